@@ -1,0 +1,16 @@
+/* Internal to cgdelta: no header in include/ is a public interface. */
+
+/* The most that an input may hold. Each is far above real use, and is stated in the manual. */
+#ifndef CGDELTA_CAPACITY_H
+#define CGDELTA_CAPACITY_H
+
+enum {
+	MAX_NAME_BYTES = 4 << 20, /* a name, or a line of a raw profile */
+	MAX_EVENTS = 128,
+	MAX_NAMES = 10000000,
+	MAX_RECORDS = 20000000,       /* distinct rows, or distinct calls, in one profile */
+	MAX_SKIPPED_BYTES = 64 << 20, /* unrelated text in one stretch */
+	MAX_DIRECTORY_DEPTH = 100,
+};
+
+#endif

@@ -1,0 +1,105 @@
+#include "count.h"
+
+#include <stdio.h>
+
+struct quotient count_scale(int64_t n, int64_t numerator, int64_t denominator)
+{
+	/* Long multiplication by the bits of n, so that no wider integer type is needed. */
+	uint64_t divisor = (uint64_t)denominator;
+	int64_t step = numerator / denominator;
+	uint64_t step_rest = (uint64_t)(numerator % denominator);
+	int64_t whole = 0;
+	uint64_t rest = 0;
+	for (int bit = 62; bit >= 0; bit--) {
+		whole = count_add_clamped(whole, whole);
+		rest *= 2;
+		if (rest >= divisor) {
+			rest -= divisor;
+			whole = count_add_clamped(whole, 1);
+		}
+		if ((n >> bit & 1) == 0)
+			continue;
+		whole = count_add_clamped(whole, step);
+		rest += step_rest;
+		if (rest >= divisor) {
+			rest -= divisor;
+			whole = count_add_clamped(whole, 1);
+		}
+	}
+	return (struct quotient){whole, rest == 0};
+}
+
+enum count_syntax count_parse(struct str text, int64_t *count)
+{
+	bool negative = str_eat(&text, "-");
+	if (!is_digit(str_at(text, 0)))
+		return COUNT_MALFORMED;
+	bool grouped = str_find_byte(text, ',') != NOT_FOUND;
+	bool fits = true;
+	int64_t value = 0;
+	for (size_t i = 0; i < text.len; i++) {
+		bool comma_due = grouped && (text.len - i) % 4 == 0;
+		if (comma_due ? text.ptr[i] != ',' : !is_digit(text.ptr[i]))
+			return COUNT_MALFORMED;
+		if (comma_due)
+			continue;
+		int digit = text.ptr[i] - '0';
+		fits = fits && value <= (INT64_MAX - digit) / 10;
+		if (fits)
+			value = value * 10 + digit;
+	}
+	*count = negative ? -value : value;
+	return fits ? COUNT_OK : COUNT_TOO_LARGE;
+}
+
+static struct figure grouped_text(int64_t n, bool with_plus)
+{
+	char reversed[sizeof(struct figure)];
+	size_t len = 0;
+	int64_t rest = count_abs(n);
+	do {
+		if (len % 4 == 3)
+			reversed[len++] = ',';
+		reversed[len++] = (char)('0' + rest % 10);
+		rest /= 10;
+	} while (rest > 0);
+	if (n < 0 || (n > 0 && with_plus))
+		reversed[len++] = n < 0 ? '-' : '+';
+	struct figure figure = {{0}};
+	for (size_t i = 0; i < len; i++)
+		figure.text[i] = reversed[len - 1 - i];
+	return figure;
+}
+
+struct figure count_text(int64_t n)
+{
+	return n == UNKNOWN ? (struct figure){"?"} : grouped_text(n, false);
+}
+
+struct figure delta_text(int64_t n)
+{
+	return n == UNKNOWN ? (struct figure){"?"} : grouped_text(n, true);
+}
+
+bool count_percent(int64_t delta, int64_t base, double *percent)
+{
+	if (delta == UNKNOWN || base == UNKNOWN || (base == 0 && delta != 0))
+		return false;
+	*percent = delta == 0 ? 0 : 100 * (double)delta / (double)count_abs(base);
+	return true;
+}
+
+struct figure percent_text(double percent)
+{
+	struct figure figure = {"0%"};
+	double size = magnitude(percent);
+	char sign = percent < 0 ? '-' : '+';
+	if (percent > -100 && percent < -99.99)
+		size = 99.99;
+	int decimals = size >= 0.01 ? 2 : size >= 0.001 ? 3 : 4;
+	if (size >= 0.0001)
+		snprintf(figure.text, sizeof figure.text, "%c%.*f%%", sign, decimals, size);
+	else if (size > 0)
+		snprintf(figure.text, sizeof figure.text, "%c<0.0001%%", sign);
+	return figure;
+}

@@ -1,0 +1,73 @@
+#include "diag.h"
+
+#include <inttypes.h>
+
+static bool record_error(struct diag *diag, struct buf *message)
+{
+	if (!diag->failed)
+		diag->error = buf_str(message);
+	diag->failed = true;
+	return false;
+}
+
+bool fail(struct diag *diag, const char *format, ...)
+{
+	struct buf message = {.arena = diag->arena};
+	va_list arguments;
+	va_start(arguments, format);
+	buf_vprintf(&message, format, arguments);
+	va_end(arguments);
+	return record_error(diag, &message);
+}
+
+bool fail_at(struct diag *diag, const char *path, uint64_t line, const char *format, ...)
+{
+	struct buf message = {.arena = diag->arena};
+	buf_printf(&message, "%s:%" PRIu64 ": ", path, line);
+	va_list arguments;
+	va_start(arguments, format);
+	buf_vprintf(&message, format, arguments);
+	va_end(arguments);
+	return record_error(diag, &message);
+}
+
+void warning_add(struct diag *diag, enum warning_kind kind, const char *format, ...)
+{
+	struct buf message = {.arena = diag->arena};
+	va_list arguments;
+	va_start(arguments, format);
+	buf_vprintf(&message, format, arguments);
+	va_end(arguments);
+	/* A file that is given as both sides would say everything twice. */
+	if (diag->warnings.len > 0 &&
+	    str_equal(diag->warnings.at[diag->warnings.len - 1].message, buf_str(&message)))
+		return;
+	VEC_PUSH(diag->arena, diag->warnings, (struct warning){kind, buf_str(&message)});
+}
+
+const char *warning_code(enum warning_kind kind)
+{
+	static const char *const codes[] = {
+	        [WARN_VALGRIND_DIFFERS] = "valgrind-differs",
+	        [WARN_CACHES_DIFFER] = "caches-differ",
+	        [WARN_PROCESSOR_DIFFERS] = "processor-differs",
+	        [WARN_LISTING_CUT_SHORT] = "listing-cut-short",
+	        [WARN_PERCENT_MISMATCH] = "percent-mismatch",
+	        [WARN_EMPTY_DIFF] = "empty-diff",
+	        [WARN_MAYBE_CUT_SHORT] = "maybe-cut-short",
+	        [WARN_CANNOT_TELL] = "cannot-tell",
+	        [WARN_COMPRESSED_SKIPPED] = "compressed-skipped",
+	        [WARN_CANDIDATE_TINY] = "candidate-tiny",
+	        [WARN_NOTHING_MEASURED] = "nothing-measured",
+	        [WARN_BENCHMARK_REMOVED] = "benchmark-removed",
+	        [WARN_PARTIAL_RUN] = "partial-run",
+	        [WARN_NO_SUMMARY] = "no-summary",
+	        [WARN_SEVERAL_RUNS] = "several-runs",
+	};
+	return codes[kind];
+}
+
+bool warning_means_broken_run(enum warning_kind kind)
+{
+	return kind >= WARN_CANDIDATE_TINY;
+}

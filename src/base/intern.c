@@ -1,0 +1,145 @@
+#include "intern.h"
+
+/* Open addressing. The stored hash spares most comparisons, and all rehashing. */
+struct slot {
+	uint32_t hash;
+	uint32_t id_plus_one; /* 0 for a free slot */
+};
+
+static uint32_t hash_finish(uint64_t hash)
+{
+	return (uint32_t)(hash_mix(hash, 0) >> 32);
+}
+
+static uint32_t hash_text(struct str text)
+{
+	uint64_t hash = text.len;
+	uint64_t word = 0;
+	size_t at = 0;
+	for (; text.len - at >= sizeof word; at += sizeof word) {
+		memcpy(&word, text.ptr + at, sizeof word);
+		hash = hash_mix(hash, word);
+	}
+	for (word = 0; at < text.len; at++)
+		word = word << 8 | (unsigned char)text.ptr[at];
+	return hash_finish(hash_mix(hash, word));
+}
+
+static uint32_t hash_key(const uint32_t *key, size_t width)
+{
+	uint64_t hash = 1;
+	for (size_t i = 0; i < width; i++)
+		hash = hash_mix(hash, key[i]);
+	return hash_finish(hash);
+}
+
+/* The first slot from *position on that is free, or holds this hash. */
+static struct slot *probe(const struct slots *slots, uint32_t hash, size_t *position)
+{
+	for (;;) {
+		struct slot *slot = &slots->at[(*position)++ & (slots->count - 1)];
+		if (slot->id_plus_one == 0 || slot->hash == hash)
+			return slot;
+	}
+}
+
+static void make_room(struct arena *arena, struct slots *slots, size_t members)
+{
+	if (members < slots->count / 4 * 3)
+		return;
+	struct slots old = *slots;
+	slots->count = old.count > 0 ? old.count * 2 : 64;
+	slots->at = NEW(arena, struct slot, slots->count);
+	for (size_t i = 0; i < old.count; i++) {
+		if (old.at[i].id_plus_one == 0)
+			continue;
+		size_t position = old.at[i].hash;
+		while (slots->at[position & (slots->count - 1)].id_plus_one != 0)
+			position++;
+		slots->at[position & (slots->count - 1)] = old.at[i];
+	}
+	arena_release(arena, old.at);
+}
+
+static struct slot *text_slot(const struct names *names, struct str text, uint32_t hash)
+{
+	for (size_t position = hash;;) {
+		struct slot *slot = probe(&names->slots, hash, &position);
+		if (slot->id_plus_one == 0 ||
+		    str_equal(names_text(names, slot->id_plus_one - 1), text))
+			return slot;
+	}
+}
+
+name_id names_add(struct names *names, struct str text)
+{
+	make_room(names->arena, &names->slots, names->texts.len);
+	uint32_t hash = hash_text(text);
+	struct slot *slot = text_slot(names, text, hash);
+	if (slot->id_plus_one == 0) {
+		VEC_PUSH(names->arena, names->texts, arena_copy(names->arena, text));
+		*slot = (struct slot){hash, (uint32_t)names->texts.len};
+	}
+	return slot->id_plus_one - 1;
+}
+
+name_id names_find(const struct names *names, struct str text)
+{
+	if (names->texts.len == 0)
+		return NONE;
+	return text_slot(names, text, hash_text(text))->id_plus_one - 1;
+}
+
+static bool keys_equal(const uint32_t *a, const uint32_t *b, size_t width)
+{
+	uint32_t difference = 0;
+	for (size_t i = 0; i < width; i++)
+		difference |= a[i] ^ b[i];
+	return difference == 0;
+}
+
+static struct slot *key_slot(const struct tuples *tuples, const uint32_t *key, uint32_t hash)
+{
+	for (size_t position = hash;;) {
+		struct slot *slot = probe(&tuples->slots, hash, &position);
+		if (slot->id_plus_one == 0 ||
+		    keys_equal(tuples_key(tuples, slot->id_plus_one - 1), key, tuples->width))
+			return slot;
+	}
+}
+
+uint32_t tuples_add(struct tuples *tuples, const uint32_t *key)
+{
+	make_room(tuples->arena, &tuples->slots, tuples->len);
+	uint32_t hash = hash_key(key, tuples->width);
+	struct slot *slot = key_slot(tuples, key, hash);
+	if (slot->id_plus_one == 0) {
+		size_t size = tuples->width * sizeof *key;
+		if (tuples->len == tuples->cap)
+			tuples->keys = vec_grow(tuples->arena, tuples->keys, &tuples->cap, size);
+		memcpy(tuples->keys + tuples->len++ * tuples->width, key, size);
+		*slot = (struct slot){hash, (uint32_t)tuples->len};
+	}
+	return slot->id_plus_one - 1;
+}
+
+uint32_t tuples_find(const struct tuples *tuples, const uint32_t *key)
+{
+	if (tuples->len == 0)
+		return NONE;
+	return key_slot(tuples, key, hash_key(key, tuples->width))->id_plus_one - 1;
+}
+
+void tuples_release(struct tuples *tuples)
+{
+	arena_release(tuples->arena, tuples->slots.at);
+	arena_release(tuples->arena, tuples->keys);
+	*tuples = (struct tuples){.arena = tuples->arena, .width = tuples->width};
+}
+
+uint32_t *ids_new(struct arena *arena, size_t count)
+{
+	uint32_t *ids = arena_resize(arena, NULL, count, sizeof *ids);
+	memset(ids, 0xff, count * sizeof *ids);
+	return ids;
+}

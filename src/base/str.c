@@ -1,0 +1,114 @@
+#include "str.h"
+
+size_t str_find_last_byte(struct str s, char c)
+{
+	for (size_t i = s.len; i-- > 0;)
+		if (s.ptr[i] == c)
+			return i;
+	return NOT_FOUND;
+}
+
+size_t str_find(struct str s, const char *needle)
+{
+	for (size_t from = 0;; from++) {
+		size_t step = str_find_byte(str_skip(s, from), needle[0]);
+		if (step == NOT_FOUND)
+			return NOT_FOUND;
+		from += step;
+		if (str_starts(str_skip(s, from), needle))
+			return from;
+	}
+}
+
+bool str_has(struct str s, const char *needle)
+{
+	return str_find(s, needle) != NOT_FOUND;
+}
+
+int str_compare(struct str a, struct str b)
+{
+	size_t n = a.len < b.len ? a.len : b.len;
+	int order = n > 0 ? memcmp(a.ptr, b.ptr, n) : 0;
+	return order != 0 ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+bool str_equal_any_case(struct str a, struct str b)
+{
+	if (a.len != b.len)
+		return false;
+	for (size_t i = 0; i < a.len; i++)
+		if (a.ptr[i] != b.ptr[i] && !(is_alpha(a.ptr[i]) && (a.ptr[i] ^ 0x20) == b.ptr[i]))
+			return false;
+	return true;
+}
+
+struct str str_trim(struct str s)
+{
+	s = str_skip(s, str_span(s, is_blank));
+	return str_head(s, s.len - str_span_back(s, is_blank));
+}
+
+struct str str_basename(struct str path)
+{
+	size_t slash = str_find_last_byte(path, '/');
+	return slash == NOT_FOUND ? path : str_skip(path, slash + 1);
+}
+
+bool str_is_any(struct str s, const char *const *list)
+{
+	for (; *list != NULL; list++)
+		if (str_at(s, 0) == **list && str_is(s, *list))
+			return true;
+	return false;
+}
+
+bool str_starts_any(struct str s, const char *const *list)
+{
+	for (; *list != NULL; list++)
+		if (str_at(s, 0) == **list && str_starts(s, *list))
+			return true;
+	return false;
+}
+
+struct str str_next_field(struct str *s, char separator)
+{
+	struct str field = str_head(*s, str_find_byte(*s, separator));
+	*s = str_skip(*s, field.len + 1);
+	return field;
+}
+
+static bool is_not_blank(char c)
+{
+	return !is_blank(c);
+}
+
+struct str str_next_word(struct str *s)
+{
+	*s = str_skip(*s, str_span(*s, is_blank));
+	struct str word = str_head(*s, str_span(*s, is_not_blank));
+	*s = str_skip(*s, word.len);
+	return word;
+}
+
+size_t str_decode(struct str s, uint32_t *code)
+{
+	static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+	uint32_t lead = (unsigned char)str_at(s, 0);
+	*code = lead;
+	if (lead < 0x80)
+		return 1;
+	if (lead < 0xc2 || lead > 0xf4)
+		return 0;
+	size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+	uint32_t value = lead & (0x7fU >> size);
+	for (size_t i = 1; i < size; i++) {
+		uint32_t next = (unsigned char)str_at(s, i);
+		if ((next & 0xc0) != 0x80)
+			return 0;
+		value = value << 6 | (next & 0x3f);
+	}
+	if (value < smallest[size] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
+		return 0;
+	*code = value;
+	return size;
+}
