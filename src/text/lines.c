@@ -1,0 +1,65 @@
+#include "lines.h"
+
+#include "capacity.h"
+#include "markup.h"
+
+/* Takes a line off the source or, from a long one, a piece that ends with a space. */
+static bool take(struct lines *lines, struct piece *piece)
+{
+	struct source *source = lines->source;
+	for (;;) {
+		struct str unused = source_unused(source);
+		size_t end = str_find_byte(unused, '\n');
+		piece->ends_line = end != NOT_FOUND;
+		if (end == NOT_FOUND && unused.len >= SOURCE_CHUNK / 2) {
+			size_t space = str_find_last_byte(unused, ' ');
+			end = space != NOT_FOUND ? space + 1 : NOT_FOUND;
+		}
+		if (end == NOT_FOUND && unused.len > MAX_NAME_BYTES)
+			return fail_at(source->diag, source->input->path, piece->line,
+			               "a word is longer than the limit of %d bytes",
+			               MAX_NAME_BYTES);
+		if (end == NOT_FOUND && source_refill(source))
+			continue;
+		piece->text = str_head(unused, end);
+		source->start += piece->text.len + piece->ends_line;
+		return unused.len > 0;
+	}
+}
+
+static size_t characters(struct str text)
+{
+	size_t n = 0;
+	for (size_t i = 0; i < text.len; i++)
+		n += ((unsigned char)text.ptr[i] & 0xc0) != 0x80;
+	return n;
+}
+
+/* With 2>&1, Perl's warnings land wherever its output buffer happened to end. */
+static void remove_perl_warning(struct piece *piece)
+{
+	if (str_last(piece->text) != '.' || !str_has(piece->text, " line "))
+		return;
+	size_t at = str_find(piece->text, "Use of uninitialized value");
+	if (at != NOT_FOUND) {
+		piece->text.len = at;
+		piece->ends_line = false;
+	}
+}
+
+bool lines_next(struct lines *lines, struct piece *piece)
+{
+	*piece = (struct piece){.line = lines->line + 1, .starts_line = !lines->mid_line};
+	if (!take(lines, piece))
+		return false;
+	lines->line += piece->ends_line;
+	piece->width[AS_WRITTEN] = piece->text.len;
+	piece->text = markup_remove(piece->text, &lines->scratch);
+	if (piece->starts_line)
+		piece->text = margin_remove(&lines->margin, piece->text);
+	piece->text = markup_trim_tags(piece->text);
+	remove_perl_warning(piece);
+	piece->width[AS_SHOWN] = characters(piece->text);
+	lines->mid_line = !piece->ends_line && (lines->mid_line || piece->text.len > 0);
+	return true;
+}

@@ -1,0 +1,34 @@
+/* The input's lines, each without its margin and markup. */
+#ifndef CGDELTA_TEXT_LINES_H
+#define CGDELTA_TEXT_LINES_H
+
+#include "margin.h"
+#include "source.h"
+
+/* A terminal counts the characters that it shows; a tool like fold, the bytes that it is given. */
+enum measure {
+	AS_SHOWN,
+	AS_WRITTEN,
+	MEASURES
+};
+
+/* A line, or part of one: a collapsed listing is a single line of any length. */
+struct piece {
+	struct str text;
+	uint64_t line;
+	bool starts_line, ends_line;
+	size_t width[MEASURES];
+};
+
+struct lines {
+	struct source *source;
+	struct margin margin;
+	struct buf scratch;
+	uint64_t line; /* lines ended so far */
+	bool mid_line;
+};
+
+/* The piece lasts until the next call. */
+bool lines_next(struct lines *lines, struct piece *piece);
+
+#endif

@@ -1,0 +1,100 @@
+#include "markup.h"
+
+static const struct {
+	const char *written, *plain;
+} replacements[] = {
+        {"&lt;", "<"},         {"&gt;", ">"},   {"&amp;", "&"},    {"&quot;", "\""},
+        {"&apos;", "'"},       {"&nbsp;", " "}, {"\xc2\xa0", " "}, /* no-break space */
+        {"\xe2\x80\x87", " "},                                     /* figure space */
+        {"\xe2\x80\xaf", " "},                                     /* narrow no-break space */
+        {"\xe2\x88\x92", "-"},                                     /* minus sign */
+        {"\xe2\x80\x8b", ""},                                      /* zero-width space */
+        {"\xef\xbb\xbf", ""},                                      /* byte-order mark */
+        {"\033(B", ""},                                            /* half of `tput sgr0` */
+};
+
+static bool is_plain(char c)
+{
+	return c != '&' && c != '\033' && c != '\0' && (unsigned char)c < 0xc2;
+}
+
+static bool is_colour_parameter(char c)
+{
+	return is_digit(c) || c == ';' || c == ':' || c == '?';
+}
+
+/* Each of these returns how many bytes it stands for, or 0. */
+
+static size_t colour_code(struct str text)
+{
+	if (!str_starts(text, "\033["))
+		return 0;
+	size_t end = 2 + str_span(str_slice(text, 2, 64), is_colour_parameter);
+	return is_one_of(str_at(text, end), "mK") ? end + 1 : 0;
+}
+
+static size_t numeric_entity(struct str text, struct buf *out)
+{
+	if (!str_starts(text, "&#"))
+		return 0;
+	uint32_t radix = is_one_of(str_at(text, 2), "xX") ? 16 : 10;
+	uint32_t code = 0;
+	size_t at = radix == 16 ? 3 : 2;
+	for (; at < 9; at++) {
+		char c = str_at(text, at);
+		if (is_digit(c))
+			code = code * radix + (uint32_t)(c - '0');
+		else if (radix == 16 && is_alpha(c) && is_hex((char)(c | 0x20)))
+			code = code * radix + (uint32_t)((c | 0x20) - 'a' + 10);
+		else
+			break;
+	}
+	if (str_at(text, at) != ';' || code < ' ' || code > 0x10ffff)
+		return 0;
+	buf_add_utf8(out, code == 0xa0 ? ' ' : code);
+	return at + 1;
+}
+
+static size_t replacement(struct str text, struct buf *out)
+{
+	for (size_t i = 0; i < LENGTH(replacements); i++) {
+		if (text.ptr[0] == replacements[i].written[0] &&
+		    str_starts(text, replacements[i].written)) {
+			buf_add_text(out, replacements[i].plain);
+			return strlen(replacements[i].written);
+		}
+	}
+	return 0;
+}
+
+struct str markup_remove(struct str text, struct buf *scratch)
+{
+	size_t plain = str_span(text, is_plain);
+	if (plain == text.len)
+		return text;
+	scratch->len = 0;
+	for (;; plain = str_span(text, is_plain)) {
+		buf_add(scratch, str_head(text, plain));
+		text = str_skip(text, plain);
+		if (text.len == 0)
+			return buf_str(scratch);
+		size_t taken = text.ptr[0] == '\0' ? 1 : colour_code(text);
+		if (taken == 0)
+			taken = replacement(text, scratch);
+		if (taken == 0)
+			taken = numeric_entity(text, scratch);
+		if (taken == 0)
+			buf_add_byte(scratch, text.ptr[taken++]);
+		text = str_skip(text, taken);
+	}
+}
+
+struct str markup_trim_tags(struct str line)
+{
+	while (str_eat(&line, "<pre>") || str_eat(&line, "<code>"))
+		continue;
+	while (str_chop(&line, "</pre>") || str_chop(&line, "</code>") || str_chop(&line, "<br>") ||
+	       str_chop(&line, "<br/>") || str_chop(&line, "<br />"))
+		continue;
+	return line;
+}

@@ -1,0 +1,118 @@
+#include "shape.h"
+
+static bool is_dash(char c)
+{
+	return c == '-';
+}
+
+static bool is_count_part(char c)
+{
+	return is_digit(c) || c == ',';
+}
+
+static bool is_cell_part(char c)
+{
+	return is_count_part(c) || is_blank(c) || is_one_of(c, ".-()%*<>");
+}
+
+size_t shape_find_rule(struct str line)
+{
+	return str_find(line, "--------------------");
+}
+
+bool shape_is_dashes(struct str line)
+{
+	return str_all(str_trim(line), is_dash);
+}
+
+bool shape_ends_block(struct str text)
+{
+	static const char *const ends[] = {"```", "~~~", "</", "=====", NULL};
+	return str_starts_any(text, ends);
+}
+
+bool shape_starts_row(struct str line)
+{
+	line = str_trim(line);
+	if (str_eat(&line, "> ") || str_eat(&line, "< "))
+		line = str_trim(line);
+	if (str_starts(line, ". "))
+		return true;
+	str_eat(&line, "-");
+	size_t count = is_digit(str_at(line, 0)) ? str_span(line, is_count_part) : 0;
+	if (count == 0 || line.ptr[count - 1] == ',' || !is_blank(str_at(line, count)))
+		return false;
+	/* A name may go on with "32 as T>", but not with a second cell, a wide gap or a file. */
+	struct str rest = str_skip(line, count + 1);
+	struct str word = str_next_word(&(struct str){rest.ptr, rest.len});
+	if (word.ptr != rest.ptr || is_digit(str_at(word, 0)))
+		return true;
+	if (str_starts(word, "("))
+		return str_has(str_head(rest, 16), "%") || str_starts(word, "(n/a");
+	return is_one_of(str_at(word, 0), "-./?") || (str_has(word, ":") && !str_starts(word, ">"));
+}
+
+static bool is_label_part(char c)
+{
+	return is_alnum(c) || c == ' ' || c == '-';
+}
+
+static bool starts_label(struct str line)
+{
+	size_t end = str_span(line, is_label_part);
+	return is_upper(str_at(line, 0)) && end < 20 && str_at(line, end) == ':' &&
+	       (end + 1 == line.len || is_blank(line.ptr[end + 1]));
+}
+
+bool shape_starts_listing(struct str line)
+{
+	static const char *const starts[] = {"Profile data file",
+	                                     "Files compared:", "Invocation:", "Data file:", NULL};
+	return str_starts_any(str_trim(line), starts);
+}
+
+bool shape_starts_record(struct str line)
+{
+	line = str_trim(line);
+	return shape_starts_row(line) || str_starts(line, "-----") || str_starts(line, "-- ") ||
+	       starts_label(line) || shape_starts_listing(line) || shape_ends_block(line);
+}
+
+bool shape_is_only_counts(struct str line)
+{
+	return str_all(line, is_cell_part);
+}
+
+bool shape_is_prose(struct str line)
+{
+	static const char *const starts[] = {"$ ",    "+ ",           "#", "==", "...",
+	                                     "[...]", "\xe2\x80\xa6", NULL};
+	line = str_trim(line);
+	if (str_starts_any(line, starts))
+		return true;
+	struct str first = str_next_word(&line);
+	struct str second = str_next_word(&line);
+	size_t letters = str_span(first, is_alpha);
+	bool punctuated = letters + 1 == first.len && is_one_of(str_last(first), "!.,:?");
+	if (letters == 0 || (letters < first.len && !punctuated))
+		return false;
+	/* "as T>" and "unsigned long" go on a name; three plain words in a row do not. */
+	return is_upper(first.ptr[0]) || str_last(first) == ':' ||
+	       (str_all(second, is_alpha) && str_all(str_next_word(&line), is_alpha));
+}
+
+bool shape_is_packed(struct str line)
+{
+	size_t rule = shape_find_rule(line);
+	if (rule != NOT_FOUND) {
+		struct str after = str_skip(line, rule);
+		after = str_skip(after, str_span(after, is_dash));
+		return is_blank(str_at(after, 0)) && str_trim(after).len > 0;
+	}
+	if (str_has(line, "Events recorded:") && str_has(line, "Events shown:"))
+		return true;
+	/* A percentage after a name belongs to the next row. */
+	struct str after_name = str_skip(line, str_find_byte(line, ':'));
+	size_t percent = str_find(after_name, "%) ");
+	return percent != NOT_FOUND && str_has(str_skip(after_name, percent), ":");
+}

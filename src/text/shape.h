@@ -1,0 +1,29 @@
+/* What a line of a listing looks like: just enough to tell one from the tail of a wrapped one. */
+#ifndef CGDELTA_TEXT_SHAPE_H
+#define CGDELTA_TEXT_SHAPE_H
+
+#include "str.h"
+
+/* Where the first long run of dashes begins, or NOT_FOUND. */
+size_t shape_find_rule(struct str line);
+bool shape_is_dashes(struct str line);
+
+/* A code fence, a closing tag, or the line between two listings. */
+bool shape_ends_block(struct str text);
+
+bool shape_starts_row(struct str line);
+
+/* A row, a rule, a header field or the end of a block. */
+bool shape_starts_record(struct str line);
+
+bool shape_starts_listing(struct str line);
+
+/* Counts and percentages, or parts of them, with no name. */
+bool shape_is_only_counts(struct str line);
+
+bool shape_is_prose(struct str line);
+
+/* Several records share the line: the text's own newlines are gone. */
+bool shape_is_packed(struct str line);
+
+#endif

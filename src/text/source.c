@@ -1,0 +1,191 @@
+#include "source.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+static void read_chunk(struct source *source, struct buf *into)
+{
+	char *at = buf_reserve(into, SOURCE_CHUNK);
+	size_t got = 0;
+	while (got < SOURCE_CHUNK && !source->at_end) {
+		ssize_t n = read(source->input->fd, at + got, SOURCE_CHUNK - got);
+		if (n > 0) {
+			got += (size_t)n;
+		} else if (n < 0 && (errno == EINTR || errno == EAGAIN)) {
+			poll(&(struct pollfd){.fd = source->input->fd, .events = POLLIN}, 1, -1);
+		} else {
+			if (n < 0)
+				fail(source->diag, "%s: %s", source->input->path, strerror(errno));
+			source->at_end = true;
+		}
+	}
+	into->len += got;
+	source->bytes_read += got;
+	if (source->input->progress != NULL)
+		source->input->progress(source->input, source->bytes_read);
+}
+
+static uint32_t unit_at(const struct source *source, size_t at)
+{
+	const unsigned char *bytes = (const unsigned char *)source->undecoded.ptr + at;
+	size_t high = source->encoding == ENCODING_UTF16_LE;
+	return (uint32_t)bytes[high] << 8 | bytes[1 - high];
+}
+
+static void decode_utf16(struct source *source)
+{
+	struct buf *units = &source->undecoded;
+	size_t at = 0;
+	for (; at + 2 <= units->len; at += 2) {
+		uint32_t code = unit_at(source, at);
+		if (code >> 10 == 0xd800 >> 10) {
+			if (at + 4 > units->len)
+				break;
+			uint32_t low = unit_at(source, at + 2);
+			if (low >> 10 == 0xdc00 >> 10) {
+				code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
+				at += 2;
+			}
+		}
+		buf_add_utf8(&source->window, code);
+	}
+	memmove(units->ptr, units->ptr + at, units->len - at);
+	units->len -= at;
+}
+
+static size_t occurrences(struct str text, char c)
+{
+	size_t n = 0;
+	for (size_t i = 0; i < text.len; i++)
+		n += text.ptr[i] == c;
+	return n;
+}
+
+/* A return on its own ends a line in old Mac files, but elsewhere may be part of a name. */
+static bool uses_lone_returns(struct str text)
+{
+	if (str_find_byte(text, '\r') == NOT_FOUND)
+		return false;
+	size_t lone = 0;
+	for (size_t i = 0; i < text.len; i++)
+		lone += text.ptr[i] == '\r' && !is_one_of(str_at(text, i + 1), "\r\n");
+	return lone > 1 && lone * 4 > occurrences(text, '\n');
+}
+
+static void unify_line_ends(struct source *source, size_t from)
+{
+	struct buf *window = &source->window;
+	if (!source->after_return && !str_has(str_skip(buf_str(window), from), "\r"))
+		return;
+	size_t kept = from;
+	for (size_t i = from; i < window->len; i++) {
+		char c = window->ptr[i];
+		if (source->lone_returns_end_lines) {
+			if (c != '\n' || !source->after_return)
+				window->ptr[kept++] = (char)(c == '\r' ? '\n' : c);
+		} else {
+			while (c == '\n' && kept > 0 && window->ptr[kept - 1] == '\r')
+				kept--;
+			window->ptr[kept++] = c;
+		}
+		source->after_return = c == '\r';
+	}
+	window->len = kept;
+	if (source->at_end && kept > 0 && window->ptr[kept - 1] == '\r')
+		window->ptr[kept - 1] = '\n';
+}
+
+static const struct compression *find_compression(struct str start)
+{
+	static const struct {
+		const char *magic;
+		struct compression compression;
+	} known[] = {
+	        {"\x1f\x8b", {"gzip", "gzip -dc"}},
+	        {"BZh9", {"bzip2", "bzip2 -dc"}},
+	        {"\xfd\x37zXZ", {"xz", "xz -dc"}},
+	        {"\x28\xb5\x2f\xfd", {"zstd", "zstd -dc"}},
+	        {"\x04\x22\x4d\x18", {"lz4", "lz4 -dc"}},
+	        {"PK\x03\x04", {"zip", "unzip -p"}},
+	};
+	for (size_t i = 0; i < LENGTH(known); i++)
+		if (str_starts(start, known[i].magic))
+			return &known[i].compression;
+	return NULL;
+}
+
+static enum encoding find_encoding(struct str start)
+{
+	if (str_starts(start, "\xff\xfe"))
+		return ENCODING_UTF16_LE;
+	if (str_starts(start, "\xfe\xff"))
+		return ENCODING_UTF16_BE;
+	/* With no byte-order mark, every other byte of ASCII is zero. */
+	enum {
+		SAMPLE = 32
+	};
+	size_t zeros[2] = {0, 0};
+	for (size_t i = 0; i < SAMPLE && i < start.len; i++)
+		zeros[i % 2] += start.ptr[i] == '\0';
+	if (zeros[0] + zeros[1] != SAMPLE / 2 || zeros[0] * zeros[1] != 0)
+		return ENCODING_BYTES;
+	return zeros[1] > 0 ? ENCODING_UTF16_LE : ENCODING_UTF16_BE;
+}
+
+static bool is_space(char c)
+{
+	return is_blank(c) || c == '\n';
+}
+
+static enum content classify(const struct source *source)
+{
+	struct str text = source_unused(source);
+	str_eat(&text, "\xef\xbb\xbf");
+	if (source->compression != NULL)
+		return CONTENT_COMPRESSED;
+	if (source->at_end && str_span(text, is_space) == text.len)
+		return CONTENT_EMPTY;
+	struct str sample = str_head(text, 1024);
+	size_t controls = 0;
+	for (size_t i = 0; i < sample.len; i++)
+		controls += (unsigned char)sample.ptr[i] < ' ' &&
+		            !is_one_of(sample.ptr[i], "\t\n\r\033");
+	return controls > 3 && controls > sample.len / 16 ? CONTENT_BINARY : CONTENT_TEXT;
+}
+
+void source_open(struct source *source, struct arena *arena, const struct input *input,
+                 struct diag *diag)
+{
+	*source = (struct source){
+	        .input = input, .diag = diag, .window.arena = arena, .undecoded.arena = arena};
+	read_chunk(source, &source->window);
+	source->compression = find_compression(source_unused(source));
+	source->encoding = find_encoding(source_unused(source));
+	if (source->encoding != ENCODING_BYTES) {
+		buf_set(&source->undecoded, source_unused(source));
+		source->window.len = 0;
+		decode_utf16(source);
+	}
+	source->lone_returns_end_lines = uses_lone_returns(source_unused(source));
+	unify_line_ends(source, 0);
+	source->content = classify(source);
+}
+
+bool source_refill(struct source *source)
+{
+	if (source->at_end)
+		return false;
+	struct str unused = source_unused(source);
+	memmove(source->window.ptr, unused.ptr, unused.len);
+	source->window.len = unused.len;
+	source->start = 0;
+	if (source->encoding == ENCODING_BYTES) {
+		read_chunk(source, &source->window);
+	} else {
+		read_chunk(source, &source->undecoded);
+		decode_utf16(source);
+	}
+	unify_line_ends(source, unused.len);
+	return true;
+}

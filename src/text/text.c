@@ -1,0 +1,178 @@
+#include "text.h"
+
+#include "capacity.h"
+#include "markup.h"
+#include "shape.h"
+#include "unwrap.h"
+
+struct text {
+	struct source source;
+	struct lines lines;
+	struct unwrap unwrap;
+	struct buf preview;
+	bool is_damaged;
+	bool lacks_final_newline;
+	struct buf out, scratch;
+
+	/* For text_lines: the byte that gave way to the NUL. */
+	char *covered_at;
+	char covered;
+
+	/* For text_word. */
+	struct piece piece;
+	bool at_line_start;
+};
+
+/* Cleans the first chunk aside, leaving the source as it is. */
+static void make_preview(struct text *text, struct arena *arena)
+{
+	struct source first_chunk = text->source;
+	first_chunk.at_end = true;
+	struct lines lines = {.source = &first_chunk, .scratch.arena = arena};
+	for (struct piece piece; lines_next(&lines, &piece);) {
+		buf_add(&text->preview, piece.text);
+		if (piece.ends_line)
+			buf_add_byte(&text->preview, '\n');
+	}
+	text->is_damaged = !str_equal(buf_str(&text->preview), source_unused(&text->source));
+}
+
+struct text *text_open(struct arena *arena, const struct input *input, struct diag *diag)
+{
+	struct text *text = NEW(arena, struct text, 1);
+	source_open(&text->source, arena, input, diag);
+	text->lines = (struct lines){.source = &text->source, .scratch.arena = arena};
+	text->unwrap = (struct unwrap){.lines = &text->lines,
+	                               .arena = arena,
+	                               .storage.arena = arena,
+	                               .previous_text.arena = arena};
+	text->preview.arena = text->out.arena = text->scratch.arena = arena;
+	make_preview(text, arena);
+	return text;
+}
+
+enum content text_content(const struct text *text)
+{
+	return text->source.content;
+}
+
+const struct compression *text_compression(const struct text *text)
+{
+	return text->source.compression;
+}
+
+struct str text_preview(const struct text *text)
+{
+	return buf_str(&text->preview);
+}
+
+bool text_lacks_final_newline(const struct text *text)
+{
+	return text->lacks_final_newline;
+}
+
+static bool too_long(struct text *text, const char *what)
+{
+	return fail(text->source.diag, "%s: a %s is longer than the limit of %d bytes",
+	            text->source.input->path, what, MAX_NAME_BYTES);
+}
+
+static bool cleaned_line(struct text *text, struct str *line)
+{
+	struct piece piece = {0};
+	text->out.len = 0;
+	while (!piece.ends_line && lines_next(&text->lines, &piece)) {
+		buf_add(&text->out, piece.text);
+		if (text->out.len > MAX_NAME_BYTES)
+			return too_long(text, "line");
+	}
+	if (!piece.ends_line && text->out.len == 0)
+		return false;
+	text->lacks_final_newline = !piece.ends_line;
+	buf_add_byte(&text->out, '\n');
+	*line = (struct str){buf_terminated(&text->out), text->out.len};
+	return true;
+}
+
+/* Raw profiles are large and hardly ever pasted, so a clean one is handed over in place. */
+static bool lines_in_place(struct text *text, struct str *lines)
+{
+	struct source *source = &text->source;
+	if (text->covered_at != NULL)
+		*text->covered_at = text->covered;
+	text->covered_at = NULL;
+	for (;;) {
+		struct str unused = source_unused(source);
+		size_t last = str_find_last_byte(unused, '\n');
+		if (last != NOT_FOUND) {
+			buf_terminated(&source->window);
+			*lines = str_head(source_unused(source), last + 1);
+			source->start += lines->len;
+			text->covered_at = source->window.ptr + source->start;
+			text->covered = *text->covered_at;
+			*text->covered_at = '\0';
+			return true;
+		}
+		if (unused.len > MAX_NAME_BYTES)
+			return too_long(text, "line");
+		if (source_refill(source))
+			continue;
+		if (unused.len == 0)
+			return false;
+		text->lacks_final_newline = true;
+		buf_add_byte(&source->window, '\n');
+	}
+}
+
+bool text_lines(struct text *text, struct str *lines)
+{
+	return text->is_damaged ? cleaned_line(text, lines) : lines_in_place(text, lines);
+}
+
+static bool next_piece(struct text *text, enum joint *joint)
+{
+	struct piece piece;
+	if (!unwrap_next(&text->unwrap, &piece, joint))
+		return false;
+	text->piece = piece;
+	text->at_line_start = text->at_line_start || *joint == JOINT_NEWLINE;
+	return true;
+}
+
+/* A word at the very end of a piece may go on in the next. */
+static bool finish_word(struct text *text, struct word *word)
+{
+	buf_set(&text->out, word->text);
+	for (enum joint joint = JOINT_GLUE; text->piece.text.len == 0;) {
+		if (!next_piece(text, &joint)) {
+			word->ends_input = !text->piece.ends_line;
+			break;
+		}
+		if (joint != JOINT_GLUE || is_blank(str_at(text->piece.text, 0)))
+			break;
+		buf_add(&text->out, str_next_word(&text->piece.text));
+		if (text->out.len > MAX_NAME_BYTES)
+			return too_long(text, "word");
+	}
+	bool was_glued = text->out.len > word->text.len;
+	word->text = buf_str(&text->out);
+	if (was_glued) /* the cut may have fallen inside an entity or a colour code */
+		word->text = markup_remove(word->text, &text->scratch);
+	return true;
+}
+
+bool text_word(struct text *text, struct word *word)
+{
+	*word = (struct word){.text = str_next_word(&text->piece.text)};
+	for (enum joint joint; word->text.len == 0; word->text = str_next_word(&text->piece.text))
+		if (!next_piece(text, &joint))
+			return false;
+	word->line = text->piece.line;
+	word->starts_line = text->at_line_start;
+	text->at_line_start = false;
+	if (text->piece.text.len == 0 && !finish_word(text, word))
+		return false;
+	word->is_rule = word->text.len >= 10 && shape_is_dashes(word->text);
+	word->ends_block = shape_ends_block(word->text);
+	return true;
+}

@@ -1,0 +1,223 @@
+#include "unwrap.h"
+
+#include "shape.h"
+
+enum {
+	BATCH_BYTES = 128 << 10,
+	BATCH_PIECES = 4096,
+	NARROWEST_WRAP = 30,
+	ENOUGH_BREAKS = 8,
+};
+
+static bool is_blank_line(const struct piece *piece)
+{
+	return piece->starts_line && piece->ends_line && str_trim(piece->text).len == 0;
+}
+
+static void record_extend(struct record *record, struct str text, bool is_new)
+{
+	if (is_new)
+		*record = (struct record){.is_row = shape_starts_row(text)};
+	if (!record->is_row || (!record->has_name && shape_is_only_counts(text)))
+		return;
+	/* A row's own markers, < and >, are no brackets. */
+	size_t from = 0;
+	while (!record->has_name && from < text.len && !is_one_of(text.ptr[from], ":/") &&
+	       !is_alpha(text.ptr[from]))
+		from++;
+	record->has_name = true;
+	for (size_t i = from; i < text.len; i++) {
+		char c = text.ptr[i];
+		if (c == '<' || c == '(' || c == '[')
+			record->open_brackets++;
+		else if ((c == '>' || c == ')' || c == ']') && record->open_brackets > 0)
+			record->open_brackets--;
+	}
+}
+
+static bool record_lacks_name(const struct record *record)
+{
+	return record->is_row && !record->has_name;
+}
+
+struct survey {
+	size_t widest[MEASURES];
+	size_t breaks; /* those inside a record */
+	size_t breaks_at_widest[MEASURES];
+};
+
+static void survey_line(struct survey *survey, const struct piece *line, bool is_broken)
+{
+	survey->breaks += is_broken;
+	for (size_t m = 0; m < MEASURES; m++) {
+		if (line->width[m] > survey->widest[m]) {
+			survey->widest[m] = line->width[m];
+			survey->breaks_at_widest[m] = 0;
+		}
+		survey->breaks_at_widest[m] += is_broken && line->width[m] == survey->widest[m];
+	}
+}
+
+/* Only rows and rules count: the prose round a listing was wrapped differently, if at all. */
+static struct survey survey_batch(const struct unwrap *unwrap, const struct layout *layout)
+{
+	struct survey survey = {0};
+	struct record record = {0};
+	bool in_packed_text = false;
+	size_t step = layout->double_spaced ? 2 : 1;
+	bool goes_on = false;
+	for (size_t i = 0; i < unwrap->batch.len; i++) {
+		const struct piece *line = &unwrap->batch.at[i];
+		if (is_blank_line(line))
+			continue;
+		record_extend(&record, line->text, !goes_on);
+		in_packed_text = in_packed_text || (layout->packed && shape_is_packed(line->text));
+		struct str next = STR("");
+		if (i + step < unwrap->batch.len && line->ends_line)
+			next = str_trim(unwrap->batch.at[i + step].text);
+		bool may_go_on = next.len > 0 && !shape_ends_block(next);
+		goes_on = may_go_on && (in_packed_text || record_lacks_name(&record) ||
+		                        (record.is_row && !shape_starts_record(next)));
+		if (in_packed_text || record.is_row || shape_is_dashes(line->text))
+			survey_line(&survey, line,
+			            goes_on && (in_packed_text || !shape_is_prose(next)));
+		in_packed_text = in_packed_text && may_go_on;
+	}
+	return survey;
+}
+
+static void find_layout(struct unwrap *unwrap, bool same_listing)
+{
+	struct layout layout = {0};
+	size_t lines = 0;
+	size_t adjacent_lines = 0;
+	for (size_t i = 0; i < unwrap->batch.len; i++) {
+		const struct piece *line = &unwrap->batch.at[i];
+		if (is_blank_line(line))
+			continue;
+		lines++;
+		adjacent_lines += i > 0 && !is_blank_line(line - 1);
+		layout.packed = layout.packed || shape_is_packed(line->text);
+	}
+	layout.double_spaced = adjacent_lines * 10 < lines;
+
+	struct survey survey = survey_batch(unwrap, &layout);
+	if (same_listing && survey.breaks < ENOUGH_BREAKS && unwrap->layout.cut)
+		return;
+	bool written_fits_better =
+	        survey.breaks_at_widest[AS_WRITTEN] > survey.breaks_at_widest[AS_SHOWN];
+	layout.measure = written_fits_better ? AS_WRITTEN : AS_SHOWN;
+	layout.width = survey.widest[layout.measure];
+	size_t at_width =
+	        layout.width >= NARROWEST_WRAP ? survey.breaks_at_widest[layout.measure] : 0;
+	/* Not all of them: a cut just after a space leaves a shorter line, once that is trimmed. */
+	layout.cut = at_width > 0 && at_width * 10 >= survey.breaks * 6;
+	layout.splits_words = at_width >= 3;
+	unwrap->layout = layout;
+}
+
+static bool fill_batch(struct unwrap *unwrap)
+{
+	bool was_full = unwrap->storage.len >= BATCH_BYTES || unwrap->batch.len >= BATCH_PIECES;
+	unwrap->batch.len = 0;
+	unwrap->storage.len = 0;
+	unwrap->next = 0;
+	bool has_rows = was_full;
+	struct piece piece;
+	while (unwrap->storage.len < BATCH_BYTES && unwrap->batch.len < BATCH_PIECES &&
+	       lines_next(unwrap->lines, &piece)) {
+		buf_add(&unwrap->storage, piece.text);
+		VEC_PUSH(unwrap->arena, unwrap->batch, piece);
+		if (has_rows && shape_starts_listing(piece.text))
+			break;
+		has_rows = has_rows || shape_starts_row(piece.text);
+	}
+	struct str stored = buf_str(&unwrap->storage);
+	for (size_t i = 0; i < unwrap->batch.len; i++) {
+		struct str *text = &unwrap->batch.at[i].text;
+		*text = str_head(stored, text->len);
+		stored = str_skip(stored, text->len);
+	}
+	find_layout(unwrap, was_full);
+	return unwrap->batch.len > 0;
+}
+
+static bool is_word_part(char c)
+{
+	return !is_blank(c);
+}
+
+static bool ends_with_object(struct str line)
+{
+	line = str_trim(line);
+	return str_last(line) == ']' && (str_has(line, "[/") || str_ends(line, "[???]"));
+}
+
+/* Whether a re-flowed line was broken inside a word: a long one, or one with a hyphen. */
+static bool splits_a_word(const struct layout *layout, const struct piece *line, struct str next)
+{
+	size_t before = str_span_back(line->text, is_word_part);
+	size_t after = str_span(next, is_word_part);
+	if (before == 0 || after == 0 || str_starts(next, "[/") || shape_starts_row(next) ||
+	    str_starts(next, "-----"))
+		return false;
+	if (str_last(line->text) == '-' && is_alnum(str_at(line->text, line->text.len - 2)))
+		return is_alnum(next.ptr[0]);
+	size_t margin = line->width[layout->measure] - line->width[AS_SHOWN];
+	return layout->splits_words && line->width[layout->measure] == layout->width &&
+	       margin + before + after >= layout->width && !ends_with_object(line->text);
+}
+
+static enum joint find_joint(const struct unwrap *unwrap, struct str next)
+{
+	const struct layout *layout = &unwrap->layout;
+	const struct record *record = &unwrap->record;
+	const struct piece *line = &unwrap->previous;
+	if (line->line == 0 || unwrap->blank_lines > (layout->double_spaced ? 1 : 0) ||
+	    shape_ends_block(str_trim(next)))
+		return JOINT_NEWLINE;
+	size_t width = line->width[layout->measure];
+	bool at_cut = layout->cut && width == layout->width;
+	if (at_cut && layout->packed)
+		return JOINT_GLUE;
+	if (shape_is_dashes(line->text) && shape_is_dashes(next))
+		return JOINT_GLUE;
+	if (shape_is_dashes(line->text) && !layout->packed)
+		return JOINT_NEWLINE;
+
+	bool must_go_on = record_lacks_name(record);
+	if (!must_go_on && !layout->packed && shape_starts_record(next))
+		return JOINT_NEWLINE;
+	if (at_cut)
+		return JOINT_GLUE;
+	if (!must_go_on && !layout->packed) {
+		size_t with_next_word = width + 1 + str_span(str_trim(next), is_word_part);
+		bool is_full = with_next_word >= NARROWEST_WRAP;
+		bool may_go_on = !ends_with_object(line->text) && !shape_is_prose(next);
+		if (!record->is_row || !is_full || (record->open_brackets == 0 && !may_go_on))
+			return JOINT_NEWLINE;
+	}
+	return splits_a_word(layout, line, next) ? JOINT_GLUE : JOINT_SPACE;
+}
+
+bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum joint *joint)
+{
+	for (;;) {
+		if (unwrap->next == unwrap->batch.len && !fill_batch(unwrap))
+			return false;
+		*piece = unwrap->batch.at[unwrap->next++];
+		/* Blanks between two cuts are part of a wide row. */
+		bool is_padding = unwrap->layout.cut && unwrap->blank_lines == 0 &&
+		                  piece->width[unwrap->layout.measure] == unwrap->layout.width;
+		if (!is_blank_line(piece) || is_padding)
+			break;
+		unwrap->blank_lines++;
+	}
+	*joint = piece->starts_line ? find_joint(unwrap, piece->text) : JOINT_GLUE;
+	record_extend(&unwrap->record, piece->text, *joint == JOINT_NEWLINE);
+	buf_set(&unwrap->previous_text, piece->text);
+	unwrap->previous = *piece;
+	unwrap->previous.text = buf_str(&unwrap->previous_text);
+	unwrap->blank_lines = 0;
+	return true;
+}
