@@ -1,0 +1,103 @@
+/* Internal. A profile, the same whatever its dialect: all that the stages after read/ know. */
+#ifndef CGDELTA_PROFILE_H
+#define CGDELTA_PROFILE_H
+
+#include "count.h"
+#include "intern.h"
+
+/* The first name in every set: a file, object or function that the profiler could not name. */
+#define NAME_UNKNOWN 0
+#define UNKNOWN_TEXT "?\?\?"
+
+/* The code of one function that came from one source file. Names are as written. */
+struct place {
+	name_id object;
+	name_id home; /* the function's own source file, or NONE if the dialect does not tell */
+	name_id file;
+	name_id function;
+};
+
+struct entry {
+	struct place place;
+	uint32_t rows;  /* how often it is listed; 0 if it is only named as a callee */
+	bool is_pool;   /* it stands for an unknown number of a listing's rows */
+	bool is_nested; /* an inner activation of a recursive function */
+};
+
+struct call {
+	uint32_t caller, callee; /* entries */
+	int64_t count;
+};
+
+/* The costs' magnitudes add up to a count, so no later sum of them can overflow. */
+struct event {
+	struct str name;
+	struct str description; /* may hold the unit */
+	int64_t total;          /* or UNKNOWN */
+	int64_t listed;         /* the sum of `costs` */
+	int64_t gross;          /* the sum of their magnitudes */
+	/* The most that one missing row, and all of them, can cost: 0 if none is; or UNKNOWN. */
+	int64_t row_bound, rest_bound;
+	int64_t *costs;      /* own cost, by entry */
+	int64_t *call_costs; /* the callee's inclusive cost, by call */
+};
+
+enum profile_kind {
+	PROFILE_SELF,
+	PROFILE_INCLUSIVE,
+	PROFILE_DIFFERENCE
+};
+
+struct profile {
+	const char *path;
+	enum profile_kind kind;
+	struct str command, creator, caches; /* empty if not stated */
+	VEC(struct event) events;
+	VEC(struct entry) entries;
+	VEC(struct call) calls;
+	bool has_graph;
+	bool has_call_counts;
+	bool knows_inlined_homes;   /* `home` is known for inlined code too */
+	bool lists_whole_functions; /* a cut-off hides functions, but never part of one */
+	uint32_t unterminated; /* an entry whose name the end of the input may have cut, or NONE */
+};
+
+enum side {
+	BASE,
+	CAND,
+	SIDES
+};
+
+/* What is compared: two profiles, or one difference, which stands on the CAND side alone. */
+struct pair {
+	struct names names;
+	struct profile profiles[SIDES];
+	bool is_difference;
+};
+
+static inline enum side other_side(enum side side)
+{
+	return side == BASE ? CAND : BASE;
+}
+
+static inline enum side first_side(const struct pair *pair)
+{
+	return pair->is_difference ? CAND : BASE;
+}
+
+/* An event that every profile of the pair has. */
+struct metric {
+	struct str name;
+	const struct event *events[SIDES]; /* a difference's BASE is empty, not NULL */
+};
+
+/* Callgrind writes the calling context into a name: function'depth'caller'caller. */
+struct context {
+	struct str function;
+	struct str depth;   /* with its apostrophe; empty for the outermost activation */
+	struct str callers; /* likewise */
+};
+
+struct context context_split(struct str name);
+
+#endif

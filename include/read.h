@@ -1,0 +1,34 @@
+/* Internal. Text to profiles: the dialect is recognised from the content, and parsed in one pass.
+ */
+#ifndef CGDELTA_READ_H
+#define CGDELTA_READ_H
+
+#include "profile.h"
+#include "text.h"
+
+struct reader {
+	struct arena *arena;
+	struct diag *diag;
+	/* Calling contexts can be most of a raw profile's bytes, and are dropped unless asked for.
+	 */
+	bool keep_callers;
+	struct pair *pair;
+};
+
+void reader_start(struct reader *reader, struct arena *arena, struct diag *diag, bool keep_callers);
+
+/* All but READ_OK leave an error in the diag. */
+enum read_result {
+	READ_OK,
+	READ_BROKEN,
+	READ_NO_PROFILE,
+	READ_COMPRESSED
+};
+
+/* An input that holds exactly one side. */
+enum read_result read_side(struct reader *reader, const struct input *input, enum side side);
+
+/* An input that holds both sides, or a ready-made difference. */
+enum read_result read_both(struct reader *reader, const struct input *input);
+
+#endif

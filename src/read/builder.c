@@ -1,0 +1,122 @@
+#include "builder.h"
+
+#include "capacity.h"
+
+void builder_start(struct builder *builder, struct reader *reader, const char *path)
+{
+	*builder = (struct builder){
+	        .reader = reader,
+	        .profile = {.path = path, .unterminated = NONE},
+	        .entry_index = {.arena = reader->arena, .width = 4},
+	        .call_index = {.arena = reader->arena, .width = 2},
+	};
+}
+
+static uint32_t within(struct builder *builder, uint32_t id, uint32_t limit, const char *what)
+{
+	if (id < limit)
+		return id;
+	BUILDER_FAIL(builder, "more %s than the limit of %s", what, count_text(limit).text);
+	return NONE;
+}
+
+name_id builder_name(struct builder *builder, struct str text)
+{
+	if (text.len == 0)
+		return NAME_UNKNOWN;
+	name_id id = names_add(&builder->reader->pair->names, text);
+	return within(builder, id, MAX_NAMES, "distinct names");
+}
+
+uint32_t builder_event(struct builder *builder, struct str name)
+{
+	struct arena *arena = builder->reader->arena;
+	struct profile *profile = &builder->profile;
+	uint32_t id = 0;
+	while (id < profile->events.len && !str_equal(profile->events.at[id].name, name))
+		id++;
+	if (id == profile->events.len) {
+		VEC_PUSH(arena, profile->events,
+		         (struct event){.name = arena_copy(arena, name),
+		                        .costs = NEW(arena, int64_t, profile->entries.cap),
+		                        .call_costs = NEW(arena, int64_t, profile->calls.cap)});
+	}
+	return within(builder, id, MAX_EVENTS, "events");
+}
+
+/* Columns follow the capacity of the array that they stand beside. */
+static void extend_column(struct arena *arena, int64_t **column, size_t at, size_t old_cap,
+                          size_t cap)
+{
+	if (cap != old_cap)
+		*column = arena_resize(arena, *column, cap, sizeof **column);
+	(*column)[at] = 0;
+}
+
+uint32_t builder_entry(struct builder *builder, struct place place)
+{
+	struct arena *arena = builder->reader->arena;
+	struct profile *profile = &builder->profile;
+	const uint32_t key[] = {place.object, place.home, place.file, place.function};
+	uint32_t id = tuples_add(&builder->entry_index, key);
+	if (id < profile->entries.len)
+		return id;
+	struct str name = names_text(&builder->reader->pair->names, place.function);
+	size_t old_cap = profile->entries.cap;
+	VEC_PUSH(arena, profile->entries,
+	         (struct entry){.place = place, .is_nested = context_split(name).depth.len > 0});
+	for (size_t i = 0; i < profile->events.len; i++)
+		extend_column(arena, &profile->events.at[i].costs, id, old_cap,
+		              profile->entries.cap);
+	return within(builder, id, MAX_RECORDS, "distinct rows");
+}
+
+uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee)
+{
+	struct arena *arena = builder->reader->arena;
+	struct profile *profile = &builder->profile;
+	uint32_t id = tuples_add(&builder->call_index, (const uint32_t[]){caller, callee});
+	if (id < profile->calls.len)
+		return id;
+	size_t old_cap = profile->calls.cap;
+	VEC_PUSH(arena, profile->calls, (struct call){caller, callee, 0});
+	for (size_t i = 0; i < profile->events.len; i++)
+		extend_column(arena, &profile->events.at[i].call_costs, id, old_cap,
+		              profile->calls.cap);
+	return within(builder, id, MAX_RECORDS, "distinct calls");
+}
+
+bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, int64_t cost)
+{
+	struct event *column = &builder->profile.events.at[event];
+	if (!count_add(&column->gross, count_abs(cost)))
+		return BUILDER_FAIL(builder, "the sum of %.*s does not fit in 64 bits",
+		                    STR_ARG(column->name));
+	column->listed += cost;
+	column->costs[entry] += cost;
+	return true;
+}
+
+void builder_note_cache(struct builder *builder, struct str label, struct str value)
+{
+	struct str known = builder->profile.caches;
+	struct buf caches = {.arena = builder->reader->arena};
+	if (str_trim(value).len == 0)
+		return;
+	buf_add(&caches, label);
+	/* A profile in several parts repeats itself. */
+	if (str_has(known, buf_terminated(&caches)))
+		return;
+	buf_set(&caches, known);
+	buf_printf(&caches, "%s%.*s", known.len > 0 ? "; " : "", STR_ARG(label));
+	for (struct str word; (word = str_next_word(&value)).len > 0;)
+		buf_printf(&caches, " %.*s", STR_ARG(word));
+	builder->profile.caches = buf_str(&caches);
+}
+
+struct profile builder_finish(struct builder *builder)
+{
+	tuples_release(&builder->entry_index);
+	tuples_release(&builder->call_index);
+	return builder->profile;
+}

@@ -1,0 +1,32 @@
+/* What every dialect feeds: it merges repeats, checks each sum, and enforces the capacities. */
+#ifndef CGDELTA_READ_BUILDER_H
+#define CGDELTA_READ_BUILDER_H
+
+#include "read.h"
+
+struct builder {
+	struct reader *reader;
+	struct profile profile;
+	uint64_t line; /* where the parser is, for errors */
+	struct tuples entry_index, call_index;
+};
+
+#define BUILDER_FAIL(builder, ...)                                                                 \
+	fail_at((builder)->reader->diag, (builder)->profile.path, (builder)->line, __VA_ARGS__)
+
+void builder_start(struct builder *builder, struct reader *reader, const char *path);
+
+/* Each finds or adds, and returns NONE after an error. */
+name_id builder_name(struct builder *builder, struct str text);
+uint32_t builder_event(struct builder *builder, struct str name);
+uint32_t builder_entry(struct builder *builder, struct place place);
+uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee);
+
+bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, int64_t cost);
+
+/* Takes note of a header line such as "D1 cache: 32768 B", given its label and its value. */
+void builder_note_cache(struct builder *builder, struct str label, struct str value);
+
+struct profile builder_finish(struct builder *builder);
+
+#endif

@@ -1,0 +1,35 @@
+#include "profile.h"
+
+/* Apostrophes also begin Rust's lifetimes, as in for<'a>, and quote Python's method names. */
+static bool begins_context(struct str name, size_t at)
+{
+	struct str before = str_head(name, at);
+	struct str after = str_skip(name, at + 1);
+	if (before.len == 0 || after.len == 0 || is_one_of(after.ptr[0], " >,)]"))
+		return false;
+	if (!is_one_of(str_last(before), "<& (,+"))
+		return true;
+	/* A C++ method can end in a reference qualifier. */
+	if (!str_chop(&before, " &") && !str_chop(&before, " &&"))
+		return false;
+	str_chop(&before, " const");
+	return str_last(before) == ')';
+}
+
+struct context context_split(struct str name)
+{
+	for (size_t at = 0;; at++) {
+		size_t step = str_find_byte(str_skip(name, at), '\'');
+		if (step == NOT_FOUND)
+			return (struct context){.function = name};
+		at += step;
+		if (!begins_context(name, at))
+			continue;
+		struct str rest = str_skip(name, at);
+		size_t end = 1 + str_span(str_skip(rest, 1), is_digit);
+		if (end == 1 || (end < rest.len && rest.ptr[end] != '\''))
+			end = 0;
+		return (struct context){str_head(name, at), str_head(rest, end),
+		                        str_skip(rest, end)};
+	}
+}

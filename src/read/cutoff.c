@@ -1,0 +1,210 @@
+/* What a listing's rows are worth, given its totals and its threshold. */
+#include "listing.h"
+
+/* Callgrind's total is not quite the sum of its rows. */
+enum {
+	SIMULATION_SLACK = 32,    /* with a simulation on, it is a few instructions more */
+	THREAD_SLACK_PER = 10000, /* with threads it can be less, by under one part in this many */
+};
+
+static struct str field(const struct table *table, enum field which)
+{
+	return str_trim(buf_str(&table->header->fields[which]));
+}
+
+static bool parse_threshold(struct str text, double *threshold)
+{
+	double precision = 0;
+	str_chop(&text, "%");
+	return decimal_parse(text, threshold, &precision);
+}
+
+static int64_t listed_with_held(const struct table *table, size_t column)
+{
+	int64_t held = table->held->is_present ? table->held->cells[column].count : 0;
+	return count_add_clamped(table->builder.profile.events.at[column].listed, held);
+}
+
+/* Whether the header promises every row. */
+static bool has_no_threshold(const struct table *table)
+{
+	struct str thresholds = field(table, FIELD_THRESHOLDS);
+	double threshold = 0;
+	if (table->header->script == SCRIPT_UNKNOWN ||
+	    !parse_threshold(str_next_word(&thresholds), &threshold))
+		return false;
+	return table->header->script == SCRIPT_CALLGRIND ? threshold >= 100 : threshold <= 0;
+}
+
+static bool lacks_rows(const struct table *table)
+{
+	bool simulates = table->header->script == SCRIPT_CALLGRIND &&
+	                 str_has(field(table, FIELD_RECORDED), " ");
+	for (size_t i = 0; i < table->header->total_count; i++) {
+		struct str name = table->builder.profile.events.at[i].name;
+		int64_t rest = count_minus(table->header->totals[i], listed_with_held(table, i));
+		/* The time of a system call that never returns is in no row either. */
+		if (count_abs(rest) > (simulates ? SIMULATION_SLACK : 0) &&
+		    !str_starts(name, "sys") && (rest > 0 || table->header->is_difference))
+			return true;
+	}
+	return false;
+}
+
+bool cutoff_falls_short(const struct table *table)
+{
+	if (has_no_threshold(table))
+		return lacks_rows(table);
+	if (table->header->script != SCRIPT_CALLGRIND || table->header->is_difference)
+		return false;
+	/* callgrind_annotate prints rows until they reach each sort event's share of the total. */
+	struct str names = field(table, FIELD_SORT_ORDER);
+	struct str thresholds = field(table, FIELD_THRESHOLDS);
+	for (double threshold = 0; parse_threshold(str_next_word(&thresholds), &threshold);) {
+		struct str name = str_next_word(&names);
+		for (size_t i = 0; i < table->header->total_count; i++)
+			if (str_equal(name, table->builder.profile.events.at[i].name) &&
+			    (double)listed_with_held(table, i) * 100 * (1 + 1e-12) <
+			            threshold * (double)table->header->totals[i])
+				return true;
+	}
+	return false;
+}
+
+static bool is_partial_dump(const struct table *table)
+{
+	struct str target = field(table, FIELD_COMMAND);
+	struct str trigger = field(table, FIELD_TRIGGER);
+	struct str process = str_skip(target, str_find(target, " (PID "));
+	if (str_has(process, ", thread ") && !str_ends(process, ", thread 1)"))
+		return true;
+	return (str_has(process, ", part ") && !str_has(process, ", part 1)") &&
+	        !str_has(process, ", part 1,")) ||
+	       (trigger.len > 0 && !str_starts(trigger, "Program termination"));
+}
+
+/* An inclusive row holds the function's inner activations and inlined files already. */
+static void drop_overlapping_rows(struct table *table)
+{
+	struct profile *profile = &table->builder.profile;
+	struct reader *reader = table->builder.reader;
+	const int64_t *costs = profile->events.at[0].costs;
+	uint32_t *widest = ids_new(reader->arena, reader->pair->names.texts.len);
+	for (uint32_t i = 0; i < profile->entries.len; i++) {
+		uint32_t *best = &widest[profile->entries.at[i].place.function];
+		if (*best == NONE || costs[i] > costs[*best])
+			*best = i;
+	}
+	for (uint32_t i = 0; i < profile->entries.len; i++) {
+		struct entry *entry = &profile->entries.at[i];
+		uint32_t best = widest[entry->place.function];
+		bool is_namesake =
+		        entry->place.home != NONE && profile->entries.at[best].place.home != NONE;
+		if (!entry->is_nested && (best == i || is_namesake))
+			continue;
+		entry->rows = 0;
+		for (size_t e = 0; e < profile->events.len; e++)
+			profile->events.at[e].costs[i] = 0;
+	}
+}
+
+/* Nothing marks --inclusive=yes but that its rows add up to more than the total. */
+static bool settle_excess(struct table *table, const struct event *event)
+{
+	struct profile *profile = &table->builder.profile;
+	struct diag *diag = table->builder.reader->diag;
+	if (is_partial_dump(table))
+		return fail(
+		        diag,
+		        "%s: the rows add up to more than the total, because callgrind_annotate "
+		        "misreads a profile that was dumped in parts; give the raw files instead",
+		        profile->path);
+	int64_t largest = 0;
+	for (size_t i = 0; i < profile->entries.len; i++)
+		largest = count_max(largest, event->costs[i]);
+	bool has_inclusive_mode =
+	        !table->function_first && table->header->script != SCRIPT_PERL_CACHEGRIND;
+	bool has_root = (double)largest >= 0.9 * (double)event->total;
+	if (!has_inclusive_mode || !table->is_sorted ||
+	    (!has_root && (double)event->listed < 1.5 * (double)event->total))
+		return fail(diag,
+		            "%s: the rows of %.*s add up to %s, which is more than the total, %s",
+		            profile->path, STR_ARG(event->name), count_text(event->listed).text,
+		            count_text(event->total).text);
+	profile->kind = PROFILE_INCLUSIVE;
+	drop_overlapping_rows(table);
+	return true;
+}
+
+static void set_bounds(const struct table *table, size_t column, bool is_whole)
+{
+	const struct profile *profile = &table->builder.profile;
+	struct event *event = &profile->events.at[column];
+	int64_t rest = count_minus(event->total, event->listed);
+	if (profile->kind == PROFILE_SELF && rest != UNKNOWN)
+		rest = count_max(rest, 0);
+	else if (profile->kind != PROFILE_SELF) /* what a difference leaves out can cancel */
+		rest = profile->kind == PROFILE_INCLUSIVE ? event->total : UNKNOWN;
+	event->row_bound = event->rest_bound = is_whole ? 0 : rest;
+	/* The Python script cuts a function's files one by one, so its last row bounds nothing. */
+	if (column == table->sort_column && table->is_sorted && !table->function_first &&
+	    table->last_sort_cost != UNKNOWN &&
+	    (event->row_bound == UNKNOWN || table->last_sort_cost < event->row_bound))
+		event->row_bound = table->last_sort_cost;
+}
+
+static void warn_of_gaps(const struct table *table, bool is_cut_short, bool is_whole)
+{
+	const struct profile *profile = &table->builder.profile;
+	struct diag *diag = table->builder.reader->diag;
+	if (is_cut_short)
+		warning_add(diag, WARN_LISTING_CUT_SHORT,
+		            "%s: the listing is cut short, so more is below the cut-off than its "
+		            "threshold promises",
+		            profile->path);
+	else if (profile->kind == PROFILE_DIFFERENCE && !is_whole && !table->has_rows)
+		warning_add(
+		        diag, WARN_EMPTY_DIFF,
+		        "%s lists no rows, as cg_annotate does whenever the changes cancel out; "
+		        "--threshold=0 lists them",
+		        profile->path);
+	if (is_partial_dump(table))
+		warning_add(diag, WARN_PARTIAL_RUN,
+		            "%s lists only a slice of a run, which callgrind_annotate can misread; "
+		            "give all the raw files as one side, as in <(cat callgrind.out.PID*)",
+		            profile->path);
+}
+
+bool cutoff_settle(struct table *table)
+{
+	struct profile *profile = &table->builder.profile;
+	profile->lists_whole_functions = table->function_first;
+	bool is_difference = table->header->is_difference;
+	for (size_t i = 0; i < table->columns; i++) {
+		struct event *event = &profile->events.at[i];
+		event->total = table->header->total_count > 0 ? table->header->totals[i] : UNKNOWN;
+		is_difference = is_difference || event->gross != event->listed ||
+		                (event->total != UNKNOWN && event->total < 0);
+		int64_t room = event->gross;
+		if (is_difference && event->total != UNKNOWN &&
+		    !count_add(&room, count_abs(event->total)))
+			return fail(table->builder.reader->diag,
+			            "%s: the sums do not fit in 64 bits", profile->path);
+	}
+	profile->kind = is_difference ? PROFILE_DIFFERENCE : PROFILE_SELF;
+	for (size_t i = 0; i < table->header->total_count && profile->kind == PROFILE_SELF; i++) {
+		const struct event *event = &profile->events.at[i];
+		/* --cacheuse leaves its four events out of the total. */
+		if (event->listed > event->total && event->total == 0 && i > 0)
+			profile->events.at[i].total = UNKNOWN;
+		else if (event->listed - event->total > event->total / THREAD_SLACK_PER &&
+		         !settle_excess(table, event))
+			return false;
+	}
+	bool is_cut_short = table->dropped_a_row || cutoff_falls_short(table);
+	bool is_whole = has_no_threshold(table) && !is_cut_short;
+	for (size_t i = 0; i < table->columns; i++)
+		set_bounds(table, i, is_whole);
+	warn_of_gaps(table, is_cut_short, is_whole);
+	return true;
+}

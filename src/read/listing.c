@@ -1,0 +1,373 @@
+/*
+ * Finds listings in a text. Rules and newlines may all be gone, so it goes by words alone: header
+ * labels, "PROGRAM TOTALS", and the heading of the table.
+ */
+#include "listing.h"
+
+enum {
+	MAX_FIELD_BYTES = 8192
+};
+
+struct scanner {
+	struct reader *reader;
+	const char *path;
+	struct tokens *tokens;
+	struct found *found;
+
+	enum side label;
+	struct listing_header header;
+	enum field field;  /* the one that words are being added to */
+	struct buf recent; /* the words since the last rule: an excerpt's event names */
+	struct table *table;
+	bool in_table;
+	bool in_source; /* annotated source, whose lines can imitate anything */
+	uint64_t progress_at;
+};
+
+static const struct label {
+	const char *phrase;
+	enum field field;
+	enum script script;
+} labels[] = {
+        {"Profile data file", FIELD_DATA_FILE, SCRIPT_CALLGRIND},
+        {"Profiled target:", FIELD_COMMAND, SCRIPT_CALLGRIND},
+        {"Invocation:", FIELD_INVOCATION, SCRIPT_PYTHON},
+        {"Data file:", FIELD_NONE, SCRIPT_PERL_CACHEGRIND},
+        {"Files compared:", FIELD_NONE, SCRIPT_UNKNOWN},
+        {"Command:", FIELD_COMMAND, SCRIPT_UNKNOWN},
+        {"Command 1:", FIELD_COMMAND, SCRIPT_UNKNOWN},
+        {"Command 2:", FIELD_SECOND_COMMAND, SCRIPT_UNKNOWN},
+        {"Command 3:", FIELD_NONE, SCRIPT_UNKNOWN},
+        {"I1 cache:", FIELD_I1_CACHE, SCRIPT_UNKNOWN},
+        {"D1 cache:", FIELD_D1_CACHE, SCRIPT_UNKNOWN},
+        {"LL cache:", FIELD_LL_CACHE, SCRIPT_UNKNOWN},
+        {"Timerange:", FIELD_NONE, SCRIPT_UNKNOWN},
+        {"Trigger:", FIELD_TRIGGER, SCRIPT_UNKNOWN},
+        {"Events recorded:", FIELD_RECORDED, SCRIPT_UNKNOWN},
+        {"Events shown:", FIELD_SHOWN, SCRIPT_UNKNOWN},
+        {"Event sort order:", FIELD_SORT_ORDER, SCRIPT_UNKNOWN},
+        {"Thresholds:", FIELD_THRESHOLDS, SCRIPT_UNKNOWN},
+        {"Threshold:", FIELD_THRESHOLDS, SCRIPT_PYTHON},
+        {"Include dirs:", FIELD_NONE, SCRIPT_UNKNOWN},
+        {"User annotated:", FIELD_NONE, SCRIPT_UNKNOWN},
+        {"Auto-annotation:", FIELD_NONE, SCRIPT_UNKNOWN},
+        {"Annotation:", FIELD_NONE, SCRIPT_UNKNOWN},
+};
+
+static bool is_emphasis(char c)
+{
+	return c == '*' || c == '_';
+}
+
+static bool token_says(const struct token *token, struct str word)
+{
+	if (token == NULL)
+		return false;
+	struct str text = str_skip(token->word.text, str_span(token->word.text, is_emphasis));
+	text.len -= str_span_back(text, is_emphasis);
+	return str_equal_any_case(text, word);
+}
+
+size_t listing_label(struct tokens *tokens, enum side *side)
+{
+	if (!token_says(tokens_peek(tokens, 1), STR("output:")))
+		return 0;
+	*side = token_says(tokens_peek(tokens, 0), STR("Base")) ? BASE : CAND;
+	return *side == BASE || token_says(tokens_peek(tokens, 0), STR("Candidate")) ? 2 : 0;
+}
+
+static struct str field_text(const struct scanner *scanner, enum field field)
+{
+	return str_trim(buf_str(&scanner->header.fields[field]));
+}
+
+static void clear_header(struct scanner *scanner)
+{
+	struct listing_header *header = &scanner->header;
+	for (size_t i = 0; i < FIELDS; i++)
+		header->fields[i].len = 0;
+	header->script = SCRIPT_UNKNOWN;
+	header->is_difference = false;
+	header->total_count = 0;
+	scanner->field = FIELD_NONE;
+}
+
+static void describe_profile(const struct scanner *scanner, struct builder *builder)
+{
+	struct profile *profile = &builder->profile;
+	struct arena *arena = scanner->reader->arena;
+	struct str command = field_text(scanner, FIELD_COMMAND);
+	struct str second = field_text(scanner, FIELD_SECOND_COMMAND);
+	struct buf both = {.arena = arena};
+	buf_set(&both, str_head(command, str_find(command, " (PID ")));
+	if (second.len > 0 && !str_starts(second, "(same as")) {
+		buf_add_text(&both, "; ");
+		buf_add(&both, second);
+	}
+	profile->command = buf_str(&both);
+
+	struct str creator = field_text(scanner, FIELD_DATA_FILE);
+	creator = str_skip(creator, str_find(creator, "(creator: "));
+	if (str_eat(&creator, "(creator: "))
+		profile->creator =
+		        arena_copy(arena, str_head(creator, str_find_byte(creator, ')')));
+	builder_note_cache(builder, STR("I1 cache"), field_text(scanner, FIELD_I1_CACHE));
+	builder_note_cache(builder, STR("D1 cache"), field_text(scanner, FIELD_D1_CACHE));
+	builder_note_cache(builder, STR("LL cache"), field_text(scanner, FIELD_LL_CACHE));
+}
+
+static size_t cells_ahead(struct tokens *tokens, size_t from)
+{
+	size_t n = 0;
+	while (n <= MAX_EVENTS && is_cell(tokens_peek(tokens, from + n)))
+		n++;
+	return n;
+}
+
+/* With no header, the heading's last words name the events: one for each cell of the first row. */
+static struct str events_of_excerpt(struct scanner *scanner)
+{
+	size_t wanted = cells_ahead(scanner->tokens, tokens_match(scanner->tokens, 0, ">"));
+	if (wanted == 0)
+		wanted = scanner->header.total_count;
+	struct str words = buf_str(&scanner->recent);
+	size_t start = words.len;
+	for (; wanted > 0 && start > 0; wanted--)
+		start = str_find_last_byte(str_head(words, start), ' ');
+	return wanted == 0 ? str_skip(words, start) : STR("");
+}
+
+static bool is_underscore(char c)
+{
+	return c == '_';
+}
+
+static bool open_table(struct scanner *scanner, uint64_t line)
+{
+	struct arena *arena = scanner->reader->arena;
+	struct table *table = scanner->table = NEW(arena, struct table, 1);
+	struct builder *builder = &table->builder;
+	builder_start(builder, scanner->reader, scanner->path);
+	builder->line = line;
+	table->header = &scanner->header;
+	table->held = &table->rows[0];
+	table->fresh = &table->rows[1];
+	table->held->text.arena = table->fresh->text.arena = arena;
+	table->last_sort_cost = UNKNOWN;
+	table->is_sorted = true;
+	table->function = NONE;
+	describe_profile(scanner, builder);
+
+	struct str names = field_text(scanner, FIELD_SHOWN);
+	if (names.len == 0)
+		names = events_of_excerpt(scanner);
+	struct str sort_order = field_text(scanner, FIELD_SORT_ORDER);
+	struct str sort_event = str_next_word(&sort_order);
+	table->sort_column = sort_event.len > 0 ? NOT_FOUND : 0;
+	for (struct str name; (name = str_next_word(&names)).len > 0; table->columns++) {
+		name.len -= str_span_back(name, is_underscore);
+		if (builder_event(builder, name) != table->columns)
+			return BUILDER_FAIL(builder, "the event %.*s is named twice",
+			                    STR_ARG(name));
+		if (str_equal(name, sort_event))
+			table->sort_column = table->columns;
+	}
+	if (table->columns == 0)
+		return BUILDER_FAIL(builder, "the table's heading does not name its events");
+	size_t totals = scanner->header.total_count;
+	if (totals != 0 && totals != table->columns)
+		return BUILDER_FAIL(builder, "the listing shows %zu events, but has %zu totals",
+		                    table->columns, totals);
+	scanner->in_table = true;
+	return true;
+}
+
+static bool close_table(struct scanner *scanner)
+{
+	if (!scanner->in_table)
+		return true;
+	scanner->in_table = false;
+	struct builder *builder = &scanner->table->builder;
+	if (!table_finish(scanner->table) || !cutoff_settle(scanner->table))
+		return false;
+	struct found *found = scanner->found;
+	if (found->count == SIDES)
+		return BUILDER_FAIL(builder, "the file holds more than two listings; put each pair "
+		                             "in a file of its own");
+	found->labels[found->count] = scanner->label;
+	found->profiles[found->count++] = builder_finish(builder);
+	scanner->label = SIDES;
+	clear_header(scanner);
+	return true;
+}
+
+/* Ends the listing in hand, however far it got. One that reached its totals is worth having. */
+static bool close_listing(struct scanner *scanner, uint64_t line)
+{
+	if (!scanner->in_table && field_text(scanner, FIELD_RECORDED).len > 0) {
+		if (scanner->header.total_count == 0 || field_text(scanner, FIELD_SHOWN).len == 0)
+			return fail_at(scanner->reader->diag, scanner->path, line,
+			               "the listing is cut short before its PROGRAM TOTALS");
+		if (!open_table(scanner, line))
+			return false;
+		scanner->table->dropped_a_row = true;
+	}
+	if (!close_table(scanner))
+		return false;
+	clear_header(scanner);
+	return true;
+}
+
+static bool read_label(struct scanner *scanner, const struct label *label, uint64_t line)
+{
+	bool starts_listing = label->field == FIELD_DATA_FILE || label->field == FIELD_INVOCATION ||
+	                      scanner->header.total_count > 0;
+	if (starts_listing ? !close_listing(scanner, line) : !close_table(scanner))
+		return false;
+	struct listing_header *header = &scanner->header;
+	if (label->script != SCRIPT_UNKNOWN)
+		header->script = label->script;
+	header->is_difference =
+	        header->is_difference || strcmp(label->phrase, "Files compared:") == 0;
+	header->fields[label->field].len = 0;
+	scanner->field = label->field;
+	scanner->in_source = false;
+	return true;
+}
+
+static bool read_totals(struct scanner *scanner, size_t count, uint64_t line)
+{
+	if (!close_table(scanner))
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		const struct token *token = tokens_peek(scanner->tokens, i);
+		if (token->cell.syntax != COUNT_OK)
+			return fail_at(scanner->reader->diag, scanner->path, line,
+			               "the total %.*s does not fit in 64 bits",
+			               STR_ARG(token->word.text));
+		scanner->header.totals[i] = token->cell.count;
+	}
+	scanner->header.total_count = count;
+	scanner->field = FIELD_NONE;
+	tokens_skip(scanner->tokens, count + 2);
+	return true;
+}
+
+static bool read_heading(struct scanner *scanner, bool function_first, uint64_t line)
+{
+	struct tokens *tokens = scanner->tokens;
+	scanner->field = FIELD_NONE;
+	tokens_skip(tokens, 1);
+	while (tokens_peek(tokens, 0) != NULL && tokens_peek(tokens, 0)->word.is_rule)
+		tokens_skip(tokens, 1);
+	/* The Python script lists the same costs twice, and only the second table is whole. */
+	if (!function_first &&
+	    (scanner->header.script == SCRIPT_PYTHON || tokens_match(tokens, 0, "<") > 0))
+		return true;
+	bool has_rows = cells_ahead(tokens, tokens_match(tokens, 0, ">")) > 0;
+	if (!has_rows && (scanner->in_table || scanner->header.total_count == 0))
+		return true; /* only a mention */
+	if (!close_table(scanner) || !open_table(scanner, line))
+		return false;
+	scanner->table->function_first = function_first;
+	return true;
+}
+
+static void pass_word(struct scanner *scanner, const struct token *token)
+{
+	struct buf *field = &scanner->header.fields[scanner->field];
+	if (token->word.is_rule || token->word.ends_block) {
+		scanner->field = FIELD_NONE;
+		scanner->recent.len = 0;
+	} else {
+		struct buf *into = scanner->field != FIELD_NONE ? field : &scanner->recent;
+		if (into == &scanner->recent && into->len > MAX_FIELD_BYTES)
+			into->len = 0;
+		if (into->len <= MAX_FIELD_BYTES) {
+			buf_add_byte(into, ' ');
+			buf_add(into, token->word.text);
+		}
+	}
+	if (scanner->field == FIELD_INVOCATION && str_is(token->word.text, "--diff"))
+		scanner->header.is_difference = true;
+	tokens_skip(scanner->tokens, 1);
+}
+
+static void skip_line(struct tokens *tokens)
+{
+	do
+		tokens_skip(tokens, 1);
+	while (tokens_peek(tokens, 0) != NULL && !tokens_peek(tokens, 0)->word.starts_line);
+}
+
+static bool starts_source(struct tokens *tokens)
+{
+	return tokens_match(tokens, 0, "Auto-annotated source:") > 0 ||
+	       tokens_match(tokens, 0, "User-annotated source:") > 0 ||
+	       tokens_match(tokens, 0, "Annotated source file:") > 0;
+}
+
+/* Handles whatever is not a row. */
+static bool scan_other(struct scanner *scanner, const struct token *token)
+{
+	struct tokens *tokens = scanner->tokens;
+	uint64_t line = token->word.line;
+	if (scanner->in_source && token->word.starts_line && is_cell(token)) {
+		skip_line(tokens);
+		return true;
+	}
+	size_t cells = cells_ahead(tokens, 0);
+	if (cells > 0 && cells <= MAX_EVENTS && tokens_match(tokens, cells, "PROGRAM TOTALS") > 0)
+		return read_totals(scanner, cells, line);
+	if (str_is(token->word.text, "file:function") || str_is(token->word.text, "function:file"))
+		return read_heading(scanner, token->word.text.ptr[1] == 'u', line);
+	enum side side = SIDES;
+	if (listing_label(tokens, &side) > 0) {
+		if (!close_listing(scanner, line))
+			return false;
+		scanner->label = side;
+		scanner->in_source = false;
+	}
+	for (size_t i = 0; is_upper(str_at(token->word.text, 0)) && i < LENGTH(labels); i++) {
+		size_t words = tokens_match(tokens, 0, labels[i].phrase);
+		if (words > 0) {
+			tokens_skip(tokens, words);
+			return read_label(scanner, &labels[i], line);
+		}
+	}
+	scanner->in_source = scanner->in_source || starts_source(tokens);
+	if ((token->word.is_rule || token->word.ends_block || scanner->in_source) &&
+	    !close_table(scanner))
+		return false;
+	pass_word(scanner, token);
+	return true;
+}
+
+bool listings_read(struct reader *reader, struct text *text, const char *path, struct found *found)
+{
+	struct scanner scanner = {.reader = reader,
+	                          .path = path,
+	                          .tokens = tokens_open(reader->arena, text),
+	                          .found = found,
+	                          .label = SIDES,
+	                          .recent.arena = reader->arena};
+	for (size_t i = 0; i < FIELDS; i++)
+		scanner.header.fields[i].arena = reader->arena;
+	uint64_t line = 1;
+	for (const struct token *token; (token = tokens_peek(scanner.tokens, 0)) != NULL;) {
+		line = token->word.line;
+		bool was_row = false;
+		if (scanner.in_table && !table_read_row(scanner.table, scanner.tokens, &was_row))
+			return false;
+		if (was_row)
+			scanner.progress_at = scanner.tokens->bytes_passed;
+		else if (!scan_other(&scanner, token))
+			return false;
+		/* An endless stream must end somewhere. */
+		if (scanner.tokens->bytes_passed - scanner.progress_at > MAX_SKIPPED_BYTES)
+			return fail_at(reader->diag, path, line,
+			               "more unrelated text than the limit of %d bytes",
+			               MAX_SKIPPED_BYTES);
+	}
+	return !reader->diag->failed && close_listing(&scanner, line);
+}

@@ -1,0 +1,121 @@
+#include "location.h"
+
+#include "profile.h"
+
+/* Where the final "[OBJECT]" opens. Names end in brackets too, as "[clone .isra.0]" does. */
+static size_t find_object(struct str text)
+{
+	static const char *const starts[] = {"[/", "[./", "[../", "[" UNKNOWN_TEXT "]", NULL};
+	if (str_last(text) != ']')
+		return NOT_FOUND;
+	for (size_t at = text.len; (at = str_find_last_byte(str_head(text, at), '[')) != NOT_FOUND;)
+		if (at > 0 && str_starts_any(str_skip(text, at), starts))
+			return at;
+	return NOT_FOUND;
+}
+
+bool location_ends_with_object(struct str text)
+{
+	return find_object(text) != NOT_FOUND;
+}
+
+static bool is_extension_part(char c)
+{
+	return is_alnum(c) || c == '+';
+}
+
+static bool ends_with_extension(struct str path)
+{
+	size_t size =
+	        str_span_back(str_skip(path, path.len > 9 ? path.len - 9 : 0), is_extension_part);
+	return size > 0 && str_at(path, path.len - size - 1) == '.';
+}
+
+static bool is_drive_colon(struct str text, size_t at)
+{
+	return is_one_of(str_at(text, at + 1), "\\/") && is_alpha(str_at(text, at - 1)) &&
+	       (at == 1 || is_one_of(str_at(text, at - 2), "/:"));
+}
+
+static size_t find_end_of_file(struct str text)
+{
+	static const char *const pseudo_files[] = {UNKNOWN_TEXT ":", "php:internal:"};
+	for (size_t i = 0; i < LENGTH(pseudo_files); i++)
+		if (str_starts(text, pseudo_files[i]))
+			return strlen(pseudo_files[i]) - 1;
+	size_t first = NOT_FOUND;
+	for (size_t at = 0; at < text.len; at++) {
+		if (text.ptr[at] != ':' || is_drive_colon(text, at))
+			continue;
+		if (ends_with_extension(str_head(text, at)))
+			return at;
+		first = first != NOT_FOUND ? first : at;
+		if (str_at(text, at + 1) == ':') /* this is the function's name by now */
+			break;
+	}
+	/* "more to come: soon" is prose. */
+	return first != NOT_FOUND && is_blank(str_at(text, first + 1)) ? NOT_FOUND : first;
+}
+
+bool location_file_first(struct str text, struct location *location)
+{
+	*location = (struct location){0};
+	size_t object = find_object(text);
+	if (object != NOT_FOUND) {
+		location->object = str_slice(text, object + 1, text.len - 1);
+		text = str_trim(str_head(text, object));
+	}
+	size_t colon = find_end_of_file(text);
+	location->file = str_head(text, colon);
+	location->function = colon != NOT_FOUND ? str_trim(str_skip(text, colon + 1)) : STR("");
+	return colon != NOT_FOUND;
+}
+
+static size_t find_start_of_file(struct str text)
+{
+	static const char *const path_starts[] = {":/", ":./", ":../", NULL};
+	size_t last = NOT_FOUND;
+	for (size_t at = 1; at < text.len; at++) {
+		if (text.ptr[at] != ':' || is_drive_colon(text, at))
+			continue;
+		if (str_starts_any(str_skip(text, at), path_starts))
+			return at;
+		if (text.ptr[at - 1] != ':' && str_at(text, at + 1) != ':')
+			last = at;
+	}
+	return last;
+}
+
+bool location_function_first(struct str text, struct location *location)
+{
+	size_t colon = find_start_of_file(text);
+	*location = (struct location){.function = str_head(text, colon)};
+	if (colon != NOT_FOUND)
+		location->file = str_skip(text, colon + 1);
+	return colon != NOT_FOUND;
+}
+
+struct str location_without_prose(struct str function)
+{
+	static const char *const qualifiers[] = {"const", "volatile", "&", "&&", NULL};
+	/* Outside brackets, only a C++ name has spaces, and it goes on to its parameters. */
+	size_t end = NOT_FOUND;
+	size_t depth = 0;
+	bool has_parameters = false;
+	for (struct str rest = function, word; (word = str_next_word(&rest)).len > 0;) {
+		bool is_bracketed = depth > 0 || word.ptr[0] == '[' || word.ptr[0] == '>';
+		if (has_parameters && !is_bracketed && !str_is_any(word, qualifiers) &&
+		    !str_has(word, "::"))
+			break;
+		for (size_t i = 0; i < word.len; i++) {
+			if (is_one_of(word.ptr[i], "<([{"))
+				depth++;
+			else if (is_one_of(word.ptr[i], ">)]}") && depth > 0)
+				depth--;
+			has_parameters = has_parameters || (word.ptr[i] == '(' && i > 0);
+		}
+		if (end == NOT_FOUND || is_bracketed || has_parameters || str_has(word, "::"))
+			end = function.len - rest.len;
+	}
+	return str_head(function, end);
+}

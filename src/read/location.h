@@ -1,0 +1,22 @@
+/* Splitting a listing's row into file, function and object, all of which may hold colons. */
+#ifndef CGDELTA_READ_LOCATION_H
+#define CGDELTA_READ_LOCATION_H
+
+#include "str.h"
+
+struct location {
+	struct str file, function, object;
+};
+
+/* "FILE:FUNCTION [OBJECT]", as the Perl scripts write it. False if it is no such thing. */
+bool location_file_first(struct str text, struct location *location);
+
+/* "FUNCTION:FILE", or "FUNCTION:" before a list of files, as the Python script writes it. */
+bool location_function_first(struct str text, struct location *location);
+
+bool location_ends_with_object(struct str text);
+
+/* In collapsed text, nothing but its grammar ends the last name and begins the prose after it. */
+struct str location_without_prose(struct str function);
+
+#endif

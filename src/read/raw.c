@@ -1,0 +1,368 @@
+/* A raw profile's body: names that say where we are, and cost lines. */
+#include "raw.h"
+
+struct raw {
+	struct builder builder;
+	struct raw_header header;
+	struct raw_names names;
+
+	struct place place;
+	bool in_function;
+	bool lost_callers;
+	struct place callee; /* NONE where the call does not say */
+	bool after_calls;    /* the next cost line is the callee's, not the function's own */
+	int64_t call_count;
+
+	/* Own costs since the place last changed: most lines need only add to these. */
+	uint64_t pending[MAX_EVENTS];
+	bool has_pending;
+	size_t skipped_bytes;
+};
+
+static const struct place no_callee = {NONE, NONE, NONE, NONE};
+
+static bool has_listing_sign(struct str line)
+{
+	return str_has(line, "Events shown:") || str_has(line, " file:function");
+}
+
+bool raw_recognise(struct str preview)
+{
+	static const char *const sure_starts[] = {
+	        "# callgrind format", "creator: callgrind-",   "creator: xdebug",
+	        "desc: I1 cache:",    "desc: Files compared:", NULL};
+	static const char *const body_starts[] = {"fn=", "fl=", "ob=", "summary:", "totals:", NULL};
+	bool has_command = false;
+	bool has_events = false;
+	while (preview.len > 0) {
+		struct str line = str_trim(str_next_field(&preview, '\n'));
+		if (str_starts_any(line, sure_starts) ||
+		    (has_events && str_starts_any(line, body_starts)))
+			return true;
+		if (has_listing_sign(line))
+			return false;
+		has_command = has_command || str_starts(line, "cmd: ");
+		has_events = has_events || str_starts(line, "events: ");
+		/* A command can be long enough to fill the preview. */
+		if (has_command && preview.len == 0 && (has_events || line.len > 4096))
+			return true;
+	}
+	return false;
+}
+
+static uint32_t current_entry(struct raw *raw)
+{
+	struct place place = raw->place;
+	if (raw->header.writer == WRITER_CACHEGRIND) /* its fl= is just any file that was inlined */
+		place.home = NONE;
+	uint32_t id = builder_entry(&raw->builder, place);
+	if (id != NONE) {
+		struct entry *entry = &raw->builder.profile.entries.at[id];
+		entry->rows = 1;
+		entry->is_pool = entry->is_pool || raw->lost_callers;
+	}
+	return id;
+}
+
+static bool flush_pending(struct raw *raw)
+{
+	if (!raw->has_pending)
+		return true;
+	raw->has_pending = false;
+	uint32_t entry = current_entry(raw);
+	for (size_t i = 0; entry != NONE && i < raw->header.columns; i++) {
+		if (!builder_add_cost(&raw->builder, entry, raw->header.column_events[i],
+		                      (int64_t)raw->pending[i]))
+			return false;
+		raw->pending[i] = 0;
+	}
+	return entry != NONE;
+}
+
+static bool add_call(struct raw *raw, const int64_t *costs)
+{
+	struct builder *builder = &raw->builder;
+	struct place callee = raw->callee;
+	callee.object = callee.object != NONE ? callee.object : raw->place.object;
+	callee.file = callee.file != NONE ? callee.file : raw->place.file;
+	callee.home = callee.file;
+	/* A callee's name carries over to the next call, but its object and file do not. */
+	raw->callee.object = raw->callee.file = NONE;
+	raw->after_calls = false;
+
+	uint32_t from = current_entry(raw);
+	uint32_t to = from != NONE ? builder_entry(builder, callee) : NONE;
+	uint32_t id = to != NONE ? builder_call(builder, from, to) : NONE;
+	if (id == NONE)
+		return false;
+	struct profile *profile = &builder->profile;
+	profile->has_call_counts = profile->has_call_counts || raw->call_count > 0;
+	bool fits = count_add(&profile->calls.at[id].count, raw->call_count);
+	for (size_t i = 0; i < raw->header.columns; i++)
+		fits = fits &&
+		       count_add(&profile->events.at[raw->header.column_events[i]].call_costs[id],
+		                 costs[i]);
+	return fits || BUILDER_FAIL(builder, "the sum of these calls does not fit in 64 bits");
+}
+
+static bool starts_position(char c)
+{
+	return is_digit(c) || c == '+' || c == '-' || c == '*';
+}
+
+/* Any cost line at all, with a reason if it is wrong. */
+static bool read_cost_line(struct raw *raw, struct str line)
+{
+	struct builder *builder = &raw->builder;
+	if (!raw->in_function)
+		return BUILDER_FAIL(builder, "a cost line comes before any 'fn=' line");
+	for (size_t i = 0; i < raw->header.positions; i++) {
+		struct str field = str_next_word(&line);
+		if (!starts_position(str_at(field, 0)) ||
+		    str_span(str_skip(field, 1), is_alnum) + 1 < field.len)
+			return BUILDER_FAIL(builder, "expected a position, found '%.*s'",
+			                    STR_ARG(field));
+	}
+	int64_t costs[MAX_EVENTS];
+	size_t columns = raw->header.columns;
+	for (size_t i = 0; i < columns; i++) {
+		struct str field = str_next_word(&line);
+		costs[i] = 0;
+		if (field.len > 0 && !raw_count(builder, field, &costs[i]))
+			return false;
+	}
+	if (str_next_word(&line).len > 0)
+		return BUILDER_FAIL(builder, "the line has more counts than there are events");
+	if (raw->after_calls)
+		return add_call(raw, costs);
+	uint32_t entry = current_entry(raw);
+	for (size_t i = 0; entry != NONE && i < columns; i++)
+		if (!builder_add_cost(builder, entry, raw->header.column_events[i], costs[i]))
+			return false;
+	return entry != NONE;
+}
+
+/*
+ * Nine lines in ten are own costs in their plainest form. This adds up a run of them, and stops at
+ * the start of any other line. It relies on the NUL after the last one.
+ */
+static const char *read_plain_costs(struct raw *raw, const char *at)
+{
+	const size_t positions = raw->header.positions;
+	const size_t columns = raw->header.columns;
+	uint64_t counts[MAX_EVENTS];
+	uint64_t lines = 0;
+	for (;; lines++) {
+		const char *p = at;
+		size_t fields = 0;
+		for (; starts_position(*p); p++) {
+			for (p++; *p >= '0';)
+				p++;
+			if (++fields == positions || *p != ' ')
+				break;
+		}
+		if (fields != positions)
+			break;
+		size_t n = 0;
+		uint64_t overflow = 0;
+		for (; *p == ' ' && n < columns; n++) {
+			const char *digits = ++p;
+			uint64_t count = 0;
+			for (; is_digit(*p); p++)
+				count = count * 10 + (uint64_t)(*p - '0');
+			counts[n] = raw->pending[n] + count;
+			overflow |= counts[n] >> 63 | ((size_t)(p - digits - 1) >= 18);
+		}
+		if (*p != '\n' || overflow != 0)
+			break;
+		for (size_t i = 0; i < n; i++)
+			raw->pending[i] = counts[i];
+		at = p + 1;
+	}
+	raw->has_pending = raw->has_pending || lines > 0;
+	raw->builder.line += lines;
+	return at;
+}
+
+static bool read_calls(struct raw *raw, struct str value)
+{
+	if (raw->callee.function == NONE)
+		return BUILDER_FAIL(&raw->builder, "a 'calls=' line comes before any 'cfn=' line");
+	raw->after_calls = true;
+	return raw_count(&raw->builder, str_next_word(&value), &raw->call_count) &&
+	       (raw->call_count >= 0 || BUILDER_FAIL(&raw->builder, "a negative number of calls"));
+}
+
+enum effect {
+	NO_EFFECT,
+	SET_FUNCTION,
+	SET_HOME,
+	SET_FILE,
+	SET_OBJECT,
+	SET_CALLEE
+};
+
+static bool apply_name(struct raw *raw, enum effect effect, enum name_table table, struct str value)
+{
+	struct raw_name name;
+	if (!raw_name_read(&raw->names, &raw->builder, table, value, &name))
+		return false;
+	if (effect == SET_CALLEE)
+		*(table == FUNCTIONS ? &raw->callee.function
+		  : table == FILES   ? &raw->callee.file
+		                     : &raw->callee.object) = name.id;
+	if (effect == NO_EFFECT || effect == SET_CALLEE)
+		return true;
+	if (!flush_pending(raw))
+		return false;
+	if (effect == SET_OBJECT) {
+		raw->place.object = name.id;
+	} else if (effect == SET_FILE) {
+		raw->place.file = name.id;
+	} else if (effect == SET_HOME) {
+		raw->place.file = raw->place.home = name.id;
+	} else {
+		raw->place.function = name.id;
+		raw->place.file = raw->place.home;
+		raw->lost_callers = name.lost_callers;
+		raw->in_function = true;
+		raw->callee = no_callee;
+	}
+	return true;
+}
+
+/* Sets *known to whether this is a KEY=VALUE line. The commonest keys come first. */
+static bool read_assignment(struct raw *raw, struct str line, bool *known)
+{
+	static const struct {
+		char key[6];
+		enum effect effect;
+		enum name_table table;
+	} name_keys[] = {
+	        {"cfn=", SET_CALLEE, FUNCTIONS}, {"fn=", SET_FUNCTION, FUNCTIONS},
+	        {"cfi=", SET_CALLEE, FILES},     {"cob=", SET_CALLEE, OBJECTS},
+	        {"fl=", SET_HOME, FILES},        {"fi=", SET_FILE, FILES},
+	        {"fe=", SET_FILE, FILES},        {"cfl=", SET_CALLEE, FILES},
+	        {"ob=", SET_OBJECT, OBJECTS},    {"jfi=", NO_EFFECT, FILES},
+	        {"jfn=", NO_EFFECT, FUNCTIONS},  {"frfn=", NO_EFFECT, FUNCTIONS},
+	};
+	*known = true;
+	if (str_eat(&line, "calls="))
+		return read_calls(raw, line);
+	if (str_starts(line, "jcnd=") || str_starts(line, "jump="))
+		return true;
+	char key[sizeof name_keys[0].key] = {0};
+	size_t size = 0;
+	for (; size < sizeof key - 1 && size < line.len && (size == 0 || key[size - 1] != '=');
+	     size++)
+		key[size] = line.ptr[size];
+	for (size_t i = 0; i < LENGTH(name_keys); i++)
+		if (memcmp(key, name_keys[i].key, sizeof key) == 0)
+			return apply_name(raw, name_keys[i].effect, name_keys[i].table,
+			                  str_skip(line, size));
+	*known = str_starts(line, "rec=") || str_starts(line, "bb=") || str_starts(line, "ln=");
+	return true;
+}
+
+/* Text before the first part and after the last is somebody's prose, but may hide no costs. */
+static bool skip_foreign_line(struct raw *raw, struct str line)
+{
+	static const char *const body_starts[] = {"fn=", "fl=", "cfn=", "calls=", NULL};
+	struct builder *builder = &raw->builder;
+	bool has_begun = builder->profile.events.len > 0;
+	if (str_starts_any(line, body_starts))
+		return BUILDER_FAIL(builder, "costs stand outside the profile's %s",
+		                    has_begun ? "total" : "header");
+	if (has_listing_sign(line) || (has_begun && str_has(line, " output:")))
+		return BUILDER_FAIL(builder, "a raw profile must have a file to itself");
+	raw->skipped_bytes += line.len + 1;
+	return raw->skipped_bytes < MAX_SKIPPED_BYTES ||
+	       BUILDER_FAIL(builder, "more unrelated text than the limit of %d bytes",
+	                    MAX_SKIPPED_BYTES);
+}
+
+static bool read_line(struct raw *raw, struct str line)
+{
+	bool known = false;
+	bool in_body = raw->header.in_body;
+	if (in_body && starts_position(line.ptr[0]))
+		return read_cost_line(raw, line);
+	if (line.ptr[0] == '#')
+		return true;
+	if (raw->after_calls)
+		return BUILDER_FAIL(&raw->builder, "expected the cost of a call, found '%.*s'",
+		                    STR_ARG(line));
+	if (in_body && (!read_assignment(raw, line, &known) || known))
+		return !raw->builder.reader->diag->failed;
+
+	if (!flush_pending(raw) || !raw_header_line(&raw->header, &raw->builder, line, &known))
+		return false;
+	if (!raw->header.in_body)
+		raw->in_function = false;
+	if (known && (str_starts(line, "cmd:") || str_starts(line, "version:")))
+		raw->place = (struct place){0}; /* another file of the same run begins */
+	if (known || str_starts(line, "====") || str_starts(line, "```"))
+		return true;
+	return in_body ? BUILDER_FAIL(&raw->builder, "not a line of a profile: '%.*s'",
+	                              STR_ARG(line))
+	               : skip_foreign_line(raw, line);
+}
+
+static bool read_lines(struct raw *raw, struct str lines, struct str *last)
+{
+	const char *end = lines.ptr + lines.len;
+	for (const char *at = lines.ptr; at < end;) {
+		if (raw->in_function && !raw->after_calls)
+			at = read_plain_costs(raw, at);
+		if (at == end)
+			break;
+		const char *newline = memchr(at, '\n', (size_t)(end - at));
+		*last = str_trim((struct str){at, (size_t)(newline - at)});
+		raw->builder.line++;
+		if (last->len > 0 && !read_line(raw, *last))
+			return false;
+		at = newline + 1;
+	}
+	return true;
+}
+
+/* Whether what follows a finished part is the first few bytes of another. */
+static bool is_start_of_a_header(struct str line)
+{
+	return line.len > 0 && (str_equal(line, str_head(STR("# callgrind format"), line.len)) ||
+	                        str_equal(line, str_head(STR("part"), line.len)) ||
+	                        str_equal(line, str_head(STR("desc"), line.len)) ||
+	                        str_equal(line, str_head(STR("cmd"), line.len)));
+}
+
+bool raw_read(struct reader *reader, struct text *text, const char *path, struct profile *profile)
+{
+	struct arena *arena = reader->arena;
+	struct raw *raw = NEW(arena, struct raw, 1);
+	builder_start(&raw->builder, reader, path);
+	raw->header.descriptions.arena = arena;
+	raw->header.slices = (struct tuples){.arena = arena, .width = 3};
+	raw->names.numbers = (struct tuples){.arena = arena, .width = 3};
+	raw->names.expanded.arena = arena;
+	raw->callee = no_callee;
+
+	bool ends_in_header = false;
+	for (struct str lines; text_lines(text, &lines);) {
+		struct str last = STR("");
+		if (!read_lines(raw, lines, &last))
+			return false;
+		ends_in_header = is_start_of_a_header(last);
+	}
+	if (reader->diag->failed || !flush_pending(raw))
+		return false;
+	if (raw->after_calls)
+		return BUILDER_FAIL(&raw->builder,
+		                    "the profile is cut short in the middle of a call");
+	raw->header.is_open = raw->header.is_open || ends_in_header;
+	if (!raw_header_finish(&raw->header, &raw->builder, text_lacks_final_newline(text)))
+		return false;
+	tuples_release(&raw->names.numbers);
+	arena_release(arena, raw->names.defined.at);
+	*profile = builder_finish(&raw->builder);
+	return true;
+}

@@ -1,0 +1,111 @@
+#include "raw.h"
+
+/* Takes "(123)" off the text. Any other parenthesis, as in "(below main)", is part of a name. */
+static bool take_number(struct str *text, enum name_table table, uint32_t key[3])
+{
+	if (str_at(*text, 0) != '(')
+		return false;
+	uint64_t number = 0;
+	size_t end = 1;
+	for (; end < 20 && is_digit(str_at(*text, end)); end++)
+		number = number * 10 + (uint64_t)(text->ptr[end] - '0');
+	if (end == 1 || str_at(*text, end) != ')')
+		return false;
+	key[0] = table;
+	key[1] = (uint32_t)number;
+	key[2] = (uint32_t)(number >> 32);
+	*text = str_skip(*text, end + 1);
+	return true;
+}
+
+static bool undefined(struct builder *builder, struct str value)
+{
+	return BUILDER_FAIL(builder, "the function name %.*s is used before it is defined",
+	                    STR_ARG(value));
+}
+
+/* With --compress-mangled, a context is spelt in numbers too: (40)'2'(32). */
+static bool expand(struct raw_names *names, struct builder *builder, struct str *text)
+{
+	uint32_t key[3];
+	struct str probe = *text;
+	if (!take_number(&probe, FUNCTIONS, key) || str_at(probe, 0) != '\'')
+		return true;
+	names->expanded.len = 0;
+	for (struct str rest = *text; rest.len > 0;) {
+		struct str part = str_next_field(&rest, '\'');
+		if (take_number(&part, FUNCTIONS, key)) {
+			uint32_t at = tuples_find(&names->numbers, key);
+			if (at == NONE)
+				return undefined(builder, *text);
+			const struct names *all = &builder->reader->pair->names;
+			buf_add(&names->expanded, names_text(all, names->defined.at[at].id));
+		}
+		buf_add(&names->expanded, part);
+		buf_add_text(&names->expanded, rest.len > 0 ? "'" : "");
+		if (names->expanded.len > MAX_NAME_BYTES)
+			return BUILDER_FAIL(builder, "a name is longer than the limit of %d bytes",
+			                    MAX_NAME_BYTES);
+	}
+	*text = buf_str(&names->expanded);
+	return true;
+}
+
+/* Go's pprof tells callees of one name apart as "f [1/2]", but defines them all as "f". */
+static struct str without_pprof_ordinal(struct str text)
+{
+	struct str rest = text;
+	if (!str_chop(&rest, "]") || !is_digit(str_last(rest)))
+		return text;
+	rest.len -= str_span_back(rest, is_digit);
+	if (!str_chop(&rest, "/"))
+		return text;
+	rest.len -= str_span_back(rest, is_digit);
+	return str_chop(&rest, " [") || str_is(rest, "[")
+	               ? str_head(rest, rest.len - str_is(rest, "["))
+	               : text;
+}
+
+static bool spelt_out(struct raw_names *names, struct builder *builder, enum name_table table,
+                      struct str text, struct raw_name *name)
+{
+	*name = (struct raw_name){0};
+	if (table == FUNCTIONS) {
+		if (!expand(names, builder, &text))
+			return false;
+		text = without_pprof_ordinal(text);
+		if (!builder->reader->keep_callers) {
+			size_t callers = context_split(text).callers.len;
+			text.len -= callers;
+			name->lost_callers = callers > 0;
+		}
+	}
+	name->id = builder_name(builder, text);
+	return name->id != NONE;
+}
+
+bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_table table,
+                   struct str value, struct raw_name *name)
+{
+	uint32_t key[3];
+	value = str_trim(value);
+	struct str text = value;
+	if (!take_number(&text, table, key))
+		return spelt_out(names, builder, table, value, name);
+	if (text.len == 0) {
+		uint32_t at = tuples_find(&names->numbers, key);
+		if (at == NONE && table == FUNCTIONS)
+			return undefined(builder, value);
+		/* Old Valgrinds used numbers for files and objects that they never defined. */
+		*name = at != NONE ? names->defined.at[at] : (struct raw_name){.id = NAME_UNKNOWN};
+		return true;
+	}
+	if (!spelt_out(names, builder, table, str_trim(text), name))
+		return false;
+	uint32_t at = tuples_add(&names->numbers, key);
+	if (at == names->defined.len)
+		VEC_PUSH(builder->reader->arena, names->defined, *name);
+	names->defined.at[at] = *name;
+	return at < MAX_NAMES ||
+	       BUILDER_FAIL(builder, "more numbered names than the limit of %d", MAX_NAMES);
+}

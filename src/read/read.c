@@ -1,0 +1,106 @@
+/* Recognises an input's dialect, and puts what it holds on the right side of the pair. */
+#include "read.h"
+
+#include "listing.h"
+#include "raw.h"
+
+void reader_start(struct reader *reader, struct arena *arena, struct diag *diag, bool keep_callers)
+{
+	*reader = (struct reader){arena, diag, keep_callers, NEW(arena, struct pair, 1)};
+	reader->pair->names.arena = arena;
+	names_add(&reader->pair->names, STR(UNKNOWN_TEXT));
+}
+
+static enum read_result refuse_content(struct diag *diag, const struct text *text, const char *path)
+{
+	if (text_content(text) == CONTENT_COMPRESSED) {
+		const struct compression *compression = text_compression(text);
+		fail(diag, "%s: the file is compressed with %s; unpack it, as in <(%s %s)", path,
+		     compression->name, compression->unpacker, path);
+		return READ_COMPRESSED;
+	}
+	if (text_content(text) == CONTENT_EMPTY) {
+		fail(diag, "%s: the file is empty", path);
+	} else if (text_content(text) == CONTENT_BINARY) {
+		fail(diag, "%s: the file is binary, not a profile's text", path);
+	} else {
+		struct str preview = text_preview(text);
+		struct str first = STR("");
+		while (first.len == 0 && preview.len > 0)
+			first = str_trim(str_next_field(&preview, '\n'));
+		fail(diag,
+		     "%s: not a Callgrind or Cachegrind profile, nor a listing of one; it begins "
+		     "'%.*s'",
+		     path, STR_ARG(str_head(first, 60)));
+	}
+	return READ_NO_PROFILE;
+}
+
+static enum read_result read_input(struct reader *reader, const struct input *input,
+                                   struct found *found)
+{
+	*found = (struct found){.labels = {SIDES, SIDES}};
+	struct arena buffers = {0};
+	struct text *text = text_open(&buffers, input, reader->diag);
+	if (!reader->diag->failed && text_content(text) == CONTENT_TEXT) {
+		if (raw_recognise(text_preview(text)))
+			found->count = raw_read(reader, text, input->path, &found->profiles[0]);
+		else
+			listings_read(reader, text, input->path, found);
+	}
+	enum read_result result = reader->diag->failed ? READ_BROKEN
+	                          : found->count == 0
+	                                  ? refuse_content(reader->diag, text, input->path)
+	                                  : READ_OK;
+	arena_free(&buffers);
+	return result;
+}
+
+static enum read_result refuse(const struct reader *reader, const struct input *input,
+                               const char *reason)
+{
+	fail(reader->diag, "%s: %s", input->path, reason);
+	return READ_BROKEN;
+}
+
+enum read_result read_side(struct reader *reader, const struct input *input, enum side side)
+{
+	struct found found;
+	enum read_result result = read_input(reader, input, &found);
+	if (result != READ_OK)
+		return result;
+	if (found.count > 1)
+		return refuse(reader, input, "the file holds two listings already; give it alone");
+	if (found.profiles[0].kind == PROFILE_DIFFERENCE)
+		return refuse(reader, input, "the file is a difference already; give it alone");
+	reader->pair->profiles[side] = found.profiles[0];
+	return READ_OK;
+}
+
+enum read_result read_both(struct reader *reader, const struct input *input)
+{
+	struct found found;
+	enum read_result result = read_input(reader, input, &found);
+	if (result != READ_OK)
+		return result;
+	struct pair *pair = reader->pair;
+	pair->is_difference = found.profiles[0].kind == PROFILE_DIFFERENCE ||
+	                      found.profiles[1].kind == PROFILE_DIFFERENCE;
+	if (found.count == 1 && !pair->is_difference)
+		return refuse(reader, input,
+		              "this is only one side; give the base and the candidate, as in "
+		              "'cgdelta BASE CAND', or one file that holds both");
+	if (found.count == 1) {
+		pair->profiles[CAND] = found.profiles[0];
+		return READ_OK;
+	}
+	if (pair->is_difference)
+		return refuse(reader, input,
+		              "the file holds a difference and another listing; give each alone");
+	if (found.labels[0] != SIDES && found.labels[0] == found.labels[1])
+		return refuse(reader, input, "both listings are labelled as the same side");
+	enum side first = found.labels[0] == CAND || found.labels[1] == BASE ? CAND : BASE;
+	pair->profiles[first] = found.profiles[0];
+	pair->profiles[other_side(first)] = found.profiles[1];
+	return READ_OK;
+}

@@ -1,0 +1,53 @@
+/* A listing as words and cells, with lookahead. Lines and collapsed text look alike from here. */
+#ifndef CGDELTA_READ_TOKENS_H
+#define CGDELTA_READ_TOKENS_H
+
+#include "capacity.h"
+#include "count.h"
+#include "text.h"
+
+/* A count, and the one or two percentages after it: "4,129 ( 9.46%)". */
+struct cell {
+	enum count_syntax syntax; /* COUNT_MALFORMED for an ordinary word */
+	int64_t count;
+	size_t percentages;
+	double percent;
+	double precision; /* of the percentage as printed; 0 if it reads "n/a" */
+};
+
+struct token {
+	struct word word;
+	struct cell cell;
+	struct buf storage;
+};
+
+enum {
+	TOKEN_RING = 2 * MAX_EVENTS
+};
+
+struct tokens {
+	struct text *text;
+	struct token ring[TOKEN_RING];
+	size_t first, count;
+	bool at_end;
+	uint64_t bytes_passed;
+};
+
+struct tokens *tokens_open(struct arena *arena, struct text *text);
+
+/* Up to a few more than MAX_EVENTS ahead. NULL past the end. Lasts until it is skipped. */
+const struct token *tokens_peek(struct tokens *tokens, size_t ahead);
+void tokens_skip(struct tokens *tokens, size_t count);
+
+/* How many tokens spell the phrase from `ahead` on, or 0 if they do not. */
+size_t tokens_match(struct tokens *tokens, size_t ahead, const char *phrase);
+
+static inline bool is_cell(const struct token *token)
+{
+	return token != NULL && token->cell.syntax != COUNT_MALFORMED;
+}
+
+/* A decimal such as 99.5, whatever the locale. */
+bool decimal_parse(struct str text, double *value, double *precision);
+
+#endif
