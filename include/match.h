@@ -1,0 +1,42 @@
+/* Internal. Which function is which: what ties the entries of the two sides together. */
+#ifndef CGDELTA_MATCH_H
+#define CGDELTA_MATCH_H
+
+#include "pattern.h"
+#include "profile.h"
+
+struct match_options {
+	bool exact_names;
+	bool no_renames;
+	pattern_list function_rewrites, file_rewrites;
+};
+
+/* Each text is followed by a NUL; `owner` and `was` are empty when there is none. */
+struct function {
+	struct str name;
+	struct str owner; /* tells functions of one name apart */
+	struct str was;   /* its name in the base, if it was renamed */
+	bool is_listed[SIDES];
+};
+
+/* Any number of rows: only the other side's whole remainder bounds them. */
+#define ROWS_UNKNOWN UINT32_MAX
+
+struct matched_entry {
+	uint32_t function;
+	name_id file, object; /* the same on both sides, if they are the same thing */
+	uint32_t rows_alone;  /* its rows that the other side's cut-off may hide */
+	bool is_covered;      /* even so, the other side's figure for the function includes them */
+};
+
+struct matching {
+	const struct pair *pair;
+	VEC(struct function) functions;
+	struct matched_entry *entries[SIDES]; /* beside each profile's */
+};
+
+/* `metric` is only evidence for renames. Adds the stable names to the pair's set. */
+struct matching match_pair(struct arena *arena, struct pair *pair, const struct metric *metric,
+                           const struct match_options *options, struct diag *diag);
+
+#endif

@@ -1,0 +1,197 @@
+/*
+ * Names that only one side has, paired one to one by what is left of them once some unstable part
+ * is taken away. A false merge hides a regression, so each rule is narrow.
+ */
+#include "matcher.h"
+
+/* Writes the name's stem, or returns false if the rule has nothing to say about it. */
+typedef bool stem_rule(struct str name, struct buf *stem);
+
+/* Demanglers differ on "> >", and a wrapped line may have gained or lost a space. */
+static bool without_spaces(struct str name, struct buf *stem)
+{
+	for (struct str word; (word = str_next_word(&name)).len > 0;)
+		buf_add(stem, word);
+	return true;
+}
+
+/* The length of "_0_17_8_" at the start of the text, if a name goes on after it; or 0. */
+static size_t version_length(struct str text)
+{
+	size_t at = str_starts(text, "_v") ? 2 : 1;
+	for (int group = 0; group < 3; group++) {
+		size_t digits = str_span(str_skip(text, at), is_digit);
+		if (digits == 0 || str_at(text, at + digits) != '_')
+			return 0;
+		at += digits + 1;
+	}
+	while (str_at(text, at) == '_')
+		at++;
+	return is_alpha(str_at(text, at)) ? at : 0;
+}
+
+static size_t find_version(struct str name)
+{
+	for (size_t at = 1; is_identifier(str_at(name, at)); at++)
+		if (name.ptr[at] == '_' && is_alnum(name.ptr[at - 1]) &&
+		    version_length(str_skip(name, at)) > 0)
+			return at;
+	return NOT_FOUND;
+}
+
+static bool without_version(struct str name, struct buf *stem)
+{
+	size_t at = find_version(name);
+	if (at == NOT_FOUND)
+		return false;
+	buf_add(stem, str_head(name, at + 1));
+	buf_add_byte(stem, ' ');
+	buf_add(stem, str_skip(name, at + version_length(str_skip(name, at))));
+	return true;
+}
+
+static int64_t major_version(struct str name)
+{
+	struct str version = str_skip(name, find_version(name) + 1);
+	str_eat(&version, "v");
+	int64_t major = 0;
+	count_parse(str_next_field(&version, '_'), &major);
+	return major;
+}
+
+/* conv_3_3_1_fast and conv_5_5_1_fast are two kernels, not two releases. */
+static bool versions_are_near(struct str a, struct str b)
+{
+	return count_abs(major_version(a) - major_version(b)) <= 1;
+}
+
+/* A counter that a compiler appends: GCC's and LLVM's f.12, OCaml's camlM__f_345, Zig's f__anon_6.
+ */
+static bool without_counter(struct str name, struct buf *stem)
+{
+	struct str rest = str_head(name, name.len - str_span_back(name, is_digit));
+	bool has_counter =
+	        rest.len < name.len && (str_chop(&rest, ".") || str_chop(&rest, "__anon_") ||
+	                                (str_starts(rest, "caml") && str_chop(&rest, "_")));
+	buf_add(stem, has_counter ? rest : name);
+	return true;
+}
+
+/* The C library picks one of these for the processor that it finds itself on. */
+static bool without_processor(struct str name, struct buf *stem)
+{
+	static const char *const variants[] = {
+	        "sse2",   "ssse3",  "sse4",    "sse41",   "sse42",   "avx",  "avx2",
+	        "avx512", "evex",   "evex512", "erms",    "generic", "fma",  "fma4",
+	        "simd",   "asimd",  "sve",     "mops",    "a64fx",   "neon", "mte",
+	        "power7", "power8", "power9",  "power10", NULL};
+	if (!str_eat(&name, "__") || !str_all(name, is_identifier))
+		return false;
+	for (struct str rest = name; rest.len > 0;) {
+		struct str function = str_head(name, name.len - rest.len);
+		if (str_is_any(str_next_field(&rest, '_'), variants) && function.len > 0) {
+			/* One piece of code has both names, and either may be the one reported. */
+			buf_add(stem, str_is(function, "memmove_") ? STR("memcpy_") : function);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A lower-case segment is a module, unless what follows shows it to be a function. */
+static size_t module_length(struct str text)
+{
+	static const char anonymous[] = "(anonymous namespace)::";
+	if (str_starts(text, anonymous))
+		return strlen(anonymous);
+	size_t size = str_span(text, is_identifier);
+	struct str rest = str_skip(text, size);
+	if (size == 0 || is_upper(text.ptr[0]) || !str_eat(&rest, "::"))
+		return 0;
+	return is_identifier(str_at(rest, 0)) || str_starts(rest, "<impl ") ||
+	                       str_starts(rest, anonymous) || str_starts(rest, "~")
+	               ? size + 2
+	               : 0;
+}
+
+static bool without_modules(struct str name, struct buf *stem)
+{
+	while (name.len > 0) {
+		/* Once a path has reached a type or a function, the rest of it belongs to that. */
+		size_t module = str_ends(buf_str(stem), "::") ? 0 : module_length(name);
+		size_t kept = module > 0 ? 0 : str_span(name, is_identifier);
+		kept += module == 0 && kept == 0;
+		buf_add(stem, str_head(name, kept));
+		name = str_skip(name, module + kept);
+	}
+	return true;
+}
+
+static const struct rename_rule {
+	stem_rule *stem;
+	bool (*agree)(struct str a, struct str b); /* optional */
+	bool is_spelling; /* the names are the same, so a cut-off casts no doubt */
+	bool changes_processor;
+} rules[] = {
+        {.stem = without_spaces, .is_spelling = true},
+        {.stem = without_version, .agree = versions_are_near},
+        {.stem = without_counter},
+        {.stem = without_processor, .changes_processor = true},
+        {.stem = without_modules},
+};
+
+/* A name that the other side's cut-off may merely hide is not known to be missing there. */
+static bool is_surely_missing(const struct matcher *matcher, uint32_t symbol, enum side side)
+{
+	int64_t bound = matcher->metric->events[other_side(side)]->row_bound;
+	return matcher->pair->is_difference || bound == 0 ||
+	       (bound != UNKNOWN && matcher->symbols.at[symbol].largest_row[side] > bound);
+}
+
+static void rename_bucket(struct matcher *matcher, const struct rename_rule *rule,
+                          const struct buckets *buckets, size_t bucket, bool *has_warned)
+{
+	struct bucket_census census = bucket_census(matcher, buckets, bucket);
+	if (census.count[BASE] != 1 || census.count[CAND] != 1 || census.net != 0)
+		return;
+	struct str old = symbol_name(matcher, census.some[BASE]);
+	struct str new = symbol_name(matcher, census.some[CAND]);
+	if (rule->changes_processor && !*has_warned) {
+		*has_warned = true;
+		warning_add(
+		        matcher->diag, WARN_PROCESSOR_DIFFERS,
+		        "the sides seem to have run on different processors (%.*s against %.*s), "
+		        "so their totals are hardly comparable",
+		        STR_ARG(old), STR_ARG(new));
+	}
+	if ((rule->is_spelling || (is_surely_missing(matcher, census.some[BASE], BASE) &&
+	                           is_surely_missing(matcher, census.some[CAND], CAND))) &&
+	    (rule->agree == NULL || rule->agree(old, new)))
+		bucket_merge(matcher, buckets, bucket, new);
+}
+
+void rename_by_stem(struct matcher *matcher)
+{
+	bool has_warned = false;
+	for (const struct rename_rule *rule = rules; rule < rules + LENGTH(rules); rule++) {
+		struct arena arena = {0};
+		struct buckets buckets = buckets_new(matcher, &arena);
+		struct buf stem = {.arena = &arena};
+		for (uint32_t id = 0; id < matcher->symbols.len; id++) {
+			stem.len = 0;
+			if (symbol_only_side(matcher, id) == SIDES ||
+			    !rule->stem(symbol_name(matcher, id), &stem))
+				continue;
+			/* In a difference, a function that only changed must not spoil a pair that
+			 * cancels. */
+			if (matcher->pair->is_difference)
+				buf_printf(&stem, " %s",
+				           count_text(count_abs(matcher->symbols.at[id].cost[CAND]))
+				                   .text);
+			buckets_add(&buckets, buf_str(&stem), id);
+		}
+		for (size_t i = 0; i < buckets.first.len; i++)
+			rename_bucket(matcher, rule, &buckets, i, &has_warned);
+		arena_free(&arena);
+	}
+}

@@ -1,0 +1,173 @@
+/*
+ * Rust has two manglings. Legacy names a generic once, as Vec<T>::push; v0 names each instance, as
+ * <Vec<u8>>::push. Where the sides differ, the instances are pooled under the legacy name.
+ */
+#include "matcher.h"
+
+/* Each pass gives up more, and sees only what the ones before it left. */
+enum pass {
+	SAME_ARGUMENTS,
+	ANY_ARGUMENTS,
+	ANY_SELF_TYPE,
+	PASSES
+};
+
+/* <self as trait>rest. A plain path is all `rest`. */
+struct rust_name {
+	struct str self, trait, rest;
+};
+
+static bool closes_bracket(struct str text, size_t at)
+{
+	return text.ptr[at] == ']' || (text.ptr[at] == '>' && str_at(text, at - 1) != '-');
+}
+
+/* The first `wanted` outside brackets, or the bracket that closes the one that the text is in. */
+static size_t find_at_top(struct str text, const char *wanted)
+{
+	size_t depth = 0;
+	for (size_t at = 0; at < text.len; at++) {
+		if (depth == 0 && (closes_bracket(text, at) ||
+		                   (wanted != NULL && str_starts(str_skip(text, at), wanted))))
+			return at;
+		depth += text.ptr[at] == '<' || text.ptr[at] == '[';
+		depth -= closes_bracket(text, at);
+	}
+	return text.len;
+}
+
+static struct rust_name parse(struct str name)
+{
+	size_t impl = find_at_top(name, "::<impl ");
+	bool is_impl = impl < name.len && name.ptr[impl] == ':';
+	if (!is_impl && !str_starts(name, "<"))
+		return (struct rust_name){.rest = name};
+	struct str inside = str_skip(name, is_impl ? impl + strlen("::<impl ") : 1);
+	size_t end = find_at_top(inside, NULL);
+	struct str rest = str_skip(inside, end + 1);
+	inside = str_head(inside, end);
+	const char *joint = is_impl ? " for " : " as ";
+	size_t split = find_at_top(inside, joint);
+	struct str first = str_head(inside, split);
+	struct str second = str_skip(inside, split + strlen(joint));
+	return is_impl && second.len > 0 ? (struct rust_name){second, first, rest}
+	                                 : (struct rust_name){first, second, rest};
+}
+
+static void add_in_legacy_spelling(struct buf *out, struct str text, bool keep_arguments)
+{
+	while (text.len > 0) {
+		if (str_starts(text, "::<"))
+			text = str_skip(text, 2);
+		if (str_eat(&text, "{closure#")) {
+			str_next_field(&text, '}');
+			buf_add_text(out, "{{closure}}");
+		} else if (str_eat(&text, "::{shim:vtable#")) {
+			str_next_field(&text, '}');
+			buf_add_text(out, "{{vtable.shim}}");
+		} else if (!keep_arguments && is_one_of(text.ptr[0], "<[")) {
+			buf_add_text(out, text.ptr[0] == '[' ? "[]" : "");
+			text = str_skip(text, 2 + find_at_top(str_skip(text, 1), NULL));
+		} else {
+			buf_add(out, str_head(text, text.ptr[0] != ' '));
+			text = str_skip(text, 1);
+		}
+	}
+}
+
+/* T, &mut F or [T; N], as against u16 or app::Conn. */
+static bool is_type_parameter(struct str type)
+{
+	for (size_t i = 0; i < type.len; i++)
+		if (is_upper(type.ptr[i]))
+			return !str_has(type, "::");
+	return false;
+}
+
+static bool make_key(struct str name, enum pass pass, bool is_legacy, struct buf *key)
+{
+	struct rust_name parts = parse(name);
+	bool has_trait = parts.trait.len > 0;
+	/* Legacy does name the instances of drop_in_place, and those are not all one. */
+	if (is_legacy && pass != SAME_ARGUMENTS && str_ends(name, ">") && !str_ends(name, "<T>"))
+		return false;
+	if (pass == ANY_SELF_TYPE &&
+	    (is_legacy ? has_trait && !is_type_parameter(parts.self) : !has_trait))
+		return false;
+	key->len = 0;
+	if (pass != ANY_SELF_TYPE || !has_trait) {
+		add_in_legacy_spelling(key, parts.self, pass == SAME_ARGUMENTS);
+		buf_add_text(key, has_trait ? " as " : "");
+	}
+	add_in_legacy_spelling(key, parts.trait, pass == SAME_ARGUMENTS);
+	add_in_legacy_spelling(key, parts.rest, pass == SAME_ARGUMENTS);
+	return true;
+}
+
+static bool looks_like_v0(struct str name)
+{
+	if (str_has(name, "{closure#") || (str_has(name, "::<") && !str_has(name, "::<impl ")))
+		return true;
+	struct rust_name parts = str_starts(name, "<") ? parse(name) : (struct rust_name){0};
+	return parts.self.len > 0 && parts.trait.len == 0 && str_starts(parts.rest, "::");
+}
+
+static bool looks_like_legacy(struct str name)
+{
+	if (str_has(name, "(")) /* C++, where T may be a class */
+		return false;
+	for (size_t i = 0; i + 2 < name.len; i++)
+		if (is_one_of(name.ptr[i], "<[,&") && is_upper(name.ptr[i + 1]) &&
+		    is_one_of(name.ptr[i + 2], ">],; "))
+			return true;
+	return false;
+}
+
+/* Judges by the unmatched names alone: the standard library has its own scheme on both sides. */
+static enum side find_legacy_side(const struct matcher *matcher)
+{
+	size_t v0[SIDES] = {0};
+	size_t legacy[SIDES] = {0};
+	for (uint32_t id = 0; id < matcher->symbols.len; id++) {
+		enum side side = symbol_only_side(matcher, id);
+		if (side != SIDES) {
+			v0[side] += looks_like_v0(symbol_name(matcher, id));
+			legacy[side] += looks_like_legacy(symbol_name(matcher, id));
+		}
+	}
+	for (enum side side = BASE; side < SIDES; side++) {
+		enum side other = other_side(side);
+		bool side_has_v0 = v0[side] > 0 && v0[side] * 4 > v0[other];
+		if (!side_has_v0 && (v0[other] > 0 || (legacy[side] > 0 && legacy[other] == 0)))
+			return side;
+	}
+	return SIDES;
+}
+
+void pool_rust_schemes(struct matcher *matcher)
+{
+	enum side legacy = find_legacy_side(matcher);
+	for (enum pass pass = SAME_ARGUMENTS; legacy != SIDES && pass < PASSES; pass++) {
+		struct arena arena = {0};
+		struct buckets buckets = buckets_new(matcher, &arena);
+		struct buf key = {.arena = &arena};
+		for (uint32_t id = 0; id < matcher->symbols.len; id++) {
+			enum side side = symbol_only_side(matcher, id);
+			struct str name = symbol_name(matcher, id);
+			if (side != SIDES && !(side == legacy && looks_like_v0(name)) &&
+			    make_key(name, pass, side == legacy, &key))
+				buckets_add(&buckets, buf_str(&key), id);
+		}
+		for (size_t i = 0; i < buckets.first.len; i++) {
+			struct bucket_census census = bucket_census(matcher, &buckets, i);
+			if (census.count[legacy] != 1 || census.count[other_side(legacy)] == 0 ||
+			    census.net != 0)
+				continue;
+			struct str name = symbol_name(matcher, census.some[legacy]);
+			bucket_merge(matcher, &buckets, i, name);
+			if (pass != SAME_ARGUMENTS || str_has(name, "{{closure}}"))
+				matcher->symbols.at[buckets.first.at[i]].pooled_side = legacy;
+		}
+		arena_free(&arena);
+	}
+}
