@@ -1,0 +1,145 @@
+/* Which functions to name as causes. A wrong one is worse than none. */
+#include <float.h>
+
+#include "blame.h"
+
+enum {
+	MAX_CAUSES = 5,
+	MAX_CALLEES = 3
+};
+
+/* A cause's own doing must reach these shares. */
+static const double least_of_all_movement = 0.05;
+static const double least_of_counted_total = 0.0001;
+static const double least_of_timed_total = 0.02; /* clocks and samplers are noisy */
+static const double least_of_its_cost = 0.005;   /* unless it reaches ten times the floor */
+
+/* The change is diffuse unless the causes together are this share of all movement. */
+static const double least_coverage = 2.0 / 3;
+
+/* A callee is named beside a cause if it is this share of what the cause did. */
+static const double least_of_its_doing = 0.15;
+
+static bool is_timed(struct str event)
+{
+	static const char *const signs[] = {"time", "Time", "cpu", "Cpu", "Hits", "sample", "(ms)"};
+	for (size_t i = 0; i < LENGTH(signs); i++)
+		if (str_has(event, signs[i]))
+			return true;
+	return str_is(event, "ns");
+}
+
+static double noise_floor(const struct graph *graph)
+{
+	int64_t total =
+	        count_max(graph->metric->events[BASE]->gross, graph->metric->events[CAND]->gross);
+	return (double)total *
+	       (is_timed(graph->metric->name) ? least_of_timed_total : least_of_counted_total);
+}
+
+static bool stands_out(const struct graph *graph, uint32_t n, double own, double floor)
+{
+	const struct node *node = &graph->nodes[n];
+	double size = magnitude(own);
+	/* Its cost must have moved that way for all to see, not only by our bookkeeping. */
+	bool shows = (double)change(node->inclusive) * own >= size * size / 2;
+	return size >= 1 && size >= floor && shows && is_on_both_sides(graph, n) &&
+	       (size >= least_of_its_cost * (double)node->inclusive[BASE] || size >= 10 * floor);
+}
+
+/* Climbs by the callers that carry most of the change, never visiting one twice. */
+static void trace_path(struct arena *arena, const struct graph *graph, uint32_t node,
+                       struct cause *cause)
+{
+	bool *visited = NEW(arena, bool, graph->node_count);
+	double direction = cause->delta < 0 ? -1 : 1;
+	while (node != NONE) {
+		visited[node] = true;
+		VEC_PUSH(arena, cause->path, &graph->matching->functions.at[node]);
+		const struct edge *best = NULL;
+		FOR_EDGES (graph->in, node, i) {
+			const struct edge *edge = &graph->edges.at[graph->in.edges[i]];
+			if (!visited[edge->caller] && !edge->to_nested &&
+			    (best == NULL || direction * (double)change(edge->cost) >
+			                             direction * (double)change(best->cost)))
+				best = edge;
+		}
+		node = best != NULL ? best->caller : NONE;
+	}
+	arena_release(arena, visited);
+	for (size_t i = 0, j = cause->path.len - 1; i < j; i++, j--) {
+		const struct function *step = cause->path.at[i];
+		cause->path.at[i] = cause->path.at[j];
+		cause->path.at[j] = step;
+	}
+}
+
+static struct cause describe(struct arena *arena, const struct graph *graph,
+                             const struct blame *blame, uint32_t node)
+{
+	const struct function *functions = graph->matching->functions.at;
+	struct cause cause = {.function = &functions[node],
+	                      .delta = change(graph->nodes[node].inclusive),
+	                      .self = change(graph->nodes[node].self)};
+	for (double ceiling = DBL_MAX; cause.callees.len < MAX_CALLEES;) {
+		const struct edge *best = NULL;
+		double largest = least_of_its_doing;
+		FOR_EDGES (graph->out, node, i) {
+			const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+			double share = blame->on_callee[graph->out.edges[i]] / blame->own[node];
+			if (share > largest && share < ceiling && !edge->to_nested) {
+				largest = share;
+				best = edge;
+			}
+		}
+		if (best == NULL)
+			break;
+		ceiling = largest;
+		VEC_PUSH(arena, cause.callees,
+		         (struct share){&functions[best->callee],
+		                        change(best->cost),
+		                        {best->count[BASE], best->count[CAND]}});
+	}
+	trace_path(arena, graph, node, &cause);
+	return cause;
+}
+
+static uint32_t next_largest(const struct graph *graph, const struct blame *blame,
+                             const bool *is_candidate)
+{
+	uint32_t best = NONE;
+	for (uint32_t n = 0; n < graph->node_count; n++)
+		if (is_candidate[n] &&
+		    (best == NONE || magnitude(blame->own[n]) > magnitude(blame->own[best])))
+			best = n;
+	return best;
+}
+
+struct causes graph_causes(struct arena *arena, const struct graph *graph, const bool *is_ignored)
+{
+	struct arena scratch = {0};
+	struct blame blame = blame_assign(&scratch, graph);
+	double floor = noise_floor(graph);
+	double movement = 0;
+	for (size_t n = 0; n < graph->node_count; n++)
+		movement += is_ignored[n] ? 0 : magnitude(blame.own[n]);
+	bool *is_candidate = NEW(&scratch, bool, graph->node_count);
+	for (uint32_t n = 0; n < graph->node_count; n++)
+		is_candidate[n] = !is_ignored[n] &&
+		                  magnitude(blame.own[n]) >= least_of_all_movement * movement &&
+		                  stands_out(graph, n, blame.own[n], floor);
+
+	struct causes causes = {0};
+	double covered = 0;
+	for (uint32_t n; causes.list.len < MAX_CAUSES &&
+	                 (n = next_largest(graph, &blame, is_candidate)) != NONE;) {
+		is_candidate[n] = false;
+		covered += magnitude(blame.own[n]);
+		VEC_PUSH(arena, causes.list, describe(arena, graph, &blame, n));
+	}
+	if (covered < least_coverage * movement)
+		causes.list.len = 0;
+	arena_free(&scratch);
+	find_inlinings(arena, graph, floor, &causes);
+	return causes;
+}
