@@ -1,0 +1,177 @@
+/* Events are matched by name, never by column. */
+#include "steps.h"
+
+static const struct event *find_event(const struct profile *profile, struct str name)
+{
+	for (size_t i = 0; i < profile->events.len; i++)
+		if (str_equal(profile->events.at[i].name, name))
+			return &profile->events.at[i];
+	return NULL;
+}
+
+/* sysTime is in ms, us or ns, and only its description says which. */
+static bool units_differ(const struct event *a, const struct event *b)
+{
+	return str_has(a->description, "(") && str_has(b->description, "(") &&
+	       !str_equal(a->description, b->description);
+}
+
+/* KCachegrind's estimate of cycles. The branch terms count only if both sides have them. */
+static const struct {
+	const char *event;
+	int64_t weight;
+	bool is_optional;
+} cycle_terms[] = {
+        {"Ir", 1, false},     {"I1mr", 10, false},  {"D1mr", 10, false},
+        {"D1mw", 10, false},  {"ILmr", 100, false}, {"DLmr", 100, false},
+        {"DLmw", 100, false}, {"Bcm", 10, true},    {"Bim", 10, true},
+};
+
+/* Leaves *sum UNKNOWN if either is, or if it would overflow. */
+static void add_weighted(int64_t *sum, int64_t n, int64_t weight)
+{
+	if (*sum == UNKNOWN || n == UNKNOWN || count_abs(n) > INT64_MAX / weight ||
+	    !count_add(sum, n * weight))
+		*sum = UNKNOWN;
+}
+
+static bool add_term(struct event *sum, const struct event *term, int64_t weight,
+                     const struct profile *profile)
+{
+	add_weighted(&sum->gross, term->gross, weight);
+	if (sum->gross == UNKNOWN)
+		return false;
+	add_weighted(&sum->listed, term->listed, weight);
+	add_weighted(&sum->total, term->total, weight);
+	add_weighted(&sum->row_bound, term->row_bound, weight);
+	add_weighted(&sum->rest_bound, term->rest_bound, weight);
+	for (size_t i = 0; i < profile->entries.len; i++)
+		sum->costs[i] += term->costs[i] * weight;
+	for (size_t i = 0; i < profile->calls.len; i++) {
+		add_weighted(&sum->call_costs[i], term->call_costs[i], weight);
+		if (sum->call_costs[i] == UNKNOWN)
+			return false;
+	}
+	return true;
+}
+
+static const struct metric *exact_metric(const struct comparison *comparison, struct str name)
+{
+	for (size_t i = 0; i < comparison->metrics.len; i++)
+		if (str_equal(comparison->metrics.at[i].name, name))
+			return &comparison->metrics.at[i];
+	return NULL;
+}
+
+static void add_cycle_estimate(struct arena *arena, struct comparison *comparison)
+{
+	struct metric estimate = {.name = STR("CEst")};
+	for (size_t i = 0; i < LENGTH(cycle_terms); i++)
+		if (!cycle_terms[i].is_optional &&
+		    exact_metric(comparison, str_from(cycle_terms[i].event)) == NULL)
+			return;
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &comparison->pair->profiles[side];
+		struct event *sum = NEW(arena, struct event, 1);
+		sum->costs = NEW(arena, int64_t, profile->entries.len);
+		sum->call_costs = NEW(arena, int64_t, profile->calls.len);
+		for (size_t i = 0; i < LENGTH(cycle_terms); i++) {
+			const struct metric *term =
+			        exact_metric(comparison, str_from(cycle_terms[i].event));
+			if (term != NULL &&
+			    !add_term(sum, term->events[side], cycle_terms[i].weight, profile))
+				return;
+		}
+		estimate.events[side] = sum;
+	}
+	if (exact_metric(comparison, estimate.name) == NULL)
+		VEC_PUSH(arena, comparison->metrics, estimate);
+}
+
+static const char *event_list(const struct profile *profile, struct arena *arena)
+{
+	struct buf list = {.arena = arena};
+	for (size_t i = 0; i < profile->events.len; i++) {
+		const struct event *event = &profile->events.at[i];
+		struct str name =
+		        str_has(event->description, "(") ? event->description : event->name;
+		buf_printf(&list, "%s%.*s", i > 0 ? " " : "", STR_ARG(name));
+	}
+	return buf_terminated(&list);
+}
+
+static const char *describe_events(const struct pair *pair, struct arena *arena)
+{
+	struct buf text = {.arena = arena};
+	for (enum side side = first_side(pair); side < SIDES; side++)
+		buf_printf(&text, "%s%s has %s", text.len > 0 ? "; " : "",
+		           pair->profiles[side].path, event_list(&pair->profiles[side], arena));
+	return buf_terminated(&text);
+}
+
+const struct metric *metric_find(const struct comparison *comparison, struct str name,
+                                 struct diag *diag)
+{
+	const struct metric *exact = exact_metric(comparison, name);
+	if (exact != NULL)
+		return exact;
+	for (size_t i = 0; i < comparison->metrics.len; i++)
+		if (str_equal_any_case(comparison->metrics.at[i].name, name))
+			return &comparison->metrics.at[i];
+	fail(diag, "the event %.*s is not on both sides%s: %s", STR_ARG(name),
+	     str_equal_any_case(name, STR("CEst")) ? " (it needs --cache-sim=yes)" : "",
+	     describe_events(comparison->pair, diag->arena));
+	return NULL;
+}
+
+/* Costs of one sign always have a difference that fits. */
+static bool differences_fit(const struct metric *metric)
+{
+	const struct event *base = metric->events[BASE];
+	const struct event *cand = metric->events[CAND];
+	int64_t gross = base->gross;
+	return (base->gross == base->listed && cand->gross == cand->listed) ||
+	       count_add(&gross, cand->gross);
+}
+
+bool metrics_choose(struct arena *arena, struct comparison *comparison, const char *wanted,
+                    struct diag *diag)
+{
+	static const struct event nothing = {0};
+	const struct pair *pair = comparison->pair;
+	const struct profile *first = &pair->profiles[first_side(pair)];
+	for (size_t i = 0; i < first->events.len; i++) {
+		const struct event *event = &first->events.at[i];
+		struct metric metric = {event->name,
+		                        {pair->is_difference ? &nothing : event,
+		                         find_event(&pair->profiles[CAND], event->name)}};
+		if (metric.events[CAND] != NULL && !units_differ(event, metric.events[CAND]))
+			VEC_PUSH(arena, comparison->metrics, metric);
+	}
+	if (comparison->metrics.len == 0)
+		return fail(diag, "the sides have no event in common: %s",
+		            describe_events(pair, arena));
+	add_cycle_estimate(arena, comparison);
+	for (size_t i = 0; i < comparison->metrics.len; i++)
+		if (!differences_fit(&comparison->metrics.at[i]))
+			return fail(diag, "%s: the changes in %.*s do not fit in 64 bits",
+			            pair->profiles[CAND].path,
+			            STR_ARG(comparison->metrics.at[i].name));
+	comparison->primary = exact_metric(comparison, STR("Ir"));
+	if (comparison->primary == NULL)
+		comparison->primary = &comparison->metrics.at[0];
+	comparison->metric = wanted != NULL ? metric_find(comparison, str_from(wanted), diag)
+	                                    : comparison->primary;
+	return comparison->metric != NULL;
+}
+
+struct sums metric_total(const struct comparison *comparison, const struct metric *metric)
+{
+	struct sums total = {.cost = {metric->events[BASE]->total, metric->events[CAND]->total}};
+	total.delta = change(total.cost);
+	if (comparison->pair->is_difference) {
+		total.cost[BASE] = metric == comparison->metric ? comparison->base_total : UNKNOWN;
+		total.cost[CAND] = count_plus(total.cost[BASE], total.delta);
+	}
+	return total;
+}
