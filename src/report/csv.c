@@ -1,0 +1,51 @@
+/* RFC 4180: a record for each row, and nothing else. */
+#include <inttypes.h>
+
+#include "escape.h"
+#include "grid.h"
+
+#define HEADER "name,owner,was,status,base,cand,delta,delta_min,delta_max,doubtful\r\n"
+
+static void add_text(struct buf *out, struct str text)
+{
+	escape_csv(out, text);
+	buf_add_byte(out, ',');
+}
+
+static void write_pair(struct buf *out, const struct report *report, const struct style *style)
+{
+	(void)style;
+	buf_add_text(out, report->benchmark.len > 0 ? "" : HEADER);
+	for (size_t i = 0; i < report->comparison->rows.len; i++) {
+		const struct row *row = &report->comparison->rows.at[i];
+		if (report->benchmark.len > 0)
+			add_text(out, report->benchmark);
+		add_text(out, row->name);
+		add_text(out, row->owner);
+		add_text(out, row->was);
+		add_text(out, str_from(status_name(row->status)));
+		const int64_t counts[] = {row->cost[BASE], row->cost[CAND], row->delta,
+		                          row->delta_min, row->delta_max};
+		for (size_t c = 0; c < LENGTH(counts); c++) {
+			if (counts[c] != UNKNOWN)
+				buf_printf(out, "%" PRId64, counts[c]);
+			buf_add_byte(out, ',');
+		}
+		buf_add_text(out, row->doubtful ? "true\r\n" : "false\r\n");
+	}
+}
+
+static void write_suite_head(struct buf *out, const struct suite *suite, const struct style *style)
+{
+	(void)suite;
+	(void)style;
+	buf_add_text(out, "benchmark," HEADER);
+}
+
+const struct format format_csv = {
+        .name = "csv",
+        .lacks_verdict = true,
+        .section_separator = "",
+        .pair = write_pair,
+        .suite_head = write_suite_head,
+};

@@ -1,0 +1,254 @@
+#include "fit.h"
+
+#include "intern.h"
+
+#define GAP ".."
+
+static bool is_operator_part(char c)
+{
+	return is_one_of(c, "<>=-*");
+}
+
+/* The length of "operator<<", "operator()" or "->" here: their brackets are no brackets. */
+static size_t operator_length(struct str text)
+{
+	if (str_starts(text, "->"))
+		return 2;
+	if (!str_eat(&text, "operator"))
+		return 0;
+	size_t symbols = str_span(str_head(text, 3), is_operator_part);
+	return strlen("operator") + (str_starts(text, "()") ? 2 : symbols);
+}
+
+/* The length of the bracketed group that the text begins with. */
+static size_t group_length(struct str text)
+{
+	size_t depth = 0;
+	for (size_t at = 0; at < text.len;) {
+		size_t skipped = operator_length(str_skip(text, at));
+		char c = text.ptr[at];
+		at += skipped > 0 ? skipped : 1;
+		if (skipped == 0 && (c == '<' || c == '('))
+			depth++;
+		else if (skipped == 0 && (c == '>' || c == ')') && --depth == 0)
+			return at;
+	}
+	return text.len;
+}
+
+/* Empties the arguments, generic or not, that are nested deeper than `keep`. */
+static void drop_arguments(struct str name, size_t keep, struct buf *out)
+{
+	for (size_t depth = 0; name.len > 0;) {
+		size_t size = operator_length(name);
+		char c = size > 0 ? '\0' : name.ptr[0];
+		char before = str_last(buf_str(out));
+		/* <T as Trait> and (anonymous namespace) follow no name, and are part of the path.
+		 */
+		bool opens_arguments =
+		        (c == '<' || c == '(') && out->len > 0 && !str_starts(name, "<impl ") &&
+		        !str_starts(name, "(anonymous") && !is_one_of(before, " <&(");
+		size = size > 0 ? size : 1;
+		if (opens_arguments && depth >= keep) {
+			size = group_length(name);
+			if (size > strlen("<" GAP ">"))
+				buf_add_text(out, c == '<' ? "<" GAP ">" : "(" GAP ")");
+			else
+				buf_add(out, str_head(name, size));
+		} else {
+			depth += opens_arguments || (depth > 0 && (c == '<' || c == '('));
+			depth -= depth > 0 && (c == '>' || c == ')');
+			buf_add(out, str_head(name, size));
+		}
+		name = str_skip(name, size);
+	}
+}
+
+/* Leaves the last `keep` segments of each path. */
+static void drop_modules(struct str name, size_t keep, struct buf *out)
+{
+	while (name.len > 0) {
+		if (str_eat(&name, "(anonymous namespace)::"))
+			continue;
+		size_t starts[3] = {0}; /* of the last segments, newest first */
+		size_t end = str_span(name, is_identifier);
+		while (end > 0 && str_starts(str_skip(name, end), "::") &&
+		       is_identifier(str_at(name, end + 2))) {
+			starts[2] = starts[1];
+			starts[1] = starts[0];
+			starts[0] = end + 2;
+			end = starts[0] + str_span(str_skip(name, starts[0]), is_identifier);
+		}
+		/* A type or a template that a method follows is one segment by itself. */
+		bool is_type =
+		        is_upper(str_at(name, starts[0])) || str_starts(str_skip(name, end), "<");
+		bool goes_on = str_ends(buf_str(out), "::");
+		size_t from = goes_on ? 0 : starts[is_type && keep > 1 ? keep - 2 : keep - 1];
+		end += end == 0;
+		buf_add(out, str_slice(name, from, end));
+		name = str_skip(name, end);
+	}
+}
+
+/* A C++ template's return type, and the trait in Rust's <Type as Trait>. */
+static void drop_qualifiers(struct str name, size_t keep, struct buf *out)
+{
+	(void)keep;
+	size_t as = str_starts(name, "<") ? str_find(str_head(name, group_length(name)), " as ")
+	                                  : NOT_FOUND;
+	if (as != NOT_FOUND) {
+		buf_add(out, str_slice(name, 1, as));
+		buf_add(out, str_skip(name, group_length(name)));
+		return;
+	}
+	size_t start = 0;
+	for (size_t at = 0; at < name.len && !str_starts(str_skip(name, at), "operator");) {
+		char c = name.ptr[at];
+		if (c == '(' && at > start) {
+			name = str_skip(name, start);
+			break;
+		}
+		at += c == '<' || c == '(' ? group_length(str_skip(name, at)) : 1;
+		start = c == ' ' ? at : start;
+	}
+	str_chop(&name, " const");
+	buf_add(out, name);
+}
+
+static struct str head_within(struct str text, size_t width)
+{
+	size_t at = 0;
+	for (uint32_t code; at < text.len;) {
+		size_t size = str_decode(str_skip(text, at), &code);
+		size += size == 0;
+		size_t columns = text_columns(str_slice(text, at, at + size));
+		if (columns > width)
+			break;
+		width -= columns;
+		at += size;
+	}
+	return str_head(text, at);
+}
+
+static struct str tail_within(struct str text, size_t width)
+{
+	size_t columns = text_columns(text);
+	if (columns <= width)
+		return text;
+	struct str tail = str_skip(text, head_within(text, columns - width).len);
+	return text_columns(tail) > width ? str_skip(tail, head_within(tail, 2).len) : tail;
+}
+
+/* Drops leading segments whole while that is enough, and then the middle of the last. */
+static void cut(struct str name, size_t width, struct buf *out)
+{
+	size_t columns = text_columns(name);
+	size_t last = 0;
+	for (size_t at = 0; at < name.len;) {
+		struct str rest = str_skip(name, at);
+		bool is_joint = str_starts(rest, "/") ||
+		                (str_starts(rest, "::") && !is_one_of(str_at(rest, 2), "<{$"));
+		size_t size = operator_length(rest);
+		if (size == 0)
+			size = is_one_of(rest.ptr[0], "<(") ? group_length(rest)
+			       : str_starts(rest, "::")     ? 2
+			                                    : 1;
+		at += size;
+		if (!is_joint || at == name.len)
+			continue;
+		columns -= text_columns(str_slice(name, last, at));
+		last = at;
+		if (columns + strlen(GAP) <= width)
+			break;
+	}
+	name = str_skip(name, last);
+	if (columns + strlen(GAP) <= width && last > 0) {
+		buf_add_text(out, GAP);
+	} else if (columns > width) {
+		if (str_chop(&name, "(" GAP ")"))
+			str_chop(&name, "<" GAP ">");
+		if (text_columns(name) > width) {
+			size_t room = width > strlen(GAP) ? width - strlen(GAP) : 0;
+			buf_add(out, head_within(name, room - room / 3));
+			buf_add_text(out, GAP);
+			name = tail_within(name, room / 3);
+		}
+	}
+	buf_add(out, name);
+}
+
+struct str fit_name(struct arena *arena, struct str name, size_t width)
+{
+	static const struct {
+		void (*shorten)(struct str name, size_t keep, struct buf *out);
+		size_t keep;
+	} steps[] = {{drop_arguments, 2}, {drop_modules, 3},   {drop_arguments, 1},
+	             {drop_modules, 2},   {drop_arguments, 0}, {drop_qualifiers, 0}};
+	if (width == 0 || text_columns(name) <= width)
+		return name;
+	struct arena scratch = {0};
+	for (size_t i = 0; i <= LENGTH(steps) && text_columns(name) > width; i++) {
+		struct buf shorter = {.arena = &scratch};
+		if (i < LENGTH(steps))
+			steps[i].shorten(name, steps[i].keep, &shorter);
+		else
+			cut(name, width, &shorter);
+		name = buf_str(&shorter);
+	}
+	name = arena_copy(arena, name);
+	arena_free(&scratch);
+	return name;
+}
+
+/* The word of `name` at which it first differs from `other`. */
+static struct str first_difference(struct str name, struct str other)
+{
+	size_t at = 0;
+	while (at < name.len && at < other.len && name.ptr[at] == other.ptr[at])
+		at++;
+	at -= str_span_back(str_head(name, at), is_identifier);
+	while (at < name.len && !is_identifier(name.ptr[at]))
+		at++;
+	return str_slice(name, at, at + str_span(str_skip(name, at), is_identifier));
+}
+
+static struct str fit_with_mark(struct arena *arena, struct str name, size_t width, struct str mark)
+{
+	struct buf marked = {.arena = arena};
+	size_t used = text_columns(mark) + strlen(" []");
+	buf_add(&marked, fit_name(arena, name, width > used + 4 ? width - used : 4));
+	buf_printf(&marked, " [%.*s]", STR_ARG(mark));
+	return buf_str(&marked);
+}
+
+void fit_names(struct arena *arena, struct str *names, const size_t *widths, size_t count)
+{
+	struct names looks = {.arena = arena};
+	struct str *whole = NEW(arena, struct str, count);
+	uint32_t *look_alike = ids_new(arena, count); /* another row with the same look */
+	uint32_t *first_with = ids_new(arena, count); /* by look */
+	for (uint32_t i = 0; i < count; i++) {
+		whole[i] = names[i];
+		names[i] = fit_name(arena, names[i], widths[i]);
+		uint32_t *first = &first_with[names_add(&looks, names[i])];
+		if (*first == NONE) {
+			*first = i;
+		} else if (!str_equal(whole[i], whole[*first])) {
+			look_alike[i] = *first;
+			look_alike[*first] = look_alike[*first] != NONE ? look_alike[*first] : i;
+		}
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		if (look_alike[i] == NONE || str_equal(names[i], whole[i]))
+			continue;
+		struct str word = head_within(first_difference(whole[i], whole[look_alike[i]]),
+		                              widths[i] / 3);
+		names[i] = fit_with_mark(arena, whole[i], widths[i], word);
+		if (word.len == 0 || names_find(&looks, names[i]) != NONE) {
+			struct buf row = {.arena = arena};
+			buf_printf(&row, "#%u", (unsigned)i + 1);
+			names[i] = fit_with_mark(arena, whole[i], widths[i], buf_str(&row));
+		}
+		names_add(&looks, names[i]);
+	}
+}

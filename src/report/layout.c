@@ -1,0 +1,256 @@
+#include "layout.h"
+
+#include "escape.h"
+#include "fit.h"
+
+enum {
+	GUTTER = 2,
+	BAR_SIDE = 4,
+	BAR_WIDTH = 2 * BAR_SIDE + 1,
+	WANTED_NAME_WIDTH = 30,
+	LEAST_NAME_WIDTH = 10,
+};
+
+void paint(struct buf *out, const struct style *style, const char *colour, struct str text)
+{
+	bool is_painted = style->colour && colour[0] != '\0' && text.len > 0;
+	if (is_painted)
+		buf_printf(out, "\033[%sm", colour);
+	buf_add(out, text);
+	buf_add_text(out, is_painted ? "\033[0m" : "");
+}
+
+struct str printable(struct arena *arena, const struct style *style, struct str text)
+{
+	struct buf escaped = {.arena = arena};
+	(style->ascii_names ? escape_to_ascii : escape_text)(&escaped, text);
+	if (!str_equal(buf_str(&escaped), text))
+		return buf_str(&escaped);
+	arena_release(arena, escaped.ptr);
+	return text;
+}
+
+struct plan {
+	size_t widths[COLUMNS]; /* 0 for a column that is left out */
+	size_t brief_calls_width;
+	bool has_brief_calls;
+	bool has_bars;
+	double largest;
+};
+
+static size_t larger(size_t a, size_t b)
+{
+	return a > b ? a : b;
+}
+
+static size_t name_room(const struct plan *plan, size_t width)
+{
+	size_t used = plan->has_bars ? BAR_WIDTH + 1 : 0;
+	for (size_t c = 0; c < COLUMNS; c++)
+		used += plan->widths[c] > 0 ? plan->widths[c] + GUTTER : 0;
+	return width > used ? width - used : 0;
+}
+
+/* Gives up what the other columns imply, until the names have room. */
+static void make_room(struct plan *plan, size_t width, size_t wanted)
+{
+	if (name_room(plan, width) < wanted && plan->widths[COLUMN_CALLS] > 0) {
+		plan->has_brief_calls = true;
+		plan->widths[COLUMN_CALLS] = plan->brief_calls_width;
+	}
+	if (name_room(plan, width) < wanted)
+		plan->widths[COLUMN_SHARE] = 0;
+	if (name_room(plan, width) < wanted)
+		plan->widths[COLUMN_BASE] = plan->widths[COLUMN_CAND] = 0;
+	wanted = wanted * 2 / 3;
+	if (name_room(plan, width) < wanted)
+		plan->has_bars = false;
+	if (name_room(plan, width) < wanted)
+		plan->widths[COLUMN_CALLS] = 0;
+	if (name_room(plan, width) < LEAST_NAME_WIDTH)
+		plan->widths[COLUMN_CHANGE] = 0;
+}
+
+static struct plan make_plan(const struct grid *grid, const struct style *style)
+{
+	struct plan plan = {0};
+	size_t longest_name = 0;
+	for (size_t i = 0; i < grid->lines.len; i++) {
+		const struct line *line = &grid->lines.at[i];
+		for (size_t c = 0; c < COLUMNS; c++)
+			if (grid->headings[c] != NULL)
+				plan.widths[c] =
+				        larger(plan.widths[c], larger(line->cells[c].len,
+				                                      strlen(grid->headings[c])));
+		plan.brief_calls_width = larger(plan.brief_calls_width, line->brief_calls.len);
+		longest_name =
+		        larger(longest_name, line->name.len + (line->owner.len + line->was.len > 0
+		                                                       ? WANTED_NAME_WIDTH
+		                                                       : 0));
+		plan.largest =
+		        magnitude(line->size) > plan.largest ? magnitude(line->size) : plan.largest;
+	}
+	plan.has_bars = style->bars && plan.largest > 0;
+	if (style->width > 0)
+		make_room(&plan, style->width,
+		          longest_name < WANTED_NAME_WIDTH ? longest_name : WANTED_NAME_WIDTH);
+	return plan;
+}
+
+static const char *colour_of(const struct line *line)
+{
+	if (line->kind != LINE_ROW)
+		return line->kind == LINE_TOTAL ? BOLD : DIM;
+	return line->doubtful ? DIM : line->size > 0 ? RED : line->size < 0 ? GREEN : PLAIN;
+}
+
+/* Decreases grow to the left of the axis, and increases to the right, in half columns. */
+static void add_bar(struct buf *out, const struct line *line, const struct plan *plan,
+                    const struct style *style)
+{
+	size_t halves = (size_t)(magnitude(line->size) / plan->largest * 2 * BAR_SIDE + 0.5);
+	size_t whole = style->unicode ? halves / 2 : (halves + 1) / 2;
+	size_t half = style->unicode ? halves % 2 : 0;
+	bool is_left = line->size < 0;
+	struct buf bar = {.arena = out->arena};
+	buf_repeat(&bar, "\xe2\x96\x90", is_left ? half : 0);
+	buf_repeat(&bar, style->unicode ? "\xe2\x96\x88" : is_left ? "-" : "+", whole);
+	buf_repeat(&bar, "\xe2\x96\x8c", is_left ? 0 : half);
+	struct str axis = line->kind != LINE_ROW ? STR(" ")
+	                  : style->unicode       ? STR("\xe2\x94\x82")
+	                                         : STR("|");
+
+	buf_repeat(out, " ", 1 + BAR_SIDE - (is_left ? whole + half : 0));
+	paint(out, style, colour_of(line), is_left ? buf_str(&bar) : STR(""));
+	paint(out, style, DIM, axis);
+	paint(out, style, colour_of(line), is_left ? STR("") : buf_str(&bar));
+	buf_repeat(out, " ", BAR_SIDE - (is_left ? 0 : whole + half));
+	arena_release(out->arena, bar.ptr);
+}
+
+static void add_line(struct buf *out, const struct line *line, struct str name,
+                     const struct plan *plan, const struct style *style)
+{
+	const char *colour = colour_of(line);
+	const char *quiet_colour = line->kind != LINE_ROW || line->doubtful ? colour : PLAIN;
+	for (size_t c = 0; c < COLUMNS; c++) {
+		if (plan->widths[c] == 0)
+			continue;
+		bool is_words = c == COLUMN_CALLS;
+		struct str cell =
+		        is_words && plan->has_brief_calls ? line->brief_calls : line->cells[c];
+		size_t padding = plan->widths[c] - cell.len;
+		buf_repeat(out, " ", is_words ? 0 : padding);
+		paint(out, style,
+		      c <= COLUMN_CHANGE ? colour
+		      : is_words         ? DIM
+		                         : quiet_colour,
+		      cell);
+		buf_repeat(out, " ", is_words ? padding : 0);
+		if (c == COLUMN_DELTA && plan->has_bars)
+			add_bar(out, line, plan, style);
+		buf_repeat(out, " ", GUTTER);
+	}
+	paint(out, style, quiet_colour, name);
+	if (line->remark != NULL) {
+		buf_repeat(out, " ", GUTTER);
+		paint(out, style, BOLD ";" RED, str_from(line->remark));
+	}
+	buf_add_byte(out, '\n');
+}
+
+/* What follows a name takes at most half the room, and a long old name gives way to a word. */
+static struct str name_suffix(const struct grid *grid, const struct line *line,
+                              const struct style *style, size_t room)
+{
+	struct buf suffix = {.arena = grid->arena};
+	if (line->owner.len > 0) {
+		buf_add_text(&suffix, " (");
+		buf_add(&suffix, fit_name(grid->arena, printable(grid->arena, style, line->owner),
+		                          room / 3));
+		buf_add_text(&suffix, ")");
+	}
+	if (line->was.len == 0)
+		return buf_str(&suffix);
+	struct str was = printable(grid->arena, style, line->was);
+	size_t left =
+	        room > suffix.len + strlen(" (was )") ? room - suffix.len - strlen(" (was )") : 0;
+	size_t spare = left > line->name.len ? left - line->name.len : 0;
+	if (room > 0 && larger(spare, left / 2) < 12) {
+		buf_add_text(&suffix, left >= 12 ? " (renamed)" : "");
+	} else {
+		buf_add_text(&suffix, " (was ");
+		buf_add(&suffix,
+		        fit_name(grid->arena, was, room > 0 ? larger(spare, left / 2) : 0));
+		buf_add_text(&suffix, ")");
+	}
+	return buf_str(&suffix);
+}
+
+void layout_grid(struct buf *out, const struct grid *grid, const struct style *style)
+{
+	struct plan plan = make_plan(grid, style);
+	size_t room =
+	        style->width > 0 ? larger(name_room(&plan, style->width), LEAST_NAME_WIDTH) : 0;
+	size_t count = grid->lines.len;
+	struct str *names = NEW(grid->arena, struct str, count);
+	struct str *suffixes = NEW(grid->arena, struct str, count);
+	size_t *widths = NEW(grid->arena, size_t, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct line *line = &grid->lines.at[i];
+		names[i] = printable(grid->arena, style, line->name);
+		suffixes[i] = name_suffix(grid, line, style, room);
+		size_t used = text_columns(suffixes[i]) +
+		              (line->remark != NULL ? GUTTER + strlen(line->remark) : 0);
+		widths[i] = room > used ? room - used : 1;
+	}
+	if (room > 0)
+		fit_names(grid->arena, names, widths, count);
+
+	struct line heading = {.kind = LINE_TOTAL, .brief_calls = STR("why")};
+	for (size_t c = 0; c < COLUMNS; c++)
+		heading.cells[c] = str_from(grid->headings[c] != NULL ? grid->headings[c] : "");
+	add_line(out, &heading, fit_name(grid->arena, str_from(grid->name_heading), room), &plan,
+	         style);
+	struct buf name = {.arena = grid->arena};
+	for (size_t i = 0; i < count; i++) {
+		buf_set(&name, names[i]);
+		buf_add(&name, suffixes[i]);
+		add_line(out, &grid->lines.at[i], buf_str(&name), &plan, style);
+	}
+}
+
+/* Where to break: at the last space that fits, but never so that a line of a log begins with ::. */
+static size_t find_break(struct str text, size_t width)
+{
+	size_t best = text.len;
+	size_t columns = 0;
+	for (size_t at = 0; at < text.len;) {
+		struct str rest = str_skip(text, at);
+		struct str word = str_next_word(&rest);
+		size_t end = text.len - rest.len;
+		if (at > 0 && !str_starts(word, "::"))
+			best = at;
+		columns += text_columns(str_slice(text, at, end));
+		if (columns > width && best < text.len)
+			return best;
+		at = end;
+	}
+	return text.len;
+}
+
+void layout_sentence(struct buf *out, const struct style *style, const char *colour,
+                     struct str text)
+{
+	enum {
+		HANGING = 4
+	};
+	for (size_t indent = 0; text.len > 0; indent = HANGING) {
+		size_t end =
+		        style->width > HANGING ? find_break(text, style->width - indent) : text.len;
+		buf_repeat(out, " ", indent);
+		paint(out, style, colour, str_head(text, end));
+		buf_add_byte(out, '\n');
+		text = str_trim(str_skip(text, end));
+	}
+}
