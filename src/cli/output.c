@@ -1,0 +1,63 @@
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+void output_prepare(void)
+{
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+}
+
+/* Returns 0, or the error's number. */
+static int write_all(int fd, struct str text)
+{
+	enum {
+		MOST_AT_ONCE = 1 << 30
+	};
+	while (text.len > 0) {
+		ssize_t written = write(fd, text.ptr, str_head(text, MOST_AT_ONCE).len);
+		if (written >= 0)
+			text = str_skip(text, (size_t)written);
+		else if (errno == EINTR || errno == EAGAIN)
+			poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+		else
+			return errno;
+	}
+	return 0;
+}
+
+bool output_write(struct str text, struct diag *diag)
+{
+	int error = write_all(STDOUT_FILENO, text);
+	return error == 0 || error == EPIPE ||
+	       fail(diag, "cannot write the report: %s", strerror(error));
+}
+
+void output_aside(struct str text)
+{
+	write_all(STDERR_FILENO, text);
+}
+
+static void output_message(struct arena *arena, const char *label, struct str message)
+{
+	struct buf line = {.arena = arena};
+	buf_add_text(&line, label);
+	escape_text(&line, message);
+	buf_add_byte(&line, '\n');
+	output_aside(buf_str(&line));
+	arena_release(arena, line.ptr);
+}
+
+void output_warnings(const struct diag *diag)
+{
+	for (size_t i = 0; i < diag->warnings.len; i++)
+		output_message(diag->arena, "cgdelta: warning: ", diag->warnings.at[i].message);
+}
+
+void output_error(const struct diag *diag)
+{
+	output_message(diag->arena, "cgdelta: ", diag->error);
+}

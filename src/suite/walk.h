@@ -1,0 +1,18 @@
+/* The files below a directory, under the names by which two suites are paired. */
+#ifndef CGDELTA_SUITE_WALK_H
+#define CGDELTA_SUITE_WALK_H
+
+#include "diag.h"
+
+struct file {
+	struct str name; /* the relative path, without a process id */
+	const char *path;
+	bool is_regular; /* a pipe or a device could block for ever, so it is never opened */
+};
+
+typedef VEC(struct file) file_list;
+
+/* Sorted by name. Two files of one name are an error. */
+bool walk(const char *root, file_list *files, struct diag *diag);
+
+#endif
