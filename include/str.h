@@ -166,20 +166,32 @@ static inline size_t str_find_byte(struct str s, char c)
 	return at != NULL ? (size_t)(at - s.ptr) : NOT_FOUND;
 }
 
+static inline struct str str_trim(struct str s)
+{
+	s = str_skip(s, str_span(s, is_blank));
+	return str_head(s, s.len - str_span_back(s, is_blank));
+}
+
+/* Takes what comes before the next separator off *s, and the separator too. */
+static inline struct str str_next_field(struct str *s, char separator)
+{
+	struct str field = str_head(*s, str_find_byte(*s, separator));
+	*s = str_skip(*s, field.len + 1);
+	return field;
+}
+
 size_t str_find_last_byte(struct str s, char c);
 size_t str_find(struct str s, const char *needle);
 bool str_has(struct str s, const char *needle);
 int str_compare(struct str a, struct str b);
 bool str_equal_any_case(struct str a, struct str b);
-struct str str_trim(struct str s);
 struct str str_basename(struct str path);
 
 /* Each list ends with NULL. */
 bool str_is_any(struct str s, const char *const *list);
 bool str_starts_any(struct str s, const char *const *list);
 
-/* Take the next field off *s: up to a separator, or the next run of non-blanks. */
-struct str str_next_field(struct str *s, char separator);
+/* Takes the next run of non-blanks off *s. */
 struct str str_next_word(struct str *s);
 
 /* Decodes the character that s begins with. Returns its size, or 0 if it is not valid UTF-8. */

@@ -98,7 +98,7 @@ static bool keys_equal(const uint32_t *a, const uint32_t *b, size_t width)
 	return difference == 0;
 }
 
-static struct slot *key_slot(const struct tuples *tuples, const uint32_t *key, uint32_t hash)
+static inline struct slot *key_slot(const struct tuples *tuples, const uint32_t *key, uint32_t hash)
 {
 	for (size_t position = hash;;) {
 		struct slot *slot = probe(&tuples->slots, hash, &position);

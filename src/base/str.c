@@ -42,12 +42,6 @@ bool str_equal_any_case(struct str a, struct str b)
 	return true;
 }
 
-struct str str_trim(struct str s)
-{
-	s = str_skip(s, str_span(s, is_blank));
-	return str_head(s, s.len - str_span_back(s, is_blank));
-}
-
 struct str str_basename(struct str path)
 {
 	size_t slash = str_find_last_byte(path, '/');
@@ -68,13 +62,6 @@ bool str_starts_any(struct str s, const char *const *list)
 		if (str_at(s, 0) == **list && str_starts(s, *list))
 			return true;
 	return false;
-}
-
-struct str str_next_field(struct str *s, char separator)
-{
-	struct str field = str_head(*s, str_find_byte(*s, separator));
-	*s = str_skip(*s, field.len + 1);
-	return field;
 }
 
 static bool is_not_blank(char c)

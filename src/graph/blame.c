@@ -25,7 +25,7 @@ static bool is_in_standard_library(struct str name)
 	size_t start = 0;
 	size_t depth = 0;
 	for (size_t i = 0; i < name.len && !(name.ptr[i] == '(' && depth == 0 && i > start); i++) {
-		if (str_starts(str_skip(name, i), "operator"))
+		if (name.ptr[i] == 'o' && str_starts(str_skip(name, i), "operator"))
 			break;
 		depth += name.ptr[i] == '<' || name.ptr[i] == '(';
 		depth -= depth > 0 && (name.ptr[i] == '>' || name.ptr[i] == ')');
@@ -165,6 +165,14 @@ static void return_to_callers(const struct graph *graph, uint32_t node, const do
 	}
 }
 
+static bool has_changed(const struct graph *graph, uint32_t node, const struct blame *blame)
+{
+	FOR_EDGES (graph->in, node, i)
+		if (change(graph->edges.at[graph->in.edges[i]].cost) != 0)
+			return true;
+	return blame->own[node] != 0;
+}
+
 struct blame blame_assign(struct arena *arena, const struct graph *graph)
 {
 	struct blame blame = {NEW(arena, double, graph->node_count),
@@ -173,6 +181,8 @@ struct blame blame_assign(struct arena *arena, const struct graph *graph)
 	bool *is_blameless = NEW(arena, bool, graph->node_count);
 	for (size_t i = 0; i < graph->node_count; i++) {
 		uint32_t node = graph->callees_first[i];
+		if (!has_changed(graph, node, &blame))
+			continue;
 		enum role role = find_role(graph, node);
 		if (role == ROLE_LIBRARY)
 			return_to_callers(graph, node, passed, &blame);

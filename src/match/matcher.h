@@ -4,6 +4,11 @@
 
 #include "match.h"
 
+/* In a set of sides, each is the bit of its number. */
+enum {
+	BOTH_SIDES = 1 << BASE | 1 << CAND
+};
+
 /* All the entries that have one stable name. Renames then merge symbols under a leader. */
 struct symbol {
 	name_id name;

@@ -21,10 +21,6 @@ struct path_map {
 	VEC(struct path) alone;
 };
 
-enum {
-	BOTH_SIDES = 1 << BASE | 1 << CAND
-};
-
 static name_id stabilise(const struct path_map *map, name_id written, bool keep_versions,
                          struct buf scratch[2])
 {

@@ -27,8 +27,9 @@ static size_t find_at_top(struct str text, const char *wanted)
 {
 	size_t depth = 0;
 	for (size_t at = 0; at < text.len; at++) {
-		if (depth == 0 && (closes_bracket(text, at) ||
-		                   (wanted != NULL && str_starts(str_skip(text, at), wanted))))
+		if (depth == 0 &&
+		    (closes_bracket(text, at) || (wanted != NULL && text.ptr[at] == wanted[0] &&
+		                                  str_starts(str_skip(text, at), wanted))))
 			return at;
 		depth += text.ptr[at] == '<' || text.ptr[at] == '[';
 		depth -= closes_bracket(text, at);
@@ -38,7 +39,7 @@ static size_t find_at_top(struct str text, const char *wanted)
 
 static struct rust_name parse(struct str name)
 {
-	size_t impl = find_at_top(name, "::<impl ");
+	size_t impl = str_has(name, "<impl ") ? find_at_top(name, "::<impl ") : name.len;
 	bool is_impl = impl < name.len && name.ptr[impl] == ':';
 	if (!is_impl && !str_starts(name, "<"))
 		return (struct rust_name){.rest = name};

@@ -28,6 +28,8 @@ bool is_fragment(uint32_t parts)
 static bool chop_suffix(struct str *name, uint32_t *parts)
 {
 	size_t digits = str_span_back(*name, is_digit);
+	if (digits == 0 && !is_one_of(str_last(*name), "dms")) /* how those with no number end */
+		return false;
 	struct str rest = str_head(*name, name->len - digits);
 	if (digits > 0 && !str_chop(&rest, "."))
 		return false;
@@ -75,6 +77,8 @@ static bool is_version_part(char c)
 static bool symbol_version(struct str *name, uint32_t *parts)
 {
 	(void)parts;
+	if (str_find_byte(*name, '@') == NOT_FOUND)
+		return false;
 	size_t size = str_span_back(str_skip(*name, name->len > 40 ? name->len - 40 : 0),
 	                            is_version_part);
 	struct str rest = str_head(*name, name->len - size);

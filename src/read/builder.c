@@ -7,7 +7,7 @@ void builder_start(struct builder *builder, struct reader *reader, const char *p
 	*builder = (struct builder){
 	        .reader = reader,
 	        .profile = {.path = path, .unterminated = NONE},
-	        .entry_index = {.arena = reader->arena, .width = 4},
+	        .later_places = {.arena = reader->arena, .width = 4},
 	        .call_index = {.arena = reader->arena, .width = 2},
 	};
 }
@@ -53,12 +53,31 @@ static void extend_column(struct arena *arena, int64_t **column, size_t at, size
 	(*column)[at] = 0;
 }
 
+/* Returns the next free number if the place is new. Most functions have one, and need no hashing.
+ */
+static uint32_t find_entry(struct builder *builder, struct place place)
+{
+	struct arena *arena = builder->reader->arena;
+	uint32_t fresh = (uint32_t)builder->profile.entries.len;
+	while (builder->first_entry.len <= place.function)
+		VEC_PUSH(arena, builder->first_entry, NONE);
+	uint32_t *first = &builder->first_entry.at[place.function];
+	if (*first == NONE)
+		return *first = fresh;
+	if (memcmp(&builder->profile.entries.at[*first].place, &place, sizeof place) == 0)
+		return *first;
+	const uint32_t key[] = {place.object, place.home, place.file, place.function};
+	uint32_t at = tuples_add(&builder->later_places, key);
+	if (at == builder->later_entries.len)
+		VEC_PUSH(arena, builder->later_entries, fresh);
+	return builder->later_entries.at[at];
+}
+
 uint32_t builder_entry(struct builder *builder, struct place place)
 {
 	struct arena *arena = builder->reader->arena;
 	struct profile *profile = &builder->profile;
-	const uint32_t key[] = {place.object, place.home, place.file, place.function};
-	uint32_t id = tuples_add(&builder->entry_index, key);
+	uint32_t id = find_entry(builder, place);
 	if (id < profile->entries.len)
 		return id;
 	struct str name = names_text(&builder->reader->pair->names, place.function);
@@ -116,7 +135,9 @@ void builder_note_cache(struct builder *builder, struct str label, struct str va
 
 struct profile builder_finish(struct builder *builder)
 {
-	tuples_release(&builder->entry_index);
+	arena_release(builder->reader->arena, builder->first_entry.at);
+	arena_release(builder->reader->arena, builder->later_entries.at);
+	tuples_release(&builder->later_places);
 	tuples_release(&builder->call_index);
 	return builder->profile;
 }

@@ -7,8 +7,11 @@
 struct builder {
 	struct reader *reader;
 	struct profile profile;
-	uint64_t line; /* where the parser is, for errors */
-	struct tuples entry_index, call_index;
+	uint64_t line;             /* where the parser is, for errors */
+	VEC(uint32_t) first_entry; /* by function name */
+	struct tuples later_places;
+	VEC(uint32_t) later_entries;
+	struct tuples call_index;
 };
 
 #define BUILDER_FAIL(builder, ...)                                                                 \

@@ -1,12 +1,15 @@
 /* A raw profile's body: names that say where we are, and cost lines. */
 #include "raw.h"
 
+#include "plain_costs.h"
+
 struct raw {
 	struct builder builder;
 	struct raw_header header;
 	struct raw_names names;
 
 	struct place place;
+	uint32_t entry; /* of that place, or NONE until it is needed */
 	bool in_function;
 	bool lost_callers;
 	struct place callee; /* NONE where the call does not say */
@@ -14,7 +17,7 @@ struct raw {
 	int64_t call_count;
 
 	/* Own costs since the place last changed: most lines need only add to these. */
-	uint64_t pending[MAX_EVENTS];
+	struct plain_costs pending;
 	bool has_pending;
 	size_t skipped_bytes;
 };
@@ -52,6 +55,8 @@ bool raw_recognise(struct str preview)
 
 static uint32_t current_entry(struct raw *raw)
 {
+	if (raw->entry != NONE)
+		return raw->entry;
 	struct place place = raw->place;
 	if (raw->header.writer == WRITER_CACHEGRIND) /* its fl= is just any file that was inlined */
 		place.home = NONE;
@@ -61,7 +66,7 @@ static uint32_t current_entry(struct raw *raw)
 		entry->rows = 1;
 		entry->is_pool = entry->is_pool || raw->lost_callers;
 	}
-	return id;
+	return raw->entry = id;
 }
 
 static bool flush_pending(struct raw *raw)
@@ -71,10 +76,11 @@ static bool flush_pending(struct raw *raw)
 	raw->has_pending = false;
 	uint32_t entry = current_entry(raw);
 	for (size_t i = 0; entry != NONE && i < raw->header.columns; i++) {
-		if (!builder_add_cost(&raw->builder, entry, raw->header.column_events[i],
-		                      (int64_t)raw->pending[i]))
+		if (raw->pending.sums[i] != 0 &&
+		    !builder_add_cost(&raw->builder, entry, raw->header.column_events[i],
+		                      (int64_t)raw->pending.sums[i]))
 			return false;
-		raw->pending[i] = 0;
+		raw->pending.sums[i] = 0;
 	}
 	return entry != NONE;
 }
@@ -103,11 +109,6 @@ static bool add_call(struct raw *raw, const int64_t *costs)
 		       count_add(&profile->events.at[raw->header.column_events[i]].call_costs[id],
 		                 costs[i]);
 	return fits || BUILDER_FAIL(builder, "the sum of these calls does not fit in 64 bits");
-}
-
-static bool starts_position(char c)
-{
-	return is_digit(c) || c == '+' || c == '-' || c == '*';
 }
 
 /* Any cost line at all, with a reason if it is wrong. */
@@ -142,53 +143,15 @@ static bool read_cost_line(struct raw *raw, struct str line)
 	return entry != NONE;
 }
 
-/*
- * Nine lines in ten are own costs in their plainest form. This adds up a run of them, and stops at
- * the start of any other line. It relies on the NUL after the last one.
- */
-static const char *read_plain_costs(struct raw *raw, const char *at)
-{
-	const size_t positions = raw->header.positions;
-	const size_t columns = raw->header.columns;
-	uint64_t counts[MAX_EVENTS];
-	uint64_t lines = 0;
-	for (;; lines++) {
-		const char *p = at;
-		size_t fields = 0;
-		for (; starts_position(*p); p++) {
-			for (p++; *p >= '0';)
-				p++;
-			if (++fields == positions || *p != ' ')
-				break;
-		}
-		if (fields != positions)
-			break;
-		size_t n = 0;
-		uint64_t overflow = 0;
-		for (; *p == ' ' && n < columns; n++) {
-			const char *digits = ++p;
-			uint64_t count = 0;
-			for (; is_digit(*p); p++)
-				count = count * 10 + (uint64_t)(*p - '0');
-			counts[n] = raw->pending[n] + count;
-			overflow |= counts[n] >> 63 | ((size_t)(p - digits - 1) >= 18);
-		}
-		if (*p != '\n' || overflow != 0)
-			break;
-		for (size_t i = 0; i < n; i++)
-			raw->pending[i] = counts[i];
-		at = p + 1;
-	}
-	raw->has_pending = raw->has_pending || lines > 0;
-	raw->builder.line += lines;
-	return at;
-}
-
 static bool read_calls(struct raw *raw, struct str value)
 {
 	if (raw->callee.function == NONE)
 		return BUILDER_FAIL(&raw->builder, "a 'calls=' line comes before any 'cfn=' line");
 	raw->after_calls = true;
+	/* One call from each place is by far the commonest. */
+	raw->call_count = 1;
+	if (str_starts(value, "1 "))
+		return true;
 	return raw_count(&raw->builder, str_next_word(&value), &raw->call_count) &&
 	       (raw->call_count >= 0 || BUILDER_FAIL(&raw->builder, "a negative number of calls"));
 }
@@ -215,6 +178,7 @@ static bool apply_name(struct raw *raw, enum effect effect, enum name_table tabl
 		return true;
 	if (!flush_pending(raw))
 		return false;
+	raw->entry = NONE;
 	if (effect == SET_OBJECT) {
 		raw->place.object = name.id;
 	} else if (effect == SET_FILE) {
@@ -235,32 +199,32 @@ static bool apply_name(struct raw *raw, enum effect effect, enum name_table tabl
 static bool read_assignment(struct raw *raw, struct str line, bool *known)
 {
 	static const struct {
-		char key[6];
+		char key[5];
+		unsigned char size;
 		enum effect effect;
 		enum name_table table;
 	} name_keys[] = {
-	        {"cfn=", SET_CALLEE, FUNCTIONS}, {"fn=", SET_FUNCTION, FUNCTIONS},
-	        {"cfi=", SET_CALLEE, FILES},     {"cob=", SET_CALLEE, OBJECTS},
-	        {"fl=", SET_HOME, FILES},        {"fi=", SET_FILE, FILES},
-	        {"fe=", SET_FILE, FILES},        {"cfl=", SET_CALLEE, FILES},
-	        {"ob=", SET_OBJECT, OBJECTS},    {"jfi=", NO_EFFECT, FILES},
-	        {"jfn=", NO_EFFECT, FUNCTIONS},  {"frfn=", NO_EFFECT, FUNCTIONS},
+	        {"cfn=", 4, SET_CALLEE, FUNCTIONS}, {"fn=", 3, SET_FUNCTION, FUNCTIONS},
+	        {"cfi=", 4, SET_CALLEE, FILES},     {"cob=", 4, SET_CALLEE, OBJECTS},
+	        {"fl=", 3, SET_HOME, FILES},        {"fi=", 3, SET_FILE, FILES},
+	        {"fe=", 3, SET_FILE, FILES},        {"cfl=", 4, SET_CALLEE, FILES},
+	        {"ob=", 3, SET_OBJECT, OBJECTS},    {"jfi=", 4, NO_EFFECT, FILES},
+	        {"jfn=", 4, NO_EFFECT, FUNCTIONS},
 	};
+	static const char *const ignored[] = {"jcnd=", "jump=", "rec=", "bb=", "ln=", NULL};
 	*known = true;
 	if (str_eat(&line, "calls="))
 		return read_calls(raw, line);
-	if (str_starts(line, "jcnd=") || str_starts(line, "jump="))
-		return true;
-	char key[sizeof name_keys[0].key] = {0};
-	size_t size = 0;
-	for (; size < sizeof key - 1 && size < line.len && (size == 0 || key[size - 1] != '=');
-	     size++)
-		key[size] = line.ptr[size];
+	char key[4] = {str_at(line, 0), str_at(line, 1), str_at(line, 2), str_at(line, 3)};
+	if (key[2] == '=')
+		key[3] = '\0';
 	for (size_t i = 0; i < LENGTH(name_keys); i++)
 		if (memcmp(key, name_keys[i].key, sizeof key) == 0)
 			return apply_name(raw, name_keys[i].effect, name_keys[i].table,
-			                  str_skip(line, size));
-	*known = str_starts(line, "rec=") || str_starts(line, "bb=") || str_starts(line, "ln=");
+			                  str_skip(line, name_keys[i].size));
+	if (str_eat(&line, "frfn="))
+		return apply_name(raw, NO_EFFECT, FUNCTIONS, line);
+	*known = str_starts_any(line, ignored);
 	return true;
 }
 
@@ -297,8 +261,9 @@ static bool read_line(struct raw *raw, struct str line)
 
 	if (!flush_pending(raw) || !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
-	if (!raw->header.in_body)
-		raw->in_function = false;
+	plain_costs_reset(&raw->pending, raw->header.positions, raw->header.columns);
+	raw->in_function = raw->in_function && raw->header.in_body;
+	raw->entry = NONE;
 	if (known && (str_starts(line, "cmd:") || str_starts(line, "version:")))
 		raw->place = (struct place){0}; /* another file of the same run begins */
 	if (known || str_starts(line, "====") || str_starts(line, "```"))
@@ -308,20 +273,41 @@ static bool read_line(struct raw *raw, struct str line)
 	               : skip_foreign_line(raw, line);
 }
 
+static bool read_plain_lines(struct raw *raw, struct str *lines)
+{
+	uint64_t counts[MAX_EVENTS];
+	if (raw->after_calls) {
+		const char *after = plain_costs_line(&raw->pending, lines->ptr, counts);
+		if (after == NULL)
+			return true;
+		*lines = str_skip(*lines, (size_t)(after - lines->ptr));
+		raw->builder.line++;
+		if (!add_call(raw, (const int64_t *)counts))
+			return false;
+	}
+	uint64_t count = starts_position(lines->ptr[0]) ? plain_costs_run(&raw->pending, lines) : 0;
+	raw->has_pending = raw->has_pending || count > 0;
+	raw->builder.line += count;
+	return true;
+}
+
 static bool read_lines(struct raw *raw, struct str lines, struct str *last)
 {
-	const char *end = lines.ptr + lines.len;
-	for (const char *at = lines.ptr; at < end;) {
-		if (raw->in_function && !raw->after_calls)
-			at = read_plain_costs(raw, at);
-		if (at == end)
+	while (lines.len > 0) {
+		if (raw->in_function && starts_position(lines.ptr[0]) &&
+		    !read_plain_lines(raw, &lines))
+			return false;
+		if (lines.len == 0)
 			break;
-		const char *newline = memchr(at, '\n', (size_t)(end - at));
-		*last = str_trim((struct str){at, (size_t)(newline - at)});
+		*last = str_next_field(&lines, '\n');
 		raw->builder.line++;
+		/* Jumps say nothing of costs, and can be the second commonest line. */
+		if (raw->in_function && !raw->after_calls &&
+		    (str_starts(*last, "jcnd=") || str_starts(*last, "jump=")))
+			continue;
+		*last = str_trim(*last);
 		if (last->len > 0 && !read_line(raw, *last))
 			return false;
-		at = newline + 1;
 	}
 	return true;
 }
@@ -335,17 +321,8 @@ static bool is_start_of_a_header(struct str line)
 	                        str_equal(line, str_head(STR("cmd"), line.len)));
 }
 
-bool raw_read(struct reader *reader, struct text *text, const char *path, struct profile *profile)
+static bool read_all(struct raw *raw, struct text *text)
 {
-	struct arena *arena = reader->arena;
-	struct raw *raw = NEW(arena, struct raw, 1);
-	builder_start(&raw->builder, reader, path);
-	raw->header.descriptions.arena = arena;
-	raw->header.slices = (struct tuples){.arena = arena, .width = 3};
-	raw->names.numbers = (struct tuples){.arena = arena, .width = 3};
-	raw->names.expanded.arena = arena;
-	raw->callee = no_callee;
-
 	bool ends_in_header = false;
 	for (struct str lines; text_lines(text, &lines);) {
 		struct str last = STR("");
@@ -353,16 +330,28 @@ bool raw_read(struct reader *reader, struct text *text, const char *path, struct
 			return false;
 		ends_in_header = is_start_of_a_header(last);
 	}
-	if (reader->diag->failed || !flush_pending(raw))
+	if (raw->builder.reader->diag->failed || !flush_pending(raw))
 		return false;
 	if (raw->after_calls)
 		return BUILDER_FAIL(&raw->builder,
 		                    "the profile is cut short in the middle of a call");
 	raw->header.is_open = raw->header.is_open || ends_in_header;
-	if (!raw_header_finish(&raw->header, &raw->builder, text_lacks_final_newline(text)))
-		return false;
-	tuples_release(&raw->names.numbers);
-	arena_release(arena, raw->names.defined.at);
+	return raw_header_finish(&raw->header, &raw->builder, text_lacks_final_newline(text));
+}
+
+bool raw_read(struct reader *reader, struct text *text, const char *path, struct profile *profile)
+{
+	struct arena scratch = {0};
+	struct raw *raw = NEW(&scratch, struct raw, 1);
+	builder_start(&raw->builder, reader, path);
+	raw->header.descriptions.arena = &scratch;
+	raw->header.slices = (struct tuples){.arena = &scratch, .width = 3};
+	raw->names.sparse_numbers = (struct tuples){.arena = &scratch, .width = 3};
+	raw->names.expanded.arena = &scratch;
+	raw->callee = no_callee;
+	raw->entry = NONE;
+	bool is_read = read_all(raw, text);
 	*profile = builder_finish(&raw->builder);
-	return true;
+	arena_free(&scratch);
+	return is_read;
 }

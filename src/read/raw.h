@@ -13,7 +13,8 @@ bool raw_read(struct reader *reader, struct text *text, const char *path, struct
 enum name_table {
 	FUNCTIONS,
 	FILES,
-	OBJECTS
+	OBJECTS,
+	NAME_TABLES
 };
 
 struct raw_name {
@@ -21,10 +22,13 @@ struct raw_name {
 	bool lost_callers;
 };
 
+typedef VEC(struct raw_name) raw_name_list;
+
 /* Name compression: "(7) main" defines a number, and "(7)" uses it. */
 struct raw_names {
-	struct tuples numbers;
-	VEC(struct raw_name) defined;
+	raw_name_list dense[NAME_TABLES];
+	raw_name_list sparse;
+	struct tuples sparse_numbers;
 	struct buf expanded;
 };
 

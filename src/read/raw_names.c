@@ -1,21 +1,36 @@
 #include "raw.h"
 
 /* Takes "(123)" off the text. Any other parenthesis, as in "(below main)", is part of a name. */
-static bool take_number(struct str *text, enum name_table table, uint32_t key[3])
+static inline bool take_number(struct str *text, uint64_t *number)
 {
 	if (str_at(*text, 0) != '(')
 		return false;
-	uint64_t number = 0;
+	uint64_t value = 0;
 	size_t end = 1;
-	for (; end < 20 && is_digit(str_at(*text, end)); end++)
-		number = number * 10 + (uint64_t)(text->ptr[end] - '0');
-	if (end == 1 || str_at(*text, end) != ')')
+	for (; end < text->len && is_digit(text->ptr[end]); end++)
+		value = value * 10 + (uint64_t)(text->ptr[end] - '0');
+	if (end == 1 || end > 20 || str_at(*text, end) != ')')
 		return false;
-	key[0] = table;
-	key[1] = (uint32_t)number;
-	key[2] = (uint32_t)(number >> 32);
+	*number = value;
 	*text = str_skip(*text, end + 1);
 	return true;
+}
+
+/* Writers count up from 0, so a number is an index; but one that does not must still work. */
+static struct raw_name *definition(struct raw_names *names, enum name_table table, uint64_t number)
+{
+	enum {
+		DENSE_NUMBERS = 1 << 21
+	};
+	struct arena *arena = names->sparse_numbers.arena;
+	raw_name_list *list = number < DENSE_NUMBERS ? &names->dense[table] : &names->sparse;
+	if (number >= DENSE_NUMBERS)
+		number = tuples_add(
+		        &names->sparse_numbers,
+		        (const uint32_t[]){table, (uint32_t)number, (uint32_t)(number >> 32)});
+	while (list->len <= number)
+		VEC_PUSH(arena, *list, (struct raw_name){.id = NONE});
+	return &list->at[number];
 }
 
 static bool undefined(struct builder *builder, struct str value)
@@ -27,19 +42,19 @@ static bool undefined(struct builder *builder, struct str value)
 /* With --compress-mangled, a context is spelt in numbers too: (40)'2'(32). */
 static bool expand(struct raw_names *names, struct builder *builder, struct str *text)
 {
-	uint32_t key[3];
+	uint64_t number = 0;
 	struct str probe = *text;
-	if (!take_number(&probe, FUNCTIONS, key) || str_at(probe, 0) != '\'')
+	if (!take_number(&probe, &number) || str_at(probe, 0) != '\'')
 		return true;
 	names->expanded.len = 0;
 	for (struct str rest = *text; rest.len > 0;) {
 		struct str part = str_next_field(&rest, '\'');
-		if (take_number(&part, FUNCTIONS, key)) {
-			uint32_t at = tuples_find(&names->numbers, key);
-			if (at == NONE)
+		if (take_number(&part, &number)) {
+			name_id id = definition(names, FUNCTIONS, number)->id;
+			if (id == NONE)
 				return undefined(builder, *text);
 			const struct names *all = &builder->reader->pair->names;
-			buf_add(&names->expanded, names_text(all, names->defined.at[at].id));
+			buf_add(&names->expanded, names_text(all, id));
 		}
 		buf_add(&names->expanded, part);
 		buf_add_text(&names->expanded, rest.len > 0 ? "'" : "");
@@ -87,25 +102,22 @@ static bool spelt_out(struct raw_names *names, struct builder *builder, enum nam
 bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_table table,
                    struct str value, struct raw_name *name)
 {
-	uint32_t key[3];
+	uint64_t number = 0;
 	value = str_trim(value);
 	struct str text = value;
-	if (!take_number(&text, table, key))
+	if (!take_number(&text, &number))
 		return spelt_out(names, builder, table, value, name);
-	if (text.len == 0) {
-		uint32_t at = tuples_find(&names->numbers, key);
-		if (at == NONE && table == FUNCTIONS)
-			return undefined(builder, value);
-		/* Old Valgrinds used numbers for files and objects that they never defined. */
-		*name = at != NONE ? names->defined.at[at] : (struct raw_name){.id = NAME_UNKNOWN};
+	if (names->sparse.len == MAX_NAMES)
+		return BUILDER_FAIL(builder, "more numbered names than the limit of %d", MAX_NAMES);
+	if (text.len > 0) {
+		if (!spelt_out(names, builder, table, str_trim(text), name))
+			return false;
+		*definition(names, table, number) = *name;
 		return true;
 	}
-	if (!spelt_out(names, builder, table, str_trim(text), name))
-		return false;
-	uint32_t at = tuples_add(&names->numbers, key);
-	if (at == names->defined.len)
-		VEC_PUSH(builder->reader->arena, names->defined, *name);
-	names->defined.at[at] = *name;
-	return at < MAX_NAMES ||
-	       BUILDER_FAIL(builder, "more numbered names than the limit of %d", MAX_NAMES);
+	*name = *definition(names, table, number);
+	/* Old Valgrinds used numbers for files and objects that they never defined. */
+	if (name->id == NONE && table != FUNCTIONS)
+		name->id = NAME_UNKNOWN;
+	return name->id != NONE || undefined(builder, value);
 }
