@@ -6,7 +6,7 @@ MANDIR ?= $(DATADIR)/man
 CFLAGS ?= -O2 -g
 
 # Kept apart from CFLAGS, so that setting that loses nothing the build needs.
-REQUIRED = -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude
+REQUIRED = -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -pthread
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers
 COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
@@ -28,14 +28,14 @@ MODULES = \
 	gate/gate \
 	report/columns report/csv report/escape report/fit report/grid report/json report/layout \
 	report/markdown report/prose report/table \
-	cli/input cli/option_table cli/options cli/output cli/terminal \
+	cli/input cli/option_table cli/options cli/output cli/progress cli/terminal \
 	suite/spool suite/suite suite/summary suite/walk
 OBJECTS = $(MODULES:%=$(BUILD)/%.o)
 
 all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/main.o $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/main.o $(OBJECTS) $(LDLIBS)
+	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/main.o $(OBJECTS) $(LDLIBS)
 
 # BSD make has no pattern rules, so each object notes what it depends on as it is built.
 $(BUILD)/main.o $(OBJECTS):

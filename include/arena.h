@@ -27,6 +27,9 @@ void arena_release(struct arena *arena, void *array);
 /* The copy is followed by a NUL. */
 struct str arena_copy(struct arena *arena, struct str text);
 
+/* Takes over all that the other holds, and leaves it empty. */
+void arena_absorb(struct arena *arena, struct arena *other);
+
 void arena_free(struct arena *arena);
 _Noreturn void out_of_memory(void);
 

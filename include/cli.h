@@ -41,6 +41,7 @@ struct style terminal_style(const struct options *options);
 /* "-" is standard input. With SIDES, the one input holds the whole pair. */
 enum read_result input_read(struct reader *reader, const char *path, enum side side);
 
+bool input_read_pair(struct reader *reader, const char *const paths[SIDES]);
 bool input_is_directory(const char *path);
 
 /* Writes to standard output. A reader that has gone away is no error. */

@@ -53,6 +53,9 @@ bool fail_at(struct diag *diag, const char *path, uint64_t line, const char *for
 void warning_add(struct diag *diag, enum warning_kind kind, const char *format, ...)
         PRINTF_LIKE(3, 4);
 
+/* Copies the other's error and warnings, each after the prefix. */
+void diag_append(struct diag *diag, const struct diag *other, struct str prefix);
+
 /* The stable name that scripts see. */
 const char *warning_code(enum warning_kind kind);
 bool warning_means_broken_run(enum warning_kind kind);

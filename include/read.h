@@ -31,4 +31,7 @@ enum read_result read_side(struct reader *reader, const struct input *input, enu
 /* An input that holds both sides, or a ready-made difference. */
 enum read_result read_both(struct reader *reader, const struct input *input);
 
+/* Takes over a side that another reader has read, with its memory, error and warnings. */
+void reader_adopt(struct reader *reader, struct reader *other, enum side side);
+
 #endif

@@ -10,8 +10,8 @@
 struct input {
 	int fd;
 	const char *path; /* as messages name it */
-	/* Optional. Called as reading goes on, with the bytes read so far. */
-	void (*progress)(const struct input *input, uint64_t bytes);
+	/* Optional. Called as reading goes on, with the bytes just read. */
+	void (*progress)(uint64_t bytes);
 };
 
 enum content {

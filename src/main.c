@@ -9,8 +9,7 @@ static bool read_pair(struct reader *reader, const struct options *options)
 	if (options->operand_count < SIDES)
 		return input_read(reader, options->operand_count == 1 ? paths[0] : "-", SIDES) ==
 		       READ_OK;
-	return input_read(reader, paths[BASE], BASE) == READ_OK &&
-	       input_read(reader, paths[CAND], CAND) == READ_OK;
+	return input_read_pair(reader, paths);
 }
 
 static enum status pair_run(const struct options *options, struct diag *diag)

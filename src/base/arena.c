@@ -93,6 +93,13 @@ struct str arena_copy(struct arena *arena, struct str text)
 	return (struct str){copy, text.len};
 }
 
+void arena_absorb(struct arena *arena, struct arena *other)
+{
+	while (other->blocks != NULL)
+		attach(arena, detach(other, other->blocks + 1));
+	*other = (struct arena){0};
+}
+
 void arena_free(struct arena *arena)
 {
 	for (union block *block = arena->blocks, *next = NULL; block != NULL; block = next) {

@@ -71,3 +71,14 @@ bool warning_means_broken_run(enum warning_kind kind)
 {
 	return kind >= WARN_CANDIDATE_TINY;
 }
+
+void diag_append(struct diag *diag, const struct diag *other, struct str prefix)
+{
+	if (other->failed)
+		fail(diag, "%.*s%.*s", STR_ARG(prefix), (int)other->error.len, other->error.ptr);
+	for (size_t i = 0; i < other->warnings.len; i++) {
+		const struct warning *warning = &other->warnings.at[i];
+		warning_add(diag, warning->kind, "%.*s%.*s", STR_ARG(prefix),
+		            (int)warning->message.len, warning->message.ptr);
+	}
+}

@@ -1,80 +1,101 @@
-/* Opens an input, and shows progress on a terminal if it is slow to read. */
+/* Opens the inputs, and reads two large files side by side. */
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli.h"
+#include "progress.h"
 
-/* One for the whole run, so that a long suite of small files shows progress too. */
-static struct {
-	double next_at; /* 0 until reading has begun */
-	size_t shown;   /* columns to wipe */
-} progress;
+enum {
+	WORTH_A_THREAD = 2 << 20, /* bytes */
+	THREAD_STACK = 512 << 10,
+};
 
-static double seconds_now(void)
-{
-	struct timespec now = {0};
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static void wipe_progress(struct buf *line)
-{
-	buf_add_text(line, "\r");
-	buf_repeat(line, " ", progress.shown);
-	buf_add_text(line, "\r");
-	progress.shown = 0;
-}
-
-static void show_progress(const struct input *input, uint64_t bytes)
-{
-	enum {
-		NAME_BYTES = 30
-	};
-	double now = seconds_now();
-	if (now < progress.next_at)
-		return;
-	progress.next_at = now + 0.2;
-	struct arena arena = {0};
-	struct buf line = {.arena = &arena};
-	wipe_progress(&line);
-	size_t start = line.len;
-	buf_add_text(&line, "reading ");
-	escape_text(&line, str_head(str_basename(str_from(input->path)), NAME_BYTES));
-	buf_printf(&line, ": %s MB", count_text((int64_t)(bytes / 1000000)).text);
-	struct stat status;
-	if (fstat(input->fd, &status) == 0 && S_ISREG(status.st_mode))
-		buf_printf(&line, " of %s", count_text(status.st_size / 1000000).text);
-	progress.shown = line.len - start;
-	output_aside(buf_str(&line));
-	arena_free(&arena);
-}
-
-enum read_result input_read(struct reader *reader, const char *path, enum side side)
+static enum read_result read_path(struct reader *reader, const char *path, enum side side)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
 	struct input input = {is_stdin ? STDIN_FILENO : open(path, O_RDONLY),
-	                      is_stdin ? "(standard input)" : path, NULL};
+	                      is_stdin ? "(standard input)" : path, progress_add};
 	if (input.fd < 0) {
 		fail(reader->diag, "%s: %s", path, strerror(errno));
 		return READ_BROKEN;
 	}
-	if (isatty(STDERR_FILENO))
-		input.progress = show_progress;
-	if (progress.next_at == 0)
-		progress.next_at = seconds_now() + 1;
 	enum read_result result =
 	        side == SIDES ? read_both(reader, &input) : read_side(reader, &input, side);
 	if (!is_stdin)
 		close(input.fd);
-	if (progress.shown > 0) {
-		struct buf line = {.arena = reader->arena};
-		wipe_progress(&line);
-		output_aside(buf_str(&line));
-	}
 	return result;
+}
+
+enum read_result input_read(struct reader *reader, const char *path, enum side side)
+{
+	progress_expect(0);
+	enum read_result result = read_path(reader, path, side);
+	progress_wipe();
+	return result;
+}
+
+/* The candidate is read with nothing shared: its own arena, names and diag. */
+struct errand {
+	const char *path;
+	struct arena arena;
+	struct diag diag;
+	struct reader reader;
+};
+
+static void *run_errand(void *argument)
+{
+	struct errand *errand = argument;
+	read_path(&errand->reader, errand->path, CAND);
+	return NULL;
+}
+
+static bool start_thread(pthread_t *thread, struct errand *errand)
+{
+	pthread_attr_t attributes;
+	if (pthread_attr_init(&attributes) != 0)
+		return false;
+	bool is_started = pthread_attr_setstacksize(&attributes, THREAD_STACK) == 0 &&
+	                  pthread_create(thread, &attributes, run_errand, errand) == 0;
+	pthread_attr_destroy(&attributes);
+	return is_started;
+}
+
+/* 0 for a pipe, which might never end, and so must not be waited for once the base has failed. */
+static uint64_t file_size(const char *path)
+{
+	struct stat status;
+	bool is_file =
+	        strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+	return is_file ? (uint64_t)status.st_size : 0;
+}
+
+static void read_side_by_side(struct reader *reader, const char *const paths[SIDES])
+{
+	struct errand errand = {paths[CAND], .diag.arena = &errand.arena};
+	reader_start(&errand.reader, &errand.arena, &errand.diag, reader->keep_callers);
+	pthread_t thread;
+	bool has_thread = start_thread(&thread, &errand);
+	read_path(reader, paths[BASE], BASE);
+	if (has_thread)
+		pthread_join(thread, NULL);
+	else
+		run_errand(&errand);
+	reader_adopt(reader, &errand.reader, CAND);
+}
+
+bool input_read_pair(struct reader *reader, const char *const paths[SIDES])
+{
+	uint64_t sizes[SIDES] = {file_size(paths[BASE]), file_size(paths[CAND])};
+	progress_expect(sizes[BASE] > 0 && sizes[CAND] > 0 ? sizes[BASE] + sizes[CAND] : 0);
+	if (sizes[BASE] >= WORTH_A_THREAD && sizes[CAND] >= WORTH_A_THREAD)
+		read_side_by_side(reader, paths);
+	else if (read_path(reader, paths[BASE], BASE) == READ_OK)
+		read_path(reader, paths[CAND], CAND);
+	progress_wipe();
+	return !reader->diag->failed;
 }
 
 bool input_is_directory(const char *path)

@@ -104,3 +104,21 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 	pair->profiles[other_side(first)] = found.profiles[1];
 	return READ_OK;
 }
+
+void reader_adopt(struct reader *reader, struct reader *other, enum side side)
+{
+	struct profile *profile = &reader->pair->profiles[side];
+	const struct names *names = &other->pair->names;
+	*profile = other->pair->profiles[side];
+	name_id *ids = NEW(other->arena, name_id, names->texts.len);
+	for (name_id id = 0; id < names->texts.len; id++)
+		ids[id] = names_add(&reader->pair->names, names_text(names, id));
+	for (size_t i = 0; i < profile->entries.len; i++) {
+		struct place *place = &profile->entries.at[i].place;
+		*place = (struct place){ids[place->object],
+		                        place->home != NONE ? ids[place->home] : NONE,
+		                        ids[place->file], ids[place->function]};
+	}
+	diag_append(reader->diag, other->diag, STR(""));
+	arena_absorb(reader->arena, other->arena);
+}

@@ -47,7 +47,8 @@ static struct line line_of_sums(const struct grid *grid, const struct comparison
 {
 	struct line line = plain_line(grid, sums);
 	line.cells[COLUMN_SHARE] = percent_cell(grid, sums->delta, comparison->total.cost[BASE]);
-	if (comparison->pair->is_difference)
+	if (comparison->pair->is_difference ||
+	    (sums == &comparison->unlisted && sums->cost[BASE] < 0))
 		line.cells[COLUMN_CHANGE] = STR("");
 	return line;
 }

@@ -68,14 +68,9 @@ static enum read_result read_file(struct reader *reader, const struct file *file
 
 static void pass_on(struct run *run, struct str name, const struct diag *from)
 {
-	if (from->failed)
-		fail(run->diag, "benchmark %.*s: %.*s", STR_ARG(name), (int)from->error.len,
-		     from->error.ptr);
-	for (size_t i = 0; i < from->warnings.len; i++) {
-		struct str message = from->warnings.at[i].message;
-		warning_add(run->diag, from->warnings.at[i].kind, "benchmark %.*s: %.*s",
-		            STR_ARG(name), (int)message.len, message.ptr);
-	}
+	struct buf prefix = {.arena = from->arena};
+	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(name));
+	diag_append(run->diag, from, buf_str(&prefix));
 }
 
 static void skip(struct run *run, struct str name, bool is_compressed)

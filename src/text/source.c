@@ -21,9 +21,9 @@ static void read_chunk(struct source *source, struct buf *into)
 		}
 	}
 	into->len += got;
-	source->bytes_read += got;
+
 	if (source->input->progress != NULL)
-		source->input->progress(source->input, source->bytes_read);
+		source->input->progress(got);
 }
 
 static uint32_t unit_at(const struct source *source, size_t at)

@@ -20,7 +20,7 @@ struct source {
 	struct buf window; /* bytes before `start` are used up */
 	size_t start;
 	struct buf undecoded;
-	uint64_t bytes_read;
+
 	bool at_end;
 	enum encoding encoding;
 	bool lone_returns_end_lines;

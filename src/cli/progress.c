@@ -1,0 +1,65 @@
+#include "progress.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+/* One for the whole run, so that a long suite of small files shows progress too. */
+static struct {
+	pthread_mutex_t lock;
+	bool has_begun, is_wanted;
+	double next_at;
+	uint64_t bytes, expected;
+	int shown; /* columns to wipe */
+} progress = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static double seconds_now(void)
+{
+	struct timespec now = {0};
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void progress_expect(uint64_t bytes)
+{
+	progress.expected = bytes;
+	if (progress.has_begun)
+		return;
+	progress.has_begun = true;
+	progress.is_wanted = isatty(STDERR_FILENO);
+	progress.next_at = seconds_now() + 1;
+}
+
+void progress_add(uint64_t bytes)
+{
+	if (!progress.is_wanted)
+		return;
+	pthread_mutex_lock(&progress.lock);
+	progress.bytes += bytes;
+	if (seconds_now() >= progress.next_at) {
+		progress.next_at = seconds_now() + 0.2;
+		char line[100];
+		progress.shown =
+		        snprintf(line, sizeof line, "\rcgdelta: read %s MB%s%s",
+		                 count_text((int64_t)(progress.bytes / 1000000)).text,
+		                 progress.expected > 0 ? " of " : "",
+		                 progress.expected > 0
+		                         ? count_text((int64_t)(progress.expected / 1000000)).text
+		                         : "");
+		output_aside(str_from(line));
+	}
+	pthread_mutex_unlock(&progress.lock);
+}
+
+void progress_wipe(void)
+{
+	char line[104];
+	if (progress.shown == 0)
+		return;
+	snprintf(line, sizeof line, "\r%*s\r", progress.shown, "");
+	output_aside(str_from(line));
+	progress.shown = 0;
+}
