@@ -70,20 +70,21 @@ struct explanation graph_explain(struct arena *arena, const struct graph *graph,
 /* Finds a function by its whole name, or by a part that no other has. NONE after an error. */
 uint32_t graph_find(const struct graph *graph, const char *wanted, struct diag *diag);
 
-struct cause {
-	const struct function *function;
-	int64_t delta; /* with its callees */
-	int64_t self;
-	share_list callees;                /* the few that it did most to */
-	VEC(const struct function *) path; /* from a root, and ending with the cause */
-};
-
 /* Cost that only moved between a callee and its callers. */
 struct inlining {
 	const struct function *callee, *caller; /* of several callers, the one that took most */
 	size_t callers;
 	bool is_inlined; /* now, as against in the base only */
 	int64_t moved, net;
+};
+
+struct cause {
+	const struct function *function;
+	int64_t delta; /* with its callees */
+	int64_t self;
+	const struct inlining *inlining; /* if that is all that changed; `delta` is then its net */
+	share_list callees;              /* the few that it did most to */
+	VEC(const struct function *) path; /* from a root, and ending with the cause */
 };
 
 struct causes {

@@ -176,9 +176,10 @@ static bool has_changed(const struct graph *graph, uint32_t node, const struct b
 struct blame blame_assign(struct arena *arena, const struct graph *graph)
 {
 	struct blame blame = {NEW(arena, double, graph->node_count),
-	                      NEW(arena, double, graph->edges.len)};
+	                      NEW(arena, double, graph->edges.len),
+	                      NEW(arena, bool, graph->node_count)};
 	const double *passed = split_changes(arena, graph, &blame);
-	bool *is_blameless = NEW(arena, bool, graph->node_count);
+
 	for (size_t i = 0; i < graph->node_count; i++) {
 		uint32_t node = graph->callees_first[i];
 		if (!has_changed(graph, node, &blame))
@@ -186,10 +187,10 @@ struct blame blame_assign(struct arena *arena, const struct graph *graph)
 		enum role role = find_role(graph, node);
 		if (role == ROLE_LIBRARY)
 			return_to_callers(graph, node, passed, &blame);
-		is_blameless[node] = role != ROLE_PROGRAM;
+		blame.is_blameless[node] = role != ROLE_PROGRAM;
 	}
 	for (size_t node = 0; node < graph->node_count; node++)
-		if (is_blameless[node])
+		if (blame.is_blameless[node])
 			blame.own[node] = 0;
 	return blame;
 }

@@ -10,15 +10,24 @@
 #include "graph.h"
 
 struct blame {
-	double *own;       /* by node */
-	double *on_callee; /* by edge: the part of its change that is the caller's doing */
+	double *own;        /* by node */
+	double *on_callee;  /* by edge: the part of its change that is the caller's doing */
+	bool *is_blameless; /* by node: a library's, or start-up code */
 };
 
 struct blame blame_assign(struct arena *arena, const struct graph *graph);
 
-/* inlining.c. Moves smaller than `floor` are passed over. */
-void find_inlinings(struct arena *arena, const struct graph *graph, double floor,
-                    struct causes *causes);
+/* One caller's part in an inlining. */
+struct move {
+	uint32_t caller, callee;
+	double net;
+};
+
+typedef VEC(struct move) move_list;
+
+/* inlining.c: fills in the causes' inlinings. Those smaller than `floor` are passed over. */
+move_list find_inlinings(struct arena *arena, const struct graph *graph, double floor,
+                         struct causes *causes);
 
 static inline bool is_on_both_sides(const struct graph *graph, uint32_t node)
 {

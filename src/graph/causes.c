@@ -14,6 +14,9 @@ static const double least_of_counted_total = 0.0001;
 static const double least_of_timed_total = 0.02; /* clocks and samplers are noisy */
 static const double least_of_its_cost = 0.005;   /* unless it reaches ten times the floor */
 
+/* How far alignment and the state of the heap move a library's cost per call. */
+static const double most_jitter = 0.25;
+
 /* The change is diffuse unless the causes together are this share of all movement. */
 static const double least_coverage = 2.0 / 3;
 
@@ -43,8 +46,20 @@ static bool stands_out(const struct graph *graph, uint32_t n, double own, double
 	double size = magnitude(own);
 	/* Its cost must have moved that way for all to see, not only by our bookkeeping. */
 	bool shows = (double)change(node->inclusive) * own >= size * size / 2;
-	return size >= 1 && size >= floor && shows && is_on_both_sides(graph, n) &&
+	return shows && is_on_both_sides(graph, n) &&
 	       (size >= least_of_its_cost * (double)node->inclusive[BASE] || size >= 10 * floor);
+}
+
+/* If a function runs just as before, all its blame is a library's, which may only be jitter. */
+static bool is_jitter(const struct graph *graph, uint32_t node)
+{
+	FOR_EDGES (graph->out, node, i) {
+		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+		if (change(edge->count) != 0 ||
+		    magnitude((double)change(edge->cost)) > most_jitter * (double)edge->cost[BASE])
+			return false;
+	}
+	return change(graph->nodes[node].self) == 0;
 }
 
 /* Climbs by the callers that carry most of the change, never visiting one twice. */
@@ -115,31 +130,65 @@ static uint32_t next_largest(const struct graph *graph, const struct blame *blam
 	return best;
 }
 
+/* Where only a function's inlining changed, its callers did nothing, whatever became of them. */
+static bool *blame_inlined_callees(struct arena *arena, const struct graph *graph, move_list moves,
+                                   struct blame *blame)
+{
+	bool *is_inlined = NEW(arena, bool, graph->node_count);
+	for (size_t i = 0; i < moves.len; i++) {
+		const struct move *move = &moves.at[i];
+		if (blame->is_blameless[move->callee] || blame->is_blameless[move->caller] ||
+		    is_on_both_sides(graph, move->callee))
+			continue;
+		blame->own[move->caller] -= move->net;
+		blame->own[move->callee] += move->net;
+		is_inlined[move->callee] = true;
+	}
+	return is_inlined;
+}
+
+static void tie_to_inlining(struct cause *cause, const struct causes *causes)
+{
+	for (size_t i = 0; i < causes->inlinings.len; i++) {
+		if (causes->inlinings.at[i].callee == cause->function) {
+			cause->inlining = &causes->inlinings.at[i];
+			cause->delta = cause->inlining->net;
+		}
+	}
+}
+
 struct causes graph_causes(struct arena *arena, const struct graph *graph, const bool *is_ignored)
 {
 	struct arena scratch = {0};
-	struct blame blame = blame_assign(&scratch, graph);
-	double floor = noise_floor(graph);
-	double movement = 0;
-	for (size_t n = 0; n < graph->node_count; n++)
-		movement += is_ignored[n] ? 0 : magnitude(blame.own[n]);
-	bool *is_candidate = NEW(&scratch, bool, graph->node_count);
-	for (uint32_t n = 0; n < graph->node_count; n++)
-		is_candidate[n] = !is_ignored[n] &&
-		                  magnitude(blame.own[n]) >= least_of_all_movement * movement &&
-		                  stands_out(graph, n, blame.own[n], floor);
-
 	struct causes causes = {0};
+	double floor = noise_floor(graph);
+	struct blame blame = blame_assign(&scratch, graph);
+	const bool *is_inlined = blame_inlined_callees(
+	        &scratch, graph, find_inlinings(arena, graph, floor, &causes), &blame);
+	double movement = 0;
+	for (uint32_t n = 0; n < graph->node_count; n++) {
+		if (is_ignored[n] || (blame.own[n] != 0 && is_jitter(graph, n)))
+			blame.own[n] = 0;
+		movement += magnitude(blame.own[n]);
+	}
+	bool *is_candidate = NEW(&scratch, bool, graph->node_count);
+	for (uint32_t n = 0; n < graph->node_count; n++) {
+		double size = magnitude(blame.own[n]);
+		is_candidate[n] = size >= 1 && size >= floor &&
+		                  size >= least_of_all_movement * movement &&
+		                  (is_inlined[n] || stands_out(graph, n, blame.own[n], floor));
+	}
 	double covered = 0;
 	for (uint32_t n; causes.list.len < MAX_CAUSES &&
 	                 (n = next_largest(graph, &blame, is_candidate)) != NONE;) {
 		is_candidate[n] = false;
 		covered += magnitude(blame.own[n]);
 		VEC_PUSH(arena, causes.list, describe(arena, graph, &blame, n));
+		if (is_inlined[n])
+			tie_to_inlining(&causes.list.at[causes.list.len - 1], &causes);
 	}
 	if (covered < least_coverage * movement)
 		causes.list.len = 0;
 	arena_free(&scratch);
-	find_inlinings(arena, graph, floor, &causes);
 	return causes;
 }

@@ -4,13 +4,12 @@
  */
 #include "blame.h"
 
-enum {
-	MAX_INLININGS = 5
-};
-
 /* The caller's growth, as a share of what it lost. Inlining saves some, but seldom adds. */
 static const double least_growth = 0.5;
 static const double most_growth = 1.5;
+
+/* The instructions that a call itself takes, which may be most of a tiny callee's cost. */
+static const double call_overhead = 8;
 
 /* A smaller move does not explain a row near the top, and may well be chance. */
 static const double least_of_all_movement = 0.02;
@@ -24,6 +23,8 @@ struct finder {
 	int64_t *gained_calls;  /* by node: scratch, for the caller in hand */
 	struct inlining *found; /* by callee */
 	double *largest_part;   /* by callee */
+	struct arena *arena;
+	move_list moves;
 };
 
 static bool has_vanished(const struct finder *finder, const struct edge *edge)
@@ -93,6 +94,7 @@ static void credit_callees(struct finder *finder, uint32_t caller, double growth
 			continue;
 		struct inlining *found = &finder->found[edge->callee];
 		double net = part * (growth_per_unit - 1) * (finder->joined == CAND ? 1 : -1);
+		VEC_PUSH(finder->arena, finder->moves, (struct move){caller, edge->callee, net});
 		found->callee = &functions[edge->callee];
 		found->is_inlined = finder->joined == CAND;
 		found->callers++;
@@ -114,12 +116,19 @@ static void examine_caller(struct finder *finder, uint32_t caller)
 	if (!is_on_both_sides(graph, caller) || change(node->calls) != 0)
 		return;
 	double lost = 0;
+	double overhead = 0;
 	FOR_EDGES (graph->out, caller, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
-		lost += has_vanished(finder, edge) ? body_share(finder, edge) : 0;
+		if (!has_vanished(finder, edge))
+			continue;
+		lost += body_share(finder, edge);
+		overhead += str_is(graph->metric->name, "Ir")
+		                    ? call_overhead * (double)edge->count[finder->apart]
+		                    : 0;
 	}
 	double growth = (double)count_minus(node->self[finder->joined], node->self[finder->apart]);
-	if (lost > 0 && growth >= least_growth * lost && growth <= most_growth * lost)
+	if (growth > 0 && growth >= least_growth * (lost - overhead) &&
+	    growth <= most_growth * lost)
 		credit_callees(finder, caller, growth / lost);
 }
 
@@ -130,9 +139,10 @@ static int compare_inlinings(const void *left, const void *right)
 	return a->moved != b->moved ? ORDER(b->moved, a->moved) : ORDER(a->callee, b->callee);
 }
 
-void find_inlinings(struct arena *arena, const struct graph *graph, double floor,
-                    struct causes *causes)
+move_list find_inlinings(struct arena *arena, const struct graph *graph, double floor,
+                         struct causes *causes)
 {
+	move_list moves = {0};
 	double movement = 0;
 	for (size_t n = 0; n < graph->node_count; n++)
 		movement += magnitude((double)change(graph->nodes[n].self));
@@ -147,7 +157,8 @@ void find_inlinings(struct arena *arena, const struct graph *graph, double floor
 		                        NEW(&scratch, double, count),
 		                        NEW(&scratch, int64_t, count),
 		                        NEW(&scratch, struct inlining, count),
-		                        NEW(&scratch, double, count)};
+		                        NEW(&scratch, double, count),
+		                        &scratch};
 		weigh_bodies(&finder);
 		for (uint32_t n = 0; n < count; n++)
 			examine_caller(&finder, n);
@@ -160,11 +171,15 @@ void find_inlinings(struct arena *arena, const struct graph *graph, double floor
 			if (finder.found[n].callers > 0 && (double)finder.found[n].moved >= floor &&
 			    has_shrunk)
 				VEC_PUSH(arena, causes->inlinings, finder.found[n]);
+			else
+				finder.found[n].callers = 0;
 		}
+		for (size_t i = 0; i < finder.moves.len; i++)
+			if (finder.found[finder.moves.at[i].callee].callers > 0)
+				VEC_PUSH(arena, moves, finder.moves.at[i]);
 		arena_free(&scratch);
 	}
 	sort(causes->inlinings.at, causes->inlinings.len, sizeof *causes->inlinings.at,
 	     compare_inlinings);
-	if (causes->inlinings.len > MAX_INLININGS)
-		causes->inlinings.len = MAX_INLININGS;
+	return moves;
 }

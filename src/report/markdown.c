@@ -188,8 +188,8 @@ static void add_causes(const struct prose *prose, const struct causes *causes, s
 		keep_if(out, start, is_said);
 	}
 	for (size_t i = 0; i < causes->inlinings.len && i < most; i++) {
-		say_inlining(after(prose, "- **Moved:** ", &start), &causes->inlinings.at[i]);
-		buf_add_text(out, "\n");
+		bool is_said = say_move(after(prose, "- **Moved:** ", &start), causes, i);
+		keep_if(out, start, is_said);
 	}
 }
 

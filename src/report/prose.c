@@ -138,8 +138,22 @@ void say_ranges(const struct prose *prose, const struct comparison *comparison)
 	           is_callgrind ? ", nor has callgrind_annotate --threshold=100" : "");
 }
 
+static void say_inlining(const struct prose *prose, const struct inlining *inlining)
+{
+	say_function(prose, inlining->callee->name, inlining->callee->owner);
+	buf_printf(prose->out, " is %s inlined into ", inlining->is_inlined ? "now" : "no longer");
+	say_function(prose, inlining->caller->name, inlining->caller->owner);
+	if (inlining->callers > 1)
+		buf_printf(prose->out, " and %zu more", inlining->callers - 1);
+	buf_printf(prose->out, ", for a net of %s", delta_text(inlining->net).text);
+}
+
 void say_cause(const struct prose *prose, const struct cause *cause)
 {
+	if (cause->inlining != NULL) {
+		say_inlining(prose, cause->inlining);
+		return;
+	}
 	say_function(prose, cause->function->name, cause->function->owner);
 	buf_printf(prose->out, " %s%s", delta_text(cause->delta).text,
 	           cause->self == cause->delta ? " in its own code" : " with its callees");
@@ -161,7 +175,7 @@ static void say_callee(const struct prose *prose, const struct share *callee)
 
 bool say_cause_detail(const struct prose *prose, const struct cause *cause)
 {
-	if (cause->self == cause->delta)
+	if (cause->self == cause->delta || cause->inlining != NULL)
 		return false;
 	buf_printf(prose->out, "own code %s", delta_text(cause->self).text);
 	for (size_t i = 0; i < cause->callees.len; i++)
@@ -196,14 +210,17 @@ bool say_cause_path(const struct prose *prose, const struct cause *cause)
 	return first < end;
 }
 
-void say_inlining(const struct prose *prose, const struct inlining *inlining)
+bool say_move(const struct prose *prose, const struct causes *causes, size_t index)
 {
-	say_function(prose, inlining->callee->name, inlining->callee->owner);
-	buf_printf(prose->out, " is %s inlined into ", inlining->is_inlined ? "now" : "no longer");
-	say_function(prose, inlining->caller->name, inlining->caller->owner);
-	if (inlining->callers > 1)
-		buf_printf(prose->out, " and %zu more", inlining->callers - 1);
-	buf_printf(prose->out, ", for a net of %s", delta_text(inlining->net).text);
+	enum {
+		MOST = 5
+	};
+	for (size_t i = 0; i < causes->list.len; i++)
+		if (causes->list.at[i].inlining == &causes->inlinings.at[index])
+			return false;
+	if (index < MOST)
+		say_inlining(prose, &causes->inlinings.at[index]);
+	return index < MOST;
 }
 
 void say_explained(const struct prose *prose, const struct explanation *explanation)

@@ -23,7 +23,7 @@ void say_ranges(const struct prose *prose, const struct comparison *comparison);
 void say_cause(const struct prose *prose, const struct cause *cause);
 bool say_cause_detail(const struct prose *prose, const struct cause *cause);
 bool say_cause_path(const struct prose *prose, const struct cause *cause);
-void say_inlining(const struct prose *prose, const struct inlining *inlining);
+bool say_move(const struct prose *prose, const struct causes *causes, size_t index);
 void say_explained(const struct prose *prose, const struct explanation *explanation);
 
 void say_violation(const struct prose *prose, const struct finding *finding);

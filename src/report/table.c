@@ -91,10 +91,9 @@ static void add_causes(struct page *page, const struct causes *causes)
 		if (say_cause_path(begin(page, "  "), cause))
 			end(page, DIM);
 	}
-	for (size_t i = 0; i < causes->inlinings.len; i++) {
-		say_inlining(begin(page, "moved: "), &causes->inlinings.at[i]);
-		end(page, PLAIN);
-	}
+	for (size_t i = 0; i < causes->inlinings.len; i++)
+		if (say_move(begin(page, "moved: "), causes, i))
+			end(page, PLAIN);
 }
 
 /* The worst comes last, where the tail of a log shows it. */

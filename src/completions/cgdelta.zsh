@@ -1,0 +1,29 @@
+#compdef cgdelta
+# tests/cli/docs.sh keeps this in step with the option table.
+
+_arguments -s -S \
+	'(-e --event)'{-e+,--event=}'[event to compare]:event:(Ir CEst Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim)' \
+	'--by=[what a row is]:row:(function location file object)' \
+	'(-n --top)'{-n+,--top=}'[rows to show]:rows:' \
+	'(-a --all)'{-a,--all}'[every row, unchanged ones too]' \
+	'--sort=[order of the rows]:order:(magnitude increase decrease)' \
+	'--min-delta=[fold smaller changes into one line]:limit:' \
+	'*--only=[set all other functions aside]:regex:' \
+	'*--ignore=[set these functions aside]:regex:' \
+	'*--mod-funcname=[rewrite function names first]:s/RE/TEXT/:' \
+	'*--mod-filename=[rewrite paths first]:s/RE/TEXT/:' \
+	'--exact-names[match names only as they are written]' \
+	'--no-renames[infer no renames]' \
+	'--inclusive[rank by cost with callees]' \
+	'--explain=[split a change by caller and by callee]:function:' \
+	'*--fail-above=[exit 1 if the total grows by more]:limit:' \
+	'*--fail-function-above=[exit 1 if a function grows by more]:limit:' \
+	'--base-total=[the base that a ready-made diff lacks]:count:' \
+	'--strict[make each warning an error]' \
+	'--allow-incomplete[judge a run that looks broken]' \
+	'(-f --format)'{-f+,--format=}'[output format]:format:(table markdown json csv)' \
+	'--color=[when to use colour]:when:(auto always never)' \
+	'--width=[fit names to this many columns]:columns:' \
+	'(- *)'{-h,--help}'[show the help]' \
+	'(- *)--version[show the version]' \
+	'*:profile:_files'
