@@ -16,6 +16,7 @@ static const double least_of_its_cost = 0.005;   /* unless it reaches ten times 
 
 /* How far alignment and the state of the heap move a library's cost per call. */
 static const double most_jitter = 0.25;
+static const double most_jitter_instructions = 32; /* near a page's end, strcmp costs double */
 
 /* The change is diffuse unless the causes together are this share of all movement. */
 static const double least_coverage = 2.0 / 3;
@@ -55,8 +56,12 @@ static bool is_jitter(const struct graph *graph, uint32_t node)
 {
 	FOR_EDGES (graph->out, node, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+		double size = magnitude((double)change(edge->cost));
+		bool is_few_instructions =
+		        str_is(graph->metric->name, "Ir") &&
+		        size <= most_jitter_instructions * (double)edge->count[BASE];
 		if (change(edge->count) != 0 ||
-		    magnitude((double)change(edge->cost)) > most_jitter * (double)edge->cost[BASE])
+		    (size > most_jitter * (double)edge->cost[BASE] && !is_few_instructions))
 			return false;
 	}
 	return change(graph->nodes[node].self) == 0;

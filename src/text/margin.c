@@ -15,6 +15,8 @@ static bool eat_form(struct str *text, const char *form)
 
 static bool eat_timestamp(struct str *line)
 {
+	if (!is_digit(str_at(*line, 1)))
+		return false;
 	struct str rest = *line;
 	bool bracketed = str_eat(&rest, "[");
 	if (!eat_form(&rest, "0000-00-00T"))

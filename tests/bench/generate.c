@@ -1,0 +1,96 @@
+/*
+ * usage: generate instr|callgrind|cachegrind|collapsed|moved FUNCTIONS SIZE SIDE
+ * Writes a made-up profile. SIZE makes it longer and adds no name; SIDE is 0 or 1.
+ * In `moved`, every name has a long prefix, and is in another module on the other side.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME "engine::module%ld::Widget<alloc::vec::Vec<u8>, core::option::Option<u64>>::method%ld"
+
+static long functions, size, side;
+
+static long cost(long function, long line)
+{
+	return 1 + (function * 7 + line / 6 * 13) % 97 + (side == 1 && function % 10 == 0 ? 3 : 0);
+}
+
+static void callgrind(int by_instruction)
+{
+	long total = 0;
+	printf("# callgrind format\nversion: 1\ncreator: callgrind-3.19.0\ncmd: ./made-up\npart: "
+	       "1\n"
+	       "positions: %s\nevents: Ir\n\nob=(1) /opt/made-up\n",
+	       by_instruction ? "instr line" : "line");
+	for (long f = 0; f < functions; f++)
+		printf("fn=(%ld) " NAME "\n", f, f % 50, f);
+	const char *here = by_instruction ? "* *" : "*";
+	for (long f = 0; f < functions; f++) {
+		printf("fl=(%ld) /src/module%ld.rs\nfn=(%ld)\n%s 0\n", f % 50, f % 50, f,
+		       by_instruction ? "0x1000 10" : "10");
+		for (long line = 0; line < size; line++) {
+			printf("+%ld%s %ld\n", 1 + line * 5 % 7, by_instruction ? " 0" : "",
+			       cost(f, line));
+			total += cost(f, line);
+			long callee = f + 1 + line / 40 % 3;
+			if (line % 40 == 0 && callee < functions)
+				printf("cfi=(%ld) /src/module%ld.rs\ncfn=(%ld)\ncalls=1 %s\n%s 1\n",
+				       callee % 50, callee % 50, callee, here, here);
+		}
+	}
+	printf("totals: %ld\n", total);
+}
+
+static void cachegrind(void)
+{
+	long total = 0;
+	printf("desc: I1 cache: 32768 B, 64 B, 8-way associative\ncmd: ./made-up\nevents: Ir Dr "
+	       "Dw\n");
+	for (long f = 0; f < functions; f++) {
+		printf("fl=/src/module%ld.rs\nfn=" NAME "\n", f % 50, f % 50, f);
+		for (long line = 0; line < size; line++) {
+			printf("%ld %ld 2 1\n", line, cost(f, line));
+			total += cost(f, line);
+		}
+	}
+	printf("summary: %ld %ld %ld\n", total, 2 * functions * size, functions * size);
+}
+
+static void collapsed(void)
+{
+	long each = 100 + side;
+	printf("Profile data file 'made-up' Events recorded: Ir Events shown: Ir Event sort order: "
+	       "Ir "
+	       "Thresholds: 100 Ir %ld (100.0%%) PROGRAM TOTALS Ir file:function",
+	       each * functions * size);
+	for (long row = 0; row < functions * size; row++)
+		printf(" %ld (%5.2f%%) /src/lib.rs:" NAME " [/opt/made-up]", each,
+		       100.0 / (double)(functions * size), row % functions % 50, row % functions);
+}
+
+static void moved(void)
+{
+	printf("events: Ir\n");
+	for (long f = 0; f < functions; f++)
+		printf("fl=/%s/file%ld.rs\nfn=%s::Long%0*dPrefix::method%ld\n1 %ld\n",
+		       side ? "new" : "old", f, side ? "new" : "old", (int)size, 0, f, cost(f, 0));
+}
+
+int main(int argc, char **argv)
+{
+	if (argc != 5)
+		return 2;
+	functions = strtol(argv[2], NULL, 10);
+	size = strtol(argv[3], NULL, 10);
+	side = strtol(argv[4], NULL, 10);
+	if (strcmp(argv[1], "cachegrind") == 0)
+		cachegrind();
+	else if (strcmp(argv[1], "collapsed") == 0)
+		collapsed();
+	else if (strcmp(argv[1], "moved") == 0)
+		moved();
+	else
+		callgrind(strcmp(argv[1], "instr") == 0);
+	return 0;
+}

@@ -1,0 +1,90 @@
+#!/bin/sh
+# Times cgdelta beside its peers and beside wc -l, and shows how it scales. `make bench` runs it.
+# usage: speed.sh PROGRAM BUILD [PROFILES]
+# PROFILES holds base.X and cand.X, for X among instr, callgrind and cachegrind; without it, those
+# are made up. PYTHON_CG_ANNOTATE may name the cg_annotate of Valgrind 3.21 or later.
+set -eu
+cgdelta=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
+measure=$2/measure generate=$2/generate profiles=${3-}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+python=${PYTHON_CG_ANNOTATE-}
+if [ -z "$python" ] && cg_annotate --help 2>&1 | grep -q -e --diff; then python=cg_annotate; fi
+
+generate_pair() { # NAME KIND FUNCTIONS SIZE
+	"$generate" "$2" "$3" "$4" 0 >"$work/base.$1"
+	"$generate" "$2" "$3" "$4" 1 >"$work/cand.$1"
+}
+
+beside() { # LABEL RUNS COMMAND...    against $ours
+	label=$1
+	shift
+	theirs=$("$measure" "$@")
+	echo "$theirs $ours" | awk -v label="$label" '{
+		printf "  %-22s %8.3f s %7.1f MB", label, $1, $2 / 1024
+		if (label == "wc -l") printf "   cgdelta takes %.1f times as long", $3 / $1
+		else printf "   %.0f times the time, %.1f times the memory", $1 / $3, $2 / $4
+		print ""
+	}'
+}
+
+if [ -z "$profiles" ]; then
+	profiles=$work
+	generate_pair instr instr 9000 480
+	generate_pair callgrind callgrind 9000 24
+	generate_pair cachegrind cachegrind 9000 4
+fi
+
+for kind in instr callgrind cachegrind; do
+	base=$profiles/base.$kind cand=$profiles/cand.$kind
+	[ -f "$base" ] || continue
+	echo "$kind, $(($(wc -c <"$base") / 1000)) KB a side:"
+	ours=$("$measure" 30 "$cgdelta" "$base" "$cand")
+	echo "$ours" | awk '{ printf "  %-22s %8.3f s %7.1f MB\n", "cgdelta", $1, $2 / 1024 }'
+	beside 'wc -l' 30 wc -l "$base" "$cand"
+	runs=5
+	[ $kind != instr ] || runs=1
+	# shellcheck disable=SC2016 # the inner shell expands these
+	if command -v callgrind_annotate >/dev/null; then
+		beside callgrind_annotate $runs sh -c \
+			'callgrind_annotate --auto=no "$1" && callgrind_annotate --auto=no "$2"' - "$base" "$cand"
+		if [ $kind = cachegrind ]; then
+			beside 'cg_diff, cg_annotate' $runs sh -c \
+				'cg_diff "$1" "$2" >"$3" && cg_annotate --auto=no "$3"' - "$base" "$cand" "$work/diff"
+		fi
+	fi
+	if [ $kind = cachegrind ] && [ -n "$python" ]; then
+		beside 'cg_annotate --diff' $runs "$python" --no-annotate --diff "$base" "$cand"
+	fi
+done
+
+scale() { # LABEL SMALL... LARGE...    two inputs each
+	small=$("$measure" 7 "$cgdelta" "$2" "$3")
+	large=$("$measure" 7 "$cgdelta" "$4" "$5")
+	echo "$small $large" | awk -v label="$1" '{
+		printf "  %-34s %4.1f times the time (%.3f s), %4.1f times the memory (%.1f MB)\n",
+			label, $3 / $1, $3, $4 / $2, $4 / 1024
+	}'
+}
+
+scale_generated() { # LABEL KIND FUNCTIONS SIZE LARGE_FUNCTIONS LARGE_SIZE
+	generate_pair small "$2" "$3" "$4"
+	generate_pair large "$2" "$5" "$6"
+	scale "$1" "$work/base.small" "$work/cand.small" "$work/base.large" "$work/cand.large"
+}
+
+echo "ten times the input:"
+scale_generated 'raw, same names' instr 9000 240 9000 2400
+scale_generated 'one-line listing, same names' collapsed 5000 5 5000 50
+scale_generated 'names, all moved, long prefixes' moved 10000 200 100000 200
+
+generate_pair one callgrind 300 20
+for count in 100 1000; do
+	for side in base cand; do
+		mkdir "$work/$side-$count"
+		n=0
+		while [ $((n += 1)) -le $count ]; do ln "$work/$side.one" "$work/$side-$count/$n"; done
+	done
+done
+scale 'benchmarks in a suite' "$work/base-100" "$work/cand-100" "$work/base-1000" "$work/cand-1000"
