@@ -1,0 +1,52 @@
+/* Each line is a name: through the rules, the renames, the escaping and the fitting. */
+#include <stdlib.h>
+
+#include "../../src/match/stable.h"
+#include "../../src/report/fit.h"
+#include "../support/trial.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void try_rules(struct arena *arena, struct str text)
+{
+	struct buf name = {.arena = arena};
+	struct buf again = {.arena = arena};
+	struct buf spare = {.arena = arena};
+	buf_set(&name, text);
+	stable_name(&name, &spare);
+	buf_set(&again, buf_str(&name));
+	stable_name(&again, &spare);
+	if (!str_equal(buf_str(&name), buf_str(&again)))
+		abort();
+	stable_path(text, false, &spare);
+
+	spare.len = 0;
+	escape_text(&spare, text);
+	size_t width = 4 + text.len % 60;
+	if (text_columns(fit_name(arena, buf_str(&spare), width)) > width)
+		abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct arena arena = {0};
+	struct buf sides[SIDES] = {{.arena = &arena}, {.arena = &arena}};
+	buf_add_text(&sides[BASE], "events: Ir\nfn=main\n1 1\n");
+	buf_add_text(&sides[CAND], "events: Ir\nfn=main\n1 1\n");
+	size_t count = 0;
+	for (struct str rest = {(const char *)data, size}; rest.len > 0; count++) {
+		struct str name = str_next_field(&rest, '\n');
+		try_rules(&arena, name);
+		struct buf *side = &sides[count % SIDES];
+		buf_add_text(side, str_has(name, "/") ? "fl=" : "fn=");
+		buf_add(side, name);
+		buf_printf(side, "\n1 %zu\n", 10 + count);
+	}
+	struct trial *trial =
+	        trial_run(buf_str(&sides[BASE]), buf_str(&sides[CAND]), "-a --width 70");
+	if (trial->has_report && !trial_adds_up(trial))
+		abort();
+	trial_free(trial);
+	arena_free(&arena);
+	return 0;
+}

@@ -1,0 +1,46 @@
+#!/bin/sh
+# Fuzzes each parser and the name rules, from seeds made of testdata/. `make fuzz` builds and runs it.
+# usage: run.sh BUILD SECONDS [TARGET...]    FUZZ_FLAGS are passed on to libFuzzer.
+set -eu
+build=$1 seconds=$2
+shift 2
+[ $# -gt 0 ] || set -- raw listing python names
+data=testdata/dialects
+
+# Each file alone and against another, under each of the harness's sets of options in turn.
+seed() { # DIRECTORY OTHER FILE...
+	directory=$1 other=$2 n=0
+	shift 2
+	for file; do
+		n=$((n + 1))
+		options=$(printf '\\0%03o' $((n % 15 + 75)))
+		{ cat "$file" && printf '%b' "$options"; } >"$directory/alone-$n"
+		{ cat "$file" && printf '\f' && cat "$other" && printf '%b' "$options"; } >"$directory/pair-$n"
+		{ tr -s ' \n' ' ' <"$file" | fold -w 72 && printf '\f' && sed 's/^/> /' "$other" &&
+			printf '%b' "$options"; } >"$directory/pasted-$n"
+	done
+}
+
+for target; do
+	corpus=$build/corpus/$target program=pipeline longest=8000
+	mkdir -p "$corpus"
+	case $target in
+	raw) seed "$corpus" $data/callgrind-3.19-cand-sim.out $data/*.out ;;
+	listing) seed "$corpus" $data/callgrind_annotate-3.19-cand-noauto.txt $data/*-3.19-*.txt ;;
+	python) seed "$corpus" $data/cg_annotate-3.27-base-threshold20.txt $data/*-3.27-*.txt ;;
+	names)
+		program=names longest=1000
+		{ sed -n 's/^[^:]*%) *[^:]*://p' testdata/pairs/*.txt | sed 's/ \[\/.*//' &&
+			tr '"' '\n' <tests/unit/stable.c; } | sort -u | split -l 6 - "$corpus/seed-"
+		;;
+	*) echo "no such target: $target" >&2 && exit 2 ;;
+	esac
+	echo "fuzzing $target"
+	# shellcheck disable=SC2086 # the flags are several words
+	if ! "$build/fuzz-$program" -max_total_time="$seconds" -max_len=$longest -timeout=10 \
+		-artifact_prefix="$build/$target-" ${FUZZ_FLAGS-} "$corpus" 2>"$build/$target.log"; then
+		tail -n 60 "$build/$target.log"
+		exit 1
+	fi
+	grep '^Done' "$build/$target.log"
+done

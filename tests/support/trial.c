@@ -1,0 +1,100 @@
+#include "trial.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool read_text(struct reader *reader, struct str text, enum side side)
+{
+	static FILE *file;
+	if (file == NULL)
+		file = tmpfile();
+	if (file == NULL || ftruncate(fileno(file), 0) != 0 ||
+	    pwrite(fileno(file), text.ptr, text.len, 0) != (ssize_t)text.len ||
+	    lseek(fileno(file), 0, SEEK_SET) != 0) {
+		perror("temporary file");
+		abort();
+	}
+	struct input input = {fileno(file), side == CAND ? "cand" : "base", NULL};
+	return (side == SIDES ? read_both(reader, &input) : read_side(reader, &input, side)) ==
+	       READ_OK;
+}
+
+struct trial *trial_run(struct str base, struct str cand, const char *arguments)
+{
+	struct trial *trial = calloc(1, sizeof *trial);
+	if (trial == NULL)
+		abort();
+	struct arena *arena = &trial->arena;
+	struct diag *diag = &trial->diag;
+	diag->arena = trial->report.arena = arena;
+	char *argv[32] = {"cgdelta"};
+	int argc = 1;
+	for (struct str rest = str_from(arguments), word; (word = str_next_word(&rest)).len > 0;)
+		argv[argc++] = (char *)arena_copy(arena, word).ptr;
+	const struct options *options = &trial->options;
+	if (!options_parse(&trial->options, argc, argv, diag))
+		return trial;
+
+	struct reader reader;
+	reader_start(&reader, arena, diag, options->compare.match.exact_names);
+	bool is_read = cand.ptr == NULL
+	                       ? read_text(&reader, base, SIDES)
+	                       : read_text(&reader, base, BASE) && read_text(&reader, cand, CAND);
+	trial->has_report =
+	        is_read &&
+	        compare_pair(arena, reader.pair, &options->compare, diag, &trial->comparison) &&
+	        gate_judge(arena, &trial->comparison, &options->compare, &options->gate, diag,
+	                   &trial->verdict);
+	struct style style = {.width = options->width > 0 ? (size_t)options->width : 0,
+	                      .bars = options->width > 0};
+	if (trial->has_report)
+		options->format->pair(
+		        &trial->report,
+		        &(struct report){&trial->comparison, &trial->verdict, diag, STR("")},
+		        &style);
+	return trial;
+}
+
+void trial_free(struct trial *trial)
+{
+	options_free(&trial->options);
+	arena_free(&trial->arena);
+	free(trial);
+}
+
+const struct row *trial_row(const struct trial *trial, const char *name)
+{
+	for (size_t i = 0; i < trial->comparison.rows.len; i++)
+		if (str_is(trial->comparison.rows.at[i].name, name))
+			return &trial->comparison.rows.at[i];
+	return NULL;
+}
+
+bool trial_adds_up(const struct trial *trial)
+{
+	const struct comparison *c = &trial->comparison;
+	/* Unsigned, and not the product's own sums: a wrong total must not hide behind clamping. */
+	uint64_t sums[3] = {0};
+	const struct sums *parts[] = {&c->more, &c->renamed, &c->unchanged, &c->ignored,
+	                              &c->unlisted};
+	for (size_t i = 0; i < LENGTH(parts); i++) {
+		sums[BASE] += (uint64_t)parts[i]->cost[BASE];
+		sums[CAND] += (uint64_t)parts[i]->cost[CAND];
+		sums[2] += (uint64_t)parts[i]->delta;
+	}
+	for (size_t i = 0; i < c->rows.len; i++) {
+		const struct row *row = &c->rows.at[i];
+		if (row->delta_min > row->delta ||
+		    (row->delta_max != UNKNOWN && row->delta_max < row->delta))
+			return false;
+		sums[BASE] += (uint64_t)row->cost[BASE];
+		sums[CAND] += (uint64_t)row->cost[CAND];
+		sums[2] += (uint64_t)row->delta;
+	}
+	const int64_t totals[3] = {c->total.cost[BASE], c->total.cost[CAND], c->total.delta};
+	for (size_t i = c->pair->is_difference ? 2 : 0; i < 3 && !c->rows_overlap; i++)
+		if (totals[i] != UNKNOWN && (uint64_t)totals[i] != sums[i])
+			return false;
+	return true;
+}
