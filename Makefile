@@ -23,7 +23,7 @@ MODULES = \
 	text/lines text/margin text/markup text/shape text/source text/text text/unwrap \
 	read/builder read/context read/cutoff read/listing read/location read/plain_costs read/raw \
 	read/raw_header read/raw_names read/read read/table read/tokens \
-	match/eaten match/lambdas match/match match/owners match/partners match/paths \
+	match/damaged match/lambdas match/match match/owners match/partners match/paths \
 	match/renames match/rust_demangle match/rust_schemes match/stable_name match/stable_path \
 	match/symbols match/twins \
 	graph/blame graph/causes graph/components graph/explain graph/graph graph/inlining \

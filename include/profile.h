@@ -57,6 +57,7 @@ struct profile {
 	VEC(struct call) calls;
 	bool has_graph;
 	bool has_call_counts;
+	bool has_doubtful_spaces;   /* names were wrapped, and may have gained a space */
 	bool knows_inlined_homes;   /* `home` is known for inlined code too */
 	bool lists_whole_functions; /* a cut-off hides functions, but never part of one */
 	uint32_t unterminated; /* an entry whose name the end of the input may have cut, or NONE */

@@ -185,6 +185,7 @@ size_t str_find(struct str s, const char *needle);
 bool str_has(struct str s, const char *needle);
 int str_compare(struct str a, struct str b);
 bool str_equal_any_case(struct str a, struct str b);
+bool str_equal_but_for_blanks(struct str a, struct str b);
 struct str str_basename(struct str path);
 
 /* Each list ends with NULL. */

@@ -54,4 +54,7 @@ struct word {
 
 bool text_word(struct text *text, struct word *word);
 
+/* Whether a line break was taken for a space, which it may not have been. */
+bool text_was_reflowed(const struct text *text);
+
 #endif

@@ -42,6 +42,16 @@ bool str_equal_any_case(struct str a, struct str b)
 	return true;
 }
 
+bool str_equal_but_for_blanks(struct str a, struct str b)
+{
+	for (;; a = str_skip(a, 1), b = str_skip(b, 1)) {
+		a = str_skip(a, str_span(a, is_blank));
+		b = str_skip(b, str_span(b, is_blank));
+		if (a.len == 0 || b.len == 0 || a.ptr[0] != b.ptr[0])
+			return a.len == 0 && b.len == 0;
+	}
+}
+
 struct str str_basename(struct str path)
 {
 	size_t slash = str_find_last_byte(path, '/');

@@ -45,7 +45,7 @@ static void warn_of_differences(const struct pair *pair, struct diag *diag)
 	const struct profile *base = &pair->profiles[BASE];
 	const struct profile *cand = &pair->profiles[CAND];
 	if (str_starts(base->creator, "callgrind-") && str_starts(cand->creator, "callgrind-") &&
-	    !str_equal(base->creator, cand->creator))
+	    !str_equal_but_for_blanks(base->creator, cand->creator))
 		warning_add(diag, WARN_VALGRIND_DIFFERS,
 		            "the sides were recorded by different Valgrinds (%.*s and %.*s), which "
 		            "alone "
@@ -63,7 +63,7 @@ static void warn_of_caches(const struct comparison *comparison, struct diag *dia
 		counts_misses = counts_misses || str_ends(name, "mr") || str_ends(name, "mw");
 	}
 	if (counts_misses && profiles[BASE].caches.len > 0 && profiles[CAND].caches.len > 0 &&
-	    !str_equal(profiles[BASE].caches, profiles[CAND].caches))
+	    !str_equal_but_for_blanks(profiles[BASE].caches, profiles[CAND].caches))
 		warning_add(diag, WARN_CACHES_DIFFER,
 		            "the sides simulate different caches, so their misses are hardly "
 		            "comparable "

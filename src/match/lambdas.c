@@ -117,7 +117,8 @@ void pool_renumbered_lambdas(struct matcher *matcher)
 	struct census census = {&arena, .parents = {.arena = &arena, .width = 2},
 	                        .numbers = {.arena = &arena, .width = 2}};
 	for (uint32_t id = 0; id < matcher->symbols.len; id++)
-		find_lambdas(&census, matcher, id);
+		if (matcher->symbols.at[id].leader == id)
+			find_lambdas(&census, matcher, id);
 	const bool *is_renumbered = find_renumbered(&census, matcher->pair->is_difference);
 
 	struct buckets buckets = buckets_new(matcher, &arena);

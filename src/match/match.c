@@ -42,8 +42,9 @@ struct matching match_pair(struct arena *arena, struct pair *pair, const struct 
 	match_paths(&matcher);
 	symbols_collect(&matcher);
 	if (!options->exact_names && !options->no_renames) {
-		pool_renumbered_lambdas(&matcher);
+		pool_wrapped_names(&matcher);
 		pool_eaten_generics(&matcher);
+		pool_renumbered_lambdas(&matcher);
 		pool_rust_schemes(&matcher);
 		rename_by_stem(&matcher);
 		rename_by_graph(&matcher);

@@ -69,11 +69,18 @@ struct bucket_census bucket_census(const struct matcher *matcher, const struct b
 void bucket_merge(struct matcher *matcher, const struct buckets *buckets, size_t bucket,
                   struct str label);
 
+/* damaged.c */
+void pool_wrapped_names(struct matcher *matcher);
+void pool_eaten_generics(struct matcher *matcher);
+
 void pool_renumbered_lambdas(struct matcher *matcher); /* lambdas.c */
-void pool_eaten_generics(struct matcher *matcher);     /* eaten.c */
 void pool_rust_schemes(struct matcher *matcher);       /* rust_schemes.c */
-void rename_by_stem(struct matcher *matcher);          /* renames.c */
-void rename_by_graph(struct matcher *matcher);         /* twins.c */
+
+/* renames.c */
+void rename_by_stem(struct matcher *matcher);
+bool without_spaces(struct str name, struct buf *stem);
+
+void rename_by_graph(struct matcher *matcher); /* twins.c */
 
 /* owners.c: makes the functions, and sets each entry's. */
 void split_by_owner(struct matcher *matcher);

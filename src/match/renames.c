@@ -7,8 +7,8 @@
 /* Writes the name's stem, or returns false if the rule has nothing to say about it. */
 typedef bool stem_rule(struct str name, struct buf *stem);
 
-/* Demanglers differ on "> >", and a wrapped line may have gained or lost a space. */
-static bool without_spaces(struct str name, struct buf *stem)
+/* Demanglers differ on "> >". */
+bool without_spaces(struct str name, struct buf *stem)
 {
 	for (struct str word; (word = str_next_word(&name)).len > 0;)
 		buf_add(stem, word);

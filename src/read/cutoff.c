@@ -71,16 +71,23 @@ bool cutoff_falls_short(const struct table *table)
 	return false;
 }
 
+static bool is_above_one(struct str process, const char *label)
+{
+	struct str number = str_skip(process, str_find(process, label));
+	if (!str_eat(&number, label))
+		return false;
+	number = str_trim(number);
+	number.len = str_span(number, is_digit);
+	return number.len > 0 && !str_is(number, "1");
+}
+
 static bool is_partial_dump(const struct table *table)
 {
 	struct str target = field(table, FIELD_COMMAND);
 	struct str trigger = field(table, FIELD_TRIGGER);
-	struct str process = str_skip(target, str_find(target, " (PID "));
-	if (str_has(process, ", thread ") && !str_ends(process, ", thread 1)"))
-		return true;
-	return (str_has(process, ", part ") && !str_has(process, ", part 1)") &&
-	        !str_has(process, ", part 1,")) ||
-	       (trigger.len > 0 && !str_starts(trigger, "Program termination"));
+	struct str process = str_skip(target, str_find(target, "(PID"));
+	return is_above_one(process, "part") || is_above_one(process, "thread") ||
+	       (trigger.len > 0 && !str_starts(trigger, "Program"));
 }
 
 /* An inclusive row holds the function's inner activations and inlined files already. */

@@ -73,7 +73,7 @@ bool location_file_first(struct str text, struct location *location)
 
 static size_t find_start_of_file(struct str text)
 {
-	static const char *const path_starts[] = {":/", ":./", ":../", NULL};
+	static const char *const path_starts[] = {":/", ":./", ":../", ":" UNKNOWN_TEXT, NULL};
 	size_t last = NOT_FOUND;
 	for (size_t at = 1; at < text.len; at++) {
 		if (text.ptr[at] != ':' || is_drive_colon(text, at))

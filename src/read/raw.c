@@ -26,7 +26,8 @@ static const struct place no_callee = {NONE, NONE, NONE, NONE};
 
 static bool has_listing_sign(struct str line)
 {
-	return str_has(line, "Events shown:") || str_has(line, " file:function");
+	return str_has(line, "Profile data file") || str_has(line, "Events shown:") ||
+	       str_has(line, " file:function");
 }
 
 bool raw_recognise(struct str preview)

@@ -48,6 +48,8 @@ static enum read_result read_input(struct reader *reader, const struct input *in
 		else
 			listings_read(reader, text, input->path, found);
 	}
+	for (size_t i = 0; i < found->count; i++)
+		found->profiles[i].has_doubtful_spaces = text_was_reflowed(text);
 	enum read_result result = reader->diag->failed ? READ_BROKEN
 	                          : found->count == 0
 	                                  ? refuse_content(reader->diag, text, input->path)

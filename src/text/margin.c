@@ -91,17 +91,24 @@ struct str margin_remove(struct margin *margin, struct str line)
 		return line;
 	if (margin->len > 0 && eat_margin(margin, &line))
 		return without_timestamp(line);
-	margin->len = 0;
+	/* Quoted text that was wrapped afterwards has lines with no mark. */
+	if (margin->text[0] != '>' || shape_starts_listing(line))
+		margin->len = 0;
 
 	size_t quoted = quotation_length(line);
 	size_t rule = shape_find_rule(line);
 	if (quoted > 0) {
 		struct str rest = without_timestamp(str_skip(line, quoted));
 		if (rule == NOT_FOUND && !str_starts_any(rest, raw_starts) &&
-		    !str_has(rest, "file:function"))
+		    !shape_starts_listing(rest) && !str_has(rest, "file:function"))
 			return line;
 		learn(margin, str_head(line, quoted));
 		return rest;
+	}
+	size_t indent = str_span(line, is_blank);
+	if (rule != NOT_FOUND && (indent > 1 || line.ptr[0] == '\t')) {
+		learn(margin, str_head(line, indent));
+		return str_skip(line, indent);
 	}
 	/* This may be no margin but re-flowed text, so the line itself stays whole. */
 	if (rule != NOT_FOUND && str_trim(str_head(line, rule)).len > 0 &&

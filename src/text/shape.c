@@ -83,6 +83,20 @@ bool shape_is_only_counts(struct str line)
 	return str_all(line, is_cell_part);
 }
 
+static bool is_percentage_part(char c)
+{
+	return is_digit(c) || c == '.' || c == '-';
+}
+
+bool shape_is_cut_between(struct str line, struct str next)
+{
+	struct str number = str_skip(line, line.len - str_span_back(line, is_percentage_part));
+	bool is_open_percentage =
+	        number.len > 0 && str_ends(str_trim(str_head(line, line.len - number.len)), "(");
+	return shape_is_only_counts(line) &&
+	       (is_open_percentage || is_one_of(str_at(next, 0), "%), "));
+}
+
 bool shape_is_prose(struct str line)
 {
 	static const char *const starts[] = {"$ ",    "+ ",           "#", "==", "...",

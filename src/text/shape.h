@@ -21,6 +21,9 @@ bool shape_starts_listing(struct str line);
 /* Counts and percentages, or parts of them, with no name. */
 bool shape_is_only_counts(struct str line);
 
+/* Whether the break between two lines is where re-flowing at spaces would never put one. */
+bool shape_is_cut_between(struct str line, struct str next);
+
 bool shape_is_prose(struct str line);
 
 /* Several records share the line: the text's own newlines are gone. */

@@ -176,3 +176,8 @@ bool text_word(struct text *text, struct word *word)
 	word->ends_block = shape_ends_block(word->text);
 	return true;
 }
+
+bool text_was_reflowed(const struct text *text)
+{
+	return text->unwrap.has_guessed_a_space;
+}

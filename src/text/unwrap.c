@@ -44,6 +44,7 @@ struct survey {
 	size_t widest[MEASURES];
 	size_t breaks; /* those inside a record */
 	size_t breaks_at_widest[MEASURES];
+	bool splits_a_cell;
 };
 
 static void survey_line(struct survey *survey, const struct piece *line, bool is_broken)
@@ -74,13 +75,14 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct layo
 		in_packed_text = in_packed_text || (layout->packed && shape_is_packed(line->text));
 		struct str next = STR("");
 		if (i + step < unwrap->batch.len && line->ends_line)
-			next = str_trim(unwrap->batch.at[i + step].text);
-		bool may_go_on = next.len > 0 && !shape_ends_block(next);
+			next = unwrap->batch.at[i + step].text;
+		bool may_go_on = str_trim(next).len > 0 && !shape_ends_block(str_trim(next));
 		goes_on = may_go_on && (in_packed_text || record_lacks_name(&record) ||
 		                        (record.is_row && !shape_starts_record(next)));
 		if (in_packed_text || record.is_row || shape_is_dashes(line->text))
 			survey_line(&survey, line,
 			            goes_on && (in_packed_text || !shape_is_prose(next)));
+		survey.splits_a_cell |= goes_on && shape_is_cut_between(line->text, next);
 		in_packed_text = in_packed_text && may_go_on;
 	}
 	return survey;
@@ -111,7 +113,8 @@ static void find_layout(struct unwrap *unwrap, bool same_listing)
 	size_t at_width =
 	        layout.width >= NARROWEST_WRAP ? survey.breaks_at_widest[layout.measure] : 0;
 	/* Not all of them: a cut just after a space leaves a shorter line, once that is trimmed. */
-	layout.cut = at_width > 0 && at_width * 10 >= survey.breaks * 6;
+	layout.cut = at_width > (layout.packed ? 1 : 0) &&
+	             (at_width * 10 >= survey.breaks * 6 || survey.splits_a_cell);
 	layout.splits_words = at_width >= 3;
 	unwrap->layout = layout;
 }
@@ -188,10 +191,12 @@ static enum joint find_joint(const struct unwrap *unwrap, struct str next)
 	bool must_go_on = record_lacks_name(record);
 	if (!must_go_on && !layout->packed && shape_starts_record(next))
 		return JOINT_NEWLINE;
-	if (at_cut)
+	if (at_cut && !ends_with_object(line->text))
 		return JOINT_GLUE;
+	size_t with_next_word = width + 1 + str_span(str_trim(next), is_word_part);
+	if (layout->packed && with_next_word * 4 < layout->width * 3 && shape_is_prose(next))
+		return JOINT_NEWLINE;
 	if (!must_go_on && !layout->packed) {
-		size_t with_next_word = width + 1 + str_span(str_trim(next), is_word_part);
 		bool is_full = with_next_word >= NARROWEST_WRAP;
 		bool may_go_on = !ends_with_object(line->text) && !shape_is_prose(next);
 		if (!record->is_row || !is_full || (record->open_brackets == 0 && !may_go_on))
@@ -214,6 +219,7 @@ bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum joint *joint)
 		unwrap->blank_lines++;
 	}
 	*joint = piece->starts_line ? find_joint(unwrap, piece->text) : JOINT_GLUE;
+	unwrap->has_guessed_a_space |= *joint == JOINT_SPACE;
 	record_extend(&unwrap->record, piece->text, *joint == JOINT_NEWLINE);
 	buf_set(&unwrap->previous_text, piece->text);
 	unwrap->previous = *piece;

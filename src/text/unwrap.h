@@ -39,6 +39,7 @@ struct unwrap {
 	struct piece previous; /* the last one with any text */
 	struct buf previous_text;
 	size_t blank_lines;
+	bool has_guessed_a_space;
 };
 
 /* Gives the next piece that has text, and how it joins the one before. */

@@ -1,7 +1,4 @@
-/*
- * A web page takes <T as Trait> for a tag, and drops it. What one side has lost cannot be restored,
- * so the other side's names are made to lose the same.
- */
+/* What pasting took from names cannot be restored, so the other names are made to lose the same. */
 #include "matcher.h"
 
 /* Where the first thing that a browser would take for a tag begins, or NOT_FOUND. */
@@ -36,6 +33,7 @@ static bool has_tags(const struct matcher *matcher, enum side side)
 	return false;
 }
 
+/* A web page takes <T as Trait> for a tag, and drops it. */
 void pool_eaten_generics(struct matcher *matcher)
 {
 
@@ -55,5 +53,32 @@ void pool_eaten_generics(struct matcher *matcher)
 	for (uint32_t i = 0; i < buckets.first.len; i++)
 		if (bucket_census(matcher, &buckets, i).count[eaten] > 0)
 			bucket_merge(matcher, &buckets, i, names_text(&buckets.keys, i));
+	arena_free(&arena);
+}
+
+void pool_wrapped_names(struct matcher *matcher)
+{
+	const struct profile *profiles = matcher->pair->profiles;
+	if (!profiles[BASE].has_doubtful_spaces && !profiles[CAND].has_doubtful_spaces)
+		return;
+	struct arena arena = {0};
+	struct buckets buckets = buckets_new(matcher, &arena);
+	struct buf key = {.arena = &arena};
+	for (uint32_t id = 0; id < matcher->symbols.len; id++) {
+		key.len = 0;
+		without_spaces(symbol_name(matcher, id), &key);
+		buckets_add(&buckets, buf_str(&key), id);
+	}
+	for (uint32_t i = 0; i < buckets.first.len; i++) {
+		uint32_t shortest = buckets.first.at[i];
+		for (uint32_t id = shortest; id != NONE; id = buckets.next[id])
+			if (symbol_name(matcher, id).len < symbol_name(matcher, shortest).len)
+				shortest = id;
+		name_id name = matcher->symbols.at[shortest].name;
+		bucket_merge(matcher, &buckets, i, symbol_name(matcher, shortest));
+		/* Nothing was renamed. */
+		matcher->symbols.at[buckets.first.at[i]].name = name;
+		matcher->symbols.at[buckets.first.at[i]].was = NONE;
+	}
 	arena_free(&arena);
 }
