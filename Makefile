@@ -26,7 +26,7 @@ MODULES = \
 	match/damaged match/lambdas match/match match/owners match/partners match/paths \
 	match/renames match/rust_demangle match/rust_schemes match/stable_name match/stable_path \
 	match/symbols match/twins \
-	graph/blame graph/causes graph/components graph/explain graph/graph graph/inlining \
+	graph/blame graph/causes graph/components graph/explain graph/graph graph/inlining graph/roles \
 	compare/compare compare/metrics compare/rank compare/tally \
 	gate/gate \
 	report/columns report/csv report/escape report/fit report/grid report/json report/layout \

@@ -22,7 +22,7 @@ enum warning_kind {
 	WARN_EMPTY_DIFF,
 	WARN_MAYBE_CUT_SHORT,
 	WARN_CANNOT_TELL,
-	WARN_COMPRESSED_SKIPPED,
+	WARN_PROFILE_SKIPPED,
 	/* From here on, signs of a broken run, which a limit turns into errors. */
 	WARN_CANDIDATE_TINY,
 	WARN_NOTHING_MEASURED,

@@ -10,8 +10,8 @@
 /* One for each function of the matching. */
 struct node {
 	int64_t self[SIDES];
-	int64_t outer_self[SIDES]; /* without inner activations of itself */
-	int64_t inclusive[SIDES];  /* recursion counts once */
+
+	int64_t inclusive[SIDES]; /* recursion counts once */
 	int64_t calls[SIDES];
 	uint32_t component; /* the cycle that it is in, if only by itself */
 	name_id object;
@@ -56,12 +56,12 @@ struct share {
 
 typedef VEC(struct share) share_list;
 
-/* self + callees + overlap = delta. The lists are by size of change. */
+/* self + callees + callees_rest = delta. The lists are by size of change. */
 struct explanation {
 	const struct function *function;
 	int64_t delta, self;
 	share_list callers, callees;
-	/* What the lists leave over: a root has no caller, and unmarked recursion counts twice. */
+	/* What the lists leave over: a root has no caller, and ways back into a cycle overlap. */
 	int64_t callers_rest, callees_rest;
 };
 
@@ -84,6 +84,7 @@ struct cause {
 	int64_t self;
 	const struct inlining *inlining; /* if that is all that changed; `delta` is then its net */
 	share_list callees;              /* the few that it did most to */
+	bool has_other_paths;            /* its last step carries under half of the change */
 	VEC(const struct function *) path; /* from a root, and ending with the cause */
 };
 

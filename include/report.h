@@ -7,7 +7,7 @@
 struct style {
 	size_t width; /* 0 never shortens a name */
 	bool colour;
-	bool bars;
+	bool is_terminal; /* it gets bars */
 	bool unicode;     /* our own marks may be more than ASCII */
 	bool ascii_names; /* the terminal cannot show more, so the rest is escaped */
 };

@@ -96,10 +96,10 @@ struct figure percent_text(double percent)
 	char sign = percent < 0 ? '-' : '+';
 	if (percent > -100 && percent < -99.99)
 		size = 99.99;
-	int decimals = size >= 0.01 ? 2 : size >= 0.001 ? 3 : 4;
-	if (size >= 0.0001)
+	int decimals = size >= 0.01 ? 2 : size >= 0.001 ? 3 : size >= 0.0001 ? 4 : 5;
+	if (size >= 0.00001)
 		snprintf(figure.text, sizeof figure.text, "%c%.*f%%", sign, decimals, size);
 	else if (size > 0)
-		snprintf(figure.text, sizeof figure.text, "%c<0.0001%%", sign);
+		snprintf(figure.text, sizeof figure.text, "%c%.0e%%", sign, size);
 	return figure;
 }

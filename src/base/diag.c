@@ -56,7 +56,7 @@ const char *warning_code(enum warning_kind kind)
 	        [WARN_EMPTY_DIFF] = "empty-diff",
 	        [WARN_MAYBE_CUT_SHORT] = "maybe-cut-short",
 	        [WARN_CANNOT_TELL] = "cannot-tell",
-	        [WARN_COMPRESSED_SKIPPED] = "compressed-skipped",
+	        [WARN_PROFILE_SKIPPED] = "profile-skipped",
 	        [WARN_CANDIDATE_TINY] = "candidate-tiny",
 	        [WARN_NOTHING_MEASURED] = "nothing-measured",
 	        [WARN_BENCHMARK_REMOVED] = "benchmark-removed",

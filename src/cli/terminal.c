@@ -45,7 +45,7 @@ struct style terminal_style(const struct options *options)
 	        .width = (size_t)count_min(width, INT32_MAX),
 	        .colour = options->colouring == COLOUR_AUTO ? may_colour
 	                                                    : options->colouring == COLOUR_ALWAYS,
-	        .bars = is_terminal,
+	        .is_terminal = is_terminal,
 	        .unicode = is_terminal && speaks_utf8(),
 	        .ascii_names = is_terminal && !speaks_utf8(),
 	};

@@ -109,6 +109,20 @@ static const char *describe_events(const struct pair *pair, struct arena *arena)
 	return buf_terminated(&text);
 }
 
+static const char *recording_hint(struct str name)
+{
+	static const char *const of_caches[] = {"CEst", "Dr",   "Dw",   "I1mr", "D1mr",
+	                                        "D1mw", "ILmr", "DLmr", "DLmw"};
+	static const char *const of_branches[] = {"Bc", "Bcm", "Bi", "Bim"};
+	for (size_t i = 0; i < LENGTH(of_caches); i++) {
+		if (str_equal_any_case(name, str_from(of_caches[i])))
+			return " (record it with --cache-sim=yes)";
+		if (str_equal_any_case(name, str_from(of_branches[i % LENGTH(of_branches)])))
+			return " (record it with --branch-sim=yes)";
+	}
+	return "";
+}
+
 const struct metric *metric_find(const struct comparison *comparison, struct str name,
                                  struct diag *diag)
 {
@@ -118,8 +132,7 @@ const struct metric *metric_find(const struct comparison *comparison, struct str
 	for (size_t i = 0; i < comparison->metrics.len; i++)
 		if (str_equal_any_case(comparison->metrics.at[i].name, name))
 			return &comparison->metrics.at[i];
-	fail(diag, "the event %.*s is not on both sides%s: %s", STR_ARG(name),
-	     str_equal_any_case(name, STR("CEst")) ? " (it needs --cache-sim=yes)" : "",
+	fail(diag, "the event %.*s is not on both sides%s: %s", STR_ARG(name), recording_hint(name),
 	     describe_events(comparison->pair, diag->arena));
 	return NULL;
 }

@@ -66,7 +66,9 @@ static struct row total_left(const struct judge *judge, struct row total)
 		sum.delta_min = count_plus(sum.delta_min, rows.at[i].delta_min);
 		sum.delta_max = count_plus(sum.delta_max, rows.at[i].delta_max);
 	}
-	if (!sums_kept)
+	if (sums_kept) /* a function that neither side lists may be one of them */
+		sum.delta_max = count_plus(sum.delta_max, judge->metric->events[CAND]->rest_bound);
+	else
 		sum = (struct row){.cost[BASE] = count_minus(total.cost[BASE], sum.most[BASE]),
 		                   .most[BASE] = count_minus(total.cost[BASE], sum.cost[BASE]),
 		                   .delta_min = count_minus(total.delta, sum.delta_max),
@@ -119,8 +121,7 @@ static bool judge_functions(const struct judge *judge)
 	/* A function that the candidate does not list may be new, and cost as much as a hidden row.
 	 */
 	int64_t hidden = judge->metric->events[CAND]->row_bound;
-	bool could_hide = judge->selection->only.len == 0 &&
-	                  (hidden == UNKNOWN || hidden > judge->limit->limit.count);
+	bool could_hide = hidden == UNKNOWN || hidden > judge->limit->limit.count;
 	row_list rows = tally_functions(judge->arena, comparison, judge->metric);
 	for (size_t i = 0; i < rows.len; i++) {
 		if (comparison->is_ignored[i] || !could_be_over(judge, &rows.at[i]))
@@ -172,6 +173,14 @@ static bool measured_nothing(const struct comparison *comparison)
 	       events[CAND]->total == 0;
 }
 
+static bool ignores_everything(const struct comparison *comparison)
+{
+	for (size_t i = 0; i < comparison->matching.functions.len; i++)
+		if (!comparison->is_ignored[i])
+			return false;
+	return true;
+}
+
 bool gate_judge(struct arena *arena, const struct comparison *comparison,
                 const struct compare_options *selection, const struct gate_options *options,
                 struct diag *diag, struct verdict *verdict)
@@ -182,6 +191,11 @@ bool gate_judge(struct arena *arena, const struct comparison *comparison,
 		warning_add(diag, WARN_NOTHING_MEASURED,
 		            "%s and its base measured nothing; was collection ever turned on?",
 		            comparison->pair->profiles[CAND].path);
+	if (options->limits.len > 0 && selection->ignore.len > 0 && ignores_everything(comparison))
+		warning_add(
+		        diag, WARN_CANNOT_TELL,
+		        "--ignore sets every function of %s aside, so the gate has none to judge",
+		        comparison->pair->profiles[CAND].path);
 	const struct metric **judged = NEW(arena, const struct metric *, options->limits.len);
 	for (size_t i = 0; i < options->limits.len; i++) {
 		const struct gate_limit *limit = &options->limits.at[i];

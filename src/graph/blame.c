@@ -1,69 +1,5 @@
 #include "blame.h"
 
-enum role {
-	ROLE_PROGRAM,
-	ROLE_LIBRARY, /* nobody edited it: if it costs more per call, it was given more to do */
-	ROLE_STARTUP, /* varies with the environment, and is nobody's doing */
-};
-
-/* The path that a name begins with, after a C++ return type or a Rust "<". */
-static bool is_in_standard_library(struct str name)
-{
-	static const char *const roots[] = {
-	        "std::",   "core::",     "alloc::",     "hashbrown::",  "__rustc::",
-	        "__rust_", "__rdl_",     "__gnu_cxx::", "operator new", "operator delete",
-	        "php::",   "<built-in ", NULL};
-	if (str_eat(&name, "<") && !str_starts(name, "built-in ")) {
-		/* Only its owner can implement a trait for a type, or a type for a trait. */
-		size_t as = str_find(name, " as ");
-		struct str type = str_head(name, as);
-		bool is_foreign_type = str_starts_any(name, roots) ||
-		                       !str_has(str_head(type, str_find_byte(type, '<')), "::");
-		return is_foreign_type &&
-		       (as == NOT_FOUND || str_starts_any(str_skip(name, as + 4), roots));
-	}
-	size_t start = 0;
-	size_t depth = 0;
-	for (size_t i = 0; i < name.len && !(name.ptr[i] == '(' && depth == 0 && i > start); i++) {
-		if (name.ptr[i] == 'o' && str_starts(str_skip(name, i), "operator"))
-			break;
-		depth += name.ptr[i] == '<' || name.ptr[i] == '(';
-		depth -= depth > 0 && (name.ptr[i] == '>' || name.ptr[i] == ')');
-		start = name.ptr[i] == ' ' && depth == 0 ? i + 1 : start;
-	}
-	return str_starts(name, "built-in ") || str_starts_any(str_skip(name, start), roots);
-}
-
-static enum role find_role(const struct graph *graph, uint32_t node)
-{
-	static const char *const startup_objects[] = {"ld-",  "ld.so",      "ld64.so",
-	                                              "dyld", "vgpreload_", NULL};
-	static const char *const startup_names[] = {"(below main)",
-	                                            "std::rt::lang_start",
-	                                            "__libc_start",
-	                                            "__libc_setup",
-	                                            "_dl_",
-	                                            "pthread_getattr_np",
-	                                            NULL};
-	static const char *const library_objects[] = {"libc.so",    "libm.so",  "libstdc++.so",
-	                                              "libc++.so",  "libgcc_s", "libpthread",
-	                                              "libsystem_", NULL};
-	/* As they are named when linked statically. */
-	static const char *const library_names[] = {"__mem", "__str", "__libc_", "_int_",
-	                                            "_IO_",  "__vf",  NULL};
-	static const char *const allocators[] = {"malloc", "calloc", "realloc", "free",
-	                                         "memcpy", "memset", "memmove", NULL};
-	struct str name = graph->matching->functions.at[node].name;
-	struct str object =
-	        str_basename(names_text(&graph->matching->pair->names, graph->nodes[node].object));
-	if (str_starts_any(object, startup_objects) || str_starts_any(name, startup_names))
-		return ROLE_STARTUP;
-	bool is_library = str_starts_any(object, library_objects) ||
-	                  str_starts_any(name, library_names) || str_is_any(name, allocators) ||
-	                  is_in_standard_library(name);
-	return is_library ? ROLE_LIBRARY : ROLE_PROGRAM;
-}
-
 /* Such a call's cost holds the calls below it over again, so it cannot be taken at face value. */
 static bool reenters(const struct graph *graph, const struct edge *edge)
 {
@@ -92,10 +28,21 @@ static double *price_calls(struct arena *arena, const struct graph *graph)
 	return prices;
 }
 
+/* Called as often as before, if by other callers: an iterator's adaptor has changed, say. */
+static bool has_only_moved(const struct graph *graph, const struct edge *edge)
+{
+	const struct node *callee = &graph->nodes[edge->callee];
+	return change(edge->count) != 0 && change(callee->calls) == 0 && callee->calls[BASE] > 0;
+}
+
 /* The part of a call's change that is a change in cost per call. */
 static double per_call_change(const struct graph *graph, const struct edge *edge)
 {
 	double whole = (double)change(edge->cost);
+	const struct node *callee = &graph->nodes[edge->callee];
+	if (has_only_moved(graph, edge))
+		return whole - (double)change(edge->count) * (double)callee->inclusive[BASE] /
+		                       (double)callee->calls[BASE];
 	if (!is_on_both_sides(graph, edge->callee) || !is_on_both_sides(graph, edge->caller))
 		return 0;
 	if (!graph->has_call_counts || edge->count[BASE] == edge->count[CAND])
@@ -132,6 +79,7 @@ static double *split_changes(struct arena *arena, const struct graph *graph, str
 			continue;
 		/* A caller that only runs more has no change per call to pass on. */
 		if (graph->has_call_counts && change(edge->count) != 0 &&
+		    !has_only_moved(graph, edge) &&
 		    received[edge->caller] * passed[i] < passed[i] * passed[i] / 2)
 			passed[i] = 0;
 		if (!reenters(graph, edge))
@@ -144,22 +92,36 @@ static double *split_changes(struct arena *arena, const struct graph *graph, str
 	return passed;
 }
 
+static double weight(const struct graph *graph, uint32_t edge)
+{
+	const struct edge *call = &graph->edges.at[edge];
+	return call->caller == call->callee || reenters(graph, call)
+	               ? 0
+	               : magnitude((double)change(call->cost));
+}
+
 /* Gives each caller back what it passed in, less its part of what went on to a callback. */
-static void return_to_callers(const struct graph *graph, uint32_t node, const double *passed,
+static void return_to_callers(const struct graph *graph, uint32_t node, double *passed,
                               struct blame *blame)
 {
 	double net = 0;
+	double passed_gross = 0;
 	double gross = 0;
 	FOR_EDGES (graph->in, node, i) {
 		net += passed[graph->in.edges[i]];
-		gross += magnitude(passed[graph->in.edges[i]]);
+		passed_gross += magnitude(passed[graph->in.edges[i]]);
+		gross += weight(graph, graph->in.edges[i]);
 	}
+	if (passed_gross + gross == 0)
+		return;
 	double went_on = net - blame->own[node];
+	blame->own[node] = 0;
 	FOR_EDGES (graph->in, node, i) {
 		uint32_t edge = graph->in.edges[i];
-		if (passed[edge] == 0)
-			continue;
-		double returned = passed[edge] - went_on * magnitude(passed[edge]) / gross;
+		double part = passed_gross > 0 ? magnitude(passed[edge]) / passed_gross
+		                               : weight(graph, edge) / gross;
+		double returned = passed[edge] - went_on * part;
+		passed[edge] = 0;
 		blame->on_callee[edge] += returned;
 		blame->own[graph->edges.at[edge].caller] += returned;
 	}
@@ -175,22 +137,26 @@ static bool has_changed(const struct graph *graph, uint32_t node, const struct b
 
 struct blame blame_assign(struct arena *arena, const struct graph *graph)
 {
+	/* One pass is enough, but for cycles among a library's generics. */
+	enum {
+		PASSES = 6
+	};
 	struct blame blame = {NEW(arena, double, graph->node_count),
 	                      NEW(arena, double, graph->edges.len),
-	                      NEW(arena, bool, graph->node_count)};
-	const double *passed = split_changes(arena, graph, &blame);
-
-	for (size_t i = 0; i < graph->node_count; i++) {
-		uint32_t node = graph->callees_first[i];
-		if (!has_changed(graph, node, &blame))
-			continue;
-		enum role role = find_role(graph, node);
-		if (role == ROLE_LIBRARY)
-			return_to_callers(graph, node, passed, &blame);
-		blame.is_blameless[node] = role != ROLE_PROGRAM;
+	                      NEW(arena, enum role, graph->node_count)};
+	double *passed = split_changes(arena, graph, &blame);
+	for (size_t pass = 0; pass < PASSES; pass++) {
+		for (size_t i = 0; i < graph->node_count; i++) {
+			uint32_t node = graph->callees_first[i];
+			if (pass > 0 ? magnitude(blame.own[node]) < 1
+			             : !has_changed(graph, node, &blame))
+				continue;
+			enum role *role = &blame.roles[node];
+			*role = *role != ROLE_UNKNOWN ? *role : find_role(graph, node);
+			if (*role == ROLE_LIBRARY ||
+			    (*role == ROLE_PROGRAM && !is_on_both_sides(graph, node)))
+				return_to_callers(graph, node, passed, &blame);
+		}
 	}
-	for (size_t node = 0; node < graph->node_count; node++)
-		if (blame.is_blameless[node])
-			blame.own[node] = 0;
 	return blame;
 }

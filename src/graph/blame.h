@@ -9,10 +9,19 @@
 
 #include "graph.h"
 
+enum role {
+	ROLE_UNKNOWN, /* nothing about it changed, so nobody asked */
+	ROLE_PROGRAM,
+	ROLE_LIBRARY, /* nobody edited it: if it costs more per call, it was given more to do */
+	ROLE_STARTUP, /* varies with the environment, and is nobody's doing */
+};
+
+enum role find_role(const struct graph *graph, uint32_t node); /* roles.c */
+
 struct blame {
-	double *own;        /* by node */
-	double *on_callee;  /* by edge: the part of its change that is the caller's doing */
-	bool *is_blameless; /* by node: a library's, or start-up code */
+	double *own;       /* by node */
+	double *on_callee; /* by edge: the part of its change that is the caller's doing */
+	enum role *roles;  /* by node */
 };
 
 struct blame blame_assign(struct arena *arena, const struct graph *graph);

@@ -18,6 +18,10 @@ static const double least_of_its_cost = 0.005;   /* unless it reaches ten times 
 static const double most_jitter = 0.25;
 static const double most_jitter_instructions = 32; /* near a page's end, strcmp costs double */
 
+/* Past that, a function whose only blame is a library's must still be this share of all movement.
+ */
+static const double least_if_only_indirect = 1.0 / 3;
+
 /* The change is diffuse unless the causes together are this share of all movement. */
 static const double least_coverage = 2.0 / 3;
 
@@ -51,20 +55,27 @@ static bool stands_out(const struct graph *graph, uint32_t n, double own, double
 	       (size >= least_of_its_cost * (double)node->inclusive[BASE] || size >= 10 * floor);
 }
 
+static bool runs_as_before(const struct graph *graph, uint32_t node)
+{
+	FOR_EDGES (graph->out, node, i)
+		if (change(graph->edges.at[graph->out.edges[i]].count) != 0)
+			return false;
+	return change(graph->nodes[node].self) == 0;
+}
+
 /* If a function runs just as before, all its blame is a library's, which may only be jitter. */
 static bool is_jitter(const struct graph *graph, uint32_t node)
 {
+	bool counts_instructions = str_is(graph->metric->name, "Ir");
 	FOR_EDGES (graph->out, node, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
 		double size = magnitude((double)change(edge->cost));
-		bool is_few_instructions =
-		        str_is(graph->metric->name, "Ir") &&
-		        size <= most_jitter_instructions * (double)edge->count[BASE];
-		if (change(edge->count) != 0 ||
-		    (size > most_jitter * (double)edge->cost[BASE] && !is_few_instructions))
+		if (size > most_jitter * (double)edge->cost[BASE] &&
+		    !(counts_instructions &&
+		      size <= most_jitter_instructions * (double)edge->count[BASE]))
 			return false;
 	}
-	return change(graph->nodes[node].self) == 0;
+	return runs_as_before(graph, node);
 }
 
 /* Climbs by the callers that carry most of the change, never visiting one twice. */
@@ -84,6 +95,9 @@ static void trace_path(struct arena *arena, const struct graph *graph, uint32_t 
 			                             direction * (double)change(best->cost)))
 				best = edge;
 		}
+		if (best != NULL && cause->path.len == 1)
+			cause->has_other_paths = direction * (double)change(best->cost) <
+			                         direction * (double)cause->delta / 2;
 		node = best != NULL ? best->caller : NONE;
 	}
 	arena_release(arena, visited);
@@ -106,7 +120,8 @@ static struct cause describe(struct arena *arena, const struct graph *graph,
 		double largest = least_of_its_doing;
 		FOR_EDGES (graph->out, node, i) {
 			const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
-			double share = blame->on_callee[graph->out.edges[i]] / blame->own[node];
+			double share =
+			        magnitude(blame->on_callee[graph->out.edges[i]] / blame->own[node]);
 			if (share > largest && share < ceiling && !edge->to_nested) {
 				largest = share;
 				best = edge;
@@ -142,7 +157,8 @@ static bool *blame_inlined_callees(struct arena *arena, const struct graph *grap
 	bool *is_inlined = NEW(arena, bool, graph->node_count);
 	for (size_t i = 0; i < moves.len; i++) {
 		const struct move *move = &moves.at[i];
-		if (blame->is_blameless[move->callee] || blame->is_blameless[move->caller] ||
+		if (blame->roles[move->callee] != ROLE_PROGRAM ||
+		    find_role(graph, move->caller) != ROLE_PROGRAM ||
 		    is_on_both_sides(graph, move->callee))
 			continue;
 		blame->own[move->caller] -= move->net;
@@ -172,7 +188,8 @@ struct causes graph_causes(struct arena *arena, const struct graph *graph, const
 	        &scratch, graph, find_inlinings(arena, graph, floor, &causes), &blame);
 	double movement = 0;
 	for (uint32_t n = 0; n < graph->node_count; n++) {
-		if (is_ignored[n] || (blame.own[n] != 0 && is_jitter(graph, n)))
+		if (is_ignored[n] || blame.roles[n] == ROLE_STARTUP ||
+		    (blame.own[n] != 0 && blame.roles[n] == ROLE_PROGRAM && is_jitter(graph, n)))
 			blame.own[n] = 0;
 		movement += magnitude(blame.own[n]);
 	}
@@ -181,7 +198,10 @@ struct causes graph_causes(struct arena *arena, const struct graph *graph, const
 		double size = magnitude(blame.own[n]);
 		is_candidate[n] = size >= 1 && size >= floor &&
 		                  size >= least_of_all_movement * movement &&
-		                  (is_inlined[n] || stands_out(graph, n, blame.own[n], floor));
+		                  blame.roles[n] == ROLE_PROGRAM &&
+		                  (is_inlined[n] || (stands_out(graph, n, blame.own[n], floor) &&
+		                                     (!runs_as_before(graph, n) ||
+		                                      size >= least_if_only_indirect * movement)));
 	}
 	double covered = 0;
 	for (uint32_t n; causes.list.len < MAX_CAUSES &&

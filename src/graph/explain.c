@@ -11,33 +11,18 @@ static int compare_shares(const void *left, const void *right)
 	return order != 0 ? order : str_compare(a->function->owner, b->function->owner);
 }
 
-enum selection {
-	CALLERS,
-	ALL_CALLEES,
-	OUTER_CALLEES
-};
-
-static bool is_selected(const struct edge *edge, enum selection selection)
-{
-	bool is_loop = edge->caller == edge->callee;
-	if (selection == CALLERS)
-		return !is_loop && !edge->to_nested;
-	return selection == ALL_CALLEES ? !is_loop
-	                                : !edge->from_nested && (!is_loop || edge->to_nested);
-}
-
 /* Leaves in *rest what the shares do not account for. */
 static share_list collect(struct arena *arena, const struct graph *graph, uint32_t node,
-                          enum selection selection, int64_t *rest)
+                          bool of_callers, int64_t *rest)
 {
-	const struct adjacency *index = selection == CALLERS ? &graph->in : &graph->out;
+	const struct adjacency *index = of_callers ? &graph->in : &graph->out;
 	struct tuples seen = {.arena = arena, .width = 1};
 	share_list shares = {0};
 	for (uint32_t i = index->first[node]; i < index->first[node + 1]; i++) {
 		const struct edge *edge = &graph->edges.at[index->edges[i]];
-		if (!is_selected(edge, selection))
+		if (edge->caller == edge->callee || (of_callers && edge->to_nested))
 			continue;
-		uint32_t other = selection == CALLERS ? edge->caller : edge->callee;
+		uint32_t other = of_callers ? edge->caller : edge->callee;
 		uint32_t at = tuples_add(&seen, &other);
 		if (at == shares.len)
 			VEC_PUSH(arena, shares,
@@ -49,8 +34,27 @@ static share_list collect(struct arena *arena, const struct graph *graph, uint32
 			        count_add_clamped(share->calls[side], edge->count[side]);
 		*rest = count_minus(*rest, change(edge->cost));
 	}
-	sort(shares.at, shares.len, sizeof *shares.at, compare_shares);
+
 	return shares;
+}
+
+/* A callee that leads back here has the inner activations in its cost, and they are counted too. */
+static void remove_overlap(const struct graph *graph, uint32_t node, struct explanation *result)
+{
+	struct share *way_back = NULL;
+	for (size_t i = 0; i < result->callees.len; i++) {
+		struct share *share = &result->callees.at[i];
+		if (graph->nodes[share->function - graph->matching->functions.at].component !=
+		    graph->nodes[node].component)
+			continue;
+		if (way_back != NULL)
+			return; /* nothing says how much went by which */
+		way_back = share;
+	}
+	if (way_back != NULL) {
+		way_back->delta = count_plus(way_back->delta, result->callees_rest);
+		result->callees_rest = 0;
+	}
 }
 
 struct explanation graph_explain(struct arena *arena, const struct graph *graph, uint32_t function)
@@ -60,34 +64,36 @@ struct explanation graph_explain(struct arena *arena, const struct graph *graph,
 	                             .delta = change(node->inclusive),
 	                             .self = change(node->self)};
 	result.callers_rest = result.delta;
-	result.callers = collect(arena, graph, function, CALLERS, &result.callers_rest);
+	result.callers = collect(arena, graph, function, true, &result.callers_rest);
 	result.callees_rest = count_minus(result.delta, result.self);
-	result.callees = collect(arena, graph, function, ALL_CALLEES, &result.callees_rest);
-	if (result.callees_rest == 0)
-		return result;
-	/* A callee leads back here, so inner activations are in its share already. */
-	result.self = change(node->outer_self);
-	result.callees_rest = count_minus(result.delta, result.self);
-	result.callees = collect(arena, graph, function, OUTER_CALLEES, &result.callees_rest);
+	result.callees = collect(arena, graph, function, false, &result.callees_rest);
+	remove_overlap(graph, function, &result);
+	sort(result.callers.at, result.callers.len, sizeof(struct share), compare_shares);
+	sort(result.callees.at, result.callees.len, sizeof(struct share), compare_shares);
 	return result;
 }
 
 /* From the best fit to the worst. */
 enum fit {
 	WHOLE_NAME,
-	LAST_SEGMENTS,
-	ANY_PART,
+	PART,
 	NO_FIT
 };
 
-static enum fit fit(struct str name, const char *wanted)
+/* A name that was copied from a narrow table has ".." where it lost something. */
+static enum fit fit(struct str name, const char *wanted, struct buf *piece)
 {
 	if (str_is(name, wanted))
 		return WHOLE_NAME;
-	struct str path = str_head(name, str_find_byte(name, '('));
-	if (str_chop(&path, wanted) && (path.len == 0 || str_ends(path, "::")))
-		return LAST_SEGMENTS;
-	return str_has(name, wanted) ? ANY_PART : NO_FIT;
+	for (struct str rest = str_from(wanted); rest.len > 0;) {
+		buf_set(piece, str_head(rest, str_find(rest, "..")));
+		rest = str_skip(rest, piece->len + 2);
+		size_t at = piece->len > 0 ? str_find(name, buf_terminated(piece)) : 0;
+		if (at == NOT_FOUND)
+			return NO_FIT;
+		name = str_skip(name, at + piece->len);
+	}
+	return PART;
 }
 
 static struct str full_name(const struct function *function, struct buf *buffer)
@@ -99,12 +105,13 @@ static struct str full_name(const struct function *function, struct buf *buffer)
 }
 
 static enum fit function_fit(const struct function *function, const char *wanted,
-                             struct buf *buffer)
+                             struct buf scratch[2])
 {
-	const struct str names[] = {function->name, full_name(function, buffer), function->was};
+	const struct str names[] = {function->name, full_name(function, &scratch[0]),
+	                            function->was};
 	enum fit best = NO_FIT;
 	for (size_t i = 0; i < LENGTH(names); i++) {
-		enum fit this = names[i].len > 0 ? fit(names[i], wanted) : NO_FIT;
+		enum fit this = names[i].len > 0 ? fit(names[i], wanted, &scratch[1]) : NO_FIT;
 		best = this < best ? this : best;
 	}
 	return best;
@@ -125,14 +132,15 @@ static int compare_candidates(const void *left, const void *right)
 uint32_t graph_find(const struct graph *graph, const char *wanted, struct diag *diag)
 {
 	enum {
-		LISTED = 8
+		LISTED = 8,
+		SHOWN_BYTES = 120
 	};
 	const struct function *functions = graph->matching->functions.at;
-	struct buf buffer = {.arena = diag->arena};
+	struct buf scratch[2] = {{.arena = diag->arena}, {.arena = diag->arena}};
 	VEC(struct candidate) found = {0};
-	enum fit best = ANY_PART;
+	enum fit best = PART;
 	for (uint32_t i = 0; i < graph->node_count; i++) {
-		enum fit this = function_fit(&functions[i], wanted, &buffer);
+		enum fit this = function_fit(&functions[i], wanted, scratch);
 		if (this < best)
 			found.len = 0;
 		best = this < best ? this : best;
@@ -146,13 +154,17 @@ uint32_t graph_find(const struct graph *graph, const char *wanted, struct diag *
 	sort(found.at, found.len, sizeof *found.at, compare_candidates);
 	struct buf names = {.arena = diag->arena};
 	for (size_t i = 0; i < found.len && i < LISTED; i++) {
-		struct str name = full_name(&functions[found.at[i].node], &buffer);
-		buf_printf(&names, "%s'%.*s'", i > 0 ? ", " : "", STR_ARG(name));
+		struct str name = full_name(&functions[found.at[i].node], &scratch[0]);
+		buf_printf(&names, "%s'%.*s%s'", i > 0 ? ", " : "",
+		           STR_ARG(str_head(name, SHOWN_BYTES)),
+		           name.len > SHOWN_BYTES ? ".." : "");
 	}
 	if (found.len == 0)
 		fail(diag, "--explain '%s': no function has that in its name", wanted);
 	else
-		fail(diag, "--explain '%s' fits %zu functions; say which: %s%s", wanted, found.len,
-		     buf_terminated(&names), found.len > LISTED ? ", ..." : "");
+		fail(diag,
+		     "--explain '%s' fits %zu functions; say which (those that changed most come "
+		     "first): %s%s",
+		     wanted, found.len, buf_terminated(&names), found.len > LISTED ? ", ..." : "");
 	return NONE;
 }

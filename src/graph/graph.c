@@ -10,7 +10,7 @@ static void add_side(struct arena *arena, struct graph *graph, struct tuples *in
 	for (size_t i = 0; i < profile->entries.len; i++) {
 		struct node *node = &graph->nodes[matched[i].function];
 		node->self[side] += event->costs[i];
-		node->outer_self[side] += profile->entries.at[i].is_nested ? 0 : event->costs[i];
+		node->inclusive[side] += profile->entries.at[i].is_nested ? 0 : event->costs[i];
 		if (profile->entries.at[i].rows > 0)
 			node->object = matched[i].object;
 	}
@@ -56,7 +56,7 @@ static void add_inclusive_costs(struct graph *graph, enum side side)
 	struct arena arena = {0};
 	int64_t *ceilings = NEW(&arena, int64_t, graph->node_count);
 	for (struct node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-		node->inclusive[side] = node->outer_self[side];
+
 		ceilings[node->component] += node->self[side];
 	}
 	for (size_t i = 0; i < graph->edges.len; i++) {

@@ -8,6 +8,10 @@
 static const double least_growth = 0.5;
 static const double most_growth = 1.5;
 
+/* A caller that has also taken to functions that never ran before was rewritten, not inlined into.
+ */
+static const double most_foreign = 0.25;
+
 /* The instructions that a call itself takes, which may be most of a tiny callee's cost. */
 static const double call_overhead = 8;
 
@@ -117,8 +121,11 @@ static void examine_caller(struct finder *finder, uint32_t caller)
 		return;
 	double lost = 0;
 	double overhead = 0;
+	double foreign = 0;
 	FOR_EDGES (graph->out, caller, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+		if (!graph->matching->functions.at[edge->callee].is_listed[finder->apart])
+			foreign += (double)edge->cost[finder->joined];
 		if (!has_vanished(finder, edge))
 			continue;
 		lost += body_share(finder, edge);
@@ -128,7 +135,7 @@ static void examine_caller(struct finder *finder, uint32_t caller)
 	}
 	double growth = (double)count_minus(node->self[finder->joined], node->self[finder->apart]);
 	if (growth > 0 && growth >= least_growth * (lost - overhead) &&
-	    growth <= most_growth * lost)
+	    growth <= most_growth * lost && foreign <= most_foreign * lost)
 		credit_callees(finder, caller, growth / lost);
 }
 

@@ -60,8 +60,9 @@ static int64_t major_version(struct str name)
 }
 
 /* conv_3_3_1_fast and conv_5_5_1_fast are two kernels, not two releases. */
-static bool versions_are_near(struct str a, struct str b)
+static bool versions_are_near(const struct names *names, struct str a, struct str b)
 {
+	(void)names;
 	return count_abs(major_version(a) - major_version(b)) <= 1;
 }
 
@@ -127,9 +128,32 @@ static bool without_modules(struct str name, struct buf *stem)
 	return true;
 }
 
+static struct str parent_of(struct str name)
+{
+	name.len -= str_span_back(name, is_identifier);
+	str_chop(&name, "::");
+	return name;
+}
+
+/* Rust names a nested function parse::inner, and only a function called parse gives that away. */
+static bool parents_are_modules(const struct names *names, struct str a, struct str b)
+{
+	struct str parents[] = {parent_of(a), parent_of(b)};
+	struct str last[2];
+	bool has_function = false;
+	for (size_t i = 0; i < LENGTH(parents); i++) {
+		if (parents[i].len == (i == 0 ? a : b).len)
+			return true;
+		has_function = has_function || names_find(names, parents[i]) != NONE;
+		last[i] = str_skip(parents[i],
+		                   parents[i].len - str_span_back(parents[i], is_identifier));
+	}
+	return !has_function || str_equal(last[0], last[1]);
+}
+
 static const struct rename_rule {
 	stem_rule *stem;
-	bool (*agree)(struct str a, struct str b); /* optional */
+	bool (*agree)(const struct names *names, struct str a, struct str b); /* optional */
 	bool is_spelling; /* the names are the same, so a cut-off casts no doubt */
 	bool changes_processor;
 } rules[] = {
@@ -137,7 +161,7 @@ static const struct rename_rule {
         {.stem = without_version, .agree = versions_are_near},
         {.stem = without_counter},
         {.stem = without_processor, .changes_processor = true},
-        {.stem = without_modules},
+        {.stem = without_modules, .agree = parents_are_modules},
 };
 
 /* A name that the other side's cut-off may merely hide is not known to be missing there. */
@@ -166,7 +190,7 @@ static void rename_bucket(struct matcher *matcher, const struct rename_rule *rul
 	}
 	if ((rule->is_spelling || (is_surely_missing(matcher, census.some[BASE], BASE) &&
 	                           is_surely_missing(matcher, census.some[CAND], CAND))) &&
-	    (rule->agree == NULL || rule->agree(old, new)))
+	    (rule->agree == NULL || rule->agree(&matcher->pair->names, old, new)))
 		bucket_merge(matcher, buckets, bucket, new);
 }
 

@@ -102,9 +102,9 @@ static void drop_qualifiers(struct str name, size_t keep, struct buf *out)
 		return;
 	}
 	size_t start = 0;
-	for (size_t at = 0; at < name.len && !str_starts(str_skip(name, at), "operator");) {
+	for (size_t at = 0; at < name.len;) {
 		char c = name.ptr[at];
-		if (c == '(' && at > start) {
+		if ((c == '(' && at > start) || str_starts(str_skip(name, at), "operator")) {
 			name = str_skip(name, start);
 			break;
 		}

@@ -77,17 +77,14 @@ static void describe_calls(struct grid *grid, const struct row *row, struct line
 	const char *direction = row->delta > 0 ? "more" : "less";
 	if (row->trend == TREND_PER_CALL) {
 		line->cells[COLUMN_CALLS] = text_of(grid, "costs %s per call", direction);
-		line->brief_calls = STR("per call");
-	} else if (row->trend == TREND_CALLS) {
-		line->cells[COLUMN_CALLS] =
-		        text_of(grid, "called %s (%s)", direction, delta_text(calls).text);
-		line->brief_calls =
-		        text_of(grid, "%s calls", direction[0] == 'm' ? "more" : "fewer");
-	} else {
-		line->cells[COLUMN_CALLS] =
-		        text_of(grid, "called %s, %s per call", direction, direction);
-		line->brief_calls = STR("both");
+		line->brief_calls = text_of(grid, "%s/call", direction);
+		return;
 	}
+	line->brief_calls = text_of(grid, "called %s", direction);
+	line->cells[COLUMN_CALLS] =
+	        row->trend == TREND_CALLS
+	                ? text_of(grid, "called %s (%s)", direction, delta_text(calls).text)
+	                : text_of(grid, "called %s, %s per call", direction, direction);
 }
 
 static void add_row(struct grid *grid, const struct comparison *comparison, const struct row *row)
@@ -136,7 +133,7 @@ static void add_sums(struct grid *grid, const struct comparison *comparison, siz
 		const struct sums *sums;
 		const char *label;
 	} parts[] = {{&more, shown > 0 ? "more changed" : "changed"},
-	             {&comparison->renamed, "renamed, with no change"},
+	             {&comparison->renamed, "renamed, unchanged"},
 	             {&unchanged, "unchanged"},
 	             {&comparison->ignored, "ignored"}};
 	for (size_t i = 0; i < LENGTH(parts); i++) {

@@ -202,6 +202,7 @@ static void add_explanation(struct buf *out, const struct explanation *explanati
 	add_function(out, explanation->function->name, explanation->function->owner);
 	put_count(key(out, "delta"), explanation->delta);
 	put_count(key(out, "self"), explanation->self);
+	put_count(key(out, "overlap"), -explanation->callees_rest);
 	put_shares(key(out, "callers"), &explanation->callers);
 	put_shares(key(out, "callees"), &explanation->callees);
 	buf_add_text(out, "}");

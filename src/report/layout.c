@@ -52,7 +52,7 @@ static size_t name_room(const struct plan *plan, size_t width)
 }
 
 /* Gives up what the other columns imply, until the names have room. */
-static void make_room(struct plan *plan, size_t width, size_t wanted)
+static void make_room(struct plan *plan, size_t width, size_t wanted, size_t longest_label)
 {
 	if (name_room(plan, width) < wanted && plan->widths[COLUMN_CALLS] > 0) {
 		plan->has_brief_calls = true;
@@ -62,7 +62,7 @@ static void make_room(struct plan *plan, size_t width, size_t wanted)
 		plan->widths[COLUMN_SHARE] = 0;
 	if (name_room(plan, width) < wanted)
 		plan->widths[COLUMN_BASE] = plan->widths[COLUMN_CAND] = 0;
-	wanted = wanted * 2 / 3;
+	wanted = larger(wanted * 2 / 3, longest_label);
 	if (name_room(plan, width) < wanted)
 		plan->has_bars = false;
 	if (name_room(plan, width) < wanted)
@@ -75,6 +75,7 @@ static struct plan make_plan(const struct grid *grid, const struct style *style)
 {
 	struct plan plan = {0};
 	size_t longest_name = 0;
+	size_t longest_label = 0;
 	for (size_t i = 0; i < grid->lines.len; i++) {
 		const struct line *line = &grid->lines.at[i];
 		for (size_t c = 0; c < COLUMNS; c++)
@@ -87,13 +88,15 @@ static struct plan make_plan(const struct grid *grid, const struct style *style)
 		        larger(longest_name, line->name.len + (line->owner.len + line->was.len > 0
 		                                                       ? WANTED_NAME_WIDTH
 		                                                       : 0));
+		longest_label = larger(longest_label, line->kind != LINE_ROW ? line->name.len : 0);
 		plan.largest =
 		        magnitude(line->size) > plan.largest ? magnitude(line->size) : plan.largest;
 	}
-	plan.has_bars = style->bars && plan.largest > 0;
+	plan.has_bars = style->is_terminal && plan.largest > 0;
 	if (style->width > 0)
 		make_room(&plan, style->width,
-		          longest_name < WANTED_NAME_WIDTH ? longest_name : WANTED_NAME_WIDTH);
+		          longest_name < WANTED_NAME_WIDTH ? longest_name : WANTED_NAME_WIDTH,
+		          longest_label);
 	return plan;
 }
 
@@ -220,7 +223,8 @@ void layout_grid(struct buf *out, const struct grid *grid, const struct style *s
 	}
 }
 
-/* Where to break: at the last space that fits, but never so that a line of a log begins with ::. */
+/* Where to break: at the last space that fits, but not before a figure, nor so that a log sees a
+ * line begin with ::. */
 static size_t find_break(struct str text, size_t width)
 {
 	size_t best = text.len;
@@ -229,7 +233,9 @@ static size_t find_break(struct str text, size_t width)
 		struct str rest = str_skip(text, at);
 		struct str word = str_next_word(&rest);
 		size_t end = text.len - rest.len;
-		if (at > 0 && !str_starts(word, "::"))
+		bool is_figure = is_one_of(str_at(word, str_starts(word, "(")), "+-") &&
+		                 !str_starts(word, "--");
+		if (at > 0 && !str_starts(word, "::") && !is_figure)
 			best = at;
 		columns += text_columns(str_slice(text, at, end));
 		if (columns > width && best < text.len)

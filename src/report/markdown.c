@@ -10,6 +10,7 @@ enum {
 	SECTION_BYTES = 9000,
 	OPEN_ROWS = 10, /* the rest is folded away */
 	LISTED_ITEMS = 10,
+	NAME_IN_PROSE = 120,
 };
 
 /*
@@ -52,7 +53,9 @@ static struct allowance full_allowance(size_t rows)
 
 static void write_span(const struct prose *prose, struct str name, bool in_table)
 {
-	size_t width = prose->style->width;
+	/* A sentence is for reading; the table has the whole name. */
+	size_t width = in_table || prose->style->width < NAME_IN_PROSE ? prose->style->width
+	                                                               : NAME_IN_PROSE;
 	/* Combining marks take no columns, but they do take room. */
 	escape_markdown(prose->out, str_head(fit_name(prose->out->arena, name, width), 4 * width),
 	                in_table);

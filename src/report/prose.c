@@ -207,6 +207,7 @@ bool say_cause_path(const struct prose *prose, const struct cause *cause)
 		}
 		prose->name(prose, cause->path.at[i]->name);
 	}
+	buf_add_text(prose->out, cause->has_other_paths ? ", among others" : "");
 	return first < end;
 }
 
@@ -221,6 +222,18 @@ bool say_move(const struct prose *prose, const struct causes *causes, size_t ind
 	if (index < MOST)
 		say_inlining(prose, &causes->inlinings.at[index]);
 	return index < MOST;
+}
+
+bool say_no_cause(const struct prose *prose, const struct comparison *comparison)
+{
+	const struct sums *total = &comparison->total;
+	bool is_wanted = comparison->has_graph && comparison->causes.list.len == 0 &&
+	                 !comparison->rows_overlap &&
+	                 count_abs(total->delta) > count_abs(total->cost[BASE]) / 100;
+	buf_add_text(prose->out, is_wanted ? "No one function is behind this change; --inclusive "
+	                                     "shows how it is spread."
+	                                   : "");
+	return is_wanted;
 }
 
 void say_explained(const struct prose *prose, const struct explanation *explanation)
@@ -246,6 +259,17 @@ static void say_finding(const struct prose *prose, const struct finding *finding
 	buf_printf(prose->out, " is %s %s ", relation, gate_option_name(finding->limit));
 	prose->text(prose, str_from(finding->limit->limit.text));
 	buf_printf(prose->out, " (allows %s)", delta_text(finding->allowed).text);
+}
+
+bool say_other_event_failed(const struct prose *prose, const struct report *report)
+{
+	const finding_list *violations = &report->verdict->violations;
+	if (violations->len == 0 ||
+	    str_equal(violations->at[0].event, report->comparison->metric->name))
+		return false;
+	buf_add_text(prose->out, "For the rows of the event that failed, add --event ");
+	say_event(prose, violations->at[0].event);
+	return true;
 }
 
 void say_violation(const struct prose *prose, const struct finding *finding)

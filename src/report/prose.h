@@ -24,8 +24,10 @@ void say_cause(const struct prose *prose, const struct cause *cause);
 bool say_cause_detail(const struct prose *prose, const struct cause *cause);
 bool say_cause_path(const struct prose *prose, const struct cause *cause);
 bool say_move(const struct prose *prose, const struct causes *causes, size_t index);
+bool say_no_cause(const struct prose *prose, const struct comparison *comparison);
 void say_explained(const struct prose *prose, const struct explanation *explanation);
 
+bool say_other_event_failed(const struct prose *prose, const struct report *report);
 void say_violation(const struct prose *prose, const struct finding *finding);
 void say_pass(const struct prose *prose, const struct verdict *verdict);
 

@@ -42,6 +42,14 @@ static void end(struct page *page, const char *colour)
 	layout_sentence(page->out, page->prose.style, colour, buf_str(&page->line));
 }
 
+/* In a log, a verdict is one line however long, so that `tail -1` has all of it. */
+static void end_verdict(struct page *page, const char *colour)
+{
+	struct style style = *page->prose.style;
+	style.width = style.is_terminal ? style.width : 0;
+	layout_sentence(page->out, &style, colour, buf_str(&page->line));
+}
+
 static void blank_line(struct page *page)
 {
 	buf_add_byte(page->out, '\n');
@@ -109,10 +117,7 @@ static void add_violations(struct page *page, const struct verdict *verdict, con
 		if (i == 0 && count > 1)
 			buf_printf(&page->line, ", and %s more",
 			           count_text((int64_t)count - 1).text);
-		/* A verdict is one line, however long. */
-		paint(page->out, page->prose.style, i > 0 ? RED : BOLD ";" RED,
-		      buf_str(&page->line));
-		blank_line(page);
+		end_verdict(page, i > 0 ? RED : BOLD ";" RED);
 	}
 }
 
@@ -123,8 +128,7 @@ void report_verdict(struct buf *out, const struct verdict *verdict, const struct
 	add_violations(&page, verdict, "FAIL: ");
 	if (verdict->violations.len == 0) {
 		say_pass(begin(&page, "PASS: "), verdict);
-		paint(out, style, BOLD ";" GREEN, buf_str(&page.line));
-		blank_line(&page);
+		end_verdict(&page, BOLD ";" GREEN);
 	}
 	arena_free(&page.arena);
 }
@@ -143,6 +147,10 @@ static void add_rows(struct page *page, const struct comparison *comparison)
 		end(page, DIM);
 	}
 	add_causes(page, &comparison->causes);
+	if (say_no_cause(begin(page, ""), comparison)) {
+		blank_line(page);
+		end(page, DIM);
+	}
 }
 
 static void write_pair(struct buf *out, const struct report *report, const struct style *style)
@@ -159,6 +167,10 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 		add_grid(&page, grid_of_callees(&page.arena, comparison->explanation));
 	} else {
 		add_rows(&page, comparison);
+	}
+	if (say_other_event_failed(begin(&page, ""), report)) {
+		blank_line(&page);
+		end(&page, PLAIN);
 	}
 	if (report->benchmark.len == 0 && report->verdict->options->limits.len > 0) {
 		blank_line(&page);
@@ -194,8 +206,7 @@ void report_suite_verdict(struct buf *out, const struct suite *suite, const stru
 	struct page page;
 	page_open(&page, out, style);
 	say_suite_outcome(begin(&page, suite->failed > 0 ? "FAIL: " : "PASS: "), suite);
-	paint(out, style, suite->failed > 0 ? BOLD ";" RED : BOLD ";" GREEN, buf_str(&page.line));
-	blank_line(&page);
+	end_verdict(&page, suite->failed > 0 ? BOLD ";" RED : BOLD ";" GREEN);
 	arena_free(&page.arena);
 }
 

@@ -76,10 +76,12 @@ static void pass_on(struct run *run, struct str name, const struct diag *from)
 static void skip(struct run *run, struct str name, bool is_compressed)
 {
 	VEC_PUSH(run->diag->arena, run->suite.skipped, name);
-	if (is_compressed)
-		warning_add(run->diag, WARN_COMPRESSED_SKIPPED,
-		            "%.*s is compressed, and was skipped; unpack it if it is a profile",
-		            STR_ARG(name));
+	/* A benchmark that always dies before its dump would otherwise never be missed. */
+	if (is_compressed || str_has(str_basename(name), "grind.out") || str_ends(name, ".out"))
+		warning_add(
+		        run->diag, WARN_PROFILE_SKIPPED,
+		        "%.*s may be meant as a profile, but was skipped: it is %s", STR_ARG(name),
+		        is_compressed ? "compressed" : "empty, or something else, on both sides");
 }
 
 static void add_unpaired(struct run *run, struct str name, enum side side)

@@ -29,12 +29,20 @@ static void make_preview(struct text *text, struct arena *arena)
 	struct source first_chunk = text->source;
 	first_chunk.at_end = true;
 	struct lines lines = {.source = &first_chunk, .scratch.arena = arena};
-	for (struct piece piece; lines_next(&lines, &piece);) {
+	for (struct piece piece; first_chunk.start < first_chunk.window.len;) {
+		struct str written = source_unused(&first_chunk);
+		if (!lines_next(&lines, &piece))
+			break;
 		buf_add(&text->preview, piece.text);
 		if (piece.ends_line)
 			buf_add_byte(&text->preview, '\n');
+		/* A log colours whole lines; an escape in the midst of a clean file is part of a
+		 * name. */
+		written = str_head(written, piece.width[AS_WRITTEN]);
+		text->is_damaged |= piece.text.len != written.len &&
+		                    !(str_find_byte(written, '\033') != NOT_FOUND &&
+		                      str_has(str_head(written, 4), "="));
 	}
-	text->is_damaged = !str_equal(buf_str(&text->preview), source_unused(&text->source));
 }
 
 struct text *text_open(struct arena *arena, const struct input *input, struct diag *diag)

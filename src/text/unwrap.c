@@ -14,6 +14,13 @@ static bool is_blank_line(const struct piece *piece)
 	return piece->starts_line && piece->ends_line && str_trim(piece->text).len == 0;
 }
 
+/* The input may end in the middle of a row's counts, which are then no tail of the row before. */
+static bool starts_record(const struct piece *piece)
+{
+	return shape_starts_record(piece->text) ||
+	       (!piece->ends_line && shape_is_only_counts(piece->text));
+}
+
 static void record_extend(struct record *record, struct str text, bool is_new)
 {
 	if (is_new)
@@ -78,7 +85,7 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct layo
 			next = unwrap->batch.at[i + step].text;
 		bool may_go_on = str_trim(next).len > 0 && !shape_ends_block(str_trim(next));
 		goes_on = may_go_on && (in_packed_text || record_lacks_name(&record) ||
-		                        (record.is_row && !shape_starts_record(next)));
+		                        (record.is_row && !starts_record(line + step)));
 		if (in_packed_text || record.is_row || shape_is_dashes(line->text))
 			survey_line(&survey, line,
 			            goes_on && (in_packed_text || !shape_is_prose(next)));
@@ -171,8 +178,9 @@ static bool splits_a_word(const struct layout *layout, const struct piece *line,
 	       margin + before + after >= layout->width && !ends_with_object(line->text);
 }
 
-static enum joint find_joint(const struct unwrap *unwrap, struct str next)
+static enum joint find_joint(const struct unwrap *unwrap, const struct piece *piece)
 {
+	struct str next = piece->text;
 	const struct layout *layout = &unwrap->layout;
 	const struct record *record = &unwrap->record;
 	const struct piece *line = &unwrap->previous;
@@ -189,7 +197,7 @@ static enum joint find_joint(const struct unwrap *unwrap, struct str next)
 		return JOINT_NEWLINE;
 
 	bool must_go_on = record_lacks_name(record);
-	if (!must_go_on && !layout->packed && shape_starts_record(next))
+	if (!must_go_on && !layout->packed && starts_record(piece))
 		return JOINT_NEWLINE;
 	if (at_cut && !ends_with_object(line->text))
 		return JOINT_GLUE;
@@ -218,7 +226,7 @@ bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum joint *joint)
 			break;
 		unwrap->blank_lines++;
 	}
-	*joint = piece->starts_line ? find_joint(unwrap, piece->text) : JOINT_GLUE;
+	*joint = piece->starts_line ? find_joint(unwrap, piece) : JOINT_GLUE;
 	unwrap->has_guessed_a_space |= *joint == JOINT_SPACE;
 	record_extend(&unwrap->record, piece->text, *joint == JOINT_NEWLINE);
 	buf_set(&unwrap->previous_text, piece->text);

@@ -47,7 +47,7 @@ struct trial *trial_run(struct str base, struct str cand, const char *arguments)
 	        gate_judge(arena, &trial->comparison, &options->compare, &options->gate, diag,
 	                   &trial->verdict);
 	struct style style = {.width = options->width > 0 ? (size_t)options->width : 0,
-	                      .bars = options->width > 0};
+	                      .is_terminal = options->width > 0};
 	if (trial->has_report)
 		options->format->pair(
 		        &trial->report,

@@ -1,0 +1,60 @@
+/* Which functions are the program's own, going by what their names and objects usually mean. */
+#include "blame.h"
+
+/* The path that a name begins with, after a C++ return type or a Rust "<". */
+static bool is_in_standard_library(struct str name)
+{
+	static const char *const roots[] = {
+	        "std::",   "core::",     "alloc::",     "hashbrown::",  "__rustc::",
+	        "__rust_", "__rdl_",     "__gnu_cxx::", "operator new", "operator delete",
+	        "php::",   "<built-in ", NULL};
+	if (str_eat(&name, "<") && !str_starts(name, "built-in ")) {
+		/* Only its owner can implement a trait for a type, or a type for a trait. */
+		size_t as = str_find(name, " as ");
+		struct str type = str_head(name, as);
+		bool is_foreign_type = str_starts_any(name, roots) ||
+		                       !str_has(str_head(type, str_find_byte(type, '<')), "::");
+		return is_foreign_type &&
+		       (as == NOT_FOUND || str_starts_any(str_skip(name, as + 4), roots));
+	}
+	size_t start = 0;
+	size_t depth = 0;
+	for (size_t i = 0; i < name.len && !(name.ptr[i] == '(' && depth == 0 && i > start); i++) {
+		if (name.ptr[i] == 'o' && str_starts(str_skip(name, i), "operator"))
+			break;
+		depth += name.ptr[i] == '<' || name.ptr[i] == '(';
+		depth -= depth > 0 && (name.ptr[i] == '>' || name.ptr[i] == ')');
+		start = name.ptr[i] == ' ' && depth == 0 ? i + 1 : start;
+	}
+	return str_starts(name, "built-in ") || str_starts_any(str_skip(name, start), roots);
+}
+
+enum role find_role(const struct graph *graph, uint32_t node)
+{
+	static const char *const startup_objects[] = {"ld-",  "ld.so",      "ld64.so",
+	                                              "dyld", "vgpreload_", NULL};
+	static const char *const startup_names[] = {"(below main)",
+	                                            "std::rt::lang_start",
+	                                            "__libc_start",
+	                                            "__libc_setup",
+	                                            "_dl_",
+	                                            "pthread_getattr_np",
+	                                            NULL};
+	static const char *const library_objects[] = {"libc.so",    "libm.so",  "libstdc++.so",
+	                                              "libc++.so",  "libgcc_s", "libpthread",
+	                                              "libsystem_", NULL};
+	/* As they are named when linked statically. */
+	static const char *const library_names[] = {"__mem", "__str", "__libc_", "_int_",
+	                                            "_IO_",  "__vf",  NULL};
+	static const char *const allocators[] = {"malloc", "calloc", "realloc", "free",
+	                                         "memcpy", "memset", "memmove", NULL};
+	struct str name = graph->matching->functions.at[node].name;
+	struct str object =
+	        str_basename(names_text(&graph->matching->pair->names, graph->nodes[node].object));
+	if (str_starts_any(object, startup_objects) || str_starts_any(name, startup_names))
+		return ROLE_STARTUP;
+	bool is_library = str_starts_any(object, library_objects) ||
+	                  str_starts_any(name, library_names) || str_is_any(name, allocators) ||
+	                  is_in_standard_library(name);
+	return is_library ? ROLE_LIBRARY : ROLE_PROGRAM;
+}

@@ -1,0 +1,123 @@
+/* Call graphs small enough to work out by hand. */
+#include "check.h"
+
+/*
+ * Functions are separated by semicolons. Each is its name, its own cost, and then callee, calls and
+ * cost for each call that it makes: "main 10 f 2 90; f 90".
+ */
+static struct str profile(const char *functions)
+{
+	struct buf text = text_new();
+	buf_add_text(&text, "events: Ir\n");
+	for (struct str rest = str_from(functions); rest.len > 0;) {
+		struct str words = str_next_field(&rest, ';');
+		for (size_t i = 0; str_trim(words).len > 0; i++) {
+			struct str word = str_next_word(&words);
+			const char *key = i == 0       ? "fn="
+			                  : i % 3 == 1 ? "1 "
+			                  : i % 3 == 2 ? "cfn="
+			                               : "calls=";
+			buf_printf(&text, "%s%.*s\n", key, STR_ARG(word));
+		}
+	}
+	return buf_str(&text);
+}
+
+static const struct {
+	const char *what, *base, *cand, *found;
+} cases[] = {
+        {"a slower leaf", "main 10 f 1 1000; f 100 g 10 900; g 900",
+         "main 10 f 1 1900; f 100 g 10 1800; g 1800", "g +900"},
+        {"a callee called more", "main 10 f 1 1000; f 100 g 10 900; g 900",
+         "main 10 f 1 1900; f 100 g 20 1800; g 1800", "f +900"},
+        {"a new callee", "main 10 f 1 100; f 100", "main 10 f 1 1000; f 100 g 1 900; g 900",
+         "f +900"},
+        {"a slower leaf with two callers",
+         "main 0 a 1 100 b 1 100; a 0 g 1 100; b 0 g 1 100; g 200",
+         "main 0 a 1 300 b 1 300; a 0 g 1 300; b 0 g 1 300; g 600", "g +400"},
+        {"a regression and an improvement", "main 10 f 1 500 g 1 500; f 500; g 500",
+         "main 10 f 1 900 g 1 200; f 900; g 200", "f +400 g -300"},
+        {"a larger copy", "main 10 f 1 1000; f 100 memcpy 1 900; memcpy 900",
+         "main 10 f 1 9100; f 100 memcpy 1 9000; memcpy 9000", "f +8,100"},
+        {"a slower callback", "main 10 std::sort 1 1000; std::sort 500 less 50 500; less 500",
+         "main 10 std::sort 1 1500; std::sort 500 less 50 1000; less 1000", "less +500"},
+        {"a library's jitter", "main 10 __strcmp_avx2 100 2000; __strcmp_avx2 2000",
+         "main 10 __strcmp_avx2 100 4000; __strcmp_avx2 4000", ""},
+        {"start-up noise", "_dl_start 900; main 100", "_dl_start 1900; main 100", ""},
+        {"noise", "main 1000000 f 1 500; f 500", "main 1000000 f 1 550; f 550", ""},
+        {"a diffuse change", "a 10; b 10; c 10; d 10; e 10; f 10; g 10; h 10; i 10",
+         "a 12; b 12; c 12; d 12; e 12; f 12; g 12; h 12; i 12", ""},
+        {"work in a cycle",
+         "main 0 a 1 300; a 50 b 1 250; b 50 a'2 1 200; a'2 100 b'2 2 250; b'2 100 a'2 1 100",
+         "main 0 a 1 600; a 50 b 1 550; b 150 a'2 1 400; a'2 100 b'2 2 550; b'2 300 a'2 1 200",
+         "b +300"},
+        {"inlining", "main 0 f 1 1100; f 100 g 10 1000; g 1000", "main 0 f 1 900; f 900",
+         "g -200 inlined:g -200"},
+        {"inlining undone", "main 0 f 1 900; f 900", "main 0 f 1 1100; f 100 g 10 1000; g 1000",
+         "g +200 apart:g +200"},
+        {"a callee that only vanished", "main 0 f 1 1100; f 100 g 10 1000; g 1000",
+         "main 0 f 1 90; f 90", "f -1,010"},
+        {"a renamed caller and callee", "main 5 old 2 90; old 50 aux 4 40; aux 40",
+         "main 5 new 2 90; new 50 help 4 40; help 40", ""},
+};
+
+static void test_inclusive_costs(void)
+{
+	/* a calls b calls a calls b, with and without marks on the inner two. */
+	struct str marked = profile(
+	        "main 7 a 1 1111; a 1 b 1 1110; b 10 a'2 1 1100; a'2 100 b'2 1 1000; b'2 1000");
+	struct str unmarked = profile("main 7 a 1 1111; a 101 b 2 2110; b 1010 a 1 1100");
+	struct trial *trial = trial_run(marked, unmarked, "--inclusive -a");
+	const struct row *a = trial_row(trial, "a");
+	const struct row *b = trial_row(trial, "b");
+	check(a != NULL && b != NULL && a->cost[BASE] == 1111 && b->cost[BASE] == 1110,
+	      "marked recursion counts once");
+	check(a != NULL && b != NULL && a->cost[CAND] == 1111 && b->cost[CAND] == 1111,
+	      "unmarked recursion stops at the cycle's cost");
+	trial_free(trial);
+}
+
+static void test_deep_chain(void)
+{
+	enum {
+		DEPTH = 100000
+	};
+	struct buf sides[SIDES] = {text_new(), text_new()};
+	for (int side = 0; side < SIDES; side++) {
+		int leaf = side == BASE ? 10 : 90000;
+		buf_add_text(&sides[side], "events: Ir\n");
+		for (int i = 0; i < DEPTH; i++)
+			buf_printf(&sides[side], "fn=f%d\n1 1\ncfn=f%d\ncalls=1 1\n1 %d\n", i,
+			           i + 1, DEPTH - 1 - i + leaf);
+		buf_printf(&sides[side], "fn=f%d\n1 %d\n", DEPTH, leaf);
+	}
+	struct trial *trial = trial_run(buf_str(&sides[BASE]), buf_str(&sides[CAND]), "");
+	check(str_has(buf_str(&trial->report),
+	              "cause: f100000 +89,990 in its own code\n  via f0 > (99,996 more) > f99997"),
+	      "a chain 100,000 calls deep");
+	trial_free(trial);
+}
+
+void test_causes(void)
+{
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		struct trial *trial = trial_run(profile(cases[i].base), profile(cases[i].cand), "");
+		const struct causes *causes = &trial->comparison.causes;
+		struct buf found = text_new();
+		for (size_t c = 0; c < causes->list.len; c++)
+			buf_printf(&found, " %s %s", causes->list.at[c].function->name.ptr,
+			           delta_text(causes->list.at[c].delta).text);
+		for (size_t c = 0; c < causes->inlinings.len; c++) {
+			const struct inlining *inlining = &causes->inlinings.at[c];
+			buf_printf(&found, " %s:%s %s", inlining->is_inlined ? "inlined" : "apart",
+			           inlining->callee->name.ptr, delta_text(inlining->net).text);
+		}
+		check_text(trial->has_report ? str_trim(buf_str(&found)) : trial->diag.error,
+		           cases[i].found, cases[i].what);
+		if (i + 1 == LENGTH(cases))
+			check(trial->comparison.renamed.count == 2, "the graph shows both renames");
+		trial_free(trial);
+	}
+	test_inclusive_costs();
+	test_deep_chain();
+}

@@ -1,0 +1,60 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "check.h"
+
+struct arena test_arena;
+
+bool check(bool holds, const char *format, ...)
+{
+	struct buf name = text_new();
+	struct buf line = text_new();
+	va_list arguments;
+	va_start(arguments, format);
+	buf_vprintf(&name, format, arguments);
+	va_end(arguments);
+	escape_text(&line, buf_str(&name));
+	printf("%s %s\n", holds ? "ok" : "not ok", buf_terminated(&line));
+	return holds;
+}
+
+void check_text(struct str got, const char *wanted, const char *name)
+{
+	if (!check(str_is(got, wanted), "%s gives %s", name, wanted))
+		printf("# got %.*s\n", STR_ARG(got));
+}
+
+struct buf text_new(void)
+{
+	return (struct buf){.arena = &test_arena};
+}
+
+struct str file_text(const char *path)
+{
+	struct buf text = text_new();
+	FILE *file = fopen(path, "rb");
+	if (file == NULL) {
+		perror(path);
+		exit(1);
+	}
+	for (size_t got; (got = fread(buf_reserve(&text, BUFSIZ), 1, BUFSIZ, file)) > 0;)
+		text.len += got;
+	fclose(file);
+	return buf_str(&text);
+}
+
+int main(void)
+{
+	test_counts();
+	test_patterns();
+	test_stable_names();
+	test_renames();
+	test_locations();
+	test_fitting();
+	test_causes();
+	test_properties();
+	test_damage();
+	test_cuts();
+	arena_free(&test_arena);
+	return 0;
+}

@@ -1,0 +1,88 @@
+/* Names that must be one row, and names that must stay two. */
+#include "check.h"
+
+/* `names` are separated by |. The first costs `cost`, and each later one a tenth of that. */
+static struct str profile(const char *names, int cost)
+{
+	struct buf text = text_new();
+	buf_add_text(&text, "events: Ir\nfn=main\n1 500\n");
+	for (struct str rest = str_from(names); rest.len > 0; cost /= 10) {
+		struct str name = str_next_field(&rest, '|');
+		buf_printf(&text, "fn=%.*s\n1 %d\n", STR_ARG(name), cost);
+	}
+	return buf_str(&text);
+}
+
+static size_t rows(const char *base, const char *cand, const char *options)
+{
+	struct trial *trial = trial_run(profile(base, 1000), profile(cand, 2000), options);
+	size_t count = trial->has_report && trial_adds_up(trial) ? trial->comparison.rows.len : 0;
+	trial_free(trial);
+	return count;
+}
+
+static const char *const one_function[][2] = {
+        {"app::conn::Writer::new", "app::conn::io::Writer::new"},
+        {"<a::W as std::io::Write>::write", "<a::b::W as std::io::Write>::write"},
+        {"a::parse::{{closure}}", "b::parse::{{closure}}"},
+        {"(anonymous namespace)::run(int)", "detail::run(int)"},
+        {"ring_core_0_17_8_bn_mul", "ring_core_0_17_14__bn_mul"},
+        {"secp_v0_9_2_verify", "secp_v1_0_0_verify"},
+        {"inner.3", "inner.7"},
+        {"camlList__map_412", "camlList__map_418"},
+        {"__memcpy_avx_unaligned_erms", "__memmove_sse2_unaligned"},
+        {"f<g<int> >()", "f<g<int>>()"},
+        {"app::Conn::sweep", "<app::Conn>::sweep"},
+        {"<Vec<T> as a::Codec>::read", "<Vec<u16> as a::Codec>::read|<Vec<u32> as a::Codec>::read"},
+        {"a::Conn::new::{{closure}}", "<a::Conn>::new::{closure#0}|<a::Conn>::new::{closure#1}"},
+        {"a::hash::<a::Fnv64>|a::hash::<a::Fnv32>", "a::hash"},
+        {"<&T as core::fmt::Debug>::fmt", "<&a::B as core::fmt::Debug>::fmt"},
+        {"core::slice::<impl [T]>::sort", "<[u8]>::sort"},
+        {"a::<impl a::Tr<A> for &mut F>::call", "<&mut a::f::{closure#0} as a::Tr<(u8,)>>::call"},
+        {"a::F::call_once{{vtable.shim}}", "<a::B as a::F>::call_once::{shim:vtable#0}|<a::C as "
+                                           "a::F>::call_once::<u8>::{shim:vtable#0}"},
+        {"main::{lambda(int)#1}::operator()(int)|main::{lambda(int)#2}::operator()(int)",
+         "main::{lambda(int)#2}::operator()(int)|main::{lambda(int)#3}::operator()(int)"},
+        {"sort<A::f() const::$_0>()", "sort<A::f() const::$_1>()"},
+        {"main._omp_fn.0", "main._omp_fn.1"},
+        {"0x0000000000001040|0x0000000000001090", "0x00000000000010f0"},
+};
+
+static const char *const two_functions[][2] = {
+        {"encrypt", "decrypt"},
+        {"sha256_block", "sha512_block"},
+        {"f(int)", "f(long)"},
+        {"f<A>()", "f<int>()"},
+        {"sum_4_16_32", "sum_8_16_32"},
+        {"conv_3_3_1_fast", "conv_5_5_1_fast"},
+        {"app::Reader::new", "app::Writer::new"},
+        {"app::parse::{{closure}}", "app::encrypt::{{closure}}"},
+        {"app::Reader::new::inner", "app::Reader::old::inner"},
+        {"<u16 as app::Codec>::read", "<u32 as app::Codec>::read"},
+        {"core::ptr::drop_in_place<app::A>", "core::ptr::drop_in_place::<app::B>"},
+        {"__strlen_avx2", "__strchr_avx2"},
+        {"f()::{lambda()#1}::operator()()", "g()::{lambda()#2}::operator()()"},
+};
+
+void test_renames(void)
+{
+	for (size_t i = 0; i < LENGTH(one_function); i++)
+		check(rows(one_function[i][0], one_function[i][1], "") == 1 &&
+		              rows(one_function[i][1], one_function[i][0], "") == 1,
+		      "%s is %s", one_function[i][0], one_function[i][1]);
+	for (size_t i = 0; i < LENGTH(two_functions); i++)
+		check(rows(two_functions[i][0], two_functions[i][1], "") == 2, "%s is not %s",
+		      two_functions[i][0], two_functions[i][1]);
+	check(rows("a::parse::inner|a::parse", "a::seal::inner|a::parse", "") == 3,
+	      "a function is no module");
+	check(rows("a::T::new|b::T::new", "c::T::new", "") == 3, "an ambiguous move is no rename");
+	check(rows("a::T::new|b::T::new", "a::T::new|b::T::new", "") == 2,
+	      "names that both sides have stay apart");
+	check(rows("m::$_0::f()|m::$_1::f()", "m::$_0::f()|m::$_1::f()", "") == 2,
+	      "lambdas that kept their numbers stay apart");
+	check(rows("a::T::new", "b::T::new", "--no-renames") == 2, "--no-renames");
+	check(rows("f.part.0", "f.part.1", "--no-renames") == 1, "--no-renames keeps stable names");
+	check(rows("f.part.0", "f.part.1", "--exact-names") == 2, "--exact-names");
+	check(rows("old|old'2", "new|new'2", "--mod-funcname s/^old$/new/") == 1,
+	      "a rewrite reaches inner activations");
+}
