@@ -18,18 +18,18 @@ enum warning_kind {
 	WARN_CACHES_DIFFER,
 	WARN_PROCESSOR_DIFFERS,
 	WARN_LISTING_CUT_SHORT,
-	WARN_PERCENT_MISMATCH,
-	WARN_EMPTY_DIFF,
 	WARN_MAYBE_CUT_SHORT,
+	WARN_EMPTY_DIFF,
 	WARN_CANNOT_TELL,
-	WARN_PROFILE_SKIPPED,
-	/* From here on, signs of a broken run, which a limit turns into errors. */
+	WARN_COMPRESSED_SKIPPED,
 	WARN_CANDIDATE_TINY,
 	WARN_NOTHING_MEASURED,
-	WARN_BENCHMARK_REMOVED,
+	WARN_PERCENT_MISMATCH,
 	WARN_PARTIAL_RUN,
 	WARN_NO_SUMMARY,
 	WARN_SEVERAL_RUNS,
+	WARN_BENCHMARK_REMOVED,
+	WARN_BENCHMARK_SKIPPED,
 };
 
 struct warning {
@@ -58,6 +58,8 @@ void diag_append(struct diag *diag, const struct diag *other, struct str prefix)
 
 /* The stable name that scripts see. */
 const char *warning_code(enum warning_kind kind);
+
+/* A limit turns these into errors. */
 bool warning_means_broken_run(enum warning_kind kind);
 
 #endif

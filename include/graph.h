@@ -28,6 +28,9 @@ struct adjacency {
 	uint32_t *first, *edges;
 };
 
+#define FOR_EDGES(index, node, i)                                                                  \
+	for (uint32_t i = (index).first[node]; i < (index).first[(node) + 1]; i++)
+
 struct graph {
 	const struct matching *matching;
 	const struct metric *metric;

@@ -2,6 +2,7 @@
 #ifndef CGDELTA_PROFILE_H
 #define CGDELTA_PROFILE_H
 
+#include "context.h"
 #include "count.h"
 #include "intern.h"
 
@@ -51,10 +52,12 @@ enum profile_kind {
 struct profile {
 	const char *path;
 	enum profile_kind kind;
-	struct str command, creator, caches; /* empty if not stated */
+	struct str command, valgrind, caches; /* empty if not stated; the second is a version */
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
+	bool is_listing;
+	bool may_name_callers; /* otherwise an apostrophe is part of a name, as in Haskell */
 	bool has_graph;
 	bool has_call_counts;
 	bool has_doubtful_spaces;   /* names were wrapped, and may have gained a space */
@@ -91,14 +94,5 @@ struct metric {
 	struct str name;
 	const struct event *events[SIDES]; /* a difference's BASE is empty, not NULL */
 };
-
-/* Callgrind writes the calling context into a name: function'depth'caller'caller. */
-struct context {
-	struct str function;
-	struct str depth;   /* with its apostrophe; empty for the outermost activation */
-	struct str callers; /* likewise */
-};
-
-struct context context_split(struct str name);
 
 #endif

@@ -22,6 +22,7 @@ enum read_result {
 	READ_OK,
 	READ_BROKEN,
 	READ_NO_PROFILE,
+	READ_EMPTY,
 	READ_COMPRESSED
 };
 

@@ -48,7 +48,6 @@ struct suite {
  * Sections are written one by one, before their order is known.
  */
 struct format {
-	const char *name;
 	bool is_for_people; /* it shows the top rows and the worst benchmarks, not all */
 	bool lacks_verdict;
 	size_t section_budget; /* bytes for all sections together, or 0 for no limit */

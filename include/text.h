@@ -1,6 +1,7 @@
 /*
  * Internal. Bytes to clean text. Encodings, line ends, log prefixes, markup and wrapping are all
- * undone here, so that no parser knows of them. Lookahead is bounded, and pipes work.
+ * undone here, so that a parser need only pass over the prose round a profile. Lookahead is
+ * bounded, and pipes work.
  */
 #ifndef CGDELTA_TEXT_H
 #define CGDELTA_TEXT_H

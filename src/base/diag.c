@@ -45,31 +45,36 @@ void warning_add(struct diag *diag, enum warning_kind kind, const char *format, 
 	VEC_PUSH(diag->arena, diag->warnings, (struct warning){kind, buf_str(&message)});
 }
 
+static const struct {
+	const char *code;
+	bool means_broken_run;
+} kinds[] = {
+        [WARN_VALGRIND_DIFFERS] = {"valgrind-differs", false},
+        [WARN_CACHES_DIFFER] = {"caches-differ", false},
+        [WARN_PROCESSOR_DIFFERS] = {"processor-differs", false},
+        [WARN_LISTING_CUT_SHORT] = {"listing-cut-short", false},
+        [WARN_MAYBE_CUT_SHORT] = {"maybe-cut-short", false},
+        [WARN_EMPTY_DIFF] = {"empty-diff", false},
+        [WARN_CANNOT_TELL] = {"cannot-tell", false},
+        [WARN_COMPRESSED_SKIPPED] = {"compressed-skipped", false},
+        [WARN_CANDIDATE_TINY] = {"candidate-tiny", true},
+        [WARN_NOTHING_MEASURED] = {"nothing-measured", true},
+        [WARN_PERCENT_MISMATCH] = {"percent-mismatch", true},
+        [WARN_PARTIAL_RUN] = {"partial-run", true},
+        [WARN_NO_SUMMARY] = {"no-summary", true},
+        [WARN_SEVERAL_RUNS] = {"several-runs", true},
+        [WARN_BENCHMARK_REMOVED] = {"benchmark-removed", true},
+        [WARN_BENCHMARK_SKIPPED] = {"benchmark-skipped", true},
+};
+
 const char *warning_code(enum warning_kind kind)
 {
-	static const char *const codes[] = {
-	        [WARN_VALGRIND_DIFFERS] = "valgrind-differs",
-	        [WARN_CACHES_DIFFER] = "caches-differ",
-	        [WARN_PROCESSOR_DIFFERS] = "processor-differs",
-	        [WARN_LISTING_CUT_SHORT] = "listing-cut-short",
-	        [WARN_PERCENT_MISMATCH] = "percent-mismatch",
-	        [WARN_EMPTY_DIFF] = "empty-diff",
-	        [WARN_MAYBE_CUT_SHORT] = "maybe-cut-short",
-	        [WARN_CANNOT_TELL] = "cannot-tell",
-	        [WARN_PROFILE_SKIPPED] = "profile-skipped",
-	        [WARN_CANDIDATE_TINY] = "candidate-tiny",
-	        [WARN_NOTHING_MEASURED] = "nothing-measured",
-	        [WARN_BENCHMARK_REMOVED] = "benchmark-removed",
-	        [WARN_PARTIAL_RUN] = "partial-run",
-	        [WARN_NO_SUMMARY] = "no-summary",
-	        [WARN_SEVERAL_RUNS] = "several-runs",
-	};
-	return codes[kind];
+	return kinds[kind].code;
 }
 
 bool warning_means_broken_run(enum warning_kind kind)
 {
-	return kind >= WARN_CANDIDATE_TINY;
+	return kinds[kind].means_broken_run;
 }
 
 void diag_append(struct diag *diag, const struct diag *other, struct str prefix)

@@ -40,38 +40,7 @@ static bool check_request(const struct comparison *comparison,
 	return true;
 }
 
-static void warn_of_differences(const struct pair *pair, struct diag *diag)
-{
-	const struct profile *base = &pair->profiles[BASE];
-	const struct profile *cand = &pair->profiles[CAND];
-	if (str_starts(base->creator, "callgrind-") && str_starts(cand->creator, "callgrind-") &&
-	    !str_equal_but_for_blanks(base->creator, cand->creator))
-		warning_add(diag, WARN_VALGRIND_DIFFERS,
-		            "the sides were recorded by different Valgrinds (%.*s and %.*s), which "
-		            "alone "
-		            "changes start-up costs",
-		            STR_ARG(base->creator), STR_ARG(cand->creator));
-}
-
-/* Older files describe the caches even when they did not simulate them. */
-static void warn_of_caches(const struct comparison *comparison, struct diag *diag)
-{
-	const struct profile *profiles = comparison->pair->profiles;
-	bool counts_misses = false;
-	for (size_t i = 0; i < comparison->metrics.len; i++) {
-		struct str name = comparison->metrics.at[i].name;
-		counts_misses = counts_misses || str_ends(name, "mr") || str_ends(name, "mw");
-	}
-	if (counts_misses && profiles[BASE].caches.len > 0 && profiles[CAND].caches.len > 0 &&
-	    !str_equal_but_for_blanks(profiles[BASE].caches, profiles[CAND].caches))
-		warning_add(diag, WARN_CACHES_DIFFER,
-		            "the sides simulate different caches, so their misses are hardly "
-		            "comparable "
-		            "(base: %.*s; candidate: %.*s)",
-		            STR_ARG(profiles[BASE].caches), STR_ARG(profiles[CAND].caches));
-}
-
-/* A renamed function answers to both its names. */
+/* An inferred rename may bring a function into view by its old name, but never hide one. */
 static bool is_named_by(const struct pattern *pattern, const struct function *function)
 {
 	return pattern_matches(pattern, function->name) ||
@@ -91,7 +60,7 @@ static void set_aside(struct arena *arena, struct comparison *comparison,
 			if (is_named_by(&options->only.at[p], function))
 				is_kept = comparison->only_matched[p] = true;
 		for (size_t p = 0; p < options->ignore.len && is_kept; p++)
-			is_kept = !is_named_by(&options->ignore.at[p], function);
+			is_kept = !pattern_matches(&options->ignore.at[p], function->name);
 		comparison->is_ignored[i] = !is_kept;
 	}
 }
@@ -191,8 +160,7 @@ bool compare_pair(struct arena *arena, struct pair *pair, const struct compare_o
 	add_totals(arena, comparison);
 	if (!check_request(comparison, options, diag))
 		return false;
-	warn_of_differences(pair, diag);
-	warn_of_caches(comparison, diag);
+	warn_of_the_runs(comparison, diag);
 
 	comparison->matching = match_pair(arena, pair, comparison->primary, &options->match, diag);
 	set_aside(arena, comparison, options);

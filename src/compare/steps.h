@@ -8,6 +8,9 @@
 bool metrics_choose(struct arena *arena, struct comparison *comparison, const char *wanted,
                     struct diag *diag);
 
+/* warnings.c */
+void warn_of_the_runs(const struct comparison *comparison, struct diag *diag);
+
 /* tally.c: a row for each file, object or location that has a function not ignored. */
 row_list tally_groups(struct arena *arena, const struct comparison *comparison);
 

@@ -152,27 +152,6 @@ static int compare_findings(const void *left, const void *right)
 	return order != 0 ? order : str_compare(a->owner, b->owner);
 }
 
-/* A program that crashes still leaves a whole profile, and would read as an improvement. */
-static void warn_of_a_tiny_candidate(const struct comparison *comparison, struct diag *diag)
-{
-	struct sums total = metric_total(comparison, comparison->primary);
-	int64_t base = total.cost[BASE];
-	if (total.delta != UNKNOWN && base > 0 && total.cost[CAND] <= (base - 1) / 10)
-		warning_add(
-		        diag, WARN_CANDIDATE_TINY,
-		        "%s costs under a tenth of its base (%s against %s %.*s), so the run may "
-		        "have failed",
-		        comparison->pair->profiles[CAND].path, count_text(total.cost[CAND]).text,
-		        count_text(base).text, STR_ARG(comparison->primary->name));
-}
-
-static bool measured_nothing(const struct comparison *comparison)
-{
-	const struct event *const *events = comparison->primary->events;
-	return !comparison->pair->is_difference && events[BASE]->total == 0 &&
-	       events[CAND]->total == 0;
-}
-
 static bool ignores_everything(const struct comparison *comparison)
 {
 	for (size_t i = 0; i < comparison->matching.functions.len; i++)
@@ -186,11 +165,6 @@ bool gate_judge(struct arena *arena, const struct comparison *comparison,
                 struct diag *diag, struct verdict *verdict)
 {
 	*verdict = (struct verdict){.options = options};
-	warn_of_a_tiny_candidate(comparison, diag);
-	if (measured_nothing(comparison))
-		warning_add(diag, WARN_NOTHING_MEASURED,
-		            "%s and its base measured nothing; was collection ever turned on?",
-		            comparison->pair->profiles[CAND].path);
 	if (options->limits.len > 0 && selection->ignore.len > 0 && ignores_everything(comparison))
 		warning_add(
 		        diag, WARN_CANNOT_TELL,

@@ -1,38 +1,21 @@
 #include "blame.h"
 
-/* Such a call's cost holds the calls below it over again, so it cannot be taken at face value. */
-static bool reenters(const struct graph *graph, const struct edge *edge)
+/* Such a call's cost holds the same calls further down over again, so its average means nothing. */
+static bool repeats_on_the_stack(const struct graph *graph, const struct edge *edge)
 {
 	const struct node *callee = &graph->nodes[edge->callee];
-	return edge->to_nested || (graph->nodes[edge->caller].component == callee->component &&
-	                           (edge->cost[BASE] > callee->inclusive[BASE] ||
-	                            edge->cost[CAND] > callee->inclusive[CAND]));
-}
-
-/* What one more call of each function costs, short of any further recursion. */
-static double *price_calls(struct arena *arena, const struct graph *graph)
-{
-	double *prices = NEW(arena, double, graph->node_count);
-	for (uint32_t n = 0; n < graph->node_count; n++) {
-		const struct node *node = &graph->nodes[n];
-		enum side side = node->calls[BASE] > 0 ? BASE : CAND;
-		prices[n] = (double)node->self[side];
-		FOR_EDGES (graph->out, n, i) {
-			const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
-			prices[n] += edge->callee == n || reenters(graph, edge)
-			                     ? 0
-			                     : (double)edge->cost[side];
-		}
-		prices[n] /= (double)count_max(node->calls[side], 1);
-	}
-	return prices;
+	return (edge->from_nested && edge->to_nested) ||
+	       (graph->nodes[edge->caller].component == callee->component &&
+	        (edge->cost[BASE] > callee->inclusive[BASE] ||
+	         edge->cost[CAND] > callee->inclusive[CAND]));
 }
 
 /* Called as often as before, if by other callers: an iterator's adaptor has changed, say. */
 static bool has_only_moved(const struct graph *graph, const struct edge *edge)
 {
 	const struct node *callee = &graph->nodes[edge->callee];
-	return change(edge->count) != 0 && change(callee->calls) == 0 && callee->calls[BASE] > 0;
+	return change(edge->count) != 0 && change(callee->calls) == 0 && callee->calls[BASE] > 0 &&
+	       !edge->to_nested && !repeats_on_the_stack(graph, edge);
 }
 
 /* The part of a call's change that is a change in cost per call. */
@@ -47,7 +30,7 @@ static double per_call_change(const struct graph *graph, const struct edge *edge
 		return 0;
 	if (!graph->has_call_counts || edge->count[BASE] == edge->count[CAND])
 		return whole;
-	if (edge->count[BASE] == 0 || edge->count[CAND] == 0)
+	if (edge->count[BASE] == 0 || edge->count[CAND] == 0 || repeats_on_the_stack(graph, edge))
 		return 0;
 	double part = (double)count_min(edge->count[BASE], edge->count[CAND]) *
 	              ((double)edge->cost[CAND] / (double)edge->count[CAND] -
@@ -59,19 +42,19 @@ static double per_call_change(const struct graph *graph, const struct edge *edge
 /* Returns, by edge, what is passed on to the callee. */
 static double *split_changes(struct arena *arena, const struct graph *graph, struct blame *blame)
 {
-	double *prices = price_calls(arena, graph);
 	double *passed = NEW(arena, double, graph->edges.len);
 	double *received = NEW(arena, double, graph->node_count);
 	for (uint32_t n = 0; n < graph->node_count; n++) {
 		blame->own[n] = (double)change(graph->nodes[n].self);
-		received[n] = (double)change(graph->nodes[n].inclusive);
-	}
-	for (size_t i = 0; i < graph->edges.len; i++) {
-		const struct edge *edge = &graph->edges.at[i];
-		if (edge->caller == edge->callee || reenters(graph, edge))
-			continue;
-		passed[i] = per_call_change(graph, edge);
-		received[edge->callee] -= (double)change(edge->cost) - passed[i];
+		bool is_root = true;
+		FOR_EDGES (graph->in, n, i) {
+			uint32_t id = graph->in.edges[i];
+			if (graph->edges.at[id].caller == n)
+				continue;
+			is_root = false;
+			received[n] += passed[id] = per_call_change(graph, &graph->edges.at[id]);
+		}
+		received[n] += is_root ? (double)change(graph->nodes[n].inclusive) : 0;
 	}
 	for (size_t i = 0; i < graph->edges.len; i++) {
 		const struct edge *edge = &graph->edges.at[i];
@@ -82,10 +65,7 @@ static double *split_changes(struct arena *arena, const struct graph *graph, str
 		    !has_only_moved(graph, edge) &&
 		    received[edge->caller] * passed[i] < passed[i] * passed[i] / 2)
 			passed[i] = 0;
-		if (!reenters(graph, edge))
-			blame->on_callee[i] = (double)change(edge->cost) - passed[i];
-		else if (graph->has_call_counts)
-			blame->on_callee[i] = (double)change(edge->count) * prices[edge->callee];
+		blame->on_callee[i] = (double)change(edge->cost) - passed[i];
 		blame->own[edge->caller] += blame->on_callee[i];
 		blame->own[edge->callee] -= blame->on_callee[i];
 	}
@@ -95,9 +75,17 @@ static double *split_changes(struct arena *arena, const struct graph *graph, str
 static double weight(const struct graph *graph, uint32_t edge)
 {
 	const struct edge *call = &graph->edges.at[edge];
-	return call->caller == call->callee || reenters(graph, call)
+	return call->caller == call->callee || call->to_nested
 	               ? 0
 	               : magnitude((double)change(call->cost));
+}
+
+bool runs_as_before(const struct graph *graph, uint32_t node)
+{
+	FOR_EDGES (graph->out, node, i)
+		if (change(graph->edges.at[graph->out.edges[i]].count) != 0)
+			return false;
+	return change(graph->nodes[node].self) == 0;
 }
 
 /* Gives each caller back what it passed in, less its part of what went on to a callback. */
@@ -115,7 +103,9 @@ static void return_to_callers(const struct graph *graph, uint32_t node, double *
 	if (passed_gross + gross == 0)
 		return;
 	double went_on = net - blame->own[node];
-	blame->own[node] = 0;
+	bool is_code_change = blame->roles[node] != ROLE_RUNTIME && !runs_as_before(graph, node);
+	double firm = is_code_change ? blame->own[node] : blame->firm[node];
+	blame->own[node] = blame->firm[node] = 0;
 	FOR_EDGES (graph->in, node, i) {
 		uint32_t edge = graph->in.edges[i];
 		double part = passed_gross > 0 ? magnitude(passed[edge]) / passed_gross
@@ -123,6 +113,7 @@ static void return_to_callers(const struct graph *graph, uint32_t node, double *
 		double returned = passed[edge] - went_on * part;
 		passed[edge] = 0;
 		blame->on_callee[edge] += returned;
+		blame->firm[graph->edges.at[edge].caller] += firm * part;
 		blame->own[graph->edges.at[edge].caller] += returned;
 	}
 }
@@ -141,9 +132,9 @@ struct blame blame_assign(struct arena *arena, const struct graph *graph)
 	enum {
 		PASSES = 6
 	};
-	struct blame blame = {NEW(arena, double, graph->node_count),
-	                      NEW(arena, double, graph->edges.len),
-	                      NEW(arena, enum role, graph->node_count)};
+	struct blame blame = {
+	        NEW(arena, double, graph->node_count), NEW(arena, double, graph->edges.len),
+	        NEW(arena, double, graph->node_count), NEW(arena, enum role, graph->node_count)};
 	double *passed = split_changes(arena, graph, &blame);
 	for (size_t pass = 0; pass < PASSES; pass++) {
 		for (size_t i = 0; i < graph->node_count; i++) {
@@ -153,7 +144,7 @@ struct blame blame_assign(struct arena *arena, const struct graph *graph)
 				continue;
 			enum role *role = &blame.roles[node];
 			*role = *role != ROLE_UNKNOWN ? *role : find_role(graph, node);
-			if (*role == ROLE_LIBRARY ||
+			if (*role == ROLE_GENERIC || *role == ROLE_RUNTIME ||
 			    (*role == ROLE_PROGRAM && !is_on_both_sides(graph, node)))
 				return_to_callers(graph, node, passed, &blame);
 		}

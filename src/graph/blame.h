@@ -12,7 +12,10 @@
 enum role {
 	ROLE_UNKNOWN, /* nothing about it changed, so nobody asked */
 	ROLE_PROGRAM,
-	ROLE_LIBRARY, /* nobody edited it: if it costs more per call, it was given more to do */
+	/* Nobody edited these two: if they cost more per call, they were given more to do. */
+	ROLE_GENERIC, /* a standard library's code, built into the program with its closures inlined
+	               */
+	ROLE_RUNTIME, /* the C library, whose cost also moves with alignment and the heap */
 	ROLE_STARTUP, /* varies with the environment, and is nobody's doing */
 };
 
@@ -21,10 +24,14 @@ enum role find_role(const struct graph *graph, uint32_t node); /* roles.c */
 struct blame {
 	double *own;       /* by node */
 	double *on_callee; /* by edge: the part of its change that is the caller's doing */
+	double *firm;      /* by node: the part that was handed back by more than the C library */
 	enum role *roles;  /* by node */
 };
 
 struct blame blame_assign(struct arena *arena, const struct graph *graph);
+
+/* With the same own cost, and the same calls. */
+bool runs_as_before(const struct graph *graph, uint32_t node);
 
 /* One caller's part in an inlining. */
 struct move {
@@ -43,8 +50,5 @@ static inline bool is_on_both_sides(const struct graph *graph, uint32_t node)
 	const bool *is_listed = graph->matching->functions.at[node].is_listed;
 	return is_listed[BASE] && is_listed[CAND];
 }
-
-#define FOR_EDGES(index, node, i)                                                                  \
-	for (uint32_t i = (index).first[node]; i < (index).first[(node) + 1]; i++)
 
 #endif

@@ -55,15 +55,13 @@ static bool stands_out(const struct graph *graph, uint32_t n, double own, double
 	       (size >= least_of_its_cost * (double)node->inclusive[BASE] || size >= 10 * floor);
 }
 
-static bool runs_as_before(const struct graph *graph, uint32_t node)
+/* If a function runs just as before, its blame may all be the C library's, and only jitter. */
+static bool is_indirect(const struct graph *graph, const struct blame *blame, uint32_t node)
 {
-	FOR_EDGES (graph->out, node, i)
-		if (change(graph->edges.at[graph->out.edges[i]].count) != 0)
-			return false;
-	return change(graph->nodes[node].self) == 0;
+	return magnitude(blame->firm[node]) < magnitude(blame->own[node]) / 2 &&
+	       runs_as_before(graph, node);
 }
 
-/* If a function runs just as before, all its blame is a library's, which may only be jitter. */
 static bool is_jitter(const struct graph *graph, uint32_t node)
 {
 	bool counts_instructions = str_is(graph->metric->name, "Ir");
@@ -75,7 +73,7 @@ static bool is_jitter(const struct graph *graph, uint32_t node)
 		      size <= most_jitter_instructions * (double)edge->count[BASE]))
 			return false;
 	}
-	return runs_as_before(graph, node);
+	return true;
 }
 
 /* Climbs by the callers that carry most of the change, never visiting one twice. */
@@ -178,6 +176,19 @@ static void tie_to_inlining(struct cause *cause, const struct causes *causes)
 	}
 }
 
+/* Improvements alone cannot be why the total grew by more than any of them, nor the reverse. */
+static bool misses_the_point(const struct graph *graph, const struct causes *causes)
+{
+	int64_t total =
+	        count_minus(graph->metric->events[CAND]->total, graph->metric->events[BASE]->total);
+	for (size_t i = 0; i < causes->list.len; i++) {
+		int64_t delta = causes->list.at[i].delta;
+		if ((delta > 0) == (total > 0) || count_abs(delta) > count_abs(total))
+			return false;
+	}
+	return true;
+}
+
 struct causes graph_causes(struct arena *arena, const struct graph *graph, const bool *is_ignored)
 {
 	struct arena scratch = {0};
@@ -187,11 +198,14 @@ struct causes graph_causes(struct arena *arena, const struct graph *graph, const
 	const bool *is_inlined = blame_inlined_callees(
 	        &scratch, graph, find_inlinings(arena, graph, floor, &causes), &blame);
 	double movement = 0;
+	bool has_ignored = false;
 	for (uint32_t n = 0; n < graph->node_count; n++) {
 		if (is_ignored[n] || blame.roles[n] == ROLE_STARTUP ||
-		    (blame.own[n] != 0 && blame.roles[n] == ROLE_PROGRAM && is_jitter(graph, n)))
+		    (blame.roles[n] == ROLE_PROGRAM && is_indirect(graph, &blame, n) &&
+		     is_jitter(graph, n)))
 			blame.own[n] = 0;
 		movement += magnitude(blame.own[n]);
+		has_ignored = has_ignored || is_ignored[n];
 	}
 	bool *is_candidate = NEW(&scratch, bool, graph->node_count);
 	for (uint32_t n = 0; n < graph->node_count; n++) {
@@ -200,7 +214,7 @@ struct causes graph_causes(struct arena *arena, const struct graph *graph, const
 		                  size >= least_of_all_movement * movement &&
 		                  blame.roles[n] == ROLE_PROGRAM &&
 		                  (is_inlined[n] || (stands_out(graph, n, blame.own[n], floor) &&
-		                                     (!runs_as_before(graph, n) ||
+		                                     (!is_indirect(graph, &blame, n) ||
 		                                      size >= least_if_only_indirect * movement)));
 	}
 	double covered = 0;
@@ -212,7 +226,8 @@ struct causes graph_causes(struct arena *arena, const struct graph *graph, const
 		if (is_inlined[n])
 			tie_to_inlining(&causes.list.at[causes.list.len - 1], &causes);
 	}
-	if (covered < least_coverage * movement)
+	if (covered < least_coverage * movement ||
+	    (!has_ignored && misses_the_point(graph, &causes)))
 		causes.list.len = 0;
 	arena_free(&scratch);
 	return causes;

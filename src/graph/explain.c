@@ -18,7 +18,7 @@ static share_list collect(struct arena *arena, const struct graph *graph, uint32
 	const struct adjacency *index = of_callers ? &graph->in : &graph->out;
 	struct tuples seen = {.arena = arena, .width = 1};
 	share_list shares = {0};
-	for (uint32_t i = index->first[node]; i < index->first[node + 1]; i++) {
+	FOR_EDGES (*index, node, i) {
 		const struct edge *edge = &graph->edges.at[index->edges[i]];
 		if (edge->caller == edge->callee || (of_callers && edge->to_nested))
 			continue;

@@ -28,6 +28,11 @@ static void add_side(struct arena *arena, struct graph *graph, struct tuples *in
 		struct edge *edge = &graph->edges.at[id];
 		edge->count[side] = count_add_clamped(edge->count[side], call->count);
 		edge->cost[side] = count_add_clamped(edge->cost[side], event->call_costs[i]);
+		/* Going on from f into f.part.0 is no second call of f. */
+		if (edge->caller == edge->callee && !edge->to_nested &&
+		    profile->entries.at[call->caller].place.function !=
+		            profile->entries.at[call->callee].place.function)
+			continue;
 		int64_t *calls = &graph->nodes[edge->callee].calls[side];
 		*calls = count_add_clamped(*calls, call->count);
 	}
@@ -49,7 +54,8 @@ static struct adjacency index_edges(struct arena *arena, const struct graph *gra
 
 /*
  * Callgrind marks every inner activation, so a function's outermost ones hold each instruction
- * once, even in a cycle. Where nothing marks them, the cost of the whole cycle is a ceiling.
+ * once, even in a cycle. Where nothing marks them, or one clone of a function leads to another, the
+ * cost of the whole cycle is a ceiling.
  */
 static void add_inclusive_costs(struct graph *graph, enum side side)
 {

@@ -40,11 +40,11 @@ enum role find_role(const struct graph *graph, uint32_t node)
 	                                            "_dl_",
 	                                            "pthread_getattr_np",
 	                                            NULL};
-	static const char *const library_objects[] = {"libc.so",    "libm.so",  "libstdc++.so",
+	static const char *const runtime_objects[] = {"libc.so",    "libm.so",  "libstdc++.so",
 	                                              "libc++.so",  "libgcc_s", "libpthread",
 	                                              "libsystem_", NULL};
 	/* As they are named when linked statically. */
-	static const char *const library_names[] = {"__mem", "__str", "__libc_", "_int_",
+	static const char *const runtime_names[] = {"__mem", "__str", "__libc_", "_int_",
 	                                            "_IO_",  "__vf",  NULL};
 	static const char *const allocators[] = {"malloc", "calloc", "realloc", "free",
 	                                         "memcpy", "memset", "memmove", NULL};
@@ -53,8 +53,8 @@ enum role find_role(const struct graph *graph, uint32_t node)
 	        str_basename(names_text(&graph->matching->pair->names, graph->nodes[node].object));
 	if (str_starts_any(object, startup_objects) || str_starts_any(name, startup_names))
 		return ROLE_STARTUP;
-	bool is_library = str_starts_any(object, library_objects) ||
-	                  str_starts_any(name, library_names) || str_is_any(name, allocators) ||
-	                  is_in_standard_library(name);
-	return is_library ? ROLE_LIBRARY : ROLE_PROGRAM;
+	if (str_starts_any(object, runtime_objects) || str_starts_any(name, runtime_names) ||
+	    str_is_any(name, allocators))
+		return ROLE_RUNTIME;
+	return is_in_standard_library(name) ? ROLE_GENERIC : ROLE_PROGRAM;
 }

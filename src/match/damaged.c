@@ -38,7 +38,7 @@ void pool_eaten_generics(struct matcher *matcher)
 {
 
 	enum side eaten = has_tags(matcher, BASE) ? CAND : BASE;
-	if (matcher->pair->is_difference || matcher->pair->profiles[eaten].has_graph ||
+	if (matcher->pair->is_difference || !matcher->pair->profiles[eaten].is_listing ||
 	    has_tags(matcher, eaten) || !has_tags(matcher, other_side(eaten)))
 		return;
 	struct arena arena = {0};

@@ -13,7 +13,7 @@ enum {
 	KEYS
 };
 
-struct row {
+struct listed_row {
 	uint32_t key[KEYS];
 	enum side side;
 	uint32_t entry;
@@ -22,14 +22,14 @@ struct row {
 };
 
 struct rows {
-	struct row *at;
+	struct listed_row *at;
 	size_t len;
 };
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct row *a = left;
-	const struct row *b = right;
+	const struct listed_row *a = left;
+	const struct listed_row *b = right;
 	for (size_t i = 0; i < KEYS; i++)
 		if (a->key[i] != b->key[i])
 			return ORDER(a->key[i], b->key[i]);
@@ -39,7 +39,7 @@ static int compare_rows(const void *left, const void *right)
 static struct rows sorted_rows(struct matcher *matcher, bool by_file)
 {
 	const struct profile *profiles = matcher->pair->profiles;
-	struct rows rows = {NEW(matcher->arena, struct row,
+	struct rows rows = {NEW(matcher->arena, struct listed_row,
 	                        profiles[BASE].entries.len + profiles[CAND].entries.len),
 	                    0};
 	for (enum side side = BASE; side < SIDES; side++) {
@@ -50,7 +50,7 @@ static struct rows sorted_rows(struct matcher *matcher, bool by_file)
 			bool is_pool =
 			        entry->is_pool || matcher->symbols.at[symbol].pooled_side == side;
 			if (entry->rows > 0)
-				rows.at[rows.len++] = (struct row){
+				rows.at[rows.len++] = (struct listed_row){
 				        {matched->function, by_file ? matched->file : 0,
 				         matcher->facts[side][i].parts, entry->place.function},
 				        side,
@@ -85,7 +85,7 @@ static bool pair_off(struct rows run, bool whole)
 	if (waiting[BASE] == 0 || waiting[CAND] == 0)
 		return false;
 	for (size_t i = 0; i < run.len; i++) {
-		struct row *row = &run.at[i];
+		struct listed_row *row = &run.at[i];
 		uint64_t *partners = &waiting[other_side(row->side)];
 		uint32_t paired =
 		        whole || row->alone < *partners ? row->alone : (uint32_t)*partners;
@@ -135,7 +135,7 @@ static void pair_by_file(struct matcher *matcher)
 			lacks_debug_information[side] |=
 			        names_no_file(rows, side) && !names_no_file(rows, other_side(side));
 	}
-	for (const struct row *row = all.at; row < all.at + all.len; row++) {
+	for (const struct listed_row *row = all.at; row < all.at + all.len; row++) {
 		bool may_be_split = row->alone > 0 && row->key[SOURCE_FILE] == NAME_UNKNOWN &&
 		                    lacks_debug_information[row->side];
 		matcher->result.entries[row->side][row->entry].rows_alone =
@@ -149,7 +149,7 @@ static void pair_whole_functions(struct matcher *matcher)
 	struct rows all = sorted_rows(matcher, false);
 	for (struct rows rest = all; rest.len > 0;)
 		pair_function(next_run(&rest, FUNCTION), true);
-	for (const struct row *row = all.at; row < all.at + all.len; row++)
+	for (const struct listed_row *row = all.at; row < all.at + all.len; row++)
 		matcher->result.entries[row->side][row->entry].is_covered =
 		        row->alone == 0 &&
 		        matcher->pair->profiles[other_side(row->side)].lists_whole_functions;

@@ -77,10 +77,10 @@ static bool is_version_part(char c)
 static bool symbol_version(struct str *name, uint32_t *parts)
 {
 	(void)parts;
-	if (str_find_byte(*name, '@') == NOT_FOUND)
+	struct str ending = str_skip(*name, name->len > 42 ? name->len - 42 : 0);
+	if (str_find_byte(ending, '@') == NOT_FOUND)
 		return false;
-	size_t size = str_span_back(str_skip(*name, name->len > 40 ? name->len - 40 : 0),
-	                            is_version_part);
+	size_t size = str_span_back(ending, is_version_part);
 	struct str rest = str_head(*name, name->len - size);
 	/* A lone @ is also in f@plt, and in the names of other languages. */
 	bool is_numbered = is_upper(str_at(*name, rest.len)) && is_digit(str_last(*name));
@@ -165,10 +165,11 @@ static const struct {
         {.rewrite = mangled_crate_hash}, /* _RNvCs1a2B3c4D5e6_3app3run */
 };
 
-static void drop_endings(struct buf *name, uint32_t *parts)
+static void drop_endings(struct buf *name, bool may_name_callers, uint32_t *parts)
 {
 	struct context context = context_split(buf_str(name));
-	struct str rest = context.function;
+	struct str rest =
+	        may_name_callers || context.callers.len == 0 ? context.function : buf_str(name);
 	*parts |= context.depth.len > 0 ? PART_NESTED : 0;
 	for (size_t before = 0; before != rest.len;) {
 		before = rest.len;
@@ -179,7 +180,7 @@ static void drop_endings(struct buf *name, uint32_t *parts)
 	name->len = rest.len;
 }
 
-uint32_t stable_name(struct buf *name, struct buf *spare)
+uint32_t stable_name(struct buf *name, bool may_name_callers, struct buf *spare)
 {
 	/* One rule can uncover work for another. Real names settle in three rounds. */
 	enum {
@@ -188,7 +189,7 @@ uint32_t stable_name(struct buf *name, struct buf *spare)
 	uint32_t parts = 0;
 	for (size_t round = 0, before = 0; before != name->len && round < MAX_ROUNDS; round++) {
 		before = name->len;
-		drop_endings(name, &parts);
+		drop_endings(name, may_name_callers, &parts);
 		for (size_t i = 0; i < LENGTH(rules); i++) {
 			spare->len = 0;
 			if (rules[i].rewrite != NULL && rules[i].rewrite(buf_str(name), spare))

@@ -9,7 +9,7 @@ struct collector {
 	name_id *stable;
 	uint32_t *parts;
 	VEC(uint32_t) symbol_of; /* by stable name */
-	bool knows_objects;
+	bool knows_objects, may_name_callers;
 };
 
 static void normalise(struct collector *collector, name_id written)
@@ -25,7 +25,8 @@ static void normalise(struct collector *collector, name_id written)
 	patterns_rewrite(&options->function_rewrites, &collector->name, &collector->spare);
 	buf_add(&collector->name, str_skip(text, function.len));
 	if (!options->exact_names)
-		collector->parts[written] = stable_name(&collector->name, &collector->spare);
+		collector->parts[written] = stable_name(
+		        &collector->name, collector->may_name_callers, &collector->spare);
 	struct str stable = buf_str(&collector->name);
 	collector->stable[written] = str_equal(stable, text) ? written
 	                             : stable.len == 0       ? NAME_UNKNOWN
@@ -98,6 +99,8 @@ void symbols_collect(struct matcher *matcher)
 	        .spare.arena = &arena,
 	        .stable = ids_new(&arena, pair->names.texts.len),
 	        .parts = NEW(&arena, uint32_t, pair->names.texts.len),
+	        .may_name_callers = pair->profiles[BASE].may_name_callers ||
+	                            pair->profiles[CAND].may_name_callers,
 	        .knows_objects = names_an_object(&pair->profiles[first_side(pair)]) &&
 	                         names_an_object(&pair->profiles[CAND]),
 	};

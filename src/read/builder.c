@@ -116,6 +116,12 @@ bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, i
 	return true;
 }
 
+void builder_note_creator(struct builder *builder, struct str creator)
+{
+	if (builder->profile.valgrind.len == 0 && str_eat(&creator, "callgrind-"))
+		builder->profile.valgrind = arena_copy(builder->reader->arena, creator);
+}
+
 void builder_note_cache(struct builder *builder, struct str label, struct str value)
 {
 	struct str known = builder->profile.caches;

@@ -27,6 +27,8 @@ uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee)
 
 bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, int64_t cost);
 
+void builder_note_creator(struct builder *builder, struct str creator);
+
 /* Takes note of a header line such as "D1 cache: 32768 B", given its label and its value. */
 void builder_note_cache(struct builder *builder, struct str label, struct str value);
 

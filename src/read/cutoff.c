@@ -7,11 +7,6 @@ enum {
 	THREAD_SLACK_PER = 10000, /* with threads it can be less, by under one part in this many */
 };
 
-static struct str field(const struct table *table, enum field which)
-{
-	return str_trim(buf_str(&table->header->fields[which]));
-}
-
 static bool parse_threshold(struct str text, double *threshold)
 {
 	double precision = 0;
@@ -28,7 +23,7 @@ static int64_t listed_with_held(const struct table *table, size_t column)
 /* Whether the header promises every row. */
 static bool has_no_threshold(const struct table *table)
 {
-	struct str thresholds = field(table, FIELD_THRESHOLDS);
+	struct str thresholds = listing_field(table->header, FIELD_THRESHOLDS);
 	double threshold = 0;
 	if (table->header->script == SCRIPT_UNKNOWN ||
 	    !parse_threshold(str_next_word(&thresholds), &threshold))
@@ -39,7 +34,7 @@ static bool has_no_threshold(const struct table *table)
 static bool lacks_rows(const struct table *table)
 {
 	bool simulates = table->header->script == SCRIPT_CALLGRIND &&
-	                 str_has(field(table, FIELD_RECORDED), " ");
+	                 str_has(listing_field(table->header, FIELD_RECORDED), " ");
 	for (size_t i = 0; i < table->header->total_count; i++) {
 		struct str name = table->builder.profile.events.at[i].name;
 		int64_t rest = count_minus(table->header->totals[i], listed_with_held(table, i));
@@ -58,8 +53,8 @@ bool cutoff_falls_short(const struct table *table)
 	if (table->header->script != SCRIPT_CALLGRIND || table->header->is_difference)
 		return false;
 	/* callgrind_annotate prints rows until they reach each sort event's share of the total. */
-	struct str names = field(table, FIELD_SORT_ORDER);
-	struct str thresholds = field(table, FIELD_THRESHOLDS);
+	struct str names = listing_field(table->header, FIELD_SORT_ORDER);
+	struct str thresholds = listing_field(table->header, FIELD_THRESHOLDS);
 	for (double threshold = 0; parse_threshold(str_next_word(&thresholds), &threshold);) {
 		struct str name = str_next_word(&names);
 		for (size_t i = 0; i < table->header->total_count; i++)
@@ -83,8 +78,8 @@ static bool is_above_one(struct str process, const char *label)
 
 static bool is_partial_dump(const struct table *table)
 {
-	struct str target = field(table, FIELD_COMMAND);
-	struct str trigger = field(table, FIELD_TRIGGER);
+	struct str target = listing_field(table->header, FIELD_COMMAND);
+	struct str trigger = listing_field(table->header, FIELD_TRIGGER);
 	struct str process = str_skip(target, str_find(target, "(PID"));
 	return is_above_one(process, "part") || is_above_one(process, "thread") ||
 	       (trigger.len > 0 && !str_starts(trigger, "Program"));
@@ -210,6 +205,9 @@ bool cutoff_settle(struct table *table)
 	}
 	bool is_cut_short = table->dropped_a_row || cutoff_falls_short(table);
 	bool is_whole = has_no_threshold(table) && !is_cut_short;
+	/* Rows that were left out of the middle are not bounded by the last. */
+	if (table->has_gap && (is_cut_short || table->header->script != SCRIPT_CALLGRIND))
+		table->is_sorted = false;
 	for (size_t i = 0; i < table->columns; i++)
 		set_bounds(table, i, is_whole);
 	warn_of_gaps(table, is_cut_short, is_whole);

@@ -76,11 +76,6 @@ size_t listing_label(struct tokens *tokens, enum side *side)
 	return *side == BASE || token_says(tokens_peek(tokens, 0), STR("Candidate")) ? 2 : 0;
 }
 
-static struct str field_text(const struct scanner *scanner, enum field field)
-{
-	return str_trim(buf_str(&scanner->header.fields[field]));
-}
-
 static void clear_header(struct scanner *scanner)
 {
 	struct listing_header *header = &scanner->header;
@@ -96,8 +91,8 @@ static void describe_profile(const struct scanner *scanner, struct builder *buil
 {
 	struct profile *profile = &builder->profile;
 	struct arena *arena = scanner->reader->arena;
-	struct str command = field_text(scanner, FIELD_COMMAND);
-	struct str second = field_text(scanner, FIELD_SECOND_COMMAND);
+	struct str command = listing_field(&scanner->header, FIELD_COMMAND);
+	struct str second = listing_field(&scanner->header, FIELD_SECOND_COMMAND);
 	struct buf both = {.arena = arena};
 	buf_set(&both, str_head(command, str_find(command, " (PID ")));
 	if (second.len > 0 && !str_starts(second, "(same as")) {
@@ -105,15 +100,20 @@ static void describe_profile(const struct scanner *scanner, struct builder *buil
 		buf_add(&both, second);
 	}
 	profile->command = buf_str(&both);
+	profile->is_listing = true;
+	profile->may_name_callers = scanner->header.script == SCRIPT_CALLGRIND ||
+	                            scanner->header.script == SCRIPT_UNKNOWN;
 
-	struct str creator = field_text(scanner, FIELD_DATA_FILE);
+	struct str creator = listing_field(&scanner->header, FIELD_DATA_FILE);
 	creator = str_skip(creator, str_find(creator, "(creator: "));
 	if (str_eat(&creator, "(creator: "))
-		profile->creator =
-		        arena_copy(arena, str_head(creator, str_find_byte(creator, ')')));
-	builder_note_cache(builder, STR("I1 cache"), field_text(scanner, FIELD_I1_CACHE));
-	builder_note_cache(builder, STR("D1 cache"), field_text(scanner, FIELD_D1_CACHE));
-	builder_note_cache(builder, STR("LL cache"), field_text(scanner, FIELD_LL_CACHE));
+		builder_note_creator(builder, str_head(creator, str_find_byte(creator, ')')));
+	builder_note_cache(builder, STR("I1 cache"),
+	                   listing_field(&scanner->header, FIELD_I1_CACHE));
+	builder_note_cache(builder, STR("D1 cache"),
+	                   listing_field(&scanner->header, FIELD_D1_CACHE));
+	builder_note_cache(builder, STR("LL cache"),
+	                   listing_field(&scanner->header, FIELD_LL_CACHE));
 }
 
 static size_t cells_ahead(struct tokens *tokens, size_t from)
@@ -158,10 +158,10 @@ static bool open_table(struct scanner *scanner, uint64_t line)
 	table->function = NONE;
 	describe_profile(scanner, builder);
 
-	struct str names = field_text(scanner, FIELD_SHOWN);
+	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
 	if (names.len == 0)
 		names = events_of_excerpt(scanner);
-	struct str sort_order = field_text(scanner, FIELD_SORT_ORDER);
+	struct str sort_order = listing_field(&scanner->header, FIELD_SORT_ORDER);
 	struct str sort_event = str_next_word(&sort_order);
 	table->sort_column = sort_event.len > 0 ? NOT_FOUND : 0;
 	for (struct str name; (name = str_next_word(&names)).len > 0; table->columns++) {
@@ -204,8 +204,9 @@ static bool close_table(struct scanner *scanner)
 /* Ends the listing in hand, however far it got. One that reached its totals is worth having. */
 static bool close_listing(struct scanner *scanner, uint64_t line)
 {
-	if (!scanner->in_table && field_text(scanner, FIELD_RECORDED).len > 0) {
-		if (scanner->header.total_count == 0 || field_text(scanner, FIELD_SHOWN).len == 0)
+	if (!scanner->in_table && listing_field(&scanner->header, FIELD_RECORDED).len > 0) {
+		if (scanner->header.total_count == 0 ||
+		    listing_field(&scanner->header, FIELD_SHOWN).len == 0)
 			return fail_at(scanner->reader->diag, scanner->path, line,
 			               "the listing is cut short before its PROGRAM TOTALS");
 		if (!open_table(scanner, line))
@@ -276,6 +277,11 @@ static bool read_heading(struct scanner *scanner, bool function_first, uint64_t 
 static void pass_word(struct scanner *scanner, const struct token *token)
 {
 	struct buf *field = &scanner->header.fields[scanner->field];
+	/* What looked like a header, but led up to the listing's first rule, was prose. */
+	if (token->word.is_rule && scanner->header.script == SCRIPT_UNKNOWN &&
+	    scanner->header.total_count == 0 &&
+	    listing_field(&scanner->header, FIELD_SHOWN).len == 0)
+		clear_header(scanner);
 	if (token->word.is_rule || token->word.ends_block) {
 		scanner->field = FIELD_NONE;
 		scanner->recent.len = 0;

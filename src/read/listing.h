@@ -48,6 +48,11 @@ struct listing_header {
 	size_t total_count; /* 0 in an excerpt */
 };
 
+static inline struct str listing_field(const struct listing_header *header, enum field field)
+{
+	return str_trim(buf_str(&header->fields[field]));
+}
+
 /* A row is kept back until the next, since the last one may turn out to be broken. */
 struct row_text {
 	bool is_present;
@@ -66,6 +71,7 @@ struct table {
 	bool function_first;
 	bool has_rows, has_percentages, is_collapsed;
 	bool is_interrupted; /* other text has come since the last row */
+	bool has_gap;        /* rows went on after that, and some may have been left out there */
 	uint64_t unreadable_line;
 	struct row_text rows[2];
 	struct row_text *held, *fresh;

@@ -82,12 +82,13 @@ static inline const char *add_known_lines(const struct plain_costs *costs, const
 {
 	for (; at <= last; ++*lines) {
 		uint64_t word = eight_bytes(at);
-		/* Of a plain line's bytes, only the newline lacks this bit. */
+		/* A newline lacks this bit, and digits, signs and spaces have it. */
 		uint64_t stops = ~word & 0x2020202020202020U;
 		uint64_t text = word & ((stops ^ (stops - 1)) << 2 | 3);
 		const struct memo *memo = &costs->memo[memo_slot(text)];
 		if (memo->text != text) {
-			missed->text = stops != 0 ? text : 0;
+			/* A capital lacks it too, as in 0xA0, and ends no line. */
+			missed->text = stops != 0 && at[lowest_byte(stops)] == '\n' ? text : 0;
 			break;
 		}
 		*sum += memo->count;

@@ -263,6 +263,8 @@ static bool read_line(struct raw *raw, struct str line)
 	if (!flush_pending(raw) || !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
 	plain_costs_reset(&raw->pending, raw->header.positions, raw->header.columns);
+	raw->names.keeps_callers =
+	        raw->builder.reader->keep_callers || raw->header.writer == WRITER_CACHEGRIND;
 	raw->in_function = raw->in_function && raw->header.in_body;
 	raw->entry = NONE;
 	if (known && (str_starts(line, "cmd:") || str_starts(line, "version:")))
@@ -337,7 +339,7 @@ static bool read_all(struct raw *raw, struct text *text)
 		return BUILDER_FAIL(&raw->builder,
 		                    "the profile is cut short in the middle of a call");
 	raw->header.is_open = raw->header.is_open || ends_in_header;
-	return raw_header_finish(&raw->header, &raw->builder, text_lacks_final_newline(text));
+	return raw_finish(&raw->header, &raw->builder, text_lacks_final_newline(text));
 }
 
 bool raw_read(struct reader *reader, struct text *text, const char *path, struct profile *profile)

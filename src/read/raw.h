@@ -8,7 +8,7 @@
 bool raw_recognise(struct str preview);
 bool raw_read(struct reader *reader, struct text *text, const char *path, struct profile *profile);
 
-/* The rest is shared by raw.c (the body), raw_names.c and raw_header.c. */
+/* The rest is shared by raw.c (the body), raw_names.c, raw_header.c and raw_ending.c. */
 
 enum name_table {
 	FUNCTIONS,
@@ -30,6 +30,7 @@ struct raw_names {
 	raw_name_list sparse;
 	struct tuples sparse_numbers;
 	struct buf expanded;
+	bool keeps_callers;
 };
 
 bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_table table,
@@ -65,8 +66,11 @@ struct raw_header {
 /* Sets *known to whether the line is a header's or a total. */
 bool raw_header_line(struct raw_header *header, struct builder *builder, struct str line,
                      bool *known);
-bool raw_header_finish(const struct raw_header *header, struct builder *builder,
-                       bool ends_mid_line);
+
+/* raw_ending.c. The key of the line that must close a part, or NULL if this writer has none. */
+const char *raw_closing_key(const struct raw_header *header);
+bool raw_cut_short(const struct raw_header *header, struct builder *builder);
+bool raw_finish(const struct raw_header *header, struct builder *builder, bool ends_mid_line);
 
 /* Decimal or 0x hexadecimal, signed; or "." for zero. */
 bool raw_count(struct builder *builder, struct str field, int64_t *count);

@@ -89,7 +89,7 @@ static bool spelt_out(struct raw_names *names, struct builder *builder, enum nam
 		if (!expand(names, builder, &text))
 			return false;
 		text = without_pprof_ordinal(text);
-		if (!builder->reader->keep_callers) {
+		if (!names->keeps_callers) {
 			size_t callers = context_split(text).callers.len;
 			text.len -= callers;
 			name->lost_callers = callers > 0;

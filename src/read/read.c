@@ -21,7 +21,9 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 	}
 	if (text_content(text) == CONTENT_EMPTY) {
 		fail(diag, "%s: the file is empty", path);
-	} else if (text_content(text) == CONTENT_BINARY) {
+		return READ_EMPTY;
+	}
+	if (text_content(text) == CONTENT_BINARY) {
 		fail(diag, "%s: the file is binary, not a profile's text", path);
 	} else {
 		struct str preview = text_preview(text);

@@ -76,17 +76,22 @@ static bool ends_table(struct tokens *tokens, const struct token *token)
 
 static bool read_name(struct table *table, struct tokens *tokens, struct row_text *row)
 {
+	bool has_colon = false;
+	bool is_in_object = false;
 	row->text.len = 0;
 	row->is_last_word = true;
 	for (const struct token *token; (token = tokens_peek(tokens, 0)) != NULL;) {
 		row->is_last_word = false;
 		if (token->word.starts_line && row->text.len > 0)
 			break;
-		enum cells next_row = row->text.len > 0 ? row_within_line(table, tokens) : NO_CELLS;
+		/* No row ends before its colon, whatever numbers its path holds. */
+		bool may_end = table->function_first ? row->text.len > 0 : has_colon;
+		enum cells next_row = may_end ? row_within_line(table, tokens) : NO_CELLS;
 		if (next_row == BARE_CELLS && !table->has_percentages)
 			return no_boundary(table);
-		table->is_collapsed = table->is_collapsed || next_row >= ZERO_CELLS;
-		if (next_row >= ZERO_CELLS ||
+		bool has_ended = next_row == ZERO_CELLS || next_row == PERCENT_CELLS;
+		table->is_collapsed = table->is_collapsed || has_ended;
+		if (has_ended ||
 		    ((table->is_collapsed || token->word.starts_line) && ends_table(tokens, token)))
 			break;
 		if (token->cell.percentages > 0) /* of a row that lacks some of its cells */
@@ -94,14 +99,16 @@ static bool read_name(struct table *table, struct tokens *tokens, struct row_tex
 		buf_add_text(&row->text, row->text.len > 0 ? " " : "");
 		buf_add(&row->text, token->word.text);
 		row->is_last_word = token->word.ends_input;
-		bool may_be_done =
-		        str_last(token->word.text) == ']' && str_has(token->word.text, "/");
+		has_colon = has_colon || str_has(token->word.text, ":");
+		is_in_object = is_in_object || (has_colon && str_has(token->word.text, "[/"));
+		bool is_done = is_in_object && str_last(token->word.text) == ']' &&
+		               str_has(token->word.text, "/");
 		tokens_skip(tokens, 1);
 		if (row->text.len > MAX_NAME_BYTES)
 			return BUILDER_FAIL(&table->builder,
 			                    "a name is longer than the limit of %d bytes",
 			                    MAX_NAME_BYTES);
-		if (may_be_done && location_ends_with_object(buf_str(&row->text)))
+		if (is_done)
 			break;
 	}
 	return true;
@@ -247,6 +254,7 @@ static bool starts_row(struct table *table, struct tokens *tokens)
 		table->unreadable_line = token->word.line;
 	if (!is_row && !table->is_interrupted)
 		table->builder.line = token->word.line;
+	table->has_gap = table->has_gap || (is_row && table->is_interrupted && table->has_rows);
 	table->is_interrupted = !is_row;
 	table->has_percentages = table->has_percentages || (is_row && cells == PERCENT_CELLS);
 	return is_row;

@@ -43,7 +43,7 @@ static void write_suite_head(struct buf *out, const struct suite *suite, const s
 }
 
 const struct format format_csv = {
-        .name = "csv",
+
         .lacks_verdict = true,
         .section_separator = "",
         .pair = write_pair,

@@ -318,7 +318,7 @@ static void write_suite_tail(struct buf *out, const struct suite *suite, const s
 }
 
 const struct format format_json = {
-        .name = "json",
+
         .section_separator = ",\n",
         .pair = write_pair,
         .suite_head = write_suite_head,

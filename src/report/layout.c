@@ -251,6 +251,8 @@ void layout_sentence(struct buf *out, const struct style *style, const char *col
 	enum {
 		HANGING = 4
 	};
+	if (str_eat(&text, "::")) /* an event's name can begin a line */
+		buf_add_text(out, "\\x3a:");
 	for (size_t indent = 0; text.len > 0; indent = HANGING) {
 		size_t end =
 		        style->width > HANGING ? find_break(text, style->width - indent) : text.len;

@@ -214,7 +214,7 @@ static void add_rows(const struct prose *prose, const struct comparison *compari
 	add_paragraph(prose, comparison, say_movement);
 	if (top.has_ranges || tail.has_ranges) {
 		buf_add_text(out, "\n\\~ ");
-		say_ranges(prose, comparison);
+		say_ranges(prose);
 		buf_add_text(out, "\n");
 	}
 	if (rows > open) {
@@ -281,7 +281,9 @@ static void add_suite_head(const struct prose *prose, const struct suite *suite,
 	const struct {
 		const char *label;
 		const str_list *names;
-	} lists[] = {{"\nAdded: ", &suite->added}, {"\nRemoved: ", &suite->removed}};
+	} lists[] = {{"\nAdded: ", &suite->added},
+	             {"\nRemoved: ", &suite->removed},
+	             {"\nNot profiles: ", &suite->skipped}};
 	for (size_t i = 0; i < LENGTH(lists); i++)
 		if (say_list(prose, lists[i].label, lists[i].names, 1 + 5 * allowance->items))
 			buf_add_text(out, "\n");
@@ -345,7 +347,7 @@ static void write_suite_tail(struct buf *out, const struct suite *suite, const s
 }
 
 const struct format format_markdown = {
-        .name = "markdown",
+
         .is_for_people = true,
         .section_budget = COMMENT_BYTES - SUITE_HEAD_BYTES,
         .section_separator = "",

@@ -127,15 +127,10 @@ void say_side(const struct prose *prose, const struct comparison *comparison, en
 	prose->text(prose, command.len > 0 ? command : str_from(profile->path));
 }
 
-void say_ranges(const struct prose *prose, const struct comparison *comparison)
+void say_ranges(const struct prose *prose)
 {
-	bool is_callgrind = false;
-	for (enum side side = BASE; side < SIDES; side++)
-		is_callgrind |= comparison->metric->events[side]->row_bound != 0 &&
-		                comparison->pair->profiles[side].creator.len > 0;
-	buf_printf(prose->out,
-	           "A listing's cut-off hides some of this cost. Raw profiles have none%s.",
-	           is_callgrind ? ", nor has callgrind_annotate --threshold=100" : "");
+	buf_add_text(prose->out, "One listing cuts this off. Raw profiles, or callgrind_annotate "
+	                         "--threshold=100, have every row.");
 }
 
 static void say_inlining(const struct prose *prose, const struct inlining *inlining)

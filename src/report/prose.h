@@ -18,7 +18,7 @@ bool say_other_events(const struct prose *prose, const struct comparison *compar
 bool say_no_change(const struct prose *prose, const struct comparison *comparison);
 bool say_movement(const struct prose *prose, const struct comparison *comparison);
 void say_side(const struct prose *prose, const struct comparison *comparison, enum side side);
-void say_ranges(const struct prose *prose, const struct comparison *comparison);
+void say_ranges(const struct prose *prose);
 
 void say_cause(const struct prose *prose, const struct cause *cause);
 bool say_cause_detail(const struct prose *prose, const struct cause *cause);

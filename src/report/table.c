@@ -143,7 +143,7 @@ static void add_rows(struct page *page, const struct comparison *comparison)
 	}
 	if (grid.has_ranges) {
 		blank_line(page);
-		say_ranges(begin(page, "~ "), comparison);
+		say_ranges(begin(page, "~ "));
 		end(page, DIM);
 	}
 	add_causes(page, &comparison->causes);
@@ -219,7 +219,7 @@ static void write_suite_tail(struct buf *out, const struct suite *suite, const s
 }
 
 const struct format format_table = {
-        .name = "table",
+
         .is_for_people = true,
         .section_separator = "",
         .pair = write_pair,

@@ -73,15 +73,25 @@ static void pass_on(struct run *run, struct str name, const struct diag *from)
 	diag_append(run->diag, from, buf_str(&prefix));
 }
 
-static void skip(struct run *run, struct str name, bool is_compressed)
+static bool is_profile(enum read_result result)
 {
+	return result == READ_OK || result == READ_BROKEN;
+}
+
+static void skip(struct run *run, struct str name, enum read_result base, enum read_result cand)
+{
+	bool is_compressed = base == READ_COMPRESSED || cand == READ_COMPRESSED;
 	VEC_PUSH(run->diag->arena, run->suite.skipped, name);
 	/* A benchmark that always dies before its dump would otherwise never be missed. */
-	if (is_compressed || str_has(str_basename(name), "grind.out") || str_ends(name, ".out"))
-		warning_add(
-		        run->diag, WARN_PROFILE_SKIPPED,
-		        "%.*s may be meant as a profile, but was skipped: it is %s", STR_ARG(name),
-		        is_compressed ? "compressed" : "empty, or something else, on both sides");
+	if (str_has(str_basename(name), "grind.out") &&
+	    (is_compressed || base == READ_EMPTY || cand == READ_EMPTY))
+		warning_add(run->diag, WARN_BENCHMARK_SKIPPED,
+		            "%.*s is named like a profile, but is %s", STR_ARG(name),
+		            is_compressed ? "compressed; unpack it" : "empty");
+	else if (is_compressed)
+		warning_add(run->diag, WARN_COMPRESSED_SKIPPED,
+		            "%.*s is compressed, and was skipped; unpack it if it is a profile",
+		            STR_ARG(name));
 }
 
 static void add_unpaired(struct run *run, struct str name, enum side side)
@@ -106,8 +116,8 @@ static void visit(struct run *run, struct str name, const struct file *const fil
 	struct diag *diag = &diags[diags[BASE].failed ? CAND : BASE];
 	enum read_result cand = read_file(&reader, files[CAND], CAND, diag);
 
-	if (base >= READ_NO_PROFILE && cand >= READ_NO_PROFILE)
-		skip(run, name, base == READ_COMPRESSED || cand == READ_COMPRESSED);
+	if (!is_profile(base) && !is_profile(cand))
+		skip(run, name, base, cand);
 	else if (!diags[BASE].failed && (files[BASE] == NULL || files[CAND] == NULL))
 		add_unpaired(run, name, files[BASE] != NULL ? BASE : CAND);
 	else if (diags[BASE].failed || !add_benchmark(run, name, &reader) || diag->warnings.len > 0)
@@ -133,7 +143,14 @@ static bool visit_all(struct run *run)
 		const struct file *pair[SIDES] = {order <= 0 ? &files[BASE].at[next[BASE]++] : NULL,
 		                                  order >= 0 ? &files[CAND].at[next[CAND]++]
 		                                             : NULL};
-		visit(run, pair[order <= 0 ? BASE : CAND]->name, pair);
+		const struct file *file = pair[order <= 0 ? BASE : CAND];
+		if (order != 0 && file->namesake != NULL)
+			return fail(
+			        run->diag,
+			        "%s and %s differ only in a process id, so it is ambiguous which "
+			        "to pair; remove one, or name each with --callgrind-out-file",
+			        file->path, file->namesake);
+		visit(run, file->name, pair);
 	}
 	if (!run->diag->failed && run->suite.benchmarks.len == 0)
 		return fail(

@@ -61,7 +61,7 @@ static bool add_path(struct walker *walker, const char *path, size_t depth)
 	}
 	struct str name = without_process_id(arena, str_from(path + walker->root_length));
 	VEC_PUSH(arena, *walker->files,
-	         (struct file){name, path, exists && S_ISREG(status.st_mode)});
+	         (struct file){name, path, NULL, exists && S_ISREG(status.st_mode)});
 	return true;
 }
 
@@ -118,6 +118,21 @@ static int compare_files(const void *left, const void *right)
 	return order != 0 ? order : strcmp(a->path, b->path);
 }
 
+static void keep_ids_of_namesakes(file_list *files, size_t root_length)
+{
+	sort(files->at, files->len, sizeof *files->at, compare_files);
+	for (size_t i = 1; i < files->len; i++) {
+		if (str_equal(files->at[i - 1].name, files->at[i].name)) {
+			files->at[i - 1].namesake = files->at[i].path;
+			files->at[i].namesake = files->at[i - 1].path;
+		}
+	}
+	for (size_t i = 0; i < files->len; i++)
+		if (files->at[i].namesake != NULL)
+			files->at[i].name = str_from(files->at[i].path + root_length);
+	sort(files->at, files->len, sizeof *files->at, compare_files);
+}
+
 bool walk(const char *root, file_list *files, struct diag *diag)
 {
 	struct walker walker = {diag, strlen(root) + !str_ends(str_from(root), "/"), files,
@@ -135,13 +150,6 @@ bool walk(const char *root, file_list *files, struct diag *diag)
 					return false;
 		}
 	}
-	sort(files->at, files->len, sizeof *files->at, compare_files);
-	for (size_t i = 1; i < files->len; i++)
-		if (str_equal(files->at[i - 1].name, files->at[i].name))
-			return fail(diag,
-			            "%s and %s differ only in a process id, so it is ambiguous "
-			            "which to pair; "
-			            "remove one, or name each with --callgrind-out-file",
-			            files->at[i - 1].path, files->at[i].path);
+	keep_ids_of_namesakes(files, walker.root_length);
 	return true;
 }

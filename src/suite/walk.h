@@ -7,12 +7,14 @@
 struct file {
 	struct str name; /* the relative path, without a process id */
 	const char *path;
-	bool is_regular; /* a pipe or a device could block for ever, so it is never opened */
+	const char
+	        *namesake; /* or NULL: another that differs only in that id, so both keep theirs */
+	bool is_regular;   /* a pipe or a device could block for ever, so it is never opened */
 };
 
 typedef VEC(struct file) file_list;
 
-/* Sorted by name. Two files of one name are an error. */
+/* Sorted by name. */
 bool walk(const char *root, file_list *files, struct diag *diag);
 
 #endif

@@ -13,9 +13,9 @@ static void try_rules(struct arena *arena, struct str text)
 	struct buf again = {.arena = arena};
 	struct buf spare = {.arena = arena};
 	buf_set(&name, text);
-	stable_name(&name, &spare);
+	stable_name(&name, true, &spare);
 	buf_set(&again, buf_str(&name));
-	stable_name(&again, &spare);
+	stable_name(&again, true, &spare);
 	if (!str_equal(buf_str(&name), buf_str(&again)))
 		abort();
 	stable_path(text, false, &spare);

@@ -7,6 +7,7 @@ static bool claims_a_change(const struct comparison *comparison)
 	return comparison->surely_changed > 0 || comparison->total.delta != 0;
 }
 
+/* A diff's rows are taken as they stand, so each must be a true row of the whole file. */
 static bool misquotes_the_diff(const struct trial *cut, const struct trial *whole, struct str text)
 {
 	const row_list *rows = &cut->comparison.rows;
@@ -14,8 +15,9 @@ static bool misquotes_the_diff(const struct trial *cut, const struct trial *whol
 		const struct row *row = trial_row(whole, rows->at[i].name.ptr);
 		/* A last name that lost its end cannot be told from one that only lost its newline.
 		 */
-		bool is_last = str_ends(text, rows->at[i].name.ptr);
-		if (!is_last && (row == NULL || row->delta != rows->at[i].delta))
+		bool is_last = str_last(text) != '\n' && row == NULL;
+		if (!is_last && !str_starts(rows->at[i].name, UNKNOWN_TEXT) &&
+		    (row == NULL || row->delta != rows->at[i].delta))
 			return true;
 	}
 	return cut->comparison.total.delta != whole->comparison.total.delta;
@@ -28,12 +30,13 @@ static void test_file(const char *name, bool can_end_at_any_line)
 	buf_printf(&path, "testdata/dialects/%s", name);
 	struct str text = file_text(buf_terminated(&path));
 	bool is_diff = strstr(name, "diff") != NULL;
-	struct trial *whole = trial_run(text, is_diff ? (struct str){0} : text, "-a");
+	const char *options = is_diff ? "-a --by location" : "-a";
+	struct trial *whole = trial_run(text, is_diff ? (struct str){0} : text, options);
 	size_t size = 0;
 	for (bool is_wrong = false; !is_wrong && size < text.len; size += !is_wrong) {
 		struct str part = str_head(text, size);
 		struct trial *trial =
-		        trial_run(is_diff ? part : text, is_diff ? (struct str){0} : part, "-a");
+		        trial_run(is_diff ? part : text, is_diff ? (struct str){0} : part, options);
 		if (trial->has_report && trial->diag.warnings.len == 0 &&
 		    !(can_end_at_any_line && str_last(part) == '\n'))
 			is_wrong = is_diff ? misquotes_the_diff(trial, whole, part)

@@ -64,7 +64,7 @@ static struct str stabilised(struct str written)
 	struct buf name = text_new();
 	struct buf spare = text_new();
 	buf_set(&name, written);
-	stable_name(&name, &spare);
+	stable_name(&name, true, &spare);
 	return buf_str(&name);
 }
 

@@ -1,4 +1,4 @@
-#include "profile.h"
+#include "context.h"
 
 /* Apostrophes also begin Rust's lifetimes, as in for<'a>, and quote Python's method names. */
 static bool begins_context(struct str name, size_t at)

@@ -1,0 +1,15 @@
+/* Internal. Callgrind writes the calling context into a name: function'depth'caller'caller. */
+#ifndef CGDELTA_CONTEXT_H
+#define CGDELTA_CONTEXT_H
+
+#include "str.h"
+
+struct context {
+	struct str function;
+	struct str depth;   /* with its apostrophe; empty for the outermost activation */
+	struct str callers; /* likewise */
+};
+
+struct context context_split(struct str name);
+
+#endif
