@@ -24,7 +24,7 @@ static share_list collect(struct arena *arena, const struct graph *graph, uint32
 			continue;
 		uint32_t other = of_callers ? edge->caller : edge->callee;
 		uint32_t at = tuples_add(&seen, &other);
-		if (at == shares.len)
+		if (at >= shares.len)
 			VEC_PUSH(arena, shares,
 			         (struct share){.function = &graph->matching->functions.at[other]});
 		struct share *share = &shares.at[at];

@@ -23,7 +23,7 @@ static void add_side(struct arena *arena, struct graph *graph, struct tuples *in
 		const uint32_t key[] = {fresh.caller * 2 + fresh.from_nested,
 		                        fresh.callee * 2 + fresh.to_nested};
 		uint32_t id = tuples_add(index, key);
-		if (id == graph->edges.len)
+		if (id >= graph->edges.len)
 			VEC_PUSH(arena, graph->edges, fresh);
 		struct edge *edge = &graph->edges.at[id];
 		edge->count[side] = count_add_clamped(edge->count[side], call->count);

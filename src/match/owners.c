@@ -128,7 +128,7 @@ static void split_symbol(struct splitter *splitter, uint32_t symbol, struct buf 
 	struct matcher *matcher = splitter->matcher;
 	uint32_t first = splitter->first_owner[symbol];
 	/* Valgrind gives this name to several start-up functions, which nobody wants apart. */
-	if (first == NONE || splitter->owners.at[first].next == NONE ||
+	if (first >= splitter->owners.len || splitter->owners.at[first].next == NONE ||
 	    str_is(symbol_name(matcher, symbol), "(below main)"))
 		return;
 	enum detail detail = FILE_NAME;
@@ -146,7 +146,8 @@ static uint32_t function_of(struct splitter *splitter, enum side side, size_t en
 	uint32_t key[KEY_WIDTH];
 	bool has_owner = find_owner_key(splitter->matcher, side, entry, key);
 	uint32_t first = splitter->first_owner[key[KEY_SYMBOL]];
-	if (has_owner && first != NONE && splitter->owners.at[first].function != NONE) {
+	if (has_owner && first < splitter->owners.len &&
+	    splitter->owners.at[first].function != NONE) {
 		uint32_t id = tuples_find(&splitter->index, key);
 		if (id != NONE && splitter->owners.at[id].function != NONE)
 			return splitter->owners.at[id].function;

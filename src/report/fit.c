@@ -41,7 +41,7 @@ static void drop_arguments(struct str name, size_t keep, struct buf *out)
 {
 	for (size_t depth = 0; name.len > 0;) {
 		size_t size = operator_length(name);
-		char c = size > 0 ? '\0' : name.ptr[0];
+		char c = str_at(str_head(name, size == 0), 0); /* none, in an operator */
 		char before = str_last(buf_str(out));
 		/* <T as Trait> and (anonymous namespace) follow no name, and are part of the path.
 		 */

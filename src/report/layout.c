@@ -162,10 +162,13 @@ static void add_line(struct buf *out, const struct line *line, struct str name,
 	buf_add_byte(out, '\n');
 }
 
-/* What follows a name takes at most half the room, and a long old name gives way to a word. */
+/* An old name is shown only in the room that the new one leaves. */
 static struct str name_suffix(const struct grid *grid, const struct line *line,
                               const struct style *style, size_t room)
 {
+	enum {
+		TELLING_WIDTH = 24
+	};
 	struct buf suffix = {.arena = grid->arena};
 	if (line->owner.len > 0) {
 		buf_add_text(&suffix, " (");
@@ -176,16 +179,14 @@ static struct str name_suffix(const struct grid *grid, const struct line *line,
 	if (line->was.len == 0)
 		return buf_str(&suffix);
 	struct str was = printable(grid->arena, style, line->was);
-	size_t left =
-	        room > suffix.len + strlen(" (was )") ? room - suffix.len - strlen(" (was )") : 0;
-	size_t spare = left > line->name.len ? left - line->name.len : 0;
-	if (room > 0 && larger(spare, left / 2) < 12) {
-		buf_add_text(&suffix, left >= 12 ? " (renamed)" : "");
-	} else {
+	size_t used = line->name.len + suffix.len + strlen(" (was )");
+	size_t spare = room > used ? room - used : 0;
+	if (room == 0 || spare >= TELLING_WIDTH || spare >= was.len) {
 		buf_add_text(&suffix, " (was ");
-		buf_add(&suffix,
-		        fit_name(grid->arena, was, room > 0 ? larger(spare, left / 2) : 0));
+		buf_add(&suffix, fit_name(grid->arena, was, spare));
 		buf_add_text(&suffix, ")");
+	} else if (room >= suffix.len + TELLING_WIDTH) {
+		buf_add_text(&suffix, " (renamed)");
 	}
 	return buf_str(&suffix);
 }

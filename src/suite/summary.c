@@ -8,11 +8,11 @@ static const double log_of_two = 0.6931471805599453;
 
 static double logarithm(double x)
 {
-	double twos = 0;
-	for (; x > 1.5; twos++)
-		x /= 2;
-	for (; x < 0.75; twos--)
-		x *= 2;
+	int twos = 0;
+	while (x > 1.5 || x < 0.75) {
+		twos += x > 1 ? 1 : -1;
+		x *= x > 1 ? 0.5 : 2;
+	}
 	double ratio = (x - 1) / (x + 1);
 	double sum = 0;
 	for (int n = 27; n > 0; n -= 2)
