@@ -7,7 +7,10 @@
 
 #define KEEP __attribute__((noinline))
 
-enum { BUCKETS = 64, WORDS = 2000 };
+enum {
+	BUCKETS = 64,
+	WORDS = 2000
+};
 
 struct word {
 	struct word *next;

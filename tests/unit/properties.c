@@ -65,8 +65,9 @@ static void make_models(struct side_model sides[SIDES])
 		                       ? 1 + random_below(1U << random_below(14))
 		                       : 0;
 		sides[BASE].costs[r] = cost;
-		sides[CAND].costs[r] =
-		        r == 0 || random_below(5) > 0 ? cost : random_below(3) * random_below(500);
+		sides[CAND].costs[r] = r == 0 || random_below(5) > 0
+		                               ? cost
+		                               : (int64_t)random_below(3) * random_below(500);
 	}
 }
 

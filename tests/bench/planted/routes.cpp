@@ -41,7 +41,8 @@ KEEP static Map build_map()
 		if (PLANT != 2) // planted 2 lost-reserve: build_map
 			map[town].reserve(6);
 		for (int road = 1; road <= 6; road++)
-			map[town].push_back({(town * road * 7 + road) % towns, 1 + (town + road) % 9});
+			map[town].push_back(
+			        {(town * road * 7 + road) % towns, 1 + (town + road) % 9});
 	}
 	return map;
 }

@@ -11,7 +11,11 @@
 #endif
 #define KEEP __attribute__((noinline))
 
-enum { RECORDS = 1500, BUCKETS = 512, KEY = 16 };
+enum {
+	RECORDS = 1500,
+	BUCKETS = 512,
+	KEY = 16
+};
 
 struct record {
 	struct record *next;
@@ -78,7 +82,9 @@ KEEP static void write_record(const struct record *record)
 	if (PLANT == 5) /* planted 5 clears-a-buffer: write_record */
 		memset(page, 0, sizeof page - (size_t)(sink & 1));
 	int size = snprintf(page, sizeof page, "%s=%ld", record->key, record->value);
-	sink += checksum(page, PLANT == 6 ? 200 : (size_t)size); /* planted 6 larger-argument: write_record */
+	sink += checksum(page,
+	                 PLANT == 6 ? 200
+	                            : (size_t)size); /* planted 6 larger-argument: write_record */
 }
 
 KEEP static int compare_records(const void *left, const void *right)
@@ -124,7 +130,8 @@ KEEP static long cached_weight(long n)
 #if PLANT == 10
 KEEP
 #endif
-static int is_name_part(char c)
+        static int
+        is_name_part(char c)
 {
 	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_';
 }
@@ -142,6 +149,7 @@ KEEP static long parse_name(const char **at)
 	return record != NULL ? cached_weight(record->value % 16) : 0;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): the cycle is what is being tested */
 KEEP static long parse_factor(const char **at)
 {
 	if (**at != '(')
@@ -175,11 +183,14 @@ KEEP static long parse_sum(const char **at)
 	return value;
 }
 
+/* NOLINTEND(misc-no-recursion) */
+
 KEEP static void run_queries(void)
 {
 	for (int i = 0; i < 400; i++) {
 		char query[96];
-		snprintf(query, sizeof query, "key_%d*(key_%d+(key_7*key_%d))+key_9", i, i * 3, i * 2);
+		snprintf(query, sizeof query, "key_%d*(key_%d+(key_7*key_%d))+key_9", i, i * 3,
+		         i * 2);
 		const char *at = query;
 		sink += (unsigned long)parse_sum(&at);
 	}

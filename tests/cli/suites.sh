@@ -1,0 +1,83 @@
+#!/bin/sh
+. tests/support/lib.sh
+
+fresh() {
+	rm -rf base cand
+	mkdir -p base/tls cand/tls
+	raw base/tls/handshake main=500 work=500
+	raw cand/tls/handshake main=500 work=710
+	raw base/callgrind.out.41 main=4000
+	raw cand/callgrind.out.977 main=4000
+	echo '# Notes' | tee base/notes.md >cand/notes.md
+}
+
+fresh
+raw base/old main=5
+raw cand/new main=5
+# The mean of 1.21 and 1 is 1.1.
+golden suite.txt base cand/
+golden suite.json base cand -fjson --fail-above 20% --allow-incomplete
+golden suite.md base cand -fmarkdown --fail-above 20% --allow-incomplete
+golden suite.csv base cand -fcsv --fail-above 20% --allow-incomplete
+refuses 'old is missing from cand' base cand --fail-above 21%
+
+fresh
+prints 'PASS: 2 benchmarks are within --fail-above 21%' base cand --fail-above 21%
+prints '### PASS' base cand --fail-above 21% -fmarkdown
+prints 'FAIL: 1 of 2 benchmarks; in tls/handshake, Ir of work +210' base cand --fail-function-above 9%+9
+exits 0 base cand --only work
+refuses 'matches no function' base cand --only wrok
+refuses 'one pair' base cand --explain main
+refuses 'base is a directory' base testdata/base.out
+refuses 'cand is a directory' testdata/base.out cand
+refuses 'base is a directory' base
+mkdir empty
+refuses 'nothing to compare' base empty
+: >cand/tls/handshake
+refuses 'cand/tls/handshake: the file is empty' base cand
+refuses 'cand/tls/handshake: the file is empty' cand base
+
+fresh
+head -n 20 testdata/base.out >cand/added
+refuses 'cut short' base cand
+fresh
+raw cand/callgrind.out.978 main=4000
+refuses 'ambiguous' base cand
+cp cand/callgrind.out.97? base
+rm base/callgrind.out.41
+prints '3 benchmarks' base cand
+fresh
+: | tee base/tls/callgrind.out.5 >cand/tls/callgrind.out.6
+refuses 'named like a profile' base cand --fail-above 50%
+fresh
+printf '\037\213\010' | tee base/logs.gz >cand/logs.gz
+warns compressed-skipped base cand --fail-above 50%
+
+fresh
+ln -s .. base/tls/up
+ln -s loop cand/loop
+mkfifo base/pipe cand/pipe
+prints '2 benchmarks' base cand --strict
+mkfifo cand/one
+raw base/one main=1
+refuses 'cand/one: not a regular file' base cand
+fresh
+mkdir -p "cand/$(awk 'BEGIN { for (i = 0; i < 101; i++) printf "d/" }')"
+refuses 'limit of 100 directories' base cand
+
+# Enough for the JSON to overflow into a temporary file, and Markdown to need trimming.
+fresh
+for side in 1 2; do
+	awk -v side=$side 'BEGIN { print "events: Ir"; for (i = 0; i < 60; i++) printf "fn=f%0150d\n1 %d\n", i, side * 10 }' >side$side
+done
+n=0
+while [ $((n += 1)) -le 200 ]; do
+	ln side1 "base/b$n"
+	ln side2 "cand/b$n"
+done
+run base cand -fjson
+[ "$status" -eq 0 ] && [ "$(grep -c '"base": 10, "cand": 20, "delta": 10,' out)" -eq 12000 ] && [ "$(wc -c <out)" -gt 3000000 ]
+verdict 'every row of a large suite'
+run base cand -fmarkdown --fail-function-above 0
+[ "$status" -eq 1 ] && [ "$(wc -c <out)" -lt 60000 ] && grep -q 'no room here' out
+verdict 'a large suite fits a comment'

@@ -1,0 +1,31 @@
+#!/bin/sh
+. tests/support/lib.sh
+set -- testdata/base.out testdata/cand.out
+
+prints 'valgrind --tool=callgrind' --help
+prints 'Usage:' "$@" -h --nonsense
+prints 'cgdelta 1.' --version
+cgdelta --help | awk 'length > 80 { wide = 1 } END { exit wide || NR > 40 }'
+verdict 'the help fits a screen'
+refuses 'did you mean --fail-above?' "$@" --fail-abvoe 1%
+refuses 'did you mean --inclusive?' "$@" --incl
+refuses 'did you mean --format?' "$@" -xformat
+refuses '--help lists them' "$@" --frobnicate
+refuses 'unknown option -x' "$@" -x
+refuses '--fail-above' "$@" --threshold=5%
+refuses '--top needs a value' "$@" -n
+refuses '--by needs a value: function|' "$@" --by
+refuses '--all takes no value' "$@" --all=yes
+refuses 'a whole number' "$@" --top -1
+refuses 'a whole number' "$@" --width wide
+refuses 'table|markdown|json|csv' "$@" --format xml
+refuses 'the name is empty' "$@" --event=
+refuses '--only' "$@" --only '('
+refuses 'an empty expression' "$@" --ignore ''
+refuses 'choose that with --event' "$@" --min-delta Dr=5
+refuses 'no place in CSV' "$@" --explain main -fcsv
+refuses 'a third input' "$@" more
+refuses 'only one of the two' - -
+refuses '(standard input): the file is empty'
+cp "$1" ./-x
+exits 0 -- -x "$2"
