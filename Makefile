@@ -97,6 +97,7 @@ bless:
 	BLESS=1 $(MAKE) test
 
 coverage:
+	rm -rf $(BUILD)/coverage
 	$(MAKE) BUILD=$(BUILD)/coverage PROGRAM=$(BUILD)/coverage/cgdelta CC=gcc CFLAGS='-O0 --coverage' test
 	sh tests/coverage.sh $(BUILD)/coverage
 

@@ -17,7 +17,12 @@ struct str {
 #define NOT_FOUND SIZE_MAX
 
 /* For "%.*s" in a message, which a 100 KB symbol must not flood. */
-#define STR_ARG(s) (int)((s).len < 300 ? (s).len : 300), (s).ptr
+#define STR_ARG(s) str_quoted_length(s), (s).ptr
+
+static inline int str_quoted_length(struct str s)
+{
+	return s.len < 300 ? (int)s.len : 300;
+}
 
 static inline bool is_digit(char c)
 {

@@ -124,16 +124,18 @@ void builder_note_creator(struct builder *builder, struct str creator)
 
 void builder_note_cache(struct builder *builder, struct str label, struct str value)
 {
+	enum {
+		MOST_BYTES = 1024
+	};
 	struct str known = builder->profile.caches;
-	struct buf caches = {.arena = builder->reader->arena};
-	if (str_trim(value).len == 0)
-		return;
-	buf_add(&caches, label);
+	char wanted[sizeof "D1 cache"] = {0};
+	memcpy(wanted, label.ptr, str_head(label, sizeof wanted - 1).len);
 	/* A profile in several parts repeats itself. */
-	if (str_has(known, buf_terminated(&caches)))
+	if (str_trim(value).len == 0 || known.len > MOST_BYTES || str_has(known, wanted))
 		return;
+	struct buf caches = {.arena = builder->reader->arena};
 	buf_set(&caches, known);
-	buf_printf(&caches, "%s%.*s", known.len > 0 ? "; " : "", STR_ARG(label));
+	buf_printf(&caches, "%s%s", known.len > 0 ? "; " : "", wanted);
 	for (struct str word; (word = str_next_word(&value)).len > 0;)
 		buf_printf(&caches, " %.*s", STR_ARG(word));
 	builder->profile.caches = buf_str(&caches);

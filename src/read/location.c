@@ -34,7 +34,8 @@ static bool ends_with_extension(struct str path)
 static bool is_drive_colon(struct str text, size_t at)
 {
 	return is_one_of(str_at(text, at + 1), "\\/") && is_alpha(str_at(text, at - 1)) &&
-	       (at == 1 || is_one_of(str_at(text, at - 2), "/:"));
+	       (at == 1 || str_at(text, at - 2) == '/' ||
+	        (str_at(text, at - 2) == ':' && str_at(text, at - 3) != ':'));
 }
 
 static size_t find_end_of_file(struct str text)
@@ -76,7 +77,8 @@ static size_t find_start_of_file(struct str text)
 	static const char *const path_starts[] = {":/", ":./", ":../", ":" UNKNOWN_TEXT, NULL};
 	size_t last = NOT_FOUND;
 	for (size_t at = 1; at < text.len; at++) {
-		if (text.ptr[at] != ':' || is_drive_colon(text, at))
+		/* The function comes first here, even one with a name of one letter. */
+		if (text.ptr[at] != ':' || (at > 1 && is_drive_colon(text, at)))
 			continue;
 		if (str_starts_any(str_skip(text, at), path_starts))
 			return at;

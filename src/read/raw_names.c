@@ -76,9 +76,7 @@ static struct str without_pprof_ordinal(struct str text)
 	if (!str_chop(&rest, "/"))
 		return text;
 	rest.len -= str_span_back(rest, is_digit);
-	return str_chop(&rest, " [") || str_is(rest, "[")
-	               ? str_head(rest, rest.len - str_is(rest, "["))
-	               : text;
+	return str_chop(&rest, "[") && (rest.len == 0 || str_chop(&rest, " ")) ? rest : text;
 }
 
 static bool spelt_out(struct raw_names *names, struct builder *builder, enum name_table table,

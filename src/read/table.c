@@ -308,7 +308,8 @@ bool table_read_row(struct table *table, struct tokens *tokens, bool *was_row)
 
 	struct location location;
 	if (!locate(table, row, &location) || str_has(buf_str(&row->text), "%) ")) {
-		bool is_certainly_a_row = table->has_percentages || row->is_last_word;
+		bool is_certainly_a_row =
+		        table->has_percentages || row->is_last_word || row->is_outer;
 		if (is_certainly_a_row && table->unreadable_line == 0)
 			table->unreadable_line = row->line;
 		table->is_interrupted = true;

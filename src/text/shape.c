@@ -115,6 +115,16 @@ bool shape_is_prose(struct str line)
 	       (str_all(second, is_alpha) && str_all(str_next_word(&line), is_alpha));
 }
 
+bool shape_goes_on_a_name(struct str line)
+{
+	static const char *const starts[] = {"[/",    "[.",       "[?", "[clone",
+	                                     "const", "volatile", "&",  NULL};
+	struct str rest = line = str_trim(line);
+	struct str first = str_next_word(&rest);
+	return !shape_is_prose(line) && (str_starts_any(line, starts) || str_has(line, "(") ||
+	                                 str_has(first, ":") || str_has(first, "/"));
+}
+
 bool shape_is_packed(struct str line)
 {
 	size_t rule = shape_find_rule(line);

@@ -26,6 +26,9 @@ bool shape_is_cut_between(struct str line, struct str next);
 
 bool shape_is_prose(struct str line);
 
+/* Whether a name whose brackets are all closed could go on with this. */
+bool shape_goes_on_a_name(struct str line);
+
 /* Several records share the line: the text's own newlines are gone. */
 bool shape_is_packed(struct str line);
 

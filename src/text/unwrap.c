@@ -204,13 +204,15 @@ static enum joint find_joint(const struct unwrap *unwrap, const struct piece *pi
 	size_t with_next_word = width + 1 + str_span(str_trim(next), is_word_part);
 	if (layout->packed && with_next_word * 4 < layout->width * 3 && shape_is_prose(next))
 		return JOINT_NEWLINE;
+	bool is_split = splits_a_word(layout, line, next);
 	if (!must_go_on && !layout->packed) {
-		bool is_full = with_next_word >= NARROWEST_WRAP;
-		bool may_go_on = !ends_with_object(line->text) && !shape_is_prose(next);
-		if (!record->is_row || !is_full || (record->open_brackets == 0 && !may_go_on))
+		bool may_go_on = record->open_brackets > 0 || shape_is_only_counts(next) ||
+		                 (!ends_with_object(line->text) &&
+		                  (is_split ? !shape_is_prose(next) : shape_goes_on_a_name(next)));
+		if (!record->is_row || with_next_word < NARROWEST_WRAP || !may_go_on)
 			return JOINT_NEWLINE;
 	}
-	return splits_a_word(layout, line, next) ? JOINT_GLUE : JOINT_SPACE;
+	return is_split ? JOINT_GLUE : JOINT_SPACE;
 }
 
 bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum joint *joint)

@@ -157,3 +157,29 @@ bad 'does not fit in 64 bits' 'events: Ir\nfn=f\n1 0x8000000000000000\n'
 bad 'do not fit in 64 bits' 'events: Ir\nfn=f\n1 -9223372036854775807\n'
 bad 'does not fit in 64 bits' 'events: Ir\nfn=f\ncfn=g\ncalls=1 1\n1 9223372036854775807\ncalls=1 1\n1 1\n'
 refuses 'missing: No such file' testdata/base.out missing
+refuses '(standard input): ' testdata/base.out - <testdata
+bad 'expected a count' 'events: Ir\nfn=f\n1 0xg\n'
+bad 'expected a count' 'events: Ir\nfn=f\n1 5\ntotals: five\n'
+bad 'expected a position' 'events: Ir\nfn=f\n1,5 5\n'
+bad "outside the profile's header" '# callgrind format\nfn=f\n'
+bad 'a file to itself' 'events: Ir\nfn=f\n1 5\ntotals: 5\nCandidate output:\n'
+bad 'kinds of position' 'positions: a b c d\nevents: Ir\nfn=f\n'
+bad "its 'summary:' line is missing" 'cmd: x\nevents: Ir\n'
+nine=$(printf '1 999999999999999999\\n%.0s' 1 2 3 4 5 6 7 8 9)
+bad 'does not fit in 64 bits' "events: Ir\nfn=f\n$nine${nine}fn=g\n"
+bad 'does not fit in 64 bits' "events: Ir\nfn=f\n${nine}fn=g\n${nine}fn=h\n"
+
+# Parts may differ in their events, and a header's fields in their order.
+printf 'events: Ir\npositions: instr line\nfn=(1)x\n1 1 0xA\ntotals: 0xa\npart: 2\nevents: Dr Ir\nfn=f [1]\n1 2 3\ntotals: 2 3\n' >parts
+prints '{"name": "Ir", "base": 13,' parts parts -fjson
+# Memory that is given back is a negative cost, and may exceed the total.
+printf 'events: Memory\nfn=main\n1 -90\ncfn=f\ncalls=1 1\n1 100\nfn=f\n1 100\n' >memory
+prints 'f,,,unchanged,100,100' memory memory --inclusive -afcsv
+prints 'cause: leaf' $d/pprof-go1.19.out /dev/stdin <<END
+$(sed 's/^0x400533 2 170/0x400533 2 270/; s/^\* \* 110/* * 210/; s/^\* \* 140/* * 240/; s/^\* \* 180/* * 280/' $d/pprof-go1.19.out)
+END
+printf 'events: Ir I1mr D1mr D1mw ILmr DLmr DLmw\nfn=f\n1 1 0 0 0 99999999999999999\n' >huge
+refuses 'CEst is not on both sides' huge huge -e CEst
+refuses 'Hits is not on both sides: ' testdata/base.out testdata/cand.out -e Hits
+refuses "$inclusive lists inclusive" $d/callgrind-3.19-base.out $inclusive
+refuses 'cand.txt has none' testdata/base.out testdata/cand.txt --inclusive

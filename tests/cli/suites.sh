@@ -81,3 +81,29 @@ verdict 'every row of a large suite'
 run base cand -fmarkdown --fail-function-above 0
 [ "$status" -eq 1 ] && [ "$(wc -c <out)" -lt 60000 ] && grep -q 'no room here' out
 verdict 'a large suite fits a comment'
+
+# The mean of 8, 1/8 and 27 is 3; one that grew from nothing has no ratio, and is the worst.
+rm -rf base cand && mkdir base cand
+for benchmark in a:100:800 b:800:100 c:100:2700 d:0:5; do
+	costs=${benchmark#*:}
+	raw "base/${benchmark%%:*}" main="${costs%:*}"
+	raw "cand/${benchmark%%:*}" main="${costs#*:}"
+done
+prints '"geomean_percent": 200.0,' base cand -fjson
+run base cand
+[ "$(sed -n 's/^== \(.\).*/\1/p' out | tr -d '\n')" = dca ] && grep -q '3 worse and 1 better' out
+verdict 'the worst three are detailed'
+prints 'within --fail-above 9000 and --fail-function-above 9000' base cand --fail-above 9000 --fail-function-above 9000
+refuses 'benchmark a: the event Dr' base cand -e Dr
+refuses 'benchmark a: the event Dr' base cand --fail-above Dr=1
+rm base/c cand/c base/d cand/d
+prints 'geometric mean 0%' base cand
+raw base/b main=9000
+warns candidate-tiny base cand
+rm base/? cand/?
+printf 'Ir file:function\n9 a.c:f\n' | tee base/callgrind.out.x >cand/callgrind.out.x
+for n in 1 2 3 4 5 6; do echo notes >base/$n.md; done
+prints 'and 1 more' base cand
+prints '"geomean_percent": null' base cand -fjson
+printf 'events: Time\nfn=f\n1 5\n' | tee base/php >cand/php
+prints 'callgrind.out.x (Ir)' base cand

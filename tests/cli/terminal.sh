@@ -61,3 +61,13 @@ verdict 'a terminal without UTF-8 gets them escaped'
 "$BUILD/on-terminal" 80 sh -c '{ cat a; sleep 2; } | cgdelta - b' >out
 grep -q 'cgdelta: read 0 MB' out && grep -q 'total$' out
 verdict 'progress on a terminal'
+
+for variable in LC_CTYPE=en_US.utf8 LANG=C.utf-8; do
+	env LC_ALL= LC_CTYPE= LANG= "$variable" "$BUILD/on-terminal" 80 cgdelta "$@" >out
+	grep -q "$(printf '\342\224\202')" out
+	verdict "UTF-8 by $variable"
+done
+COLUMNS=44 "$BUILD/on-terminal" 0 cgdelta "$@" >out
+awk 'length > 44 { exit 1 }' out
+verdict 'COLUMNS, where the terminal does not know'
+prints '+128,000  _int_free' testdata/base.out testdata/cand.out --width 20

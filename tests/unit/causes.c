@@ -64,6 +64,23 @@ static const struct {
          "g -200 inlined:g -200"},
         {"inlining undone", "main 0 f 1 900; f 900", "main 0 f 1 1100; f 100 g 10 1000; g 1000",
          "g +200 apart:g +200"},
+        {"inlining into two callers, which take over its calls",
+         "main 0 a 1 1000 b 1 2000; a 100 g 10 900; b 200 g 20 1800; g 2100 h 30 600; h 600",
+         "main 0 a 1 900 b 1 1800; a 700 h 10 200; b 1400 h 20 400; h 600",
+         "g -300 inlined:g -300"},
+        {"a callee that went with its calls",
+         "main 0 f 1 3100 h 1 5; f 100 g 10 3000; g 1000 h 10 2000; h 2005",
+         "main 0 f 1 900 h 1 5; f 900; h 5", "f -2,200"},
+        {"a caller that was rewritten", "main 0 f 1 1100; f 100 g 10 1000; g 1000",
+         "main 0 f 1 2900; f 900 h 10 2000; h 2000", "f +1,800"},
+        {"two inlinings, one of a library's function",
+         "main 0 a 1 1100 b 1 2100; a 100 core::g 10 1000; core::g 1000; b 100 h 10 2000; h 2000",
+         "main 0 a 1 900 b 1 1700; a 900; b 1700",
+         "h -400 a -200 inlined:h -400 inlined:core::g -200"},
+        {"a small change in a large function", "main 1000000", "main 1000200", ""},
+        {"a larger change in it", "main 1000000", "main 1002000", "main +2,000"},
+        {"an improvement beside a rise in start-up", "_dl_start 1000; main 1000",
+         "_dl_start 9000; main 900", ""},
         {"a callee that only vanished", "main 0 f 1 1100; f 100 g 10 1000; g 1000",
          "main 0 f 1 90; f 90", "f -1,010"},
         {"a renamed caller and callee", "main 5 old 2 90; old 50 aux 4 40; aux 40",
@@ -84,6 +101,47 @@ static void test_inclusive_costs(void)
 	check(a != NULL && b != NULL && a->cost[CAND] == 1111 && b->cost[CAND] == 1111,
 	      "unmarked recursion stops at the cycle's cost");
 	trial_free(trial);
+}
+
+static void check_report(const char *base, const char *cand, const char *options,
+                         const char *wanted)
+{
+	struct trial *trial = trial_run(profile(base), profile(cand), options);
+	check(str_has(trial->has_report ? buf_str(&trial->report) : trial->diag.error, wanted),
+	      "%s says %s", options, wanted);
+	trial_free(trial);
+}
+
+static void test_reports(void)
+{
+	const char *apart = "main 0 a 1 1000 b 1 2000; a 100 core::g 10 900; b 200 core::g 20 "
+	                    "1800; core::g 2700";
+	const char *joined = "main 0 a 1 900 b 1 1800; a 900; b 1800";
+	check_report(apart, joined, "",
+	             "moved: core::g is now inlined into b and 1 more, for a net of -300");
+	check_report(joined, apart, "-fmarkdown",
+	             "**Moved:** `core::g` is no longer inlined into `b`");
+	check_report(apart, joined, "-fjson",
+	             "\"caller\": \"b\", \"inlined_in\": \"cand\", \"net\": -300}");
+	apart = "main 0 f 1 1100; f 100 g 10 1000; g 1000";
+	check_report(apart, "main 0 f 1 900; f 900", "",
+	             "cause: g is now inlined into f, for a net of -200\n  via main > f\n");
+	check_report(apart, "main 0 f 1 3100; f 100 g 20 3000; g 3000", "",
+	             "called more, more per call  g");
+	check_report(apart, "main 0 f 1 200; f 100 g 1 100; g 100", "", "9 fewer calls to g -900");
+	check_report(apart, "main 0 f 1 1200; f 100 g 11 1100; g 1100", "--explain main",
+	             "+100                          (from no one caller)");
+	check_report("main 0 a 1 100 b 1 100 c 1 100; a 0 g 1 100; b 0 g 1 100; c 0 g 1 100; g 300",
+	             "main 0 a 1 200 b 1 200 c 1 200; a 0 g 1 200; b 0 g 1 200; c 0 g 1 200; g 600",
+	             "", "via main > a, among others");
+	/* f is entered again through both a and b, for 10 and 20. */
+	check_report("main 1",
+	             "main 1 f 1 37; f 1 a 1 12 b 1 24; a 2 f'2 1 10; b 4 f'2 1 20; f'2 30",
+	             "--explain f -fjson", "\"delta\": 37, \"self\": 31, \"overlap\": 30");
+	const char *many = "m 0 x1 1 1 x2 1 1 x3 1 1 x4 1 1 x5 1 1 x6 1 1 x7 1 1 x8 1 1 x9 1 1 xa "
+	                   "1 1 xb 1 1 xc 1 1 xd 1 1";
+	check_report("m 0", many, "--explain m", "   +1                          (1 more)");
+	check_report("m 0", many, "--explain x", "fits 13 functions");
 }
 
 static void test_deep_chain(void)
@@ -128,5 +186,6 @@ void test_causes(void)
 		trial_free(trial);
 	}
 	test_inclusive_costs();
+	test_reports();
 	test_deep_chain();
 }

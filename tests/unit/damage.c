@@ -79,8 +79,8 @@ static void collapsed_and_cut(struct str text, struct buf *out)
 static void entities(struct str text, struct buf *out)
 {
 	for (size_t i = 0; i < text.len; i++) {
-		static const char *const spellings[] = {"&lt;",   "&gt;",  "&amp;",
-		                                        "&#x27;", "&#91;", "\xc2\xa0"};
+		static const char *const spellings[] = {"&lt;",   "&gt;",   "&#38;",
+		                                        "&#x27;", "&#x5B;", "\xc2\xa0"};
 		size_t at = str_find_byte(STR("<>&'[ "), text.ptr[i]);
 		buf_add(out, at != NOT_FOUND ? str_from(spellings[at]) : str_slice(text, i, i + 1));
 	}
@@ -136,6 +136,10 @@ static const struct frame {
         {"in GitHub's log", "job\tstep\t" STAMP, "\n"},
         {"in GitLab's log", STAMP "01O ", "\n"},
         {"in Jenkins's log", "[09:26:53] ", "\n"},
+        {"in a log with a zone", "2026-03-14 09:26:53,589+01:00 ", "\n"},
+        {"in a log west of Greenwich", "2026-03-14T09:26:53-05:00 01E ", "\n"},
+        {"indented by a tab", "\t", "\n"},
+        {"with breaks as tags", "", "<br />\n", "<pre><code>\n", "</code></pre>\n"},
         {"coloured", "\033[0;32m", "\033[0m\n"},
         {"in a comment", "", "\n",
          "Seen on 3 of 12 (25.0%) runs: see below.\n<details>\n\n```text\n",
@@ -194,12 +198,14 @@ void test_damage(void)
 	        "testdata/dialects/callgrind_annotate-3.19-base.txt",
 	        "testdata/dialects/callgrind_annotate-3.19-base-sim.txt",
 	        "testdata/dialects/callgrind_annotate-3.19-base-tree-both.txt",
+	        "testdata/dialects/callgrind_annotate-3.19-base-sim-sort-hidden.txt",
 	        "testdata/dialects/cg_annotate-3.19-of-cg_diff-sim.txt",
 	        "testdata/dialects/cg_annotate-3.27-cpp-base.txt",
 	        "testdata/dialects/cg_annotate-3.27-diff.txt",
 	};
 	for (size_t i = 0; i < LENGTH(listings); i++)
 		test_file(listings[i], LENGTH(wrappings));
+	test_file("testdata/dialects/cg_annotate-3.27-diff-zero.txt", 2);
 	test_file("testdata/base.out", 1);
 	test_file("testdata/dialects/cachegrind-3.27-base.out", 1);
 }

@@ -1,6 +1,25 @@
 #include "../../src/report/fit.h"
 #include "check.h"
 
+static void test_escaping(void)
+{
+	static const char *const cases[][2] = {
+	        {"\x7f\xc2\x9b", "\\x7f\\u009b"},
+	        {"\xd8\x9c\xe2\x80\x8e\xe2\x80\x8f\xe2\x81\xa6\xef\xbb\xbf",
+	         "\\u061c\\u200e\\u200f\\u2066\\ufeff"},
+	        {"\xc0\x80\xf5", "\\xc0\\x80\\xf5"},
+	        {"\xe0\x80\x80", "\\xe0\\x80\\x80"},
+	        {"\xed\xa0\x80", "\\xed\\xa0\\x80"},
+	        {"\xf4\x90\x80\x80", "\\xf4\\x90\\x80\\x80"},
+	        {"a##b {closure#0}[", "a##b {closure#0}["},
+	};
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		struct buf text = text_new();
+		escape_text(&text, str_from(cases[i][0]));
+		check_text(buf_str(&text), cases[i][1], "escaping");
+	}
+}
+
 static void test_look_alikes(void)
 {
 	struct str names[] = {STR("sort<std::vector<std::pair<int, Apple>>>(int, int, int)"),
@@ -10,6 +29,12 @@ static void test_look_alikes(void)
 	fit_names(&test_arena, names, widths, LENGTH(names));
 	check(str_has(names[0], "Apple") && str_has(names[1], "Mango"),
 	      "look-alikes show what differs");
+	struct str same_word[] = {STR("sort<pair<pair<int, A>, A>>"),
+	                          STR("sort<pair<pair<int, B>, A>>"),
+	                          STR("sort<pair<pair<int, B>, B>>")};
+	fit_names(&test_arena, same_word, (const size_t[]){12, 12, 12}, LENGTH(same_word));
+	check(str_ends(same_word[1], "[B]") && str_ends(same_word[2], "[#3]"),
+	      "where the word is the same too, the row's number is shown");
 	check(!str_equal(names[1], names[2]) && text_columns(names[2]) <= 24,
 	      "no two rows look alike");
 }
@@ -31,6 +56,8 @@ void test_fitting(void)
 	        {"void std::sort<std::pair<int, long>*>(std::pair<int, long>*) const", 18,
 	         "sort<..>(..)"},
 	        {"bool geo::operator<<Wide>(Wide const&, Wide const&)", 20, "operator<<Wide>(..)"},
+	        {"a::b::<impl core::Fn<(u8, u16) -> u32> for F>::call", 24, "..call"},
+	        {"std::vector<int> geo::Grid::operator->(long, long", 20, "Grid::operator->(..)"},
 	        {"/usr/include/bits/vector.h", 16, "..bits/vector.h"},
 	        {"a_very_long_c_function_name", 14, "a_very_l..name"},
 	        {"\xe6\x97\xa5\xe6\x9c\xac\xe8\xaa\x9e\xe3\x81\xae\xe5\x90\x8d\xe5\x89\x8d", 8,
@@ -49,4 +76,5 @@ void test_fitting(void)
 	check_text(fit_name(&test_arena, buf_str(&huge), 30), "Scheduler<..>::dispatch(..)",
 	           "a name of 2,000 characters");
 	test_look_alikes();
+	test_escaping();
 }

@@ -25,6 +25,7 @@ void test_locations(void)
 	        {"C:\\My Project\\win.cpp:f()", "C:\\My Project\\win.cpp|f()|"},
 	        {"/usr/include/c++/12/new:std::a.b:c", "/usr/include/c++/12/new|std::a.b:c|"},
 	        {"php:internal:php::strlen", "php:internal|php::strlen|"},
+	        {"a.c++:f", "a.c++|f|"},
 	        {"more to come: soon", ""},
 	};
 	static const char *const function_first[][2] = {
@@ -32,6 +33,8 @@ void test_locations(void)
 	        {"odd():/tmp/a:b.cpp", "/tmp/a:b.cpp|odd()|"},
 	        {"f():C:\\win.cpp", "C:\\win.cpp|f()|"},
 	        {"geo::sum:", "|geo::sum|"},
+	        {"f:/a.c", "/a.c|f|"},
+	        {"geo::f:/a.c", "/a.c|geo::f|"},
 	        {"geo::su", ""},
 	};
 	static const char *const last_names[][2] = {
@@ -39,6 +42,8 @@ void test_locations(void)
 	        {"<T as U>::f see above", "<T as U>::f"},
 	        {"void A::f(int, long) const [clone .cold] Any ideas?",
 	         "void A::f(int, long) const [clone .cold]"},
+	        {"f(int)::{lambda()#1} a::b > thanks", "f(int)::{lambda()#1} a::b >"},
+	        {"unsigned a::b", "unsigned a::b"},
 	        {"operator new(unsigned long)", "operator new(unsigned long)"},
 	};
 	struct location location;

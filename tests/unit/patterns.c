@@ -30,7 +30,8 @@ void test_patterns(void)
 		           cases[i].rewrite);
 		patterns_free(&list);
 	}
-	static const char *const wrong[] = {"a/b/c/",  "s/a/b",     "s//b/",    "s/a/b/x", "s/(/b/",
+	static const char *const wrong[] = {"a/b/c/",  "sxaxbx",    "s/a",      "s/[a/b/",
+	                                    "s/a/b",   "s//b/",     "s/a/b/x",  "s/(/b/",
 	                                    "s/a/$1/", "s/(?:a)//", "s/a+?/b/", "s/\\pL//"};
 	for (size_t i = 0; i < LENGTH(wrong); i++) {
 		struct diag diag = {.arena = &test_arena};

@@ -29,6 +29,12 @@ static const char *const one_function[][2] = {
         {"ring_core_0_17_8_bn_mul", "ring_core_0_17_14__bn_mul"},
         {"secp_v0_9_2_verify", "secp_v1_0_0_verify"},
         {"inner.3", "inner.7"},
+        {"fmt.format__anon_301", "fmt.format__anon_377"},
+        {"main.main.func1", "main.main.func2"},
+        {"a::<impl a::T>::f", "b::<impl b::T>::f"},
+        {"a::(anonymous namespace)::T::~T()", "b::(anonymous namespace)::T::~T()"},
+        {"core::ptr::drop_in_place<T>",
+         "core::ptr::drop_in_place::<a::B>|core::ptr::drop_in_place::<fn() -> a::C>"},
         {"camlList__map_412", "camlList__map_418"},
         {"__memcpy_avx_unaligned_erms", "__memmove_sse2_unaligned"},
         {"f<g<int> >()", "f<g<int>>()"},
@@ -50,6 +56,8 @@ static const char *const one_function[][2] = {
 
 static const char *const two_functions[][2] = {
         {"encrypt", "decrypt"},
+        {"main.func1a", "main.func2a"},
+        {"block_1_2_3_4", "block_1_2_4_4"},
         {"sha256_block", "sha512_block"},
         {"f(int)", "f(long)"},
         {"f<A>()", "f<int>()"},

@@ -1,0 +1,108 @@
+#!/bin/sh
+# Hand-made listings, for what a recording seldom holds.
+. tests/support/lib.sh
+d=testdata/dialects
+
+lines() { # FILE LINE...
+	file=$1
+	shift
+	printf '%s\n' "$@" >"$file"
+}
+
+# Rows of zeros have no percentage, even in collapsed text; a name's own numbers are no row.
+lines a 'Ir 10 (100.0%) PROGRAM TOTALS Ir file:function 9 (90.00%) a.c:f<0, 0 std::x>() 1 (10.00%) a.c:g . a.c:h 0 ???:i 0 new:j 0 * a.c:k Any ideas?'
+run a a -afcsv
+[ "$(cut -d, -f1 out | tr '\n' ' ')" = 'name "f<0 g h i j k ' ]
+verdict 'zero rows in collapsed text'
+lines a 'Ir file:function' '9 a.c:f 1 a.c:g'
+refuses 'no percentages' a a
+lines a 'Ir file:function' '9 (90.00%) a.c:f 1 (10.00%) a.c:g' 'Base output: Ir file:function 8 (88.89%) a.c:f ===== Thanks'
+changes 'f=1 g=1' a
+lines a 'Ir file:function' '9 (90.00%) a.c:f' '1 (10.00%) a.c:g' '' 'Look at this one:' '9 (90.00%) a.c:f' '1 more to come: soon'
+prints 'f,,,unchanged,9,9' a a -afcsv
+lines a 'Ir Dr file:function' '9 (90.00%) 1 (50.00%) a.c:f' '5 (50.00%) a.c:g' '1 (10.00%) 1 (50.00%) a.c:h'
+refuses 'a:3: a row is damaged: expected 2 counts' a a
+lines a 'Ir file:function' '9 (90.00%) a.c:f' '5 (50.00%) 4 (40.00%)' '1 (10.00%) a.c:h'
+warns listing-cut-short a a
+lines a 'Ir Ir file:function' '9 1 a.c:f'
+refuses 'named twice' a a
+lines a 'file:function' '9 a.c:f'
+refuses 'does not name its events' a a
+lines a 'Events shown: Ir Dr' 'Auto-annotation: off' '9 PROGRAM TOTALS' 'Ir Dr file:function' '9 1 a.c:f'
+refuses 'shows 2 events, but has 1 totals' a a
+lines a 'The file:function column is odd; see the Output: below.'
+refuses 'not a Callgrind or Cachegrind profile' a a
+lines a '-9 PROGRAM TOTALS' 'Ir file:function' '-9223372036854775807 a.c:f'
+refuses 'do not fit' a
+lines a 'Ir file:function' '9223372036854775807 a.c:f' '1 a.c:g' '1 a.c:h'
+refuses 'a:3: the sum of Ir does not fit' a a
+lines a 'Ir function:file' '> 9223372036854775807 f:' '-9 /a.c' '1 /b.c'
+refuses 'does not fit' a
+lines a 'Ir file:function' '< 5 /a.c:f' 'Ir function:file' '> 5 f:/a.c' '> 2 <unspecified>:/a.c'
+prints '<unspecified>,,,unchanged,2,2' a a -afcsv
+lines a 'Ir 10 PROGRAM TOTALS' 'Ir function:file' '> 9 f:/a.c' '> 9 g:/a.c'
+refuses 'more than the total' a a
+# --cacheuse leaves its events out of the totals.
+lines a 'Ir AcCost1' '10 . PROGRAM TOTALS' 'Ir AcCost1 file:function' '10 7 a.c:f'
+prints 'the total is unknown' a a -e AcCost1
+
+# Rows that are not sorted bound nothing, but the remainder still does.
+listing a 1000 90 a.c:f=50 a.c:main=850
+listing b 1000 90 a.c:main=850 a.c:f=50 a.c:g=40
+prints 'g,,,changed,0,40,40,-60,40,true' a b -fcsv
+lines a 'Ir Dr file:function' '9 5 a.c:f'
+lines b 'Ir Dr file:function' '9 5 a.c:g'
+prints '?     5  g' a b -e Dr
+
+# A rename needs the other side to have listed the name, had it been there.
+listing a 1000 90 a.c:main=700 a.c:json::parse=200 a.c:f=50
+listing b 1000 90 a.c:main=700 a.c:xml::parse=200 a.c:f=50
+prints 'xml::parse (was json::parse)' a b --all
+prints 'xml::parse (was json::parse)' a b --all --width 120 --only json
+# shellcheck disable=SC2016 # the backticks are code spans
+prints '`xml::parse` (was `json::parse`)' a b --all -fmarkdown
+listing b 1000 90 a.c:main=700 a.c:f=200 a.c:xml::parse=50
+changes 'json::parse=-200 f=150 xml::parse=50' a b
+changes 'json::parse=200 f=-150 xml::parse=-50' b a
+lines diff 'Ir file:function' '70 a.c:m::{closure#1}' '-70 a.c:m::{closure#0}' '9 a.c:n::{closure#1}' '-5 a.c:n::{closure#0}' \
+	'3 a.c:<a::T>::f' '-2 a.c:a::T::f'
+changes 'n::{closure#1}=9 n::{closure#0}=-5 <a::T>::f=3 a::T::f=-2' diff
+
+# Owners are told apart by as little as will do.
+owners() { # LABEL ROW ROW ROW
+	listing a 600 100 "$2=300" "$3=200" "$4=100"
+	listing b 601 100 "$2=301" "$3=200" "$4=100"
+	changes "f@$1=1" a b
+}
+owners 'x.c in a.so' 'x.c:f [/a.so]' 'x.c:f [/b.so]' 'y.c:f [/a.so]'
+owners 'p/q/x.c in /a.so' 'p/q/x.c:f [/a.so]' 'r/q/x.c:f [/a.so]' 'y.c:f [/a.so]'
+owners 'a.so' '???:f [/a.so]' 'x.c:f [/b.so]' 'x.c:f.cold [???]'
+listing a 300 100 'x.c:f [/a]=200' 'y.c:f [/a]=100'
+listing b 310 100 'x.c:f [/a]=200' 'y.c:f [/a]=100' 'z.c:f [/a]=10'
+changes 'f=10' a b
+
+# callgrind_annotate leaves out its working directory.
+listing a 300 90 'x.c:f=200' 'sub/x.c:f=70'
+listing b 330 90 '/w/x.c:f=210' '/w/sub/x.c:f=90'
+changes 'sub/x.c=20 x.c=10' a b --by file
+listing a 400 90 '/old/x.c:f=200' '/new/y.c:g=100' '/old/y.c:g=60'
+listing b 410 90 '/new/x.c:f=210' '/new/y.c:g=100' '/old/y.c:g=60'
+prints 'f,,,changed,200,210,10,-30,50,true' a b -fcsv
+
+sed 's/part 1/part 2/' testdata/base.txt >later
+warns partial-run later testdata/cand.txt
+sed 's/Program termination/Client Request/' testdata/base.txt >earlier
+warns partial-run earlier testdata/cand.txt
+{ cat $d/cg_annotate-3.19-base-nopercs.txt && echo '-- User-annotated source: a.c' && echo '5 Base output: 1 a.c:f'; } >source
+changes '' source $d/cg_annotate-3.19-base-nopercs.txt
+sed 's/^10,243 .*/[left out]/' $d/cg_annotate-3.19-base-nopercs.txt >gap
+prints 'No listed function is sure' gap $d/cachegrind-3.27-base.out
+sed 's/^/bench | /; s/ *$//' testdata/base.txt >prefixed
+changes '' prefixed testdata/base.txt
+{ sed 's/^/> /' testdata/base.txt && cat $d/cg_annotate-3.27-base-nopercs.txt; } >quoted
+prints '938,470 -> 125,429' quoted
+# As a browser wraps: after hyphens, and in words too long for a line.
+fold -s -w 60 testdata/pairs/dependency-bump-base.txt | sed 's/ *$//' >wrapped
+changes '' wrapped testdata/pairs/dependency-bump-base.txt
+awk '{ if (length > 100) sub(/crc-/, "crc-\n"); print }' testdata/pairs/dependency-bump-base.txt >wrapped
+changes '' wrapped testdata/pairs/dependency-bump-base.txt --by file
