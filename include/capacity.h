@@ -10,6 +10,7 @@ enum {
 	MAX_NAMES = 10000000,
 	MAX_RECORDS = 20000000,       /* distinct rows, or distinct calls, in one profile */
 	MAX_SKIPPED_BYTES = 64 << 20, /* unrelated text in one stretch */
+	MAX_SKIPPED_LINES = 2000000,
 	MAX_DIRECTORY_DEPTH = 100,
 };
 

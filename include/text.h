@@ -37,6 +37,9 @@ const struct compression *text_compression(const struct text *text);
 /* The first lines, cleaned, to recognise the dialect by. */
 struct str text_preview(const struct text *text);
 
+/* An endless stream must end somewhere: too much text since the last call of this is an error. */
+void text_note_progress(struct text *text);
+
 /* A text is then read in one of two ways. Each view lasts until the next call. */
 
 /* As whole lines, many at a time. Each ends in a newline, and a NUL follows the last. */

@@ -21,7 +21,6 @@ struct scanner {
 	struct table *table;
 	bool in_table;
 	bool in_source; /* annotated source, whose lines can imitate anything */
-	uint64_t progress_at;
 };
 
 static const struct label {
@@ -345,7 +344,9 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 	if ((token->word.is_rule || token->word.ends_block || scanner->in_source) &&
 	    !close_table(scanner))
 		return false;
-	pass_word(scanner, token);
+	/* These were no totals, and neither is any tail of them. */
+	for (size_t n = scanner->in_table || cells == 0 ? 1 : cells; n > 0; n--)
+		pass_word(scanner, tokens_peek(tokens, 0));
 	return true;
 }
 
@@ -366,14 +367,9 @@ bool listings_read(struct reader *reader, struct text *text, const char *path, s
 		if (scanner.in_table && !table_read_row(scanner.table, scanner.tokens, &was_row))
 			return false;
 		if (was_row)
-			scanner.progress_at = scanner.tokens->bytes_passed;
+			text_note_progress(text);
 		else if (!scan_other(&scanner, token))
 			return false;
-		/* An endless stream must end somewhere. */
-		if (scanner.tokens->bytes_passed - scanner.progress_at > MAX_SKIPPED_BYTES)
-			return fail_at(reader->diag, path, line,
-			               "more unrelated text than the limit of %d bytes",
-			               MAX_SKIPPED_BYTES);
 	}
 	return !reader->diag->failed && close_listing(&scanner, line);
 }

@@ -19,7 +19,7 @@ struct raw {
 	/* Own costs since the place last changed: most lines need only add to these. */
 	struct plain_costs pending;
 	bool has_pending;
-	size_t skipped_bytes;
+	bool has_progressed; /* in the lines at hand */
 };
 
 static const struct place no_callee = {NONE, NONE, NONE, NONE};
@@ -240,16 +240,14 @@ static bool skip_foreign_line(struct raw *raw, struct str line)
 		                    has_begun ? "total" : "header");
 	if (has_listing_sign(line) || (has_begun && str_has(line, " output:")))
 		return BUILDER_FAIL(builder, "a raw profile must have a file to itself");
-	raw->skipped_bytes += line.len + 1;
-	return raw->skipped_bytes < MAX_SKIPPED_BYTES ||
-	       BUILDER_FAIL(builder, "more unrelated text than the limit of %d bytes",
-	                    MAX_SKIPPED_BYTES);
+	return true;
 }
 
 static bool read_line(struct raw *raw, struct str line)
 {
 	bool known = false;
 	bool in_body = raw->header.in_body;
+	raw->has_progressed = raw->has_progressed || (in_body && line.ptr[0] != '#');
 	if (in_body && starts_position(line.ptr[0]))
 		return read_cost_line(raw, line);
 	if (line.ptr[0] == '#')
@@ -290,6 +288,7 @@ static bool read_plain_lines(struct raw *raw, struct str *lines)
 	}
 	uint64_t count = starts_position(lines->ptr[0]) ? plain_costs_run(&raw->pending, lines) : 0;
 	raw->has_pending = raw->has_pending || count > 0;
+	raw->has_progressed = true;
 	raw->builder.line += count;
 	return true;
 }
@@ -332,6 +331,9 @@ static bool read_all(struct raw *raw, struct text *text)
 		if (!read_lines(raw, lines, &last))
 			return false;
 		ends_in_header = is_start_of_a_header(last);
+		if (raw->has_progressed)
+			text_note_progress(text);
+		raw->has_progressed = false;
 	}
 	if (raw->builder.reader->diag->failed || !flush_pending(raw))
 		return false;

@@ -111,7 +111,7 @@ const struct token *tokens_peek(struct tokens *tokens, size_t ahead)
 void tokens_skip(struct tokens *tokens, size_t count)
 {
 	for (; count > 0 && tokens_peek(tokens, 0) != NULL; count--) {
-		tokens->bytes_passed += token_at(tokens, 0)->word.text.len + 1;
+
 		tokens->first++;
 		tokens->count--;
 	}

@@ -30,7 +30,6 @@ struct tokens {
 	struct token ring[TOKEN_RING];
 	size_t first, count;
 	bool at_end;
-	uint64_t bytes_passed;
 };
 
 struct tokens *tokens_open(struct arena *arena, struct text *text);

@@ -139,6 +139,12 @@ static struct str tail_within(struct str text, size_t width)
 	return text_columns(tail) > width ? str_skip(tail, head_within(tail, 2).len) : tail;
 }
 
+/* A closure, a turbofish or a call operator is known only by the segment before it. */
+static bool says_little(struct str segment)
+{
+	return is_one_of(str_at(segment, 0), "<{$") || str_starts(segment, "operator()");
+}
+
 /* Drops leading segments whole while that is enough, and then the middle of the last. */
 static void cut(struct str name, size_t width, struct buf *out)
 {
@@ -147,7 +153,7 @@ static void cut(struct str name, size_t width, struct buf *out)
 	for (size_t at = 0; at < name.len;) {
 		struct str rest = str_skip(name, at);
 		bool is_joint = str_starts(rest, "/") ||
-		                (str_starts(rest, "::") && !is_one_of(str_at(rest, 2), "<{$"));
+		                (str_starts(rest, "::") && !says_little(str_skip(rest, 2)));
 		size_t size = operator_length(rest);
 		if (size == 0)
 			size = is_one_of(rest.ptr[0], "<(") ? group_length(rest)

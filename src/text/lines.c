@@ -1,6 +1,7 @@
 #include "lines.h"
 
 #include "capacity.h"
+#include "count.h"
 #include "markup.h"
 
 /* Takes a line off the source or, from a long one, a piece that ends with a space. */
@@ -47,10 +48,21 @@ static void remove_perl_warning(struct piece *piece)
 	}
 }
 
+bool lines_count_idle(struct lines *lines, size_t bytes)
+{
+	lines->idle_bytes += bytes;
+	if (lines->idle_bytes <= MAX_SKIPPED_BYTES && ++lines->idle_lines <= MAX_SKIPPED_LINES)
+		return true;
+	return fail(lines->source->diag,
+	            "%s: more unrelated text than the limit of %d MiB or %s lines",
+	            lines->source->input->path, MAX_SKIPPED_BYTES >> 20,
+	            count_text(MAX_SKIPPED_LINES).text);
+}
+
 bool lines_next(struct lines *lines, struct piece *piece)
 {
 	*piece = (struct piece){.line = lines->line + 1, .starts_line = !lines->mid_line};
-	if (!take(lines, piece))
+	if (!take(lines, piece) || !lines_count_idle(lines, piece->text.len))
 		return false;
 	lines->line += piece->ends_line;
 	piece->width[AS_WRITTEN] = piece->text.len;

@@ -26,7 +26,11 @@ struct lines {
 	struct buf scratch;
 	uint64_t line; /* lines ended so far */
 	bool mid_line;
+	uint64_t idle_bytes, idle_lines; /* since the parser last found something */
 };
+
+/* Counts text as idle, and fails once there is too much of it. */
+bool lines_count_idle(struct lines *lines, size_t bytes);
 
 /* The piece lasts until the next call. */
 bool lines_next(struct lines *lines, struct piece *piece);

@@ -74,6 +74,11 @@ struct str text_preview(const struct text *text)
 	return buf_str(&text->preview);
 }
 
+void text_note_progress(struct text *text)
+{
+	text->lines.idle_bytes = text->lines.idle_lines = 0;
+}
+
 bool text_lacks_final_newline(const struct text *text)
 {
 	return text->lacks_final_newline;
@@ -119,7 +124,7 @@ static bool lines_in_place(struct text *text, struct str *lines)
 			text->covered_at = source->window.ptr + source->start;
 			text->covered = *text->covered_at;
 			*text->covered_at = '\0';
-			return true;
+			return lines_count_idle(&text->lines, lines->len);
 		}
 		if (unused.len > MAX_NAME_BYTES)
 			return too_long(text, "line");

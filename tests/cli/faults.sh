@@ -33,6 +33,7 @@ endless() { # TEXT HEAD BYTE
 	verdict "endless input ends with '$1'"
 }
 endless 'a word is longer' '' 0
+endless 'more unrelated text' '' '\n'
 endless 'a line is longer' 'events: Ir\nfn=' x
 endless 'a line is longer' '> events: Ir\n> fn=' ' '
 line=$(awk 'BEGIN { printf "%04000d.", 0 }')
