@@ -19,14 +19,16 @@ BUILD = build
 PROGRAM = cgdelta
 
 MODULES = \
-	base/arena base/buf base/context base/count base/diag base/intern base/limit base/pattern base/str \
+	base/arena base/buf base/context base/count base/diag base/intern base/limit \
+	base/pattern base/str \
 	text/lines text/margin text/markup text/shape text/source text/text text/unwrap \
-	read/builder  read/cutoff read/listing read/location read/plain_costs read/raw \
+	read/builder read/cutoff read/listing read/location read/plain_costs read/raw \
 	read/raw_ending read/raw_header read/raw_names read/read read/table read/tokens \
 	match/damaged match/lambdas match/match match/owners match/partners match/paths \
 	match/renames match/rust_demangle match/rust_schemes match/stable_name match/stable_path \
 	match/symbols match/twins \
-	graph/blame graph/causes graph/components graph/explain graph/graph graph/inlining graph/roles \
+	graph/blame graph/causes graph/components graph/describe graph/explain graph/graph \
+	graph/inlining graph/roles \
 	compare/compare compare/metrics compare/rank compare/tally compare/warnings \
 	gate/gate \
 	report/columns report/csv report/escape report/fit report/grid report/json report/layout \

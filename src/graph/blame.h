@@ -33,6 +33,10 @@ struct blame blame_assign(struct arena *arena, const struct graph *graph);
 /* With the same own cost, and the same calls. */
 bool runs_as_before(const struct graph *graph, uint32_t node);
 
+/* describe.c */
+struct cause cause_describe(struct arena *arena, const struct graph *graph,
+                            const struct blame *blame, uint32_t node);
+
 /* One caller's part in an inlining. */
 struct move {
 	uint32_t caller, callee;

@@ -1,11 +1,8 @@
 /* Which functions to name as causes. A wrong one is worse than none. */
-#include <float.h>
-
 #include "blame.h"
 
 enum {
-	MAX_CAUSES = 5,
-	MAX_CALLEES = 3
+	MAX_CAUSES = 5
 };
 
 /* A cause's own doing must reach these shares. */
@@ -18,15 +15,11 @@ static const double least_of_its_cost = 0.005;   /* unless it reaches ten times 
 static const double most_jitter = 0.25;
 static const double most_jitter_instructions = 32; /* near a page's end, strcmp costs double */
 
-/* Past that, a function whose only blame is a library's must still be this share of all movement.
- */
+/* Past that, blame that is only the C library's must still be this share of all movement. */
 static const double least_if_only_indirect = 1.0 / 3;
 
 /* The change is diffuse unless the causes together are this share of all movement. */
 static const double least_coverage = 2.0 / 3;
-
-/* A callee is named beside a cause if it is this share of what the cause did. */
-static const double least_of_its_doing = 0.15;
 
 static bool is_timed(struct str event)
 {
@@ -74,67 +67,6 @@ static bool is_jitter(const struct graph *graph, uint32_t node)
 			return false;
 	}
 	return true;
-}
-
-/* Climbs by the callers that carry most of the change, never visiting one twice. */
-static void trace_path(struct arena *arena, const struct graph *graph, uint32_t node,
-                       struct cause *cause)
-{
-	bool *visited = NEW(arena, bool, graph->node_count);
-	double direction = cause->delta < 0 ? -1 : 1;
-	while (node != NONE) {
-		visited[node] = true;
-		VEC_PUSH(arena, cause->path, &graph->matching->functions.at[node]);
-		const struct edge *best = NULL;
-		FOR_EDGES (graph->in, node, i) {
-			const struct edge *edge = &graph->edges.at[graph->in.edges[i]];
-			if (!visited[edge->caller] && !edge->to_nested &&
-			    (best == NULL || direction * (double)change(edge->cost) >
-			                             direction * (double)change(best->cost)))
-				best = edge;
-		}
-		if (best != NULL && cause->path.len == 1)
-			cause->has_other_paths = direction * (double)change(best->cost) <
-			                         direction * (double)cause->delta / 2;
-		node = best != NULL ? best->caller : NONE;
-	}
-	arena_release(arena, visited);
-	for (size_t i = 0, j = cause->path.len - 1; i < j; i++, j--) {
-		const struct function *step = cause->path.at[i];
-		cause->path.at[i] = cause->path.at[j];
-		cause->path.at[j] = step;
-	}
-}
-
-static struct cause describe(struct arena *arena, const struct graph *graph,
-                             const struct blame *blame, uint32_t node)
-{
-	const struct function *functions = graph->matching->functions.at;
-	struct cause cause = {.function = &functions[node],
-	                      .delta = change(graph->nodes[node].inclusive),
-	                      .self = change(graph->nodes[node].self)};
-	for (double ceiling = DBL_MAX; cause.callees.len < MAX_CALLEES;) {
-		const struct edge *best = NULL;
-		double largest = least_of_its_doing;
-		FOR_EDGES (graph->out, node, i) {
-			const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
-			double share =
-			        magnitude(blame->on_callee[graph->out.edges[i]] / blame->own[node]);
-			if (share > largest && share < ceiling && !edge->to_nested) {
-				largest = share;
-				best = edge;
-			}
-		}
-		if (best == NULL)
-			break;
-		ceiling = largest;
-		VEC_PUSH(arena, cause.callees,
-		         (struct share){&functions[best->callee],
-		                        change(best->cost),
-		                        {best->count[BASE], best->count[CAND]}});
-	}
-	trace_path(arena, graph, node, &cause);
-	return cause;
 }
 
 static uint32_t next_largest(const struct graph *graph, const struct blame *blame,
@@ -189,43 +121,58 @@ static bool misses_the_point(const struct graph *graph, const struct causes *cau
 	return true;
 }
 
+/* Clears the blame that is nobody's, and returns the sum of the rest. */
+static double weigh_movement(const struct graph *graph, const bool *is_ignored, struct blame *blame)
+{
+	double movement = 0;
+	for (uint32_t n = 0; n < graph->node_count; n++) {
+		if (is_ignored[n] || blame->roles[n] == ROLE_STARTUP ||
+		    (blame->roles[n] == ROLE_PROGRAM && is_indirect(graph, blame, n) &&
+		     is_jitter(graph, n)))
+			blame->own[n] = 0;
+		movement += magnitude(blame->own[n]);
+	}
+	return movement;
+}
+
+static bool *find_candidates(struct arena *arena, const struct graph *graph,
+                             const struct blame *blame, const bool *is_inlined, double movement)
+{
+	double floor = noise_floor(graph);
+	bool *is_candidate = NEW(arena, bool, graph->node_count);
+	for (uint32_t n = 0; n < graph->node_count; n++) {
+		double size = magnitude(blame->own[n]);
+		if (size < 1 || size < floor || size < least_of_all_movement * movement ||
+		    blame->roles[n] != ROLE_PROGRAM)
+			continue;
+		bool is_weak =
+		        is_indirect(graph, blame, n) && size < least_if_only_indirect * movement;
+		is_candidate[n] =
+		        is_inlined[n] || (stands_out(graph, n, blame->own[n], floor) && !is_weak);
+	}
+	return is_candidate;
+}
+
 struct causes graph_causes(struct arena *arena, const struct graph *graph, const bool *is_ignored)
 {
 	struct arena scratch = {0};
 	struct causes causes = {0};
-	double floor = noise_floor(graph);
 	struct blame blame = blame_assign(&scratch, graph);
-	const bool *is_inlined = blame_inlined_callees(
-	        &scratch, graph, find_inlinings(arena, graph, floor, &causes), &blame);
-	double movement = 0;
-	bool has_ignored = false;
-	for (uint32_t n = 0; n < graph->node_count; n++) {
-		if (is_ignored[n] || blame.roles[n] == ROLE_STARTUP ||
-		    (blame.roles[n] == ROLE_PROGRAM && is_indirect(graph, &blame, n) &&
-		     is_jitter(graph, n)))
-			blame.own[n] = 0;
-		movement += magnitude(blame.own[n]);
-		has_ignored = has_ignored || is_ignored[n];
-	}
-	bool *is_candidate = NEW(&scratch, bool, graph->node_count);
-	for (uint32_t n = 0; n < graph->node_count; n++) {
-		double size = magnitude(blame.own[n]);
-		is_candidate[n] = size >= 1 && size >= floor &&
-		                  size >= least_of_all_movement * movement &&
-		                  blame.roles[n] == ROLE_PROGRAM &&
-		                  (is_inlined[n] || (stands_out(graph, n, blame.own[n], floor) &&
-		                                     (!is_indirect(graph, &blame, n) ||
-		                                      size >= least_if_only_indirect * movement)));
-	}
+	move_list moves = find_inlinings(arena, graph, noise_floor(graph), &causes);
+	const bool *is_inlined = blame_inlined_callees(&scratch, graph, moves, &blame);
+	double movement = weigh_movement(graph, is_ignored, &blame);
+	bool *is_candidate = find_candidates(&scratch, graph, &blame, is_inlined, movement);
 	double covered = 0;
 	for (uint32_t n; causes.list.len < MAX_CAUSES &&
 	                 (n = next_largest(graph, &blame, is_candidate)) != NONE;) {
 		is_candidate[n] = false;
 		covered += magnitude(blame.own[n]);
-		VEC_PUSH(arena, causes.list, describe(arena, graph, &blame, n));
+		VEC_PUSH(arena, causes.list, cause_describe(arena, graph, &blame, n));
 		if (is_inlined[n])
 			tie_to_inlining(&causes.list.at[causes.list.len - 1], &causes);
 	}
+	/* With functions set aside, the total is no longer what the causes should explain. */
+	bool has_ignored = memchr(is_ignored, true, graph->node_count) != NULL;
 	if (covered < least_coverage * movement ||
 	    (!has_ignored && misses_the_point(graph, &causes)))
 		causes.list.len = 0;

@@ -8,6 +8,11 @@ static bool is_in_standard_library(struct str name)
 	        "std::",   "core::",     "alloc::",     "hashbrown::",  "__rustc::",
 	        "__rust_", "__rdl_",     "__gnu_cxx::", "operator new", "operator delete",
 	        "php::",   "<built-in ", NULL};
+	/* These are Rust's; in C++, which has parameters, a namespace of that name is the
+	 * program's. */
+	static const char *const rust_roots[] = {"core::", "alloc::", NULL};
+	if (str_starts_any(name, rust_roots) && (str_ends(name, ")") || str_ends(name, ") const")))
+		return false;
 	if (str_eat(&name, "<") && !str_starts(name, "built-in ")) {
 		/* Only its owner can implement a trait for a type, or a type for a trait. */
 		size_t as = str_find(name, " as ");
@@ -44,8 +49,9 @@ enum role find_role(const struct graph *graph, uint32_t node)
 	                                              "libc++.so",  "libgcc_s", "libpthread",
 	                                              "libsystem_", NULL};
 	/* As they are named when linked statically. */
-	static const char *const runtime_names[] = {"__mem", "__str", "__libc_", "_int_",
-	                                            "_IO_",  "__vf",  NULL};
+	static const char *const runtime_names[] = {"__mem",       "__str",     "__libc_",
+	                                            "_int_malloc", "_int_free", "_int_realloc",
+	                                            "_IO_",        "__vf",      NULL};
 	static const char *const allocators[] = {"malloc", "calloc", "realloc", "free",
 	                                         "memcpy", "memset", "memmove", NULL};
 	struct str name = graph->matching->functions.at[node].name;

@@ -39,6 +39,8 @@ static const struct {
          "main 10 f 1 900 g 1 200; f 900; g 200", "f +400 g -300"},
         {"a larger copy", "main 10 f 1 1000; f 100 memcpy 1 900; memcpy 900",
          "main 10 f 1 9100; f 100 memcpy 1 9000; memcpy 9000", "f +8,100"},
+        {"a C++ namespace called core", "main 10 core::f() 1 900; core::f() 900",
+         "main 10 core::f() 1 1900; core::f() 1900", "core::f() +1,000"},
         {"a slower callback", "main 10 std::sort 1 1000; std::sort 500 less 50 500; less 500",
          "main 10 std::sort 1 1500; std::sort 500 less 50 1000; less 1000", "less +500"},
         {"a library's jitter", "main 10 __strcmp_avx2 100 2000; __strcmp_avx2 2000",
