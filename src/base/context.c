@@ -16,6 +16,17 @@ static bool begins_context(struct str name, size_t at)
 	return str_last(before) == ')';
 }
 
+/* Up to the closing quote of LLVM's ::'lambda', or of a template argument such as (char)'a'; or 0.
+ */
+static size_t quoted_length(struct str name, size_t at)
+{
+	struct str rest = str_skip(name, at + 1);
+	if (str_at(rest, 1) == '\'' && is_one_of(str_at(rest, 2), ">,"))
+		return 2;
+	bool is_lambda = str_starts(rest, "lambda") && str_ends(str_head(name, at), "::");
+	return is_lambda ? str_span(rest, is_alnum) + 1 : 0;
+}
+
 struct context context_split(struct str name)
 {
 	for (size_t at = 0;; at++) {
@@ -23,8 +34,11 @@ struct context context_split(struct str name)
 		if (step == NOT_FOUND)
 			return (struct context){.function = name};
 		at += step;
-		if (!begins_context(name, at))
+		size_t quoted = quoted_length(name, at);
+		if (quoted > 0 || !begins_context(name, at)) {
+			at += quoted;
 			continue;
+		}
 		struct str rest = str_skip(name, at);
 		size_t end = 1 + str_span(str_skip(rest, 1), is_digit);
 		if (end == 1 || (end < rest.len && rest.ptr[end] != '\''))

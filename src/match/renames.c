@@ -105,9 +105,14 @@ static size_t module_length(struct str text)
 	static const char anonymous[] = "(anonymous namespace)::";
 	if (str_starts(text, anonymous))
 		return strlen(anonymous);
+	/* Rust's own types are in lower case too, and nothing moves into the standard library. */
+	static const char *const kept[] = {"u8",  "u16", "u32", "u64",  "u128",  "usize",
+	                                   "i8",  "i16", "i32", "i64",  "i128",  "isize",
+	                                   "f32", "f64", "std", "core", "alloc", NULL};
 	size_t size = str_span(text, is_identifier);
 	struct str rest = str_skip(text, size);
-	if (size == 0 || is_upper(text.ptr[0]) || !str_eat(&rest, "::"))
+	if (size == 0 || is_upper(text.ptr[0]) || !str_eat(&rest, "::") ||
+	    str_is_any(str_head(text, size), kept))
 		return 0;
 	return is_identifier(str_at(rest, 0)) || str_starts(rest, "<impl ") ||
 	                       str_starts(rest, anonymous) || str_starts(rest, "~")
@@ -128,27 +133,41 @@ static bool without_modules(struct str name, struct buf *stem)
 	return true;
 }
 
-static struct str parent_of(struct str name)
+/* The path before the function's own name, and the last segment of that. */
+struct parent {
+	struct str path, last;
+};
+
+static struct parent parent_of(struct str name)
 {
-	name.len -= str_span_back(name, is_identifier);
-	str_chop(&name, "::");
-	return name;
+	struct str path = str_head(name, str_find_last_byte(name, '('));
+	path.len -= str_span_back(path, is_identifier);
+	str_chop(&path, "~");
+	if (!str_chop(&path, "::"))
+		path.len = 0;
+	return (struct parent){path, str_skip(path, path.len - str_span_back(path, is_identifier))};
 }
 
-/* Rust names a nested function parse::inner, and only a function called parse gives that away. */
+static bool lies_within(struct str inner, struct str outer)
+{
+	return str_equal(str_head(inner, outer.len), outer) &&
+	       !is_identifier(str_at(inner, outer.len));
+}
+
+/* A segment in lower case may be no module at all. */
 static bool parents_are_modules(const struct names *names, struct str a, struct str b)
 {
-	struct str parents[] = {parent_of(a), parent_of(b)};
-	struct str last[2];
-	bool has_function = false;
-	for (size_t i = 0; i < LENGTH(parents); i++) {
-		if (parents[i].len == (i == 0 ? a : b).len)
-			return true;
-		has_function = has_function || names_find(names, parents[i]) != NONE;
-		last[i] = str_skip(parents[i],
-		                   parents[i].len - str_span_back(parents[i], is_identifier));
-	}
-	return !has_function || str_equal(last[0], last[1]);
+	struct parent x = parent_of(a);
+	struct parent y = parent_of(b);
+	if (str_all(a, is_identifier) || str_all(b, is_identifier))
+		return false; /* a C function is in none */
+	if (str_equal(x.last, y.last) || x.last.len == 0 || y.last.len == 0)
+		return true;
+	/* In C++ it may be a class, so a namespace may only be added or taken away. */
+	if (str_has(a, "(") && !str_starts(a, "<"))
+		return lies_within(x.path, y.path) || lies_within(y.path, x.path);
+	/* In Rust it may be a function, round a nested one. */
+	return names_find(names, x.path) == NONE && names_find(names, y.path) == NONE;
 }
 
 static const struct rename_rule {

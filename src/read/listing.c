@@ -14,7 +14,7 @@ struct scanner {
 	struct tokens *tokens;
 	struct found *found;
 
-	enum side label;
+	enum side label, hint;
 	struct listing_header header;
 	enum field field;  /* the one that words are being added to */
 	struct buf recent; /* the words since the last rule: an excerpt's event names */
@@ -73,6 +73,23 @@ size_t listing_label(struct tokens *tokens, enum side *side)
 		return 0;
 	*side = token_says(tokens_peek(tokens, 0), STR("Base")) ? BASE : CAND;
 	return *side == BASE || token_says(tokens_peek(tokens, 0), STR("Candidate")) ? 2 : 0;
+}
+
+/* A word such as "After:" at the end of a line, which is weaker than a label. */
+static enum side find_hint(struct tokens *tokens)
+{
+	static const char *const hints[][SIDES] = {{"before:", "after:"},
+	                                           {"base:", "candidate:"},
+	                                           {"old:", "new:"},
+	                                           {"baseline:", "cand:"}};
+	const struct token *next = tokens_peek(tokens, 1);
+	if (next == NULL || !(next->word.starts_line || next->word.is_rule))
+		return SIDES;
+	for (size_t i = 0; i < LENGTH(hints); i++)
+		for (enum side side = BASE; side < SIDES; side++)
+			if (token_says(tokens_peek(tokens, 0), str_from(hints[i][side])))
+				return side;
+	return SIDES;
 }
 
 static void clear_header(struct scanner *scanner)
@@ -194,8 +211,9 @@ static bool close_table(struct scanner *scanner)
 		return BUILDER_FAIL(builder, "the file holds more than two listings; put each pair "
 		                             "in a file of its own");
 	found->labels[found->count] = scanner->label;
+	found->hints[found->count] = scanner->hint;
 	found->profiles[found->count++] = builder_finish(builder);
-	scanner->label = SIDES;
+	scanner->label = scanner->hint = SIDES;
 	clear_header(scanner);
 	return true;
 }
@@ -293,7 +311,9 @@ static void pass_word(struct scanner *scanner, const struct token *token)
 			buf_add(into, token->word.text);
 		}
 	}
-	if (scanner->field == FIELD_INVOCATION && str_is(token->word.text, "--diff"))
+	/* Wrapping may have joined the option to a neighbour. */
+	if (scanner->field == FIELD_INVOCATION &&
+	    (str_starts(token->word.text, "--diff") || str_ends(token->word.text, "--diff")))
 		scanner->header.is_difference = true;
 	tokens_skip(scanner->tokens, 1);
 }
@@ -333,6 +353,11 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 		scanner->label = side;
 		scanner->in_source = false;
 	}
+	if ((side = find_hint(tokens)) != SIDES) {
+		if (!close_table(scanner))
+			return false;
+		scanner->hint = side;
+	}
 	for (size_t i = 0; is_upper(str_at(token->word.text, 0)) && i < LENGTH(labels); i++) {
 		size_t words = tokens_match(tokens, 0, labels[i].phrase);
 		if (words > 0) {
@@ -357,6 +382,7 @@ bool listings_read(struct reader *reader, struct text *text, const char *path, s
 	                          .tokens = tokens_open(reader->arena, text),
 	                          .found = found,
 	                          .label = SIDES,
+	                          .hint = SIDES,
 	                          .recent.arena = reader->arena};
 	for (size_t i = 0; i < FIELDS; i++)
 		scanner.header.fields[i].arena = reader->arena;

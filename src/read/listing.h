@@ -9,6 +9,7 @@
 struct found {
 	struct profile profiles[SIDES];
 	enum side labels[SIDES]; /* SIDES for none */
+	enum side hints[SIDES];  /* from "Before:" and the like; they count only as a pair */
 	size_t count;
 };
 

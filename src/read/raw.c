@@ -46,7 +46,8 @@ bool raw_recognise(struct str preview)
 		if (has_listing_sign(line))
 			return false;
 		has_command = has_command || str_starts(line, "cmd: ");
-		has_events = has_events || str_starts(line, "events: ");
+		has_events =
+		        has_events || (str_starts(line, "events:") && is_blank(str_at(line, 7)));
 		/* A command can be long enough to fill the preview. */
 		if (has_command && preview.len == 0 && (has_events || line.len > 4096))
 			return true;

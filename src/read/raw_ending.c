@@ -71,7 +71,9 @@ static void warn_of_a_broken_run(const struct raw_header *header, const struct b
 		            "%s holds only a slice of a run; give all of its dumps and threads as "
 		            "one side, as in <(cat callgrind.out.PID*)",
 		            path);
-	if (header->repeats_a_slice || (header->writer == WRITER_XDEBUG && header->runs > 1))
+	if (header->repeats_a_slice ||
+	    ((header->writer == WRITER_XDEBUG || header->writer == WRITER_CACHEGRIND) &&
+	     header->runs > 1))
 		warning_add(diag, WARN_SEVERAL_RUNS,
 		            "%s holds more than one run; they are added up", path);
 	if (header->writer == WRITER_XDEBUG && header->summaries < header->runs) {

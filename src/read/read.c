@@ -103,7 +103,10 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 		              "the file holds a difference and another listing; give each alone");
 	if (found.labels[0] != SIDES && found.labels[0] == found.labels[1])
 		return refuse(reader, input, "both listings are labelled as the same side");
-	enum side first = found.labels[0] == CAND || found.labels[1] == BASE ? CAND : BASE;
+	bool has_labels = found.labels[0] != SIDES || found.labels[1] != SIDES;
+	bool is_reversed = has_labels ? found.labels[0] == CAND || found.labels[1] == BASE
+	                              : found.hints[0] == CAND && found.hints[1] == BASE;
+	enum side first = is_reversed ? CAND : BASE;
 	pair->profiles[first] = found.profiles[0];
 	pair->profiles[other_side(first)] = found.profiles[1];
 	return READ_OK;

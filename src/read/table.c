@@ -177,7 +177,10 @@ static bool add_function_first(struct table *table, const struct row_text *row,
 		table->function = builder_name(builder, location.function);
 		memcpy(table->unaccounted, costs, table->columns * sizeof *costs);
 	}
-	if (location.file.len == 0 || table->function == NONE)
+	/* More than the function has left is no file of it, but prose that begins with a number. */
+	bool is_prose = !table->header->is_difference && table->unaccounted[0] >= 0 &&
+	                costs[0] > table->unaccounted[0] && table->header->script == SCRIPT_PYTHON;
+	if (location.file.len == 0 || table->function == NONE || is_prose)
 		return !builder->reader->diag->failed;
 	for (size_t i = 0; i < table->columns; i++)
 		if (!count_add(&table->unaccounted[i], -costs[i]))
@@ -235,7 +238,8 @@ static bool resumes_table(const struct table *table, struct tokens *tokens, enum
 	    (table->has_percentages && cells == BARE_CELLS))
 		return false;
 	if (table->function_first || table->sort_column == NOT_FOUND || !table->held->is_present)
-		return table->has_percentages || !table->has_rows;
+		return table->has_percentages || !table->has_rows ||
+		       marker_length(table, tokens) > 0;
 	int64_t cost = tokens_peek(tokens, table->sort_column)->cell.count;
 	return count_abs(cost) <= count_abs(table->held->cells[table->sort_column].count);
 }

@@ -36,6 +36,11 @@ static bool eat_timestamp(struct str *line)
 	return true;
 }
 
+bool is_timestamp(struct str word)
+{
+	return str_at(word, strlen("0000-00-00")) == 'T' && eat_timestamp(&word);
+}
+
 static struct str without_timestamp(struct str line)
 {
 	if (eat_timestamp(&line))

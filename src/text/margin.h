@@ -16,4 +16,7 @@ struct margin {
 
 struct str margin_remove(struct margin *margin, struct str line);
 
+/* A log that was collapsed has its timestamps between its words. */
+bool is_timestamp(struct str word);
+
 #endif

@@ -91,6 +91,12 @@ struct str markup_remove(struct str text, struct buf *scratch)
 
 struct str markup_trim_tags(struct str line)
 {
+	/* In a chat, the fences share their lines with the text. */
+	if (str_starts(line, "```") && !str_all(str_trim(str_skip(line, 3)), is_alnum) &&
+	    str_has(line, " "))
+		str_eat(&line, "```");
+	if (!str_starts(str_trim(line), "```"))
+		str_chop(&line, "```");
 	while (str_eat(&line, "<pre>") || str_eat(&line, "<code>"))
 		continue;
 	while (str_chop(&line, "</pre>") || str_chop(&line, "</code>") || str_chop(&line, "<br>") ||

@@ -106,6 +106,8 @@ bool shape_is_prose(struct str line)
 		return true;
 	struct str first = str_next_word(&line);
 	struct str second = str_next_word(&line);
+	if (str_has(first, "@") && is_one_of(str_last(first), "$#")) /* a shell's prompt */
+		return true;
 	size_t letters = str_span(first, is_alpha);
 	bool punctuated = letters + 1 == first.len && is_one_of(str_last(first), "!.,:?");
 	if (letters == 0 || (letters < first.len && !punctuated))
@@ -121,8 +123,9 @@ bool shape_goes_on_a_name(struct str line)
 	                                     "const", "volatile", "&",  NULL};
 	struct str rest = line = str_trim(line);
 	struct str first = str_next_word(&rest);
-	return !shape_is_prose(line) && (str_starts_any(line, starts) || str_has(line, "(") ||
-	                                 str_has(first, ":") || str_has(first, "/"));
+	return !shape_is_prose(line) &&
+	       (str_starts_any(line, starts) || str_has(str_skip(line, 1), "(") ||
+	        str_has(first, ":") || str_has(first, "/"));
 }
 
 bool shape_is_packed(struct str line)
@@ -133,7 +136,16 @@ bool shape_is_packed(struct str line)
 		after = str_skip(after, str_span(after, is_dash));
 		return is_blank(str_at(after, 0)) && str_trim(after).len > 0;
 	}
-	if (str_has(line, "Events recorded:") && str_has(line, "Events shown:"))
+	static const char *const labels[] = {"Events recorded:", "Events shown:",
+	                                     "sort order:",      "Threshold",
+	                                     "Include dirs:",    "User annotated:"};
+	size_t label_count = 0;
+	for (size_t i = 0; i < LENGTH(labels); i++)
+		label_count += str_has(line, labels[i]);
+	struct str object = str_skip(line, str_find(line, "[/"));
+	struct str after_object = str_skip(object, str_find(object, "] "));
+	if ((label_count > 1 && !shape_starts_row(line)) ||
+	    (is_digit(str_at(after_object, 2)) && str_has(after_object, "%)")))
 		return true;
 	/* A percentage after a name belongs to the next row. */
 	struct str after_name = str_skip(line, str_find_byte(line, ':'));

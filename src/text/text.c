@@ -174,7 +174,7 @@ static bool finish_word(struct text *text, struct word *word)
 	return true;
 }
 
-bool text_word(struct text *text, struct word *word)
+static bool next_word(struct text *text, struct word *word)
 {
 	*word = (struct word){.text = str_next_word(&text->piece.text)};
 	for (enum joint joint; word->text.len == 0; word->text = str_next_word(&text->piece.text))
@@ -185,9 +185,19 @@ bool text_word(struct text *text, struct word *word)
 	text->at_line_start = false;
 	if (text->piece.text.len == 0 && !finish_word(text, word))
 		return false;
+	if (str_ends(word->text, "]```")) /* a fence, within collapsed text */
+		str_chop(&word->text, "```");
 	word->is_rule = word->text.len >= 10 && shape_is_dashes(word->text);
 	word->ends_block = shape_ends_block(word->text);
 	return true;
+}
+
+bool text_word(struct text *text, struct word *word)
+{
+	while (next_word(text, word))
+		if (!is_timestamp(word->text))
+			return true;
+	return false;
 }
 
 bool text_was_reflowed(const struct text *text)

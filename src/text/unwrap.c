@@ -52,6 +52,7 @@ struct survey {
 	size_t breaks; /* those inside a record */
 	size_t breaks_at_widest[MEASURES];
 	bool splits_a_cell;
+	bool breaks_a_row; /* where one cannot end */
 };
 
 static void survey_line(struct survey *survey, const struct piece *line, bool is_broken)
@@ -86,13 +87,24 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct layo
 		bool may_go_on = str_trim(next).len > 0 && !shape_ends_block(str_trim(next));
 		goes_on = may_go_on && (in_packed_text || record_lacks_name(&record) ||
 		                        (record.is_row && !starts_record(line + step)));
-		if (in_packed_text || record.is_row || shape_is_dashes(line->text))
+		bool is_rule =
+		        shape_is_dashes(line->text); /* it fills a line however that was wrapped */
+		if (in_packed_text || record.is_row || is_rule)
 			survey_line(&survey, line,
-			            goes_on && (in_packed_text || !shape_is_prose(next)));
+			            goes_on && !is_rule &&
+			                    (in_packed_text || !shape_is_prose(next)));
+		survey.breaks_a_row |=
+		        goes_on && (record.open_brackets > 0 || record_lacks_name(&record));
 		survey.splits_a_cell |= goes_on && shape_is_cut_between(line->text, next);
 		in_packed_text = in_packed_text && may_go_on;
 	}
 	return survey;
+}
+
+/* One stray line after the longest row looks like one cut, unless the width gives it away. */
+static bool is_usual_width(size_t width)
+{
+	return width % 20 == 0 || width == 72 || width == 76 || width == 79 || width == 132;
 }
 
 static void find_layout(struct unwrap *unwrap, bool same_listing)
@@ -120,7 +132,9 @@ static void find_layout(struct unwrap *unwrap, bool same_listing)
 	size_t at_width =
 	        layout.width >= NARROWEST_WRAP ? survey.breaks_at_widest[layout.measure] : 0;
 	/* Not all of them: a cut just after a space leaves a shorter line, once that is trimmed. */
-	layout.cut = at_width > (layout.packed ? 1 : 0) &&
+	bool is_no_chance = at_width > 1 || (!layout.packed &&
+	                                     (survey.breaks_a_row || is_usual_width(layout.width)));
+	layout.cut = at_width > 0 && is_no_chance &&
 	             (at_width * 10 >= survey.breaks * 6 || survey.splits_a_cell);
 	layout.splits_words = at_width >= 3;
 	unwrap->layout = layout;
@@ -168,8 +182,8 @@ static bool splits_a_word(const struct layout *layout, const struct piece *line,
 {
 	size_t before = str_span_back(line->text, is_word_part);
 	size_t after = str_span(next, is_word_part);
-	if (before == 0 || after == 0 || str_starts(next, "[/") || shape_starts_row(next) ||
-	    str_starts(next, "-----"))
+	if (before == 0 || after == 0 || shape_is_dashes(line->text) || str_starts(next, "[/") ||
+	    shape_starts_row(next) || str_starts(next, "-----"))
 		return false;
 	if (str_last(line->text) == '-' && is_alnum(str_at(line->text, line->text.len - 2)))
 		return is_alnum(next.ptr[0]);
@@ -206,9 +220,14 @@ static enum joint find_joint(const struct unwrap *unwrap, const struct piece *pi
 		return JOINT_NEWLINE;
 	bool is_split = splits_a_word(layout, line, next);
 	if (!must_go_on && !layout->packed) {
-		bool may_go_on = record->open_brackets > 0 || shape_is_only_counts(next) ||
-		                 (!ends_with_object(line->text) &&
-		                  (is_split ? !shape_is_prose(next) : shape_goes_on_a_name(next)));
+		bool is_one_long_word = width == layout->width && str_all(line->text, is_word_part);
+		bool may_go_on =
+		        record->open_brackets > 0 ||
+		        (shape_is_only_counts(next) &&
+		         is_digit(str_at(str_trim(next), str_starts(str_trim(next), "-")))) ||
+		        (!ends_with_object(line->text) &&
+		         (is_split || is_one_long_word ? !shape_is_prose(next)
+		                                       : shape_goes_on_a_name(next)));
 		if (!record->is_row || with_next_word < NARROWEST_WRAP || !may_go_on)
 			return JOINT_NEWLINE;
 	}

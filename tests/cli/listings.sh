@@ -106,3 +106,27 @@ fold -s -w 60 testdata/pairs/dependency-bump-base.txt | sed 's/ *$//' >wrapped
 changes '' wrapped testdata/pairs/dependency-bump-base.txt
 awk '{ if (length > 100) sub(/crc-/, "crc-\n"); print }' testdata/pairs/dependency-bump-base.txt >wrapped
 changes '' wrapped testdata/pairs/dependency-bump-base.txt --by file
+
+# Stray lines are no part of the row before them, even the longest.
+perl=$d/cg_annotate-3.19-base-nopercs.txt python=$d/cg_annotate-3.27-base-nopercs.txt
+sed 's/:pong$/:a_name_that_makes_this_the_longest_row_of_the_listing/; $d' $perl >longest
+for stray in ... '(truncated)' 'real 0m1.2s' --- 'done' 'me@host:~/src$ ls'; do
+	{ cat longest && echo "$stray"; } >stray
+	changes '' longest stray
+done
+{ cat $python && echo '3 runs gave the same'; } >stray
+changes '' $python stray
+sed 's/^> *3,616/...\
+&/' $python >stray
+changes '' $python stray
+# shellcheck disable=SC2016 # the backticks are code fences
+for file in $perl testdata/base.txt testdata/base.out; do
+	printf '```%s```\n' "$(cat "$file")" >chat
+	changes '' "$file" chat --strict
+done
+sed 's/^/2026-03-14T09:26:53.5897932Z /' testdata/base.txt | tr -s ' \n' ' ' >log
+changes '' testdata/base.txt log --strict
+{ echo 'After:' && cat testdata/cand.txt && echo '### Before:' && cat testdata/base.txt; } >reversed
+prints '938,470 -> 1,203,492' reversed
+cat $d/cachegrind-3.27-base.out $d/cachegrind-3.27-cand.out >two
+warns several-runs two two

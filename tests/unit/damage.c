@@ -59,6 +59,16 @@ static void all_flowed(struct str text, struct buf *out)
 	flow(text, out, 100, false);
 }
 
+static void flowed_at_72(struct str text, struct buf *out)
+{
+	flow(text, out, 72, false);
+}
+
+static void flowed_at_80(struct str text, struct buf *out)
+{
+	flow(text, out, 80, false);
+}
+
 static void cut_at_60(struct str text, struct buf *out)
 {
 	cut(text, out, 60);
@@ -115,6 +125,8 @@ static const struct {
         {"collapsed", collapsed},
         {"re-flowed by line", lines_flowed},
         {"re-flowed", all_flowed},
+        {"re-flowed at 72", flowed_at_72},
+        {"re-flowed at 80", flowed_at_80},
         {"cut at 60", cut_at_60},
         {"cut at 80", cut_at_80},
         {"collapsed and cut", collapsed_and_cut},

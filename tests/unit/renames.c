@@ -28,6 +28,8 @@ static const char *const one_function[][2] = {
         {"(anonymous namespace)::run(int)", "detail::run(int)"},
         {"ring_core_0_17_8_bn_mul", "ring_core_0_17_14__bn_mul"},
         {"secp_v0_9_2_verify", "secp_v1_0_0_verify"},
+        {"util::parse(int)", "util::text::parse(int)"},
+        {"a::Grid::area() const", "b::Grid::area() const"},
         {"inner.3", "inner.7"},
         {"fmt.format__anon_301", "fmt.format__anon_377"},
         {"main.main.func1", "main.main.func2"},
@@ -56,6 +58,10 @@ static const char *const one_function[][2] = {
 
 static const char *const two_functions[][2] = {
         {"encrypt", "decrypt"},
+        {"lexer::run()", "checksum::run()"},
+        {"u32::from", "u64::from"},
+        {"free", "mylib::free"},
+        {"drop<std::io::Error>", "drop<json::Error>"},
         {"main.func1a", "main.func2a"},
         {"block_1_2_3_4", "block_1_2_4_4"},
         {"sha256_block", "sha512_block"},

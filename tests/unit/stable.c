@@ -35,6 +35,7 @@ static const struct {
         {"a::_$u7b$$u7b$c$u7d$$u7d$.$x$u1$", "a::{{c}}.$x$u1$", "a[0123456789ab]"},
         {"A::get() &&'2", "A::get() &&", "'quoted'"},
         {"f [clone .cold]", "f", "f[x.cold]"},
+        {"f<(char)'a'>()'2", "f<(char)'a'>()", "f()::'lambda0'()::operator()() const"},
         {"fib'2", "fib", "<for<'a> fn(&'a u8)>::call"},
         {"f'caller'main", "f", "<method 'disable' of '_lsprof.Profiler' objects>"},
         {"f.part.0'2'g.isra.0", "f", "tag::<'a'>"},
