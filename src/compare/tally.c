@@ -119,6 +119,8 @@ row_list tally_functions(struct arena *arena, const struct comparison *compariso
 {
 	const struct matching *matching = &comparison->matching;
 	struct tally tally = tally_new(comparison, metric, BY_FUNCTION);
+	tally.rows.cap = matching->functions.len;
+	tally.rows.at = arena_resize(arena, NULL, tally.rows.cap, sizeof *tally.rows.at);
 	for (size_t i = 0; i < matching->functions.len; i++) {
 		const struct function *function = &matching->functions.at[i];
 		add_row(arena, &tally,

@@ -118,7 +118,7 @@ static bool looks_like_legacy(struct str name)
 	if (str_has(name, "(")) /* C++, where T may be a class */
 		return false;
 	for (size_t i = 0; i + 2 < name.len; i++)
-		if (is_one_of(name.ptr[i], "<[,&") && is_upper(name.ptr[i + 1]) &&
+		if (is_upper(name.ptr[i + 1]) && is_one_of(name.ptr[i], "<[,&") &&
 		    is_one_of(name.ptr[i + 2], ">],; "))
 			return true;
 	return false;

@@ -42,6 +42,15 @@ static void make_preview(struct text *text, struct arena *arena)
 		text->is_damaged |= piece.text.len != written.len &&
 		                    !(str_find_byte(written, '\033') != NOT_FOUND &&
 		                      str_has(str_head(written, 4), "="));
+		/* A raw profile that is clean as far as its first function is not worth cleaning
+		 * further. */
+		if (!text->is_damaged && str_starts(piece.text, "fn=")) {
+			struct str rest = source_unused(&first_chunk);
+			text->is_damaged = str_has(rest, "&lt;") || str_has(rest, "&amp;") ||
+			                   str_has(rest, "\xc2\xa0");
+			buf_add(&text->preview, rest);
+			break;
+		}
 	}
 }
 

@@ -27,10 +27,11 @@ static void record_extend(struct record *record, struct str text, bool is_new)
 		*record = (struct record){.is_row = shape_starts_row(text)};
 	if (!record->is_row || (!record->has_name && shape_is_only_counts(text)))
 		return;
-	/* A row's own markers, < and >, are no brackets. */
+	/* A row's own markers, < and >, stand apart, and are no brackets. */
 	size_t from = 0;
-	while (!record->has_name && from < text.len && !is_one_of(text.ptr[from], ":/") &&
-	       !is_alpha(text.ptr[from]))
+	while (!record->has_name && from + 1 < text.len && !is_alpha(text.ptr[from + 1]) &&
+	       !is_one_of(text.ptr[from], ":/") &&
+	       !(text.ptr[from] == '<' && !is_blank(text.ptr[from + 1])))
 		from++;
 	record->has_name = true;
 	for (size_t i = from; i < text.len; i++) {
