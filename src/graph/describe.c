@@ -31,7 +31,8 @@ static void trace_path(struct arena *arena, const struct graph *graph, uint32_t 
 		node = best != NULL ? best->caller : NONE;
 	}
 	arena_release(arena, visited);
-	for (size_t i = 0, j = cause->path.len - 1; i < j; i++, j--) {
+	for (size_t i = 0; i < cause->path.len / 2; i++) {
+		size_t j = cause->path.len - 1 - i;
 		const struct function *step = cause->path.at[i];
 		cause->path.at[i] = cause->path.at[j];
 		cause->path.at[j] = step;

@@ -5,8 +5,8 @@ static void test_escaping(void)
 {
 	static const char *const cases[][2] = {
 	        {"\x7f\xc2\x9b", "\\x7f\\u009b"},
-	        {"\xd8\x9c\xe2\x80\x8e\xe2\x80\x8f\xe2\x81\xa6\xef\xbb\xbf",
-	         "\\u061c\\u200e\\u200f\\u2066\\ufeff"},
+	        {"\xd8\x9c\xe2\x80\x8e\xe2\x80\x8f\xe2\x81\xa6\xe2\x81\xa9\xef\xbb\xbf",
+	         "\\u061c\\u200e\\u200f\\u2066\\u2069\\ufeff"},
 	        {"\xc0\x80\xf5", "\\xc0\\x80\\xf5"},
 	        {"\xe0\x80\x80", "\\xe0\\x80\\x80"},
 	        {"\xed\xa0\x80", "\\xed\\xa0\\x80"},
