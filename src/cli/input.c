@@ -9,7 +9,7 @@
 #include "progress.h"
 
 enum {
-	WORTH_A_THREAD = 1 << 20, /* bytes */
+	WORTH_A_THREAD = 2 << 20, /* bytes; below it, one thread is as fast and needs less memory */
 	THREAD_STACK = 512 << 10,
 };
 

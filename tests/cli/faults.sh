@@ -49,15 +49,15 @@ refuses 'more events than the limit of 128' events events
 for side in 1 2; do
 	awk -v side=$side 'BEGIN {
 		for (name = "x"; length(name) < 100000;) name = name name
-		print "events: Ir"; for (i = 0; i < 12; i++) print "fn=" name (side == 1 ? i : 11 - i) "\n1 " 100 + (i == 0)
+		print "events: Ir"; for (i = 0; i < 20; i++) print "fn=" name (side == 1 ? i : 19 - i) "\n1 " 100 + (i == 0)
 	}' >long$side
 done
 cgdelta - long2 -fcsv <long1 >wanted
 run long1 long2 -fcsv
-cmp -s out wanted && [ "$(cut -c 131073- out | tr -d '\r' | tr '\n' ' ')" = ' 0,,,changed,101,100,-1,-1,-1,false 11,,,changed,100,101,1,1,1,false ' ]
+cmp -s out wanted && [ "$(cut -c 131073- out | tr -d '\r' | tr '\n' ' ')" = ' 0,,,changed,101,100,-1,-1,-1,false 19,,,changed,100,101,1,1,1,false ' ]
 verdict 'two threads give what one does'
 echo 'Killed' >>long2
-refuses 'long2:26: not a line' long1 long2
+refuses 'long2:42: not a line' long1 long2
 
 # A collapsed listing that is longer than any buffer, in UTF-16 too.
 awk 'BEGIN { printf "Ir 9,000 (100.0%%) PROGRAM TOTALS Ir file:function"
