@@ -13,6 +13,11 @@ static bool eat_form(struct str *text, const char *form)
 	return true;
 }
 
+static bool eat_stream_mark(struct str *text)
+{
+	return eat_form(text, "00O") || eat_form(text, "00E");
+}
+
 static bool eat_timestamp(struct str *line)
 {
 	if (!is_digit(str_at(*line, 1)))
@@ -30,26 +35,36 @@ static bool eat_timestamp(struct str *line)
 	if ((bracketed && !str_eat(&rest, "]")) || (rest.len > 0 && !is_blank(rest.ptr[0])))
 		return false;
 	*line = str_skip(rest, 1);
-	/* GitLab adds the stream: 01O for output, 01E for errors. */
-	if (eat_form(line, "00O") || eat_form(line, "00E"))
-		*line = str_skip(*line, 1);
 	return true;
 }
 
 bool is_timestamp(struct str word)
 {
-	return str_at(word, strlen("0000-00-00")) == 'T' && eat_timestamp(&word);
+	/* A bare time may be an argument of the command. */
+	return (str_at(word, strlen("0000-00-00")) == 'T' || str_starts(word, "[")) &&
+	       eat_timestamp(&word);
 }
 
-static struct str without_timestamp(struct str line)
+bool is_stream_mark(struct str word)
 {
-	if (eat_timestamp(&line))
-		return line;
-	/* `gh run view --log` puts the job and the step first. */
+	return eat_stream_mark(&word) && word.len == 0;
+}
+
+static struct str without_timestamp(struct margin *margin, struct str line)
+{
 	struct str rest = line;
-	str_next_field(&rest, '\t');
-	str_next_field(&rest, '\t');
-	return eat_timestamp(&rest) ? rest : line;
+	if (!eat_timestamp(&rest)) {
+		/* `gh run view --log` puts the job and the step first. */
+		str_next_field(&rest, '\t');
+		str_next_field(&rest, '\t');
+		if (!eat_timestamp(&rest))
+			return line;
+	}
+	/* A log marks every line or none: a lone "47E" is the tail of a mangled name. */
+	bool may_have_stream = !margin->lacked_stream;
+	struct str after_stream = rest;
+	margin->lacked_stream = !eat_stream_mark(&after_stream);
+	return may_have_stream && !margin->lacked_stream ? str_skip(after_stream, 1) : rest;
 }
 
 /* Numbers in a margin, such as elapsed times, may differ from line to line. */
@@ -84,26 +99,43 @@ static void learn(struct margin *margin, struct str text)
 	if (text.len <= sizeof margin->text) {
 		memcpy(margin->text, text.ptr, text.len);
 		margin->len = text.len;
+		margin->has_unmarked_tails = false;
 	}
+}
+
+/* Where the tails of wrapped rows have no mark, a tail's ">" closes a template. */
+static bool is_unmarked_tail(const struct margin *margin, struct str after_mark)
+{
+	return margin->has_unmarked_tails && margin->in_row && str_trim(after_mark).len > 0 &&
+	       !shape_starts_record(after_mark) && !shape_is_prose(after_mark);
 }
 
 struct str margin_remove(struct margin *margin, struct str line)
 {
 	static const char *const raw_starts[] = {
 	        "# callgrind format", "version:", "desc:", "cmd:", "positions:", "event", NULL};
-	line = without_timestamp(line);
-	if (str_trim(line).len == 0)
+	line = without_timestamp(margin, line);
+	if (str_trim(line).len == 0) {
+		margin->in_row = false;
 		return line;
-	if (margin->len > 0 && eat_margin(margin, &line))
-		return without_timestamp(line);
-	/* Quoted text that was wrapped afterwards has lines with no mark. */
+	}
+	struct str inner = line;
+	if (margin->len > 0 && eat_margin(margin, &inner)) {
+		inner = without_timestamp(margin, inner);
+		if (is_unmarked_tail(margin, inner))
+			return line;
+		margin->in_row = shape_starts_row(inner);
+		return inner;
+	}
 	if (margin->text[0] != '>' || shape_starts_listing(line))
 		margin->len = 0;
+	margin->has_unmarked_tails |=
+	        shape_is_dashes(line) || (margin->in_row && !shape_is_prose(line));
 
 	size_t quoted = quotation_length(line);
 	size_t rule = shape_find_rule(line);
 	if (quoted > 0) {
-		struct str rest = without_timestamp(str_skip(line, quoted));
+		struct str rest = without_timestamp(margin, str_skip(line, quoted));
 		if (rule == NOT_FOUND && !str_starts_any(rest, raw_starts) &&
 		    !shape_starts_listing(rest) && !str_has(rest, "file:function"))
 			return line;

@@ -97,6 +97,16 @@ bool shape_is_cut_between(struct str line, struct str next)
 	       (is_open_percentage || is_one_of(str_at(next, 0), "%), "));
 }
 
+bool shape_is_flowed_between(struct str line, struct str next)
+{
+	struct str count = str_skip(line, line.len - str_span_back(line, is_count_part));
+	bool ends_a_cell = str_ends(line, "%)") || str_ends(line, " 0") || str_ends(line, " .") ||
+	                   (count.len > 4 && count.ptr[count.len - 4] == ',');
+	return ends_a_cell && shape_is_only_counts(line) &&
+	       (is_alnum(str_at(next, 0)) || is_one_of(str_at(next, 0), "-/?(") ||
+	        str_starts(next, ". "));
+}
+
 bool shape_is_prose(struct str line)
 {
 	static const char *const starts[] = {"$ ",    "+ ",           "#", "==", "...",

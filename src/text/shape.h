@@ -24,6 +24,9 @@ bool shape_is_only_counts(struct str line);
 /* Whether the break between two lines is where re-flowing at spaces would never put one. */
 bool shape_is_cut_between(struct str line, struct str next);
 
+/* Whether it parts two cells, with none of the blanks that a cut would have left. */
+bool shape_is_flowed_between(struct str line, struct str next);
+
 bool shape_is_prose(struct str line);
 
 /* Whether a name whose brackets are all closed could go on with this. */

@@ -21,6 +21,11 @@ struct text {
 	/* For text_word. */
 	struct piece piece;
 	bool at_line_start;
+	enum {
+		NO_QUOTING,
+		AFTER_MARK,
+		AFTER_EVENTS
+	} quoting;
 };
 
 /* Cleans the first chunk aside, leaving the source as it is. */
@@ -201,11 +206,27 @@ static bool next_word(struct text *text, struct word *word)
 	return true;
 }
 
+/* "> Events shown:" in mid-line. Such marks cannot be told from a name's or a row's own. */
+static bool refuse_joined_quotation(struct text *text, const struct word *word)
+{
+	if (text->quoting == AFTER_EVENTS && str_ends(word->text, ":"))
+		return fail_at(text->source.diag, text->source.input->path, word->line,
+		               "quoted lines were joined with their > marks, which could as well "
+		               "belong to names; paste the listing with its line breaks");
+	if (str_is(word->text, ">") && !word->starts_line)
+		text->quoting = AFTER_MARK;
+	else if (text->quoting == AFTER_MARK && str_is(word->text, "Events"))
+		text->quoting = AFTER_EVENTS;
+	else
+		text->quoting = NO_QUOTING;
+	return true;
+}
+
 bool text_word(struct text *text, struct word *word)
 {
-	while (next_word(text, word))
-		if (!is_timestamp(word->text))
-			return true;
+	for (bool after_timestamp = false; next_word(text, word); after_timestamp = true)
+		if (!is_timestamp(word->text) && !(after_timestamp && is_stream_mark(word->text)))
+			return refuse_joined_quotation(text, word);
 	return false;
 }
 

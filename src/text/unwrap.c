@@ -52,6 +52,7 @@ struct survey {
 	size_t widest[MEASURES];
 	size_t breaks; /* those inside a record */
 	size_t breaks_at_widest[MEASURES];
+	size_t widest_flowed[MEASURES]; /* of the lines that were plainly broken at a space */
 	bool splits_a_cell;
 	bool breaks_a_row; /* where one cannot end */
 };
@@ -97,6 +98,11 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct layo
 		survey.breaks_a_row |=
 		        goes_on && (record.open_brackets > 0 || record_lacks_name(&record));
 		survey.splits_a_cell |= goes_on && shape_is_cut_between(line->text, next);
+		if (goes_on && record_lacks_name(&record) &&
+		    shape_is_flowed_between(line->text, next))
+			for (size_t m = 0; m < MEASURES; m++)
+				if (line->width[m] > survey.widest_flowed[m])
+					survey.widest_flowed[m] = line->width[m];
 		in_packed_text = in_packed_text && may_go_on;
 	}
 	return survey;
@@ -130,8 +136,10 @@ static void find_layout(struct unwrap *unwrap, bool same_listing)
 	        survey.breaks_at_widest[AS_WRITTEN] > survey.breaks_at_widest[AS_SHOWN];
 	layout.measure = written_fits_better ? AS_WRITTEN : AS_SHOWN;
 	layout.width = survey.widest[layout.measure];
-	size_t at_width =
-	        layout.width >= NARROWEST_WRAP ? survey.breaks_at_widest[layout.measure] : 0;
+	/* Rows with aligned columns all break at one width even when they are re-flowed. */
+	bool may_be_cut = layout.width >= NARROWEST_WRAP &&
+	                  survey.widest_flowed[layout.measure] < layout.width;
+	size_t at_width = may_be_cut ? survey.breaks_at_widest[layout.measure] : 0;
 	/* Not all of them: a cut just after a space leaves a shorter line, once that is trimmed. */
 	bool is_no_chance = at_width > 1 || (!layout.packed &&
 	                                     (survey.breaks_a_row || is_usual_width(layout.width)));

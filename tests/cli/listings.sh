@@ -124,9 +124,27 @@ for file in $perl testdata/base.txt testdata/base.out; do
 	printf '```%s```\n' "$(cat "$file")" >chat
 	changes '' "$file" chat --strict
 done
-sed 's/^/2026-03-14T09:26:53.5897932Z /' testdata/base.txt | tr -s ' \n' ' ' >log
-changes '' testdata/base.txt log --strict
 { echo 'After:' && cat testdata/cand.txt && echo '### Before:' && cat testdata/base.txt; } >reversed
 prints '938,470 -> 1,203,492' reversed
 cat $d/cachegrind-3.27-base.out $d/cachegrind-3.27-cand.out >two
 warns several-runs two two
+
+# Margins that were there before the text was collapsed or wrapped.
+stamp=2026-03-14T09:26:53.5897932Z
+for margin in "$stamp" "$stamp 01O" '[09:26:53]'; do
+	sed "s/^/$margin /" testdata/base.txt | tr -s ' \n' ' ' >log
+	changes '' testdata/base.txt log --strict
+done
+for margin in '>' '> >'; do
+	sed "s/^/$margin /" testdata/base.txt | tr -s ' \n' ' ' >joined
+	refuses 'joined:1: quoted lines were joined' testdata/base.txt joined
+done
+sed 's/^/> /' testdata/pairs/lambdas-base.txt | fold -w 100 >wrapped
+changes '' testdata/pairs/lambdas-base.txt wrapped --strict
+sed 's/^/> /' testdata/pairs/lambdas-base.txt | fold -w 80 >wrapped
+changes '' testdata/pairs/lambdas-base.txt wrapped --strict
+# The tail of a name is no mark of GitLab's.
+name=$(printf '%072d' 0 | tr 0 x)47E
+listing marked 30 100 "a.c:$name=20" "a.c:y${name#x}=10"
+fold -w 80 marked | sed "s/^/$stamp /" >wrapped
+changes '' marked wrapped --strict

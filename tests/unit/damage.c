@@ -54,6 +54,22 @@ static void lines_flowed(struct str text, struct buf *out)
 	flow(text, out, 72, true);
 }
 
+/* Aligned columns stay as they are, so that all rows break at one place. */
+static void folded_at_spaces(struct str text, struct buf *out)
+{
+	while (text.len > 0) {
+		struct str line = str_next_field(&text, '\n');
+		for (size_t at; line.len > 100 &&
+		                (at = str_find_last_byte(str_head(line, 101), ' ')) != NOT_FOUND;) {
+			buf_add(out, str_trim(str_head(line, at)));
+			buf_add_byte(out, '\n');
+			line = str_trim(str_skip(line, at));
+		}
+		buf_add(out, line);
+		buf_add_byte(out, '\n');
+	}
+}
+
 static void all_flowed(struct str text, struct buf *out)
 {
 	flow(text, out, 100, false);
@@ -124,6 +140,7 @@ static const struct {
         {"whole", untouched},
         {"collapsed", collapsed},
         {"re-flowed by line", lines_flowed},
+        {"folded at spaces", folded_at_spaces},
         {"re-flowed", all_flowed},
         {"re-flowed at 72", flowed_at_72},
         {"re-flowed at 80", flowed_at_80},
