@@ -169,6 +169,16 @@ nine=$(printf '1 999999999999999999\\n%.0s' 1 2 3 4 5 6 7 8 9)
 bad 'does not fit in 64 bits' "events: Ir\nfn=f\n$nine${nine}fn=g\n"
 bad 'does not fit in 64 bits' "events: Ir\nfn=f\n${nine}fn=g\n${nine}fn=h\n"
 
+bad 'expected a count' 'events: Ir\nfn=f\ncfn=g\ncalls=1 1\n1 five\n'
+bad 'expected a count' 'events: Ir\nsummary: five\nfn=f\n1 5\n'
+bad 'does not fit in 64 bits' 'events: Ir\nfn=f\ncfn=g\ncalls=9223372036854775807 1\n1 1\ncalls=1 1\n1 1\n'
+
+# These only look like a name's number, or like pprof's ordinals.
+for name in '(123456789012345678901) f' '(12 f' 'f 1/2]' 'f[1/2]'; do
+	raw alike "$name=5"
+	prints "$name,,,unchanged,5,5" alike alike -afcsv
+done
+
 # Parts may differ in their events, and a header's fields in their order.
 printf 'events: Ir\npositions: instr line\nfn=(1)x\n1 1 0xA\ntotals: 0xa\npart: 2\nevents: Dr Ir\nfn=f [1]\n1 2 3\ntotals: 2 3\n' >parts
 prints '{"name": "Ir", "base": 13,' parts parts -fjson
@@ -183,3 +193,7 @@ refuses 'CEst is not on both sides' huge huge -e CEst
 refuses 'Hits is not on both sides: ' testdata/base.out testdata/cand.out -e Hits
 refuses "$inclusive lists inclusive" $d/callgrind-3.19-base.out $inclusive
 refuses 'cand.txt has none' testdata/base.out testdata/cand.txt --inclusive
+printf 'events: t\nfn=f\n1 7\n' >unitless
+changes f=2 ms unitless
+sed 's/5/8/' ms >slower
+changes f=3 ms slower

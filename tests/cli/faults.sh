@@ -44,6 +44,13 @@ for head in '' 'events: Ir\nfn=f\n1 1\ntotals: 1\n'; do
 done
 awk 'BEGIN { printf "events:"; for (i = 0; i <= 128; i++) printf " e%d", i; print "\nfn=f" }' >events
 refuses 'more events than the limit of 128' events events
+awk 'BEGIN { print "events: Ir\nfn=(1) f"; for (i = 1; i < 30; i++) printf "fn=(%d) (%d)\047(%d)\n", i + 1, i, i }' >doubling
+refuses 'a name is longer than the limit' doubling doubling --exact-names
+listing head 5 100
+{ cat head && printf '5  a.c:f(' && yes "a$line" | head -n 5000 | tr '\n' ' '; } 2>/dev/null >spaced
+refuses 'a name is longer than the limit' spaced spaced
+{ cat head && { printf '5  a.c:' && yes "a$line" | head -n 5000 | tr -d '\n'; } | fold -w 2000; } 2>/dev/null >wrapped
+refuses 'a word is longer than the limit' wrapped wrapped
 
 # Large enough for two threads, with names of 100 KB and more.
 for side in 1 2; do
@@ -56,6 +63,7 @@ cgdelta - long2 -fcsv <long1 >wanted
 run long1 long2 -fcsv
 cmp -s out wanted && [ "$(cut -c 131073- out | tr -d '\r' | tr '\n' ' ')" = ' 0,,,changed,101,100,-1,-1,-1,false 19,,,changed,100,101,1,1,1,false ' ]
 verdict 'two threads give what one does'
+prints '2,001 -> 938,470' long1 testdata/base.out --width 60
 echo 'Killed' >>long2
 refuses 'long2:42: not a line' long1 long2
 

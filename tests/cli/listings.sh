@@ -148,3 +148,14 @@ name=$(printf '%072d' 0 | tr 0 x)47E
 listing marked 30 100 "a.c:$name=20" "a.c:y${name#x}=10"
 fold -w 80 marked | sed "s/^/$stamp /" >wrapped
 changes '' marked wrapped --strict
+
+# Numbers and brackets that are part of a name.
+for name in 'f 3 (a%)' 'f 3 (1.2.3%)' 'f 3 4%)' 'f 3 (x n/a)' 'f [/opt/my [1] app]'; do
+	listing alike 5 100 "a.c:$name=5"
+	prints ',unchanged,5,5' alike alike -afcsv
+done
+# A last row that ends within its object is dropped, not renamed.
+for ending in ' [' ' [??'; do
+	listing whole 15 100 a.c:f=10 "a.c:g$ending=5"
+	warns listing-cut-short whole whole
+done

@@ -26,6 +26,8 @@ prints 'PASS: 2 benchmarks are within --fail-above 21%' base cand --fail-above 2
 prints '### PASS' base cand --fail-above 21% -fmarkdown
 prints 'FAIL: 1 of 2 benchmarks; in tls/handshake, Ir of work +210' base cand --fail-function-above 9%+9
 exits 0 base cand --only work
+exits 0 base cand --only main
+exits 0 base cand -fcsv --fail-above 21%
 refuses 'matches no function' base cand --only wrok
 refuses 'one pair' base cand --explain main
 refuses 'base is a directory' base testdata/base.out
@@ -49,6 +51,12 @@ prints '3 benchmarks' base cand
 fresh
 : | tee base/tls/callgrind.out.5 >cand/tls/callgrind.out.6
 refuses 'named like a profile' base cand --fail-above 50%
+echo notes >base/tls/callgrind.out.5
+refuses 'named like a profile, but is empty' base cand --fail-above 50%
+printf '\037\213\010' >cand/tls/callgrind.out.6
+refuses 'named like a profile, but is compressed' base cand --fail-above 50%
+echo notes >cand/tls/callgrind.out.6
+exits 0 base cand --fail-above 50% --strict
 fresh
 printf '\037\213\010' | tee base/logs.gz >cand/logs.gz
 warns compressed-skipped base cand --fail-above 50%
@@ -64,6 +72,7 @@ refuses 'cand/one: not a regular file' base cand
 fresh
 mkdir -p "cand/$(awk 'BEGIN { for (i = 0; i < 101; i++) printf "d/" }')"
 refuses 'limit of 100 directories' base cand
+refuses 'limit of 100 directories' cand base
 
 # Enough for the JSON to overflow into a temporary file, and Markdown to need trimming.
 fresh
@@ -78,6 +87,9 @@ done
 run base cand -fjson
 [ "$status" -eq 0 ] && [ "$(grep -c '"base": 10, "cand": 20, "delta": 10,' out)" -eq 12000 ] && [ "$(wc -c <out)" -gt 3000000 ]
 verdict 'every row of a large suite'
+(ulimit -f 100 && cgdelta base cand -fjson >out 2>err)
+[ $? -eq 2 ] && [ ! -s out ] && grep -q 'cannot keep the report in a temporary file' err
+verdict 'a temporary file that cannot grow'
 run base cand -fmarkdown --fail-function-above 0
 [ "$status" -eq 1 ] && [ "$(wc -c <out)" -lt 60000 ] && grep -q 'no room here' out
 verdict 'a large suite fits a comment'

@@ -8,6 +8,7 @@ void test_patterns(void)
 	} cases[] = {
 	        {"s/^T\\.\\d+_(\\w+)/gen_$1/", "T.345_step", "gen_step"},
 	        {"s/(a)(b)?/\\1${2}$&/g", "aba", "ababaa"},
+	        {"s/(a)/\\${x}${1}/", "a", "${x}a"},
 	        {"s/A/x/", "banana", "banana"},
 	        {"s/A/x/i", "banana", "bxnana"},
 	        {"s/^a/x/g", "aaa", "xaa"},
@@ -16,6 +17,7 @@ void test_patterns(void)
 	        {"s/\\/old\\//\\//", "/old/a.c", "/a.c"},
 	        {"s/[\\d\\-\\]]+/N/g", "a[1-2]b", "a[Nb"},
 	        {"s/[^[:digit:]]\\s\\D//", "1a b2", "12"},
+	        {"s/[\\.\\-]/_/g", "a.b-c", "a_b_c"},
 	        {"s/\\<T\\>//", "f<T>", "f"},
 	};
 	for (size_t i = 0; i < LENGTH(cases); i++) {
@@ -30,9 +32,9 @@ void test_patterns(void)
 		           cases[i].rewrite);
 		patterns_free(&list);
 	}
-	static const char *const wrong[] = {"a/b/c/",  "sxaxbx",    "s/a",      "s/[a/b/",
-	                                    "s/a/b",   "s//b/",     "s/a/b/x",  "s/(/b/",
-	                                    "s/a/$1/", "s/(?:a)//", "s/a+?/b/", "s/\\pL//"};
+	static const char *const wrong[] = {
+	        "a/b/c/", "sxaxbx",  "s/a",       "s/[a/b/",  "s/a/b",    "s//b/",    "s/a/b/x",
+	        "s/(/b/", "s/a/$1/", "s/(?:a)//", "s/a+?/b/", "s/\\pL//", "s/[[:]/_/"};
 	for (size_t i = 0; i < LENGTH(wrong); i++) {
 		struct diag diag = {.arena = &test_arena};
 		pattern_list list = {0};
