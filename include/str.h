@@ -55,6 +55,15 @@ static inline bool is_hex(char c)
 	return is_digit(c) || (c >= 'a' && c <= 'f');
 }
 
+/* The value of a hexadecimal digit in either case; 16 for any other character. */
+static inline uint32_t digit_value(char c)
+{
+	if (is_digit(c))
+		return (uint32_t)(c - '0');
+	char lower = (char)(c | 0x20);
+	return is_alpha(c) && is_hex(lower) ? (uint32_t)(lower - 'a' + 10) : 16;
+}
+
 static inline bool is_identifier(char c)
 {
 	return is_alnum(c) || c == '_' || (unsigned char)c >= 0x80;
@@ -63,6 +72,11 @@ static inline bool is_identifier(char c)
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t';
+}
+
+static inline bool is_not_blank(char c)
+{
+	return !is_blank(c);
 }
 
 static inline bool is_one_of(char c, const char *set)
@@ -85,6 +99,12 @@ static inline struct str str_skip(struct str s, size_t n)
 {
 	n = n < s.len ? n : s.len;
 	return n == 0 ? s : (struct str){s.ptr + n, s.len - n};
+}
+
+/* The last n bytes, or all if there are fewer. */
+static inline struct str str_tail(struct str s, size_t n)
+{
+	return str_skip(s, n < s.len ? s.len - n : 0);
 }
 
 static inline struct str str_slice(struct str s, size_t from, size_t to)
@@ -115,9 +135,14 @@ static inline bool str_is(struct str s, const char *text)
 	return str_equal(s, str_from(text));
 }
 
+static inline bool str_has_prefix(struct str s, struct str prefix)
+{
+	return str_equal(str_head(s, prefix.len), prefix);
+}
+
 static inline bool str_starts(struct str s, const char *prefix)
 {
-	return str_is(str_head(s, strlen(prefix)), prefix);
+	return str_has_prefix(s, str_from(prefix));
 }
 
 static inline bool str_ends(struct str s, const char *suffix)

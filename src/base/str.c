@@ -74,11 +74,6 @@ bool str_starts_any(struct str s, const char *const *list)
 	return false;
 }
 
-static bool is_not_blank(char c)
-{
-	return !is_blank(c);
-}
-
 struct str str_next_word(struct str *s)
 {
 	*s = str_skip(*s, str_span(*s, is_blank));

@@ -34,7 +34,7 @@ static bool unknown_option(struct str name, struct diag *diag)
 	size_t least = 2 + name.len / 3;
 	for (const struct option_spec *spec = option_specs; spec->name != NULL; spec++) {
 		struct str known = str_from(spec->name);
-		bool is_abbreviation = name.len > 1 && str_equal(str_head(known, name.len), name);
+		bool is_abbreviation = name.len > 1 && str_has_prefix(known, name);
 		size_t distance = is_abbreviation ? 1 : edit_distance(name, known);
 		if (distance < least) {
 			least = distance;

@@ -21,7 +21,7 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 	struct str cut = symbol_name(matcher, last);
 	for (uint32_t i = 0; i < matcher->symbols.len; i++) {
 		if (matcher->symbols.at[i].is_listed[other_side(side)] &&
-		    str_equal(str_head(symbol_name(matcher, i), cut.len), cut)) {
+		    str_has_prefix(symbol_name(matcher, i), cut)) {
 			warning_add(matcher->diag, WARN_MAYBE_CUT_SHORT,
 			            "%s may be cut short in its last name, '%.*s'", profile->path,
 			            STR_ARG(cut));

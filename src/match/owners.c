@@ -94,7 +94,7 @@ static void write_label(const struct splitter *splitter, uint32_t owner, enum de
 		size_t directory =
 		        name < file.len ? str_basename(str_head(file, file.len - name - 1)).len + 1
 		                        : 0;
-		file = str_skip(file, file.len - name - directory);
+		file = str_tail(file, name + directory);
 	} else if (detail != WHOLE_PATHS) {
 		file = str_basename(file);
 		object = str_basename(object);

@@ -145,13 +145,12 @@ static struct parent parent_of(struct str name)
 	str_chop(&path, "~");
 	if (!str_chop(&path, "::"))
 		path.len = 0;
-	return (struct parent){path, str_skip(path, path.len - str_span_back(path, is_identifier))};
+	return (struct parent){path, str_tail(path, str_span_back(path, is_identifier))};
 }
 
 static bool lies_within(struct str inner, struct str outer)
 {
-	return str_equal(str_head(inner, outer.len), outer) &&
-	       !is_identifier(str_at(inner, outer.len));
+	return str_has_prefix(inner, outer) && !is_identifier(str_at(inner, outer.len));
 }
 
 /* A segment in lower case may be no module at all. */

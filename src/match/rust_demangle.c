@@ -19,8 +19,7 @@ static size_t unescape_one(struct str text, struct buf *out)
 	}
 	uint32_t code = 0;
 	for (size_t i = 2; i < 2 + digits; i++)
-		code = code * 16 + (uint32_t)(is_digit(text.ptr[i]) ? text.ptr[i] - '0'
-		                                                    : text.ptr[i] - 'a' + 10);
+		code = code * 16 + digit_value(text.ptr[i]);
 	buf_add_utf8(out, code);
 	return digits + 3;
 }

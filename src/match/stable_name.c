@@ -77,7 +77,7 @@ static bool is_version_part(char c)
 static bool symbol_version(struct str *name, uint32_t *parts)
 {
 	(void)parts;
-	struct str ending = str_skip(*name, name->len > 42 ? name->len - 42 : 0);
+	struct str ending = str_tail(*name, 42);
 	if (str_find_byte(ending, '@') == NOT_FOUND)
 		return false;
 	size_t size = str_span_back(ending, is_version_part);
@@ -97,7 +97,7 @@ static bool rust_hash(struct str *name, uint32_t *parts)
 	if (name->len <= 19)
 		return false;
 	struct str rest = str_head(*name, name->len - 16);
-	if (!str_chop(&rest, "::h") || !str_all(str_skip(*name, name->len - 16), is_hex))
+	if (!str_chop(&rest, "::h") || !str_all(str_tail(*name, 16), is_hex))
 		return false;
 	*name = rest;
 	return true;

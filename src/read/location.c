@@ -26,8 +26,7 @@ static bool is_extension_part(char c)
 
 static bool ends_with_extension(struct str path)
 {
-	size_t size =
-	        str_span_back(str_skip(path, path.len > 9 ? path.len - 9 : 0), is_extension_part);
+	size_t size = str_span_back(str_tail(path, 9), is_extension_part);
 	return size > 0 && str_at(path, path.len - size - 1) == '.';
 }
 

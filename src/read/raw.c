@@ -318,10 +318,11 @@ static bool read_lines(struct raw *raw, struct str lines, struct str *last)
 /* Whether what follows a finished part is the first few bytes of another. */
 static bool is_start_of_a_header(struct str line)
 {
-	return line.len > 0 && (str_equal(line, str_head(STR("# callgrind format"), line.len)) ||
-	                        str_equal(line, str_head(STR("part"), line.len)) ||
-	                        str_equal(line, str_head(STR("desc"), line.len)) ||
-	                        str_equal(line, str_head(STR("cmd"), line.len)));
+	static const char *const starts[] = {"# callgrind format", "part", "desc", "cmd"};
+	for (size_t i = 0; i < LENGTH(starts); i++)
+		if (line.len > 0 && str_has_prefix(str_from(starts[i]), line))
+			return true;
+	return false;
 }
 
 static bool read_all(struct raw *raw, struct text *text)

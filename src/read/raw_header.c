@@ -5,12 +5,12 @@ static enum count_syntax parse_hexadecimal(struct str digits, int64_t *count)
 {
 	*count = 0;
 	for (size_t i = 0; i < digits.len; i++) {
-		char c = (char)(digits.ptr[i] | (is_upper(digits.ptr[i]) ? 0x20 : 0));
-		if (!is_hex(c))
+		uint32_t digit = digit_value(digits.ptr[i]);
+		if (digit >= 16)
 			return COUNT_MALFORMED;
 		if (*count > INT64_MAX / 16)
 			return COUNT_TOO_LARGE;
-		*count = *count * 16 + (is_digit(c) ? c - '0' : c - 'a' + 10);
+		*count = *count * 16 + digit;
 	}
 	return digits.len > 0 ? COUNT_OK : COUNT_MALFORMED;
 }

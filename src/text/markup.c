@@ -40,15 +40,8 @@ static size_t numeric_entity(struct str text, struct buf *out)
 	uint32_t radix = is_one_of(str_at(text, 2), "xX") ? 16 : 10;
 	uint32_t code = 0;
 	size_t at = radix == 16 ? 3 : 2;
-	for (; at < 9; at++) {
-		char c = str_at(text, at);
-		if (is_digit(c))
-			code = code * radix + (uint32_t)(c - '0');
-		else if (radix == 16 && is_alpha(c) && is_hex((char)(c | 0x20)))
-			code = code * radix + (uint32_t)((c | 0x20) - 'a' + 10);
-		else
-			break;
-	}
+	for (; at < 9 && digit_value(str_at(text, at)) < radix; at++)
+		code = code * radix + digit_value(text.ptr[at]);
 	if (str_at(text, at) != ';' || code < ' ' || code > 0x10ffff)
 		return 0;
 	buf_add_utf8(out, code == 0xa0 ? ' ' : code);

@@ -90,7 +90,7 @@ static bool is_percentage_part(char c)
 
 bool shape_is_cut_between(struct str line, struct str next)
 {
-	struct str number = str_skip(line, line.len - str_span_back(line, is_percentage_part));
+	struct str number = str_tail(line, str_span_back(line, is_percentage_part));
 	bool is_open_percentage =
 	        number.len > 0 && str_ends(str_trim(str_head(line, line.len - number.len)), "(");
 	return shape_is_only_counts(line) &&
@@ -99,7 +99,7 @@ bool shape_is_cut_between(struct str line, struct str next)
 
 bool shape_is_flowed_between(struct str line, struct str next)
 {
-	struct str count = str_skip(line, line.len - str_span_back(line, is_count_part));
+	struct str count = str_tail(line, str_span_back(line, is_count_part));
 	bool ends_a_cell = str_ends(line, "%)") || str_ends(line, " 0") || str_ends(line, " .") ||
 	                   (count.len > 4 && count.ptr[count.len - 4] == ',');
 	return ends_a_cell && shape_is_only_counts(line) &&

@@ -175,11 +175,6 @@ static bool fill_batch(struct unwrap *unwrap)
 	return unwrap->batch.len > 0;
 }
 
-static bool is_word_part(char c)
-{
-	return !is_blank(c);
-}
-
 static bool ends_with_object(struct str line)
 {
 	line = str_trim(line);
@@ -189,8 +184,8 @@ static bool ends_with_object(struct str line)
 /* Whether a re-flowed line was broken inside a word: a long one, or one with a hyphen. */
 static bool splits_a_word(const struct layout *layout, const struct piece *line, struct str next)
 {
-	size_t before = str_span_back(line->text, is_word_part);
-	size_t after = str_span(next, is_word_part);
+	size_t before = str_span_back(line->text, is_not_blank);
+	size_t after = str_span(next, is_not_blank);
 	if (before == 0 || after == 0 || shape_is_dashes(line->text) || str_starts(next, "[/") ||
 	    shape_starts_row(next) || str_starts(next, "-----"))
 		return false;
@@ -224,12 +219,12 @@ static enum joint find_joint(const struct unwrap *unwrap, const struct piece *pi
 		return JOINT_NEWLINE;
 	if (at_cut && !ends_with_object(line->text))
 		return JOINT_GLUE;
-	size_t with_next_word = width + 1 + str_span(str_trim(next), is_word_part);
+	size_t with_next_word = width + 1 + str_span(str_trim(next), is_not_blank);
 	if (layout->packed && with_next_word * 4 < layout->width * 3 && shape_is_prose(next))
 		return JOINT_NEWLINE;
 	bool is_split = splits_a_word(layout, line, next);
 	if (!must_go_on && !layout->packed) {
-		bool is_one_long_word = width == layout->width && str_all(line->text, is_word_part);
+		bool is_one_long_word = width == layout->width && str_all(line->text, is_not_blank);
 		bool may_go_on =
 		        record->open_brackets > 0 ||
 		        (shape_is_only_counts(next) &&
