@@ -68,11 +68,6 @@ struct sums {
 	int64_t delta;
 };
 
-struct event_total {
-	struct str name;
-	struct sums sums;
-};
-
 struct comparison {
 	const struct pair *pair;
 	struct matching matching;
@@ -90,7 +85,6 @@ struct comparison {
 	struct sums more, renamed, unchanged, ignored, unlisted, total;
 	int64_t increases, decreases; /* over all rows that are not ignored */
 	size_t changed, surely_changed;
-	VEC(struct event_total) events;
 
 	/* With a call graph on both sides. */
 	bool has_graph, has_calls;
@@ -112,10 +106,14 @@ struct sums metric_total(const struct comparison *comparison, const struct metri
 row_list tally_functions(struct arena *arena, const struct comparison *comparison,
                          const struct metric *metric);
 
+struct sums row_sums(const struct row *row);
 void sums_add(struct sums *sums, const struct sums *more);
 void sums_add_row(struct sums *sums, const struct row *row);
 
 /* The change nearest to 0 that the row's range allows. */
 int64_t row_least_change(const struct row *row);
+
+/* What it is ranked and drawn by: a doubtful row counts only for its least change. */
+int64_t row_weight(const struct row *row);
 
 #endif

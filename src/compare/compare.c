@@ -110,13 +110,8 @@ static row_list make_rows(struct arena *arena, struct comparison *comparison,
 	return comparison->by == BY_FUNCTION ? rows : tally_groups(arena, comparison);
 }
 
-static void add_totals(struct arena *arena, struct comparison *comparison)
+static void add_totals(struct comparison *comparison)
 {
-	for (size_t i = 0; i < comparison->metrics.len; i++) {
-		const struct metric *metric = &comparison->metrics.at[i];
-		VEC_PUSH(arena, comparison->events,
-		         (struct event_total){metric->name, metric_total(comparison, metric)});
-	}
 	comparison->total = metric_total(comparison, comparison->metric);
 	struct sums *unlisted = &comparison->unlisted;
 	for (enum side side = BASE; side < SIDES; side++) {
@@ -157,7 +152,7 @@ bool compare_pair(struct arena *arena, struct pair *pair, const struct compare_o
 	};
 	if (!metrics_choose(arena, comparison, options->event, diag))
 		return false;
-	add_totals(arena, comparison);
+	add_totals(comparison);
 	if (!check_request(comparison, options, diag))
 		return false;
 	warn_of_the_runs(comparison, diag);

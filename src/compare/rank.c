@@ -1,11 +1,5 @@
 #include "steps.h"
 
-/* A doubtful row counts only for the least change that its range allows. */
-static int64_t weight(const struct row *row)
-{
-	return row->doubtful ? row_least_change(row) : row->delta;
-}
-
 static int break_tie(const struct row *a, const struct row *b)
 {
 	int order = str_compare(a->name, b->name);
@@ -23,17 +17,17 @@ static int compare_by(const struct row *a, const struct row *b, int64_t key_a, i
 
 static int by_magnitude(const void *a, const void *b)
 {
-	return compare_by(a, b, count_abs(weight(a)), count_abs(weight(b)));
+	return compare_by(a, b, count_abs(row_weight(a)), count_abs(row_weight(b)));
 }
 
 static int by_increase(const void *a, const void *b)
 {
-	return compare_by(a, b, weight(a), weight(b));
+	return compare_by(a, b, row_weight(a), row_weight(b));
 }
 
 static int by_decrease(const void *a, const void *b)
 {
-	return compare_by(a, b, -weight(a), -weight(b));
+	return compare_by(a, b, -row_weight(a), -row_weight(b));
 }
 
 static void fold(struct comparison *comparison, const struct row *row)

@@ -9,9 +9,15 @@ void sums_add(struct sums *sums, const struct sums *more)
 	sums->delta = count_plus(sums->delta, more->delta);
 }
 
+struct sums row_sums(const struct row *row)
+{
+	return (struct sums){1, {row->cost[BASE], row->cost[CAND]}, row->delta};
+}
+
 void sums_add_row(struct sums *sums, const struct row *row)
 {
-	sums_add(sums, &(struct sums){1, {row->cost[BASE], row->cost[CAND]}, row->delta});
+	struct sums one = row_sums(row);
+	sums_add(sums, &one);
 }
 
 int64_t row_least_change(const struct row *row)
@@ -19,6 +25,11 @@ int64_t row_least_change(const struct row *row)
 	if (row->delta > 0)
 		return row->delta_min == UNKNOWN ? 0 : count_max(row->delta_min, 0);
 	return row->delta_max == UNKNOWN ? 0 : count_min(row->delta_max, 0);
+}
+
+int64_t row_weight(const struct row *row)
+{
+	return row->doubtful ? row_least_change(row) : row->delta;
 }
 
 void row_settle(struct row *row, const bool is_listed[SIDES])

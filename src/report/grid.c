@@ -89,14 +89,13 @@ static void describe_calls(struct grid *grid, const struct row *row, struct line
 
 static void add_row(struct grid *grid, const struct comparison *comparison, const struct row *row)
 {
-	struct line line =
-	        line_of_sums(grid, comparison,
-	                     &(struct sums){1, {row->cost[BASE], row->cost[CAND]}, row->delta});
+	struct sums sums = row_sums(row);
+	struct line line = line_of_sums(grid, comparison, &sums);
 	line.name = row->name;
 	line.owner = row->owner;
 	line.was = row->was;
 	line.doubtful = row->doubtful;
-	line.size = (double)(row->doubtful ? row_least_change(row) : row->delta);
+	line.size = (double)row_weight(row);
 	if (comparison->pair->is_difference && row->delta != 0) {
 		double movement = (double)comparison->increases - (double)comparison->decreases;
 		line.cells[COLUMN_CHANGE] = text_of(

@@ -261,10 +261,12 @@ static void add_totals(struct buf *out, const struct comparison *comparison)
 	buf_add_text(field(out, "total"), "{");
 	finish_total(out, &comparison->total);
 	buf_add_text(field(out, "events"), "[");
-	for (size_t i = 0; i < comparison->events.len; i++) {
+	for (size_t i = 0; i < comparison->metrics.len; i++) {
+		const struct metric *metric = &comparison->metrics.at[i];
+		struct sums total = metric_total(comparison, metric);
 		open_item(out);
-		put_text(key(out, "name"), comparison->events.at[i].name);
-		finish_total(out, &comparison->events.at[i].sums);
+		put_text(key(out, "name"), metric->name);
+		finish_total(out, &total);
 	}
 	close_list(out);
 }

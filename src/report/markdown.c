@@ -126,6 +126,13 @@ static void add_grid(const struct prose *prose, const struct grid *grid)
 	}
 }
 
+static void add_folded(const struct prose *prose, const struct grid *grid, size_t rows)
+{
+	buf_printf(prose->out, "\n<details>\n<summary>The next %zu</summary>\n", rows);
+	add_grid(prose, grid);
+	buf_add_text(prose->out, "\n</details>\n");
+}
+
 /* Keeps what was written since `start` as a line of its own, or takes it back. */
 static void keep_if(struct buf *out, size_t start, bool is_said)
 {
@@ -217,11 +224,8 @@ static void add_rows(const struct prose *prose, const struct comparison *compari
 		say_ranges(prose);
 		buf_add_text(out, "\n");
 	}
-	if (rows > open) {
-		buf_printf(out, "\n<details>\n<summary>The next %zu</summary>\n", rows - open);
-		add_grid(prose, &tail);
-		buf_add_text(out, "\n</details>\n");
-	}
+	if (rows > open)
+		add_folded(prose, &tail, rows - open);
 }
 
 static void add_pair(const struct prose *prose, const struct report *report,
@@ -296,10 +300,7 @@ static void add_suite_head(const struct prose *prose, const struct suite *suite,
 		struct grid tail = grid_of_benchmarks(out->arena, suite, allowance->rows);
 		tail.lines.at += open;
 		tail.lines.len -= open + suite->has_geomean;
-		buf_printf(out, "\n<details>\n<summary>The next %zu</summary>\n",
-		           allowance->rows - open);
-		add_grid(prose, &tail);
-		buf_add_text(out, "\n</details>\n");
+		add_folded(prose, &tail, allowance->rows - open);
 	}
 }
 

@@ -60,12 +60,11 @@ bool say_other_events(const struct prose *prose, const struct comparison *compar
 	size_t changed = 0;
 	size_t unchanged = 0;
 	for (int wants_changed = 1; wants_changed >= 0; wants_changed--) {
-		for (size_t i = 0; i < comparison->events.len; i++) {
-			const struct event_total *event = &comparison->events.at[i];
-			if (&comparison->metrics.at[i] == comparison->metric ||
-			    event->sums.delta == UNKNOWN ||
-			    (event->sums.delta != 0) != wants_changed ||
-			    changed + unchanged == MOST)
+		for (size_t i = 0; i < comparison->metrics.len; i++) {
+			const struct metric *metric = &comparison->metrics.at[i];
+			struct sums total = metric_total(comparison, metric);
+			if (metric == comparison->metric || total.delta == UNKNOWN ||
+			    (total.delta != 0) != wants_changed || changed + unchanged == MOST)
 				continue;
 			if (changed + unchanged == 0)
 				buf_add_text(prose->out, "also: ");
@@ -75,10 +74,10 @@ bool say_other_events(const struct prose *prose, const struct comparison *compar
 				buf_add_text(prose->out, unchanged++ > 0 ? " "
 				                         : changed > 0   ? "; no change in "
 				                                         : "no change in ");
-			say_event(prose, event->name);
+			say_event(prose, metric->name);
 			if (wants_changed) {
 				buf_add_text(prose->out, " ");
-				say_delta(prose, &event->sums);
+				say_delta(prose, &total);
 			}
 		}
 	}
