@@ -114,12 +114,12 @@ static const char *recording_hint(struct str name)
 	static const char *const of_caches[] = {"CEst", "Dr",   "Dw",   "I1mr", "D1mr",
 	                                        "D1mw", "ILmr", "DLmr", "DLmw"};
 	static const char *const of_branches[] = {"Bc", "Bcm", "Bi", "Bim"};
-	for (size_t i = 0; i < LENGTH(of_caches); i++) {
+	for (size_t i = 0; i < LENGTH(of_caches); i++)
 		if (str_equal_any_case(name, str_from(of_caches[i])))
 			return " (record it with --cache-sim=yes)";
-		if (str_equal_any_case(name, str_from(of_branches[i % LENGTH(of_branches)])))
+	for (size_t i = 0; i < LENGTH(of_branches); i++)
+		if (str_equal_any_case(name, str_from(of_branches[i])))
 			return " (record it with --branch-sim=yes)";
-	}
 	return "";
 }
 

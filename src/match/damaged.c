@@ -37,9 +37,10 @@ static bool has_tags(const struct matcher *matcher, enum side side)
 void pool_eaten_generics(struct matcher *matcher)
 {
 
-	enum side eaten = has_tags(matcher, BASE) ? CAND : BASE;
+	bool base_has_tags = has_tags(matcher, BASE);
+	enum side eaten = base_has_tags ? CAND : BASE;
 	if (matcher->pair->is_difference || !matcher->pair->profiles[eaten].is_listing ||
-	    has_tags(matcher, eaten) || !has_tags(matcher, other_side(eaten)))
+	    has_tags(matcher, CAND) == base_has_tags)
 		return;
 	struct arena arena = {0};
 	struct buckets buckets = buckets_new(matcher, &arena);

@@ -1,11 +1,11 @@
 #include "matcher.h"
 
-bool side_is_cut(const struct matcher *matcher, enum side side)
+bool pair_is_cut(const struct pair *pair)
 {
-	const struct profile *profile = &matcher->pair->profiles[side];
-	for (size_t i = 0; i < profile->events.len; i++)
-		if (profile->events.at[i].row_bound != 0)
-			return true;
+	for (enum side side = BASE; side < SIDES; side++)
+		for (size_t i = 0; i < pair->profiles[side].events.len; i++)
+			if (pair->profiles[side].events.at[i].row_bound != 0)
+				return true;
 	return false;
 }
 

@@ -93,7 +93,7 @@ static inline struct str symbol_name(const struct matcher *matcher, uint32_t sym
 	return names_text(&matcher->pair->names, matcher->symbols.at[symbol].name);
 }
 
-/* Whether a cut-off may hide any row of this side. */
-bool side_is_cut(const struct matcher *matcher, enum side side);
+/* Whether a cut-off may hide any row of either side. */
+bool pair_is_cut(const struct pair *pair);
 
 #endif

@@ -159,7 +159,7 @@ static void pair_whole_functions(struct matcher *matcher)
 void find_partners(struct matcher *matcher)
 {
 	const struct pair *pair = matcher->pair;
-	if (pair->is_difference || (!side_is_cut(matcher, BASE) && !side_is_cut(matcher, CAND)))
+	if (pair->is_difference || !pair_is_cut(pair))
 		return;
 	pair_by_file(matcher);
 	if (pair->profiles[BASE].lists_whole_functions ||

@@ -223,8 +223,7 @@ static void pair_paths(struct path_map *map, bool are_objects)
 	if (map->alone.len == 0 || map->matcher->options->exact_names)
 		return;
 	sort(map->alone.at, map->alone.len, sizeof *map->alone.at, compare_endings);
-	bool is_cut = !are_objects &&
-	              (side_is_cut(map->matcher, BASE) || side_is_cut(map->matcher, CAND));
+	bool is_cut = !are_objects && pair_is_cut(map->matcher->pair);
 	struct tree tree = is_cut ? survey_tree(map, stable_count) : (struct tree){0};
 	for (size_t round = 0; round < MAX_ROUNDS; round++)
 		if (!pair_neighbours(map, is_cut ? &tree : NULL, stable_count))

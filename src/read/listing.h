@@ -3,6 +3,7 @@
 #define CGDELTA_READ_LISTING_H
 
 #include "builder.h"
+#include "location.h"
 #include "tokens.h"
 
 /* The profiles of one input. A label, "Base output:" or "Candidate output:", names a side. */
@@ -62,6 +63,7 @@ struct row_text {
 	uint64_t line;
 	struct cell cells[MAX_EVENTS];
 	struct buf text;
+	struct location location; /* views of the text */
 };
 
 struct table {

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "listing.h"
-#include "location.h"
 
 static bool is_symbol(const struct token *token, const char *symbols)
 {
@@ -166,9 +165,10 @@ static bool close_function(struct table *table)
 }
 
 static bool add_function_first(struct table *table, const struct row_text *row,
-                               struct location location, const int64_t *costs)
+                               const int64_t *costs)
 {
 	struct builder *builder = &table->builder;
+	struct location location = row->location;
 	if (row->is_outer) {
 		if (!close_function(table))
 			return false;
@@ -190,9 +190,10 @@ static bool add_function_first(struct table *table, const struct row_text *row,
 	return add_entry(table, place, costs, false);
 }
 
-static bool locate(const struct table *table, const struct row_text *row, struct location *location)
+static bool locate(const struct table *table, struct row_text *row)
 {
 	struct str text = buf_str(&row->text);
+	struct location *location = &row->location;
 	if (!table->function_first)
 		return location_file_first(text, location);
 	*location = (struct location){.file = text};
@@ -217,10 +218,9 @@ static bool add_held_row(struct table *table, bool is_last)
 			table->is_sorted = false;
 		table->last_sort_cost = cost;
 	}
-	struct location location;
-	locate(table, row, &location);
 	if (table->function_first)
-		return add_function_first(table, row, location, costs);
+		return add_function_first(table, row, costs);
+	struct location location = row->location;
 	if (is_last && table->is_collapsed && location.object.len == 0)
 		location.function = location_without_prose(location.function);
 	struct place place = {builder_name(builder, location.object), NONE,
@@ -310,8 +310,7 @@ bool table_read_row(struct table *table, struct tokens *tokens, bool *was_row)
 	if (is_neighbour)
 		return true;
 
-	struct location location;
-	if (!locate(table, row, &location) || str_has(buf_str(&row->text), "%) ")) {
+	if (!locate(table, row) || str_has(buf_str(&row->text), "%) ")) {
 		bool is_certainly_a_row =
 		        table->has_percentages || row->is_last_word || row->is_outer;
 		if (is_certainly_a_row && table->unreadable_line == 0)

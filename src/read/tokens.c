@@ -111,7 +111,6 @@ const struct token *tokens_peek(struct tokens *tokens, size_t ahead)
 void tokens_skip(struct tokens *tokens, size_t count)
 {
 	for (; count > 0 && tokens_peek(tokens, 0) != NULL; count--) {
-
 		tokens->first++;
 		tokens->count--;
 	}

@@ -69,6 +69,13 @@ static void survey_line(struct survey *survey, const struct piece *line, bool is
 	}
 }
 
+static void survey_flowed_line(struct survey *survey, const struct piece *line)
+{
+	for (size_t m = 0; m < MEASURES; m++)
+		if (line->width[m] > survey->widest_flowed[m])
+			survey->widest_flowed[m] = line->width[m];
+}
+
 /* Only rows and rules count: the prose round a listing was wrapped differently, if at all. */
 static struct survey survey_batch(const struct unwrap *unwrap, const struct layout *layout)
 {
@@ -100,9 +107,7 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct layo
 		survey.splits_a_cell |= goes_on && shape_is_cut_between(line->text, next);
 		if (goes_on && record_lacks_name(&record) &&
 		    shape_is_flowed_between(line->text, next))
-			for (size_t m = 0; m < MEASURES; m++)
-				if (line->width[m] > survey.widest_flowed[m])
-					survey.widest_flowed[m] = line->width[m];
+			survey_flowed_line(&survey, line);
 		in_packed_text = in_packed_text && may_go_on;
 	}
 	return survey;
