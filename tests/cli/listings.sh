@@ -152,7 +152,7 @@ changes '' marked wrapped --strict
 # Numbers and brackets that are part of a name.
 for name in 'f 3 (a%)' 'f 3 (1.2.3%)' 'f 3 4%)' 'f 3 (x n/a)' 'f [/opt/my [1] app]'; do
 	listing alike 5 100 "a.c:$name=5"
-	prints ',unchanged,5,5' alike alike -afcsv
+	prints "${name% \[/*},,,unchanged,5,5" alike alike -afcsv
 done
 # A last row that ends within its object is dropped, not renamed.
 for ending in ' [' ' [??'; do
