@@ -18,36 +18,51 @@ COMPILE = $(CC) $(REQUIRED) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 BUILD = build
 PROGRAM = cgdelta
 
-MODULES = \
-	base/arena base/buf base/context base/count base/diag base/intern base/limit \
-	base/pattern base/str \
-	text/lines text/margin text/markup text/shape text/source text/text text/unwrap \
-	read/builder read/cutoff read/listing read/location read/plain_costs read/raw \
-	read/raw_ending read/raw_header read/raw_names read/read read/table read/tokens \
-	match/damaged match/lambdas match/match match/owners match/partners match/paths \
-	match/renames match/rust_demangle match/rust_schemes match/stable_name match/stable_path \
-	match/symbols match/twins \
-	graph/blame graph/causes graph/components graph/describe graph/explain graph/graph \
-	graph/inlining graph/roles \
-	compare/compare compare/metrics compare/rank compare/tally compare/warnings \
-	gate/gate \
-	report/columns report/csv report/escape report/fit report/grid report/json report/layout \
-	report/markdown report/prose report/table \
-	cli/input cli/option_table cli/options cli/output cli/progress cli/terminal \
-	suite/spool suite/suite suite/summary suite/walk
-OBJECTS = $(MODULES:%=$(BUILD)/%.o)
+# Each list is found twice over: GNU make understands only the first half, BSD make the second.
+FIND_MODULES = find src/*/ -name '*.c' | sed 's|//|/|' | sort
+FIND_UNIT = ls tests/unit/*.c
+MODULES := $(shell $(FIND_MODULES))$(FIND_MODULES:sh)
+UNIT := $(shell $(FIND_UNIT))$(FIND_UNIT:sh)
+
+LIBRARY = $(BUILD)/libcgdelta.a
+LIBRARY_OBJECTS = $(MODULES:%.c=$(BUILD)/%.o)
+MAIN = $(BUILD)/src/main.o
+TRIAL = $(BUILD)/tests/support/trial.o
+UNIT_OBJECTS = $(UNIT:%.c=$(BUILD)/%.o)
+TOOL_OBJECTS = $(BUILD)/tests/support/on_terminal.o $(BUILD)/tests/bench/measure.o \
+	$(BUILD)/tests/bench/generate.o
+OBJECTS = $(LIBRARY_OBJECTS) $(MAIN) $(TRIAL) $(UNIT_OBJECTS) $(TOOL_OBJECTS)
+
+# One short line for each file; V=1 shows the commands instead.
+V = 0
+SAY_0 = @echo
+SAY_1 = @:
+QUIET_0 = @
+SAY = $(SAY_$(V))
+Q = $(QUIET_$(V))
+LINK = $(COMPILE) $(LDFLAGS) -o $@
 
 all: $(PROGRAM)
 
-$(PROGRAM): $(BUILD)/main.o $(OBJECTS)
-	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(BUILD)/main.o $(OBJECTS) $(LDLIBS)
+$(PROGRAM): $(MAIN) $(LIBRARY)
+	$(SAY) LD $@
+	$(Q)$(LINK) $(MAIN) $(LIBRARY) $(LDLIBS)
 
-# BSD make has no pattern rules, so each object notes what it depends on as it is built.
-$(BUILD)/main.o $(OBJECTS):
+# Appended, not replaced by name, as two folders may each have a file of one name.
+$(LIBRARY): $(LIBRARY_OBJECTS)
+	$(SAY) AR $@
+	$(Q)rm -f $@ && $(AR) qcs $@ $(LIBRARY_OBJECTS)
+
+# Each object's source is worked out late, when $@ is known; BSD make does that unasked. The
+# compiler notes which headers it depends on.
+.SECONDEXPANSION:
+SOURCE = $(@:$(BUILD)/%.o=%.c)
+$(OBJECTS): $$(SOURCE)
+	$(SAY) CC $(SOURCE)
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c $(@:$(BUILD)/%.o=src/%.c) -o $@
+	$(Q)$(COMPILE) -MMD -MP -c $(SOURCE) -o $@
 
--include $(BUILD)/main.d $(MODULES:%=$(BUILD)/%.d)
+-include $(OBJECTS:.o=.d)
 
 install: all
 	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man5" \
@@ -75,24 +90,23 @@ dist:
 clean:
 	rm -rf $(BUILD) $(PROGRAM)
 
-UNIT = tests/support/trial.c tests/unit/main.c tests/unit/causes.c tests/unit/counts.c \
-	tests/unit/cuts.c tests/unit/damage.c tests/unit/fitting.c tests/unit/locations.c \
-	tests/unit/patterns.c tests/unit/properties.c tests/unit/renames.c tests/unit/stable.c
-LINK = $(COMPILE) $(LDFLAGS) -o $@
+$(BUILD)/unit: $(UNIT_OBJECTS) $(TRIAL) $(LIBRARY)
+	$(SAY) LD $@
+	$(Q)$(LINK) $(UNIT_OBJECTS) $(TRIAL) $(LIBRARY) $(LDLIBS)
 
-$(BUILD)/unit: $(UNIT) tests/unit/check.h tests/support/trial.h $(OBJECTS)
-	$(LINK) $(UNIT) $(OBJECTS) $(LDLIBS)
+$(BUILD)/on-terminal: $(BUILD)/tests/support/on_terminal.o
+	$(SAY) LD $@
+	$(Q)$(LINK) $(BUILD)/tests/support/on_terminal.o $(LDLIBS)
 
-$(BUILD)/on-terminal: tests/support/on_terminal.c $(BUILD)/main.o
-	$(LINK) tests/support/on_terminal.c $(LDLIBS)
-
-# The program with an allocator and a write() that fail on demand.
-$(BUILD)/faulty: tests/support/faults.c tests/support/faults.h $(BUILD)/main.o $(OBJECTS)
-	$(LINK) -include tests/support/faults.h tests/support/faults.c src/base/arena.c src/cli/output.c \
-		$(BUILD)/main.o $$(printf '%s\n' $(OBJECTS) | grep -v -e /arena.o -e /output.o) $(LDLIBS)
+# The program with an allocator and a write() that fail on demand. These copies of the two files
+# come before the library, so the linker takes them and leaves its own.
+FAULTY = tests/support/faults.c src/base/arena.c src/cli/output.c
+$(BUILD)/faulty: $(FAULTY) tests/support/faults.h $(MAIN) $(LIBRARY)
+	$(SAY) LD $@
+	$(Q)$(LINK) -include tests/support/faults.h $(FAULTY) $(MAIN) $(LIBRARY) $(LDLIBS)
 
 test: all $(BUILD)/unit $(BUILD)/on-terminal $(BUILD)/faulty
-	sh tests/run.sh $(PROGRAM) $(BUILD)
+	$(Q)sh tests/run.sh $(PROGRAM) $(BUILD)
 
 # Rewrites the golden files from the program's output; read the diff before you commit it.
 bless:
@@ -106,19 +120,25 @@ coverage:
 FUZZ_SECONDS = 600
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
+FIND_FUZZERS = ls tests/fuzz/*.c | sed 's|.*/\(.*\)\.c|$(BUILD)/fuzz-\1|'
+FUZZERS := $(shell $(FIND_FUZZERS))$(FIND_FUZZERS:sh)
+
 fuzz:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
-		$(BUILD)/fuzz/fuzz-pipeline $(BUILD)/fuzz/fuzz-names
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
 	sh tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-$(BUILD)/fuzz-pipeline $(BUILD)/fuzz-names: tests/fuzz/pipeline.c tests/fuzz/names.c tests/support/trial.c $(OBJECTS)
-	$(LINK) -fsanitize=fuzzer $(@:$(BUILD)/fuzz-%=tests/fuzz/%.c) tests/support/trial.c $(OBJECTS)
+fuzzers: $(FUZZERS)
+
+$(FUZZERS): tests/fuzz/*.c $(TRIAL) $(LIBRARY)
+	$(SAY) LD $@
+	$(Q)$(LINK) -fsanitize=fuzzer $(@:$(BUILD)/fuzz-%=tests/fuzz/%.c) $(TRIAL) $(LIBRARY)
 
 sanitize:
 	$(MAKE) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/cgdelta CFLAGS='$(SANITIZE)' test
 
-$(BUILD)/measure $(BUILD)/generate: tests/bench/measure.c tests/bench/generate.c $(BUILD)/main.o
-	$(LINK) $(@:$(BUILD)/%=tests/bench/%.c) $(LDLIBS)
+$(BUILD)/measure $(BUILD)/generate: $(TOOL_OBJECTS)
+	$(SAY) LD $@
+	$(Q)$(LINK) $(@:$(BUILD)/%=$(BUILD)/tests/bench/%.o) $(LDLIBS)
 
 # PROFILES may name a directory of real ones; tests/bench/speed.sh says which files.
 bench: all $(BUILD)/measure $(BUILD)/generate
@@ -127,4 +147,4 @@ bench: all $(BUILD)/measure $(BUILD)/generate
 bench-causes: all
 	sh tests/bench/causes.sh $(PROGRAM)
 
-.PHONY: all install uninstall dist clean test bless coverage fuzz sanitize bench bench-causes
+.PHONY: all install uninstall dist clean test bless coverage fuzz fuzzers sanitize bench bench-causes

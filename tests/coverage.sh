@@ -2,9 +2,8 @@
 # Prints the share of src/'s branches that the tests took, by file. `make coverage` runs it.
 # usage: coverage.sh BUILD
 set -eu
-for source in src/*.c src/*/*.c; do
-	object=${source#src/}
-	gcov --branch-probabilities --no-output --object-file "$1/${object%.c}.o" "$source" |
+find src -name '*.c' | sort | while read -r source; do
+	gcov --branch-probabilities --no-output --object-file "$1/${source%.c}.o" "$source" |
 		awk -v source="$source" '
 			/^File/ { is_ours = index($0, source) > 0 }
 			is_ours && /^Taken at least once/ { sub(/.*:/, ""); print source, $1 + 0, $3; exit }'
