@@ -93,8 +93,9 @@ struct comparison {
 };
 
 /* Everything that the comparison points to lives in `arena`, as the pair does. */
-bool compare_pair(struct arena *arena, struct pair *pair, const struct compare_options *options,
-                  struct diag *diag, struct comparison *comparison);
+bool compare_pair(struct arena *arena, const struct pair *pair,
+                  const struct compare_options *options, struct diag *diag,
+                  struct comparison *comparison);
 
 /* The event of that name in any letter case, or NULL after an error. */
 const struct metric *metric_find(const struct comparison *comparison, struct str name,

@@ -36,7 +36,8 @@ struct matching {
 };
 
 /* `metric` is only evidence for renames. Adds the stable names to the pair's set. */
-struct matching match_pair(struct arena *arena, struct pair *pair, const struct metric *metric,
-                           const struct match_options *options, struct diag *diag);
+struct matching match_pair(struct arena *arena, const struct pair *pair,
+                           const struct metric *metric, const struct match_options *options,
+                           struct diag *diag);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef CGDELTA_PROFILE_H
 #define CGDELTA_PROFILE_H
 
-#include "context.h"
 #include "count.h"
 #include "intern.h"
+#include "warnings.h"
 
 /* The first name in every set: a file, object or function that the profiler could not name. */
 #define NAME_UNKNOWN 0
@@ -23,6 +23,8 @@ struct entry {
 	uint32_t rows;  /* how often it is listed; 0 if it is only named as a callee */
 	bool is_pool;   /* it stands for an unknown number of a listing's rows */
 	bool is_nested; /* an inner activation of a recursive function */
+	/* How much of place.function is the function's name. The rest is its calling context. */
+	uint32_t name_length;
 };
 
 struct call {
@@ -30,18 +32,38 @@ struct call {
 	int64_t count;
 };
 
+/* How an event was measured, which says how far two runs of one program agree on it. */
+enum event_kind {
+	EVENT_COUNTED, /* exactly, as Valgrind counts */
+	EVENT_TIMED,   /* by a clock */
+	EVENT_SAMPLED  /* by looking at the program now and then */
+};
+
+enum event_subject {
+	SUBJECT_OTHER,
+	SUBJECT_INSTRUCTIONS,
+	SUBJECT_CACHE_MISSES,
+	SUBJECT_SYSTEM_CALLS
+};
+
 /* The costs' magnitudes add up to a count, so no later sum of them can overflow. */
 struct event {
 	struct str name;
-	struct str description; /* may hold the unit */
-	int64_t total;          /* or UNKNOWN */
-	int64_t listed;         /* the sum of `costs` */
-	int64_t gross;          /* the sum of their magnitudes */
+	struct str unit; /* the name with its unit, as in "sysTime (elapsed ns)"; or empty */
+	enum event_kind kind;
+	enum event_subject subject;
+	int64_t total;  /* or UNKNOWN */
+	int64_t listed; /* the sum of `costs` */
+	int64_t gross;  /* the sum of their magnitudes */
 	/* The most that one missing row, and all of them, can cost: 0 if none is; or UNKNOWN. */
 	int64_t row_bound, rest_bound;
 	int64_t *costs;      /* own cost, by entry */
 	int64_t *call_costs; /* the callee's inclusive cost, by call */
 };
+
+/* An event with no costs yet, and with the kind and subject that its name implies. */
+struct event event_named(struct str name);
+bool event_description_has_unit(struct str description);
 
 enum profile_kind {
 	PROFILE_SELF,
@@ -56,8 +78,7 @@ struct profile {
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
-	bool is_listing;
-	bool may_name_callers; /* otherwise an apostrophe is part of a name, as in Haskell */
+	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;
 	bool has_call_counts;
 	bool has_doubtful_spaces;   /* names were wrapped, and may have gained a space */
@@ -74,7 +95,7 @@ enum side {
 
 /* What is compared: two profiles, or one difference, which stands on the CAND side alone. */
 struct pair {
-	struct names names;
+	struct names *names; /* only ever added to, so a later stage may add its own */
 	struct profile profiles[SIDES];
 	bool is_difference;
 };

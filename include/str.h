@@ -225,6 +225,9 @@ bool str_starts_any(struct str s, const char *const *list);
 /* Takes the next run of non-blanks off *s. */
 struct str str_next_word(struct str *s);
 
+/* How wide the text is in a terminal, whatever the locale. */
+size_t text_columns(struct str text);
+
 /* Decodes the character that s begins with. Returns its size, or 0 if it is not valid UTF-8. */
 size_t str_decode(struct str s, uint32_t *code);
 

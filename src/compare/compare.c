@@ -139,8 +139,9 @@ static bool explain(struct arena *arena, struct comparison *comparison, const st
 	return true;
 }
 
-bool compare_pair(struct arena *arena, struct pair *pair, const struct compare_options *options,
-                  struct diag *diag, struct comparison *comparison)
+bool compare_pair(struct arena *arena, const struct pair *pair,
+                  const struct compare_options *options, struct diag *diag,
+                  struct comparison *comparison)
 {
 	*comparison = (struct comparison){
 	        .pair = pair,

@@ -12,8 +12,7 @@ static const struct event *find_event(const struct profile *profile, struct str 
 /* sysTime is in ms, us or ns, and only its description says which. */
 static bool units_differ(const struct event *a, const struct event *b)
 {
-	return str_has(a->description, "(") && str_has(b->description, "(") &&
-	       !str_equal(a->description, b->description);
+	return a->unit.len > 0 && b->unit.len > 0 && !str_equal(a->unit, b->unit);
 }
 
 /* KCachegrind's estimate of cycles. The branch terms count only if both sides have them. */
@@ -93,8 +92,7 @@ static const char *event_list(const struct profile *profile, struct arena *arena
 	struct buf list = {.arena = arena};
 	for (size_t i = 0; i < profile->events.len; i++) {
 		const struct event *event = &profile->events.at[i];
-		struct str name =
-		        str_has(event->description, "(") ? event->description : event->name;
+		struct str name = event->unit.len > 0 ? event->unit : event->name;
 		buf_printf(&list, "%s%.*s", i > 0 ? " " : "", STR_ARG(name));
 	}
 	return buf_terminated(&list);

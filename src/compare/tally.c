@@ -161,7 +161,7 @@ static name_id *objects_of_functions(struct arena *arena, const struct matching 
 static struct row group_row(struct arena *arena, const struct comparison *comparison,
                             const uint32_t key[2])
 {
-	struct str path = names_text(&comparison->pair->names, key[0]);
+	struct str path = names_text(comparison->pair->names, key[0]);
 	if (comparison->by != BY_LOCATION)
 		return (struct row){.name = path};
 	const struct function *function = &comparison->matching.functions.at[key[1]];

@@ -19,10 +19,9 @@ static void warn_of_caches(const struct comparison *comparison, struct diag *dia
 {
 	const struct profile *profiles = comparison->pair->profiles;
 	bool counts_misses = false;
-	for (size_t i = 0; i < comparison->metrics.len; i++) {
-		struct str name = comparison->metrics.at[i].name;
-		counts_misses = counts_misses || str_ends(name, "mr") || str_ends(name, "mw");
-	}
+	for (size_t i = 0; i < comparison->metrics.len; i++)
+		counts_misses |=
+		        comparison->metrics.at[i].events[CAND]->subject == SUBJECT_CACHE_MISSES;
 	if (counts_misses && profiles[BASE].caches.len > 0 && profiles[CAND].caches.len > 0 &&
 	    !str_equal_but_for_blanks(profiles[BASE].caches, profiles[CAND].caches))
 		warning_add(diag, WARN_CACHES_DIFFER,

@@ -210,6 +210,10 @@ bool gate_check_selection(const pattern_list *only, const bool *matched, struct 
 
 bool gate_check_warnings(const struct gate_options *options, struct diag *diag)
 {
+	static const char *const broken_runs[] = {
+	        WARN_CANDIDATE_TINY,    WARN_NOTHING_MEASURED,  WARN_PERCENT_MISMATCH,
+	        WARN_PARTIAL_RUN,       WARN_NO_SUMMARY,        WARN_SEVERAL_RUNS,
+	        WARN_BENCHMARK_REMOVED, WARN_BENCHMARK_SKIPPED, NULL};
 	for (size_t i = 0; i < diag->warnings.len; i++) {
 		const struct warning *warning = &diag->warnings.at[i];
 		int size = (int)warning->message.len;
@@ -217,7 +221,7 @@ bool gate_check_warnings(const struct gate_options *options, struct diag *diag)
 			return fail(diag, "%.*s (an error under --strict)", size,
 			            warning->message.ptr);
 		if (options->limits.len > 0 && !options->allow_incomplete &&
-		    warning_means_broken_run(warning->kind))
+		    str_is_any(str_from(warning->code), broken_runs))
 			return fail(diag, "%.*s (--allow-incomplete judges it anyway)", size,
 			            warning->message.ptr);
 	}

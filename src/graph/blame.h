@@ -8,18 +8,13 @@
 #define CGDELTA_GRAPH_BLAME_H
 
 #include "graph.h"
+#include "roles.h"
 
-enum role {
-	ROLE_UNKNOWN, /* nothing about it changed, so nobody asked */
-	ROLE_PROGRAM,
-	/* Nobody edited these two: if they cost more per call, they were given more to do. */
-	ROLE_GENERIC, /* a standard library's code, built into the program with its closures inlined
-	               */
-	ROLE_RUNTIME, /* the C library, whose cost also moves with alignment and the heap */
-	ROLE_STARTUP, /* varies with the environment, and is nobody's doing */
-};
-
-enum role find_role(const struct graph *graph, uint32_t node); /* roles.c */
+static inline enum role find_role(const struct graph *graph, uint32_t node)
+{
+	return symbol_role(graph->matching->functions.at[node].name,
+	                   names_text(graph->matching->pair->names, graph->nodes[node].object));
+}
 
 struct blame {
 	double *own;       /* by node */

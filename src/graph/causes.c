@@ -21,21 +21,13 @@ static const double least_if_only_indirect = 1.0 / 3;
 /* The change is diffuse unless the causes together are this share of all movement. */
 static const double least_coverage = 2.0 / 3;
 
-static bool is_timed(struct str event)
-{
-	static const char *const signs[] = {"time", "Time", "cpu", "Cpu", "Hits", "sample", "(ms)"};
-	for (size_t i = 0; i < LENGTH(signs); i++)
-		if (str_has(event, signs[i]))
-			return true;
-	return str_is(event, "ns");
-}
-
 static double noise_floor(const struct graph *graph)
 {
 	int64_t total =
 	        count_max(graph->metric->events[BASE]->gross, graph->metric->events[CAND]->gross);
-	return (double)total *
-	       (is_timed(graph->metric->name) ? least_of_timed_total : least_of_counted_total);
+	return (double)total * (graph->metric->events[CAND]->kind != EVENT_COUNTED
+	                                ? least_of_timed_total
+	                                : least_of_counted_total);
 }
 
 static bool stands_out(const struct graph *graph, uint32_t n, double own, double floor)
@@ -57,7 +49,7 @@ static bool is_indirect(const struct graph *graph, const struct blame *blame, ui
 
 static bool is_jitter(const struct graph *graph, uint32_t node)
 {
-	bool counts_instructions = str_is(graph->metric->name, "Ir");
+	bool counts_instructions = graph->metric->events[CAND]->subject == SUBJECT_INSTRUCTIONS;
 	FOR_EDGES (graph->out, node, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
 		double size = magnitude((double)change(edge->cost));

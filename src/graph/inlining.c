@@ -129,7 +129,7 @@ static void examine_caller(struct finder *finder, uint32_t caller)
 		if (!has_vanished(finder, edge))
 			continue;
 		lost += body_share(finder, edge);
-		overhead += str_is(graph->metric->name, "Ir")
+		overhead += graph->metric->events[CAND]->subject == SUBJECT_INSTRUCTIONS
 		                    ? call_overhead * (double)edge->count[finder->apart]
 		                    : 0;
 	}

@@ -39,7 +39,7 @@ void pool_eaten_generics(struct matcher *matcher)
 
 	bool base_has_tags = has_tags(matcher, BASE);
 	enum side eaten = base_has_tags ? CAND : BASE;
-	if (matcher->pair->is_difference || !matcher->pair->profiles[eaten].is_listing ||
+	if (matcher->pair->is_difference || !matcher->pair->profiles[eaten].may_lack_generics ||
 	    has_tags(matcher, CAND) == base_has_tags)
 		return;
 	struct arena arena = {0};

@@ -30,8 +30,9 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 	}
 }
 
-struct matching match_pair(struct arena *arena, struct pair *pair, const struct metric *metric,
-                           const struct match_options *options, struct diag *diag)
+struct matching match_pair(struct arena *arena, const struct pair *pair,
+                           const struct metric *metric, const struct match_options *options,
+                           struct diag *diag)
 {
 	struct matcher matcher = {arena, diag, pair, metric, options, .result.pair = pair};
 	for (enum side side = BASE; side < SIDES; side++) {

@@ -29,7 +29,7 @@ struct entry_facts {
 struct matcher {
 	struct arena *arena;
 	struct diag *diag;
-	struct pair *pair;
+	const struct pair *pair;
 	const struct metric *metric;
 	const struct match_options *options;
 	VEC(struct symbol) symbols;
@@ -90,7 +90,7 @@ void find_partners(struct matcher *matcher);
 
 static inline struct str symbol_name(const struct matcher *matcher, uint32_t symbol)
 {
-	return names_text(&matcher->pair->names, matcher->symbols.at[symbol].name);
+	return names_text(matcher->pair->names, matcher->symbols.at[symbol].name);
 }
 
 /* Whether a cut-off may hide any row of either side. */

@@ -69,7 +69,7 @@ static uint32_t add_function(struct matcher *matcher, uint32_t symbol, struct st
 	VEC_PUSH(matcher->arena, matcher->result.functions,
 	         (struct function){.name = symbol_name(matcher, symbol),
 	                           .owner = owner,
-	                           .was = was != NONE ? names_text(&matcher->pair->names, was)
+	                           .was = was != NONE ? names_text(matcher->pair->names, was)
 	                                              : STR("")});
 	return (uint32_t)matcher->result.functions.len - 1;
 }
@@ -85,7 +85,7 @@ enum detail {
 static void write_label(const struct splitter *splitter, uint32_t owner, enum detail detail,
                         struct buf *label)
 {
-	const struct names *names = &splitter->matcher->pair->names;
+	const struct names *names = splitter->matcher->pair->names;
 	const uint32_t *key = tuples_key(&splitter->index, owner);
 	struct str file = names_text(names, key[KEY_HOME]);
 	struct str object = names_text(names, key[KEY_OBJECT]);
@@ -115,7 +115,7 @@ static bool labels_differ(const struct splitter *splitter, uint32_t first, enum 
 	size_t count = 0;
 	for (uint32_t id = first; id != NONE; id = splitter->owners.at[id].next, count++) {
 		write_label(splitter, id, detail, label);
-		name_id text = names_add(&splitter->matcher->pair->names, buf_str(label));
+		name_id text = names_add(splitter->matcher->pair->names, buf_str(label));
 		tuples_add(&seen, &text);
 	}
 	bool differ = seen.len == count;

@@ -24,7 +24,7 @@ struct path_map {
 static name_id stabilise(const struct path_map *map, name_id written, bool keep_versions,
                          struct buf scratch[2])
 {
-	struct names *names = &map->matcher->pair->names;
+	struct names *names = map->matcher->pair->names;
 	const struct match_options *options = map->matcher->options;
 	buf_set(&scratch[0], names_text(names, written));
 	patterns_rewrite(&options->file_rewrites, &scratch[0], &scratch[1]);
@@ -45,7 +45,7 @@ static void make_stable(struct path_map *map)
 		}
 	}
 	/* Where one build holds two versions of a library, the version is what tells them apart. */
-	size_t count = map->matcher->pair->names.texts.len;
+	size_t count = map->matcher->pair->names->texts.len;
 	bool *needs_version = NEW(map->arena, bool, count);
 	for (enum side side = BASE; side < SIDES; side++) {
 		name_id *seen = ids_new(map->arena, count);
@@ -116,7 +116,7 @@ static struct tree survey_tree(const struct path_map *map, size_t stable_count)
 	};
 	struct tree tree = {.directories.arena = map->arena};
 	for (name_id id = 0; id < stable_count; id++) {
-		struct str path = names_text(&map->matcher->pair->names, id);
+		struct str path = names_text(map->matcher->pair->names, id);
 		for (size_t at = 1, depth = 0;
 		     map->stable_sides[id] != 0 && at < path.len && depth < DEEPEST; at++) {
 			if (path.ptr[at] != '/')
@@ -165,7 +165,7 @@ static size_t kinship(const struct path_map *map, size_t i)
 static void share(struct path_map *map, const struct path *a, const struct path *b,
                   struct str label, size_t stable_count)
 {
-	name_id id = names_add(&map->matcher->pair->names, label);
+	name_id id = names_add(map->matcher->pair->names, label);
 	bool is_taken =
 	        id < stable_count && map->stable_sides[id] != 0 && id != a->id && id != b->id;
 	map->shared[a->id] = map->shared[b->id] = !is_taken ? id : a->side == CAND ? a->id : b->id;
@@ -211,7 +211,7 @@ static void pair_paths(struct path_map *map, bool are_objects)
 		MAX_ROUNDS = 8
 	};
 	make_stable(map);
-	const struct names *names = &map->matcher->pair->names;
+	const struct names *names = map->matcher->pair->names;
 	size_t stable_count = names->texts.len;
 	for (name_id id = NAME_UNKNOWN + 1; id < stable_count; id++) {
 		uint8_t sides = map->stable_sides[id];
@@ -234,7 +234,7 @@ static void pair_paths(struct path_map *map, bool are_objects)
 
 static struct path_map map_new(struct matcher *matcher, struct arena *arena)
 {
-	size_t count = matcher->pair->names.texts.len;
+	size_t count = matcher->pair->names->texts.len;
 	return (struct path_map){matcher, arena, count, NEW(arena, uint8_t, count),
 	                         .stable = ids_new(arena, count)};
 }

@@ -208,7 +208,7 @@ static void rename_bucket(struct matcher *matcher, const struct rename_rule *rul
 	}
 	if ((rule->is_spelling || (is_surely_missing(matcher, census.some[BASE], BASE) &&
 	                           is_surely_missing(matcher, census.some[CAND], CAND))) &&
-	    (rule->agree == NULL || rule->agree(&matcher->pair->names, old, new)))
+	    (rule->agree == NULL || rule->agree(matcher->pair->names, old, new)))
 		bucket_merge(matcher, buckets, bucket, new);
 }
 

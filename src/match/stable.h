@@ -9,7 +9,7 @@
  * that tells which part of the function the name stood for: f and f.cold are different rows of a
  * listing, but f.part.0 and f.part.1 may be one row renumbered.
  */
-uint32_t stable_name(struct buf *name, bool may_name_callers, struct buf *spare);
+uint32_t stable_name(struct buf *name, bool is_nested, struct buf *spare);
 
 /* Whether those bits stand for a stretch that was split off, and whose first file says little. */
 bool is_fragment(uint32_t parts);

@@ -165,12 +165,9 @@ static const struct {
         {.rewrite = mangled_crate_hash}, /* _RNvCs1a2B3c4D5e6_3app3run */
 };
 
-static void drop_endings(struct buf *name, bool may_name_callers, uint32_t *parts)
+static void drop_endings(struct buf *name, uint32_t *parts)
 {
-	struct context context = context_split(buf_str(name));
-	struct str rest =
-	        may_name_callers || context.callers.len == 0 ? context.function : buf_str(name);
-	*parts |= context.depth.len > 0 ? PART_NESTED : 0;
+	struct str rest = buf_str(name);
 	for (size_t before = 0; before != rest.len;) {
 		before = rest.len;
 		for (size_t i = 0; i < LENGTH(rules); i++)
@@ -180,16 +177,16 @@ static void drop_endings(struct buf *name, bool may_name_callers, uint32_t *part
 	name->len = rest.len;
 }
 
-uint32_t stable_name(struct buf *name, bool may_name_callers, struct buf *spare)
+uint32_t stable_name(struct buf *name, bool is_nested, struct buf *spare)
 {
 	/* One rule can uncover work for another. Real names settle in three rounds. */
 	enum {
 		MAX_ROUNDS = 16
 	};
-	uint32_t parts = 0;
+	uint32_t parts = is_nested ? PART_NESTED : 0;
 	for (size_t round = 0, before = 0; before != name->len && round < MAX_ROUNDS; round++) {
 		before = name->len;
-		drop_endings(name, may_name_callers, &parts);
+		drop_endings(name, &parts);
 		for (size_t i = 0; i < LENGTH(rules); i++) {
 			spare->len = 0;
 			if (rules[i].rewrite != NULL && rules[i].rewrite(buf_str(name), spare))

@@ -9,24 +9,20 @@ struct collector {
 	name_id *stable;
 	uint32_t *parts;
 	VEC(uint32_t) symbol_of; /* by stable name */
-	bool knows_objects, may_name_callers;
+	bool knows_objects;
 };
 
-static void normalise(struct collector *collector, name_id written)
+static void normalise(struct collector *collector, const struct entry *entry)
 {
-	struct names *names = &collector->matcher->pair->names;
+	name_id written = entry->place.function;
+	struct names *names = collector->matcher->pair->names;
 	const struct match_options *options = collector->matcher->options;
 	struct str text = names_text(names, written);
-	/* A rewrite that ends in $ is meant for f'2 as much as for f. */
-	struct str function = options->exact_names || options->function_rewrites.len == 0
-	                              ? text
-	                              : context_split(text).function;
-	buf_set(&collector->name, function);
+	buf_set(&collector->name, options->exact_names ? text : str_head(text, entry->name_length));
 	patterns_rewrite(&options->function_rewrites, &collector->name, &collector->spare);
-	buf_add(&collector->name, str_skip(text, function.len));
 	if (!options->exact_names)
-		collector->parts[written] = stable_name(
-		        &collector->name, collector->may_name_callers, &collector->spare);
+		collector->parts[written] =
+		        stable_name(&collector->name, entry->is_nested, &collector->spare);
 	struct str stable = buf_str(&collector->name);
 	collector->stable[written] = str_equal(stable, text) ? written
 	                             : stable.len == 0       ? NAME_UNKNOWN
@@ -36,7 +32,7 @@ static void normalise(struct collector *collector, name_id written)
 /* Addresses move with every build, so all of an object's are one symbol. */
 static name_id name_unnamed_code(struct collector *collector, name_id object)
 {
-	struct names *names = &collector->matcher->pair->names;
+	struct names *names = collector->matcher->pair->names;
 	buf_set(&collector->name, STR("unnamed code"));
 	if (collector->knows_objects && object != NAME_UNKNOWN) {
 		buf_add_text(&collector->name, " in ");
@@ -66,9 +62,9 @@ static void collect_entry(struct collector *collector, enum side side, size_t in
 	const struct entry *entry = &matcher->pair->profiles[side].entries.at[index];
 	name_id written = entry->place.function;
 	if (collector->stable[written] == NONE)
-		normalise(collector, written);
+		normalise(collector, entry);
 	name_id name = collector->stable[written];
-	if (!matcher->options->exact_names && is_unnamed(names_text(&matcher->pair->names, name)))
+	if (!matcher->options->exact_names && is_unnamed(names_text(matcher->pair->names, name)))
 		name = name_unnamed_code(collector, matcher->result.entries[side][index].object);
 
 	struct entry_facts *facts = &matcher->facts[side][index];
@@ -97,10 +93,8 @@ void symbols_collect(struct matcher *matcher)
 	        .matcher = matcher,
 	        .name.arena = &arena,
 	        .spare.arena = &arena,
-	        .stable = ids_new(&arena, pair->names.texts.len),
-	        .parts = NEW(&arena, uint32_t, pair->names.texts.len),
-	        .may_name_callers = pair->profiles[BASE].may_name_callers ||
-	                            pair->profiles[CAND].may_name_callers,
+	        .stable = ids_new(&arena, pair->names->texts.len),
+	        .parts = NEW(&arena, uint32_t, pair->names->texts.len),
 	        .knows_objects = names_an_object(&pair->profiles[first_side(pair)]) &&
 	                         names_an_object(&pair->profiles[CAND]),
 	};
@@ -177,7 +171,7 @@ void bucket_merge(struct matcher *matcher, const struct buckets *buckets, size_t
 		merged.name = matcher->symbols.at[census.some[CAND]].name;
 		merged.was = matcher->symbols.at[census.some[BASE]].name;
 	} else {
-		merged.name = names_add(&matcher->pair->names, label);
+		merged.name = names_add(matcher->pair->names, label);
 	}
 	for (uint32_t id = leader; id != NONE; id = buckets->next[id]) {
 		struct symbol *symbol = &matcher->symbols.at[id];

@@ -24,7 +24,7 @@ name_id builder_name(struct builder *builder, struct str text)
 {
 	if (text.len == 0)
 		return NAME_UNKNOWN;
-	name_id id = names_add(&builder->reader->pair->names, text);
+	name_id id = names_add(builder->reader->pair->names, text);
 	return within(builder, id, MAX_NAMES, "distinct names");
 }
 
@@ -36,10 +36,10 @@ uint32_t builder_event(struct builder *builder, struct str name)
 	while (id < profile->events.len && !str_equal(profile->events.at[id].name, name))
 		id++;
 	if (id == profile->events.len) {
-		VEC_PUSH(arena, profile->events,
-		         (struct event){.name = arena_copy(arena, name),
-		                        .costs = NEW(arena, int64_t, profile->entries.cap),
-		                        .call_costs = NEW(arena, int64_t, profile->calls.cap)});
+		struct event event = event_named(arena_copy(arena, name));
+		event.costs = NEW(arena, int64_t, profile->entries.cap);
+		event.call_costs = NEW(arena, int64_t, profile->calls.cap);
+		VEC_PUSH(arena, profile->events, event);
 	}
 	return within(builder, id, MAX_EVENTS, "events");
 }
@@ -80,10 +80,15 @@ uint32_t builder_entry(struct builder *builder, struct place place)
 	uint32_t id = find_entry(builder, place);
 	if (id < profile->entries.len)
 		return id;
-	struct str name = names_text(&builder->reader->pair->names, place.function);
+	struct str name = names_text(builder->reader->pair->names, place.function);
 	size_t old_cap = profile->entries.cap;
+	struct context context = context_split(name);
+	bool has_context = builder->may_name_callers || context.callers.len == 0;
 	VEC_PUSH(arena, profile->entries,
-	         (struct entry){.place = place, .is_nested = context_split(name).depth.len > 0});
+	         (struct entry){.place = place,
+	                        .is_nested = context.depth.len > 0,
+	                        .name_length =
+	                                (uint32_t)(has_context ? context.function : name).len});
 	for (size_t i = 0; i < profile->events.len; i++)
 		extend_column(arena, &profile->events.at[i].costs, id, old_cap,
 		              profile->entries.cap);

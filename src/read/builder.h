@@ -2,11 +2,13 @@
 #ifndef CGDELTA_READ_BUILDER_H
 #define CGDELTA_READ_BUILDER_H
 
+#include "context.h"
 #include "read.h"
 
 struct builder {
 	struct reader *reader;
 	struct profile profile;
+	bool may_name_callers;     /* otherwise an apostrophe is part of a name, as in Haskell */
 	uint64_t line;             /* where the parser is, for errors */
 	VEC(uint32_t) first_entry; /* by function name */
 	struct tuples later_places;

@@ -36,11 +36,11 @@ static bool lacks_rows(const struct table *table)
 	bool simulates = table->header->script == SCRIPT_CALLGRIND &&
 	                 str_has(listing_field(table->header, FIELD_RECORDED), " ");
 	for (size_t i = 0; i < table->header->total_count; i++) {
-		struct str name = table->builder.profile.events.at[i].name;
 		int64_t rest = count_minus(table->header->totals[i], listed_with_held(table, i));
 		/* The time of a system call that never returns is in no row either. */
 		if (count_abs(rest) > (simulates ? SIMULATION_SLACK : 0) &&
-		    !str_starts(name, "sys") && (rest > 0 || table->header->is_difference))
+		    table->builder.profile.events.at[i].subject != SUBJECT_SYSTEM_CALLS &&
+		    (rest > 0 || table->header->is_difference))
 			return true;
 	}
 	return false;
@@ -91,7 +91,7 @@ static void drop_overlapping_rows(struct table *table)
 	struct profile *profile = &table->builder.profile;
 	struct reader *reader = table->builder.reader;
 	const int64_t *costs = profile->events.at[0].costs;
-	uint32_t *widest = ids_new(reader->arena, reader->pair->names.texts.len);
+	uint32_t *widest = ids_new(reader->arena, reader->pair->names->texts.len);
 	for (uint32_t i = 0; i < profile->entries.len; i++) {
 		uint32_t *best = &widest[profile->entries.at[i].place.function];
 		if (*best == NONE || costs[i] > costs[*best])

@@ -116,8 +116,8 @@ static void describe_profile(const struct scanner *scanner, struct builder *buil
 		buf_add(&both, second);
 	}
 	profile->command = buf_str(&both);
-	profile->is_listing = true;
-	profile->may_name_callers = scanner->header.script == SCRIPT_CALLGRIND ||
+	profile->may_lack_generics = true;
+	builder->may_name_callers = scanner->header.script == SCRIPT_CALLGRIND ||
 	                            scanner->header.script == SCRIPT_UNKNOWN;
 
 	struct str creator = listing_field(&scanner->header, FIELD_DATA_FILE);

@@ -262,8 +262,9 @@ static bool read_line(struct raw *raw, struct str line)
 	if (!flush_pending(raw) || !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
 	plain_costs_reset(&raw->pending, raw->header.positions, raw->header.columns);
+	raw->builder.may_name_callers = raw->header.writer != WRITER_CACHEGRIND;
 	raw->names.keeps_callers =
-	        raw->builder.reader->keep_callers || raw->header.writer == WRITER_CACHEGRIND;
+	        raw->builder.reader->keep_callers || !raw->builder.may_name_callers;
 	raw->in_function = raw->in_function && raw->header.in_body;
 	raw->entry = NONE;
 	if (known && (str_starts(line, "cmd:") || str_starts(line, "version:")))

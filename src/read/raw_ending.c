@@ -39,7 +39,7 @@ static bool lacks_a_slice(const struct raw_header *header, struct arena *arena)
 static bool calls_an_undefined_function(const struct builder *builder)
 {
 	const struct profile *profile = &builder->profile;
-	bool *defined = NEW(builder->reader->arena, bool, builder->reader->pair->names.texts.len);
+	bool *defined = NEW(builder->reader->arena, bool, builder->reader->pair->names->texts.len);
 	for (size_t i = 0; i < profile->entries.len; i++)
 		defined[profile->entries.at[i].place.function] |= profile->entries.at[i].rows > 0;
 	for (size_t i = 0; i < profile->calls.len; i++)
@@ -107,9 +107,9 @@ bool raw_finish(const struct raw_header *header, struct builder *builder, bool e
 			            profile->path, STR_ARG(event->name));
 	}
 	profile->has_graph = header->writer != WRITER_CACHEGRIND;
-	profile->knows_inlined_homes = profile->may_name_callers = profile->has_graph;
+	profile->knows_inlined_homes = profile->has_graph;
 	/* gperftools counts samples where calls should be. */
-	profile->has_call_counts &= !str_is(profile->events.at[0].name, "Hits");
+	profile->has_call_counts &= profile->events.at[0].kind != EVENT_SAMPLED;
 	warn_of_a_broken_run(header, builder, ends_mid_line);
 	return true;
 }

@@ -65,8 +65,8 @@ static bool read_events(struct raw_header *header, struct builder *builder, stru
 				                    STR_ARG(name));
 		struct event *event = &builder->profile.events.at[id];
 		struct str description = find_description(buf_str(&header->descriptions), name);
-		if (event->description.len == 0 && description.len > 0)
-			event->description = arena_copy(builder->reader->arena, description);
+		if (event->unit.len == 0 && event_description_has_unit(description))
+			event->unit = arena_copy(builder->reader->arena, description);
 		header->column_events[header->columns] = id;
 		header->listed_before[header->columns] = event->listed;
 	}

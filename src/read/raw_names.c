@@ -53,7 +53,7 @@ static bool expand(struct raw_names *names, struct builder *builder, struct str 
 			name_id id = definition(names, FUNCTIONS, number)->id;
 			if (id == NONE)
 				return undefined(builder, *text);
-			const struct names *all = &builder->reader->pair->names;
+			const struct names *all = builder->reader->pair->names;
 			buf_add(&names->expanded, names_text(all, id));
 		}
 		buf_add(&names->expanded, part);

@@ -7,8 +7,9 @@
 void reader_start(struct reader *reader, struct arena *arena, struct diag *diag, bool keep_callers)
 {
 	*reader = (struct reader){arena, diag, keep_callers, NEW(arena, struct pair, 1)};
-	reader->pair->names.arena = arena;
-	names_add(&reader->pair->names, STR(UNKNOWN_TEXT));
+	reader->pair->names = NEW(arena, struct names, 1);
+	reader->pair->names->arena = arena;
+	names_add(reader->pair->names, STR(UNKNOWN_TEXT));
 }
 
 static enum read_result refuse_content(struct diag *diag, const struct text *text, const char *path)
@@ -115,11 +116,11 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 void reader_adopt(struct reader *reader, struct reader *other, enum side side)
 {
 	struct profile *profile = &reader->pair->profiles[side];
-	const struct names *names = &other->pair->names;
+	const struct names *names = other->pair->names;
 	*profile = other->pair->profiles[side];
 	name_id *ids = NEW(other->arena, name_id, names->texts.len);
 	for (name_id id = 0; id < names->texts.len; id++)
-		ids[id] = names_add(&reader->pair->names, names_text(names, id));
+		ids[id] = names_add(reader->pair->names, names_text(names, id));
 	for (size_t i = 0; i < profile->entries.len; i++) {
 		struct place *place = &profile->entries.at[i].place;
 		*place = (struct place){ids[place->object],

@@ -229,7 +229,7 @@ static void add_warnings(struct buf *out, const struct diag *diag)
 	buf_add_text(field(out, "warnings"), "[");
 	for (size_t i = 0; i < diag->warnings.len; i++) {
 		open_item(out);
-		put_word(key(out, "code"), warning_code(diag->warnings.at[i].kind));
+		put_word(key(out, "code"), diag->warnings.at[i].code);
 		put_text(key(out, "message"), diag->warnings.at[i].message);
 		buf_add_text(out, "}");
 	}

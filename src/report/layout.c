@@ -1,7 +1,7 @@
 #include "layout.h"
 
 #include "escape.h"
-#include "fit.h"
+#include "shorten.h"
 
 enum {
 	GUTTER = 2,
@@ -172,8 +172,9 @@ static struct str name_suffix(const struct grid *grid, const struct line *line,
 	struct buf suffix = {.arena = grid->arena};
 	if (line->owner.len > 0) {
 		buf_add_text(&suffix, " (");
-		buf_add(&suffix, fit_name(grid->arena, printable(grid->arena, style, line->owner),
-		                          room / 3));
+		buf_add(&suffix,
+		        shorten_name(grid->arena, printable(grid->arena, style, line->owner),
+		                     room / 3));
 		buf_add_text(&suffix, ")");
 	}
 	if (line->was.len == 0)
@@ -183,7 +184,7 @@ static struct str name_suffix(const struct grid *grid, const struct line *line,
 	size_t spare = room > used ? room - used : 0;
 	if (room == 0 || spare >= TELLING_WIDTH || spare >= was.len) {
 		buf_add_text(&suffix, " (was ");
-		buf_add(&suffix, fit_name(grid->arena, was, spare));
+		buf_add(&suffix, shorten_name(grid->arena, was, spare));
 		buf_add_text(&suffix, ")");
 	} else if (room >= suffix.len + TELLING_WIDTH) {
 		buf_add_text(&suffix, " (renamed)");
@@ -209,13 +210,13 @@ void layout_grid(struct buf *out, const struct grid *grid, const struct style *s
 		widths[i] = room > used ? room - used : 1;
 	}
 	if (room > 0)
-		fit_names(grid->arena, names, widths, count);
+		shorten_names(grid->arena, names, widths, count);
 
 	struct line heading = {.kind = LINE_TOTAL, .brief_calls = STR("why")};
 	for (size_t c = 0; c < COLUMNS; c++)
 		heading.cells[c] = str_from(grid->headings[c] != NULL ? grid->headings[c] : "");
-	add_line(out, &heading, fit_name(grid->arena, str_from(grid->name_heading), room), &plan,
-	         style);
+	add_line(out, &heading, shorten_name(grid->arena, str_from(grid->name_heading), room),
+	         &plan, style);
 	struct buf name = {.arena = grid->arena};
 	for (size_t i = 0; i < count; i++) {
 		buf_set(&name, names[i]);

@@ -1,8 +1,8 @@
 /* A pull-request comment or a job summary. GitHub refuses one of over 65,536 characters. */
 #include "escape.h"
-#include "fit.h"
 #include "grid.h"
 #include "prose.h"
+#include "shorten.h"
 
 enum {
 	COMMENT_BYTES = 58000,
@@ -57,7 +57,8 @@ static void write_span(const struct prose *prose, struct str name, bool in_table
 	size_t width = in_table || prose->style->width < NAME_IN_PROSE ? prose->style->width
 	                                                               : NAME_IN_PROSE;
 	/* Combining marks take no columns, but they do take room. */
-	escape_markdown(prose->out, str_head(fit_name(prose->out->arena, name, width), 4 * width),
+	escape_markdown(prose->out,
+	                str_head(shorten_name(prose->out->arena, name, width), 4 * width),
 	                in_table);
 }
 

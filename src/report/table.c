@@ -1,7 +1,7 @@
 /* The default format: for a terminal, or a log. */
-#include "fit.h"
 #include "layout.h"
 #include "prose.h"
+#include "shorten.h"
 
 /* A sentence is gathered in `line`, and then laid out. */
 struct page {
@@ -16,7 +16,7 @@ static void write_name(const struct prose *prose, struct str name)
 	struct arena *arena = prose->out->arena;
 	size_t width = prose->style->width;
 	buf_add(prose->out,
-	        fit_name(arena, printable(arena, prose->style, name), width - width * 2 / 5));
+	        shorten_name(arena, printable(arena, prose->style, name), width - width * 2 / 5));
 }
 
 static void write_text(const struct prose *prose, struct str text)

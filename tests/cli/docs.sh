@@ -34,7 +34,7 @@ verdict 'the manual has every JSON field'
 grep -qxF "$(cgdelta testdata/base.out testdata/base.out -fcsv | tr -d '\r')" "$formats"
 verdict "the manual has the CSV header"
 grep '^\.It Cm' "$manual" | tr ' ' '\n' >documented
-sed -n 's/.*\] = {"\([a-z-]*\)".*/\1/p' "$root/src/base/diag.c" >codes
+sed -n 's/^#define WARN_.* "\(.*\)"/\1/p' "$root/include/warnings.h" >codes
 [ -s codes ] && ! grep -vxF -f documented codes >out
 verdict 'the manual has every warning'
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "../../src/match/stable.h"
-#include "../../src/report/fit.h"
 #include "../support/trial.h"
+#include "shorten.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,9 +13,9 @@ static void try_rules(struct arena *arena, struct str text)
 	struct buf again = {.arena = arena};
 	struct buf spare = {.arena = arena};
 	buf_set(&name, text);
-	stable_name(&name, true, &spare);
+	stable_name(&name, false, &spare);
 	buf_set(&again, buf_str(&name));
-	stable_name(&again, true, &spare);
+	stable_name(&again, false, &spare);
 	if (!str_equal(buf_str(&name), buf_str(&again)))
 		abort();
 	stable_path(text, false, &spare);
@@ -23,7 +23,7 @@ static void try_rules(struct arena *arena, struct str text)
 	spare.len = 0;
 	escape_text(&spare, text);
 	size_t width = 4 + text.len % 60;
-	if (text_columns(fit_name(arena, buf_str(&spare), width)) > width)
+	if (text_columns(shorten_name(arena, buf_str(&spare), width)) > width)
 		abort();
 }
 

@@ -1,5 +1,5 @@
-#include "../../src/report/fit.h"
 #include "check.h"
+#include "shorten.h"
 
 static void test_escaping(void)
 {
@@ -26,13 +26,13 @@ static void test_look_alikes(void)
 	                      STR("sort<std::vector<std::pair<int, Mango>>>(int, int, int)"),
 	                      STR("sort<std::vector<std::pair<int, Mango>>>(int, int, long)")};
 	const size_t widths[] = {24, 24, 24};
-	fit_names(&test_arena, names, widths, LENGTH(names));
+	shorten_names(&test_arena, names, widths, LENGTH(names));
 	check(str_has(names[0], "Apple") && str_has(names[1], "Mango"),
 	      "look-alikes show what differs");
 	struct str same_word[] = {STR("sort<pair<pair<int, A>, A>>"),
 	                          STR("sort<pair<pair<int, B>, A>>"),
 	                          STR("sort<pair<pair<int, B>, B>>")};
-	fit_names(&test_arena, same_word, (const size_t[]){12, 12, 12}, LENGTH(same_word));
+	shorten_names(&test_arena, same_word, (const size_t[]){12, 12, 12}, LENGTH(same_word));
 	check(str_ends(same_word[1], "[B]") && str_ends(same_word[2], "[#3]"),
 	      "where the word is the same too, the row's number is shown");
 	check(!str_equal(names[1], names[2]) && text_columns(names[2]) <= 24,
@@ -64,7 +64,7 @@ void test_fitting(void)
 	         "\xe6\x97\xa5\xe6\x9c\xac..\xe5\x89\x8d"},
 	};
 	for (size_t i = 0; i < LENGTH(cases); i++)
-		check_text(fit_name(&test_arena, str_from(cases[i].name), cases[i].width),
+		check_text(shorten_name(&test_arena, str_from(cases[i].name), cases[i].width),
 		           cases[i].fitted, cases[i].name);
 	check(text_columns(STR("e\xcc\x81\xe6\x97\xa5\xf0\x9f\x94\xa5")) == 5,
 	      "marks take no column, and wide characters two");
@@ -73,7 +73,7 @@ void test_fitting(void)
 	buf_add_text(&huge, "void engine::Scheduler<");
 	buf_repeat(&huge, "std::map<std::string, std::vector<int> >, ", 50);
 	buf_add_text(&huge, "int>::dispatch(std::function<void (int)> const&)");
-	check_text(fit_name(&test_arena, buf_str(&huge), 30), "Scheduler<..>::dispatch(..)",
+	check_text(shorten_name(&test_arena, buf_str(&huge), 30), "Scheduler<..>::dispatch(..)",
 	           "a name of 2,000 characters");
 	test_look_alikes();
 	test_escaping();

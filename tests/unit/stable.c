@@ -1,6 +1,7 @@
 /* Each rule, on a name that it must change and on a near miss that it must leave alone. */
 #include "../../src/match/stable.h"
 #include "check.h"
+#include "context.h"
 
 static const struct {
 	const char *written, *stable, *near_miss;
@@ -73,7 +74,8 @@ static struct str stabilised(struct str written)
 	struct buf name = text_new();
 	struct buf spare = text_new();
 	buf_set(&name, written);
-	stable_name(&name, true, &spare);
+	name.len = context_split(buf_str(&name)).function.len;
+	stable_name(&name, false, &spare);
 	return buf_str(&name);
 }
 

@@ -1,6 +1,6 @@
 /* How wide text is. wcwidth would answer by the locale, and the same input must give the same
  * bytes. */
-#include "fit.h"
+#include "str.h"
 
 static size_t character_columns(uint32_t code)
 {

@@ -1,4 +1,4 @@
-#include "fit.h"
+#include "shorten.h"
 
 #include "intern.h"
 
@@ -183,7 +183,7 @@ static void cut(struct str name, size_t width, struct buf *out)
 	buf_add(out, name);
 }
 
-struct str fit_name(struct arena *arena, struct str name, size_t width)
+struct str shorten_name(struct arena *arena, struct str name, size_t width)
 {
 	static const struct {
 		void (*shorten)(struct str name, size_t keep, struct buf *out);
@@ -222,12 +222,12 @@ static struct str fit_with_mark(struct arena *arena, struct str name, size_t wid
 {
 	struct buf marked = {.arena = arena};
 	size_t used = text_columns(mark) + strlen(" []");
-	buf_add(&marked, fit_name(arena, name, width > used + 4 ? width - used : 4));
+	buf_add(&marked, shorten_name(arena, name, width > used + 4 ? width - used : 4));
 	buf_printf(&marked, " [%.*s]", STR_ARG(mark));
 	return buf_str(&marked);
 }
 
-void fit_names(struct arena *arena, struct str *names, const size_t *widths, size_t count)
+void shorten_names(struct arena *arena, struct str *names, const size_t *widths, size_t count)
 {
 	struct names looks = {.arena = arena};
 	struct str *whole = NEW(arena, struct str, count);
@@ -235,7 +235,7 @@ void fit_names(struct arena *arena, struct str *names, const size_t *widths, siz
 	uint32_t *first_with = ids_new(arena, count); /* by look */
 	for (uint32_t i = 0; i < count; i++) {
 		whole[i] = names[i];
-		names[i] = fit_name(arena, names[i], widths[i]);
+		names[i] = shorten_name(arena, names[i], widths[i]);
 		uint32_t *first = &first_with[names_add(&looks, names[i])];
 		if (*first == NONE) {
 			*first = i;

@@ -1,5 +1,5 @@
 /* Which functions are the program's own, going by what their names and objects usually mean. */
-#include "blame.h"
+#include "roles.h"
 
 /* The path that a name begins with, after a C++ return type or a Rust "<". */
 static bool is_in_standard_library(struct str name)
@@ -34,7 +34,7 @@ static bool is_in_standard_library(struct str name)
 	return str_starts(name, "built-in ") || str_starts_any(str_skip(name, start), roots);
 }
 
-enum role find_role(const struct graph *graph, uint32_t node)
+enum role symbol_role(struct str name, struct str object)
 {
 	static const char *const startup_objects[] = {"ld-",  "ld.so",      "ld64.so",
 	                                              "dyld", "vgpreload_", NULL};
@@ -54,9 +54,7 @@ enum role find_role(const struct graph *graph, uint32_t node)
 	                                            "_IO_",        "__vf",      NULL};
 	static const char *const allocators[] = {"malloc", "calloc", "realloc", "free",
 	                                         "memcpy", "memset", "memmove", NULL};
-	struct str name = graph->matching->functions.at[node].name;
-	struct str object =
-	        str_basename(names_text(&graph->matching->pair->names, graph->nodes[node].object));
+	object = str_basename(object);
 	if (str_starts_any(object, startup_objects) || str_starts_any(name, startup_names))
 		return ROLE_STARTUP;
 	if (str_starts_any(object, runtime_objects) || str_starts_any(name, runtime_names) ||

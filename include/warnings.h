@@ -1,0 +1,25 @@
+/*
+ * Internal. The code of each warning, as scripts see it. cgdelta(1) explains them, and gate/ says
+ * which of them mean a broken run.
+ */
+#ifndef CGDELTA_WARNINGS_H
+#define CGDELTA_WARNINGS_H
+
+#define WARN_VALGRIND_DIFFERS "valgrind-differs"
+#define WARN_CACHES_DIFFER "caches-differ"
+#define WARN_PROCESSOR_DIFFERS "processor-differs"
+#define WARN_LISTING_CUT_SHORT "listing-cut-short"
+#define WARN_MAYBE_CUT_SHORT "maybe-cut-short"
+#define WARN_EMPTY_DIFF "empty-diff"
+#define WARN_CANNOT_TELL "cannot-tell"
+#define WARN_COMPRESSED_SKIPPED "compressed-skipped"
+#define WARN_CANDIDATE_TINY "candidate-tiny"
+#define WARN_NOTHING_MEASURED "nothing-measured"
+#define WARN_PERCENT_MISMATCH "percent-mismatch"
+#define WARN_PARTIAL_RUN "partial-run"
+#define WARN_NO_SUMMARY "no-summary"
+#define WARN_SEVERAL_RUNS "several-runs"
+#define WARN_BENCHMARK_REMOVED "benchmark-removed"
+#define WARN_BENCHMARK_SKIPPED "benchmark-skipped"
+
+#endif
