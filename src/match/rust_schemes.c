@@ -3,6 +3,7 @@
  * <Vec<u8>>::push. Where the sides differ, the instances are pooled under the legacy name.
  */
 #include "matcher.h"
+#include "symbol.h"
 
 /* Each pass gives up more, and sees only what the ones before it left. */
 enum pass {
@@ -17,38 +18,18 @@ struct rust_name {
 	struct str self, trait, rest;
 };
 
-static bool closes_bracket(struct str text, size_t at)
-{
-	return text.ptr[at] == ']' || (text.ptr[at] == '>' && str_at(text, at - 1) != '-');
-}
-
-/* The first `wanted` outside brackets, or the bracket that closes the one that the text is in. */
-static size_t find_at_top(struct str text, const char *wanted)
-{
-	size_t depth = 0;
-	for (size_t at = 0; at < text.len; at++) {
-		if (depth == 0 &&
-		    (closes_bracket(text, at) || (wanted != NULL && text.ptr[at] == wanted[0] &&
-		                                  str_starts(str_skip(text, at), wanted))))
-			return at;
-		depth += text.ptr[at] == '<' || text.ptr[at] == '[';
-		depth -= closes_bracket(text, at);
-	}
-	return text.len;
-}
-
 static struct rust_name parse(struct str name)
 {
-	size_t impl = str_has(name, "<impl ") ? find_at_top(name, "::<impl ") : name.len;
+	size_t impl = str_has(name, "<impl ") ? symbol_find_at_top(name, "::<impl ") : name.len;
 	bool is_impl = impl < name.len && name.ptr[impl] == ':';
 	if (!is_impl && !str_starts(name, "<"))
 		return (struct rust_name){.rest = name};
 	struct str inside = str_skip(name, is_impl ? impl + strlen("::<impl ") : 1);
-	size_t end = find_at_top(inside, NULL);
+	size_t end = symbol_find_at_top(inside, NULL);
 	struct str rest = str_skip(inside, end + 1);
 	inside = str_head(inside, end);
 	const char *joint = is_impl ? " for " : " as ";
-	size_t split = find_at_top(inside, joint);
+	size_t split = symbol_find_at_top(inside, joint);
 	struct str first = str_head(inside, split);
 	struct str second = str_skip(inside, split + strlen(joint));
 	return is_impl && second.len > 0 ? (struct rust_name){second, first, rest}
@@ -68,7 +49,7 @@ static void add_in_legacy_spelling(struct buf *out, struct str text, bool keep_a
 			buf_add_text(out, "{{vtable.shim}}");
 		} else if (!keep_arguments && is_one_of(text.ptr[0], "<[")) {
 			buf_add_text(out, text.ptr[0] == '[' ? "[]" : "");
-			text = str_skip(text, 2 + find_at_top(str_skip(text, 1), NULL));
+			text = str_skip(text, symbol_group_length(text));
 		} else {
 			buf_add(out, str_head(text, text.ptr[0] != ' '));
 			text = str_skip(text, 1);

@@ -1,6 +1,8 @@
 /* Which functions are the program's own, going by what their names and objects usually mean. */
 #include "roles.h"
 
+#include "symbol.h"
+
 /* The path that a name begins with, after a C++ return type or a Rust "<". */
 static bool is_in_standard_library(struct str name)
 {
@@ -22,15 +24,8 @@ static bool is_in_standard_library(struct str name)
 		return is_foreign_type &&
 		       (as == NOT_FOUND || str_starts_any(str_skip(name, as + 4), roots));
 	}
-	size_t start = 0;
-	size_t depth = 0;
-	for (size_t i = 0; i < name.len && !(name.ptr[i] == '(' && depth == 0 && i > start); i++) {
-		if (name.ptr[i] == 'o' && str_starts(str_skip(name, i), "operator"))
-			break;
-		depth += name.ptr[i] == '<' || name.ptr[i] == '(';
-		depth -= depth > 0 && (name.ptr[i] == '>' || name.ptr[i] == ')');
-		start = name.ptr[i] == ' ' && depth == 0 ? i + 1 : start;
-	}
+	bool is_cxx;
+	size_t start = symbol_path_start(name, &is_cxx);
 	return str_starts(name, "built-in ") || str_starts_any(str_skip(name, start), roots);
 }
 

@@ -1,66 +1,35 @@
 #include "shorten.h"
 
 #include "intern.h"
+#include "symbol.h"
 
 #define GAP ".."
 
-static bool is_operator_part(char c)
+/* <T as Trait> and (anonymous namespace) follow no name: they are part of the path. */
+static bool opens_arguments(struct str before, struct str rest)
 {
-	return is_one_of(c, "<>=-*");
+	return before.len > 0 && !is_one_of(str_last(before), " <&(") &&
+	       !str_starts(rest, "<impl ") && !str_starts(rest, "(anonymous");
 }
 
-/* The length of "operator<<", "operator()" or "->" here: their brackets are no brackets. */
-static size_t operator_length(struct str text)
-{
-	if (str_starts(text, "->"))
-		return 2;
-	if (!str_eat(&text, "operator"))
-		return 0;
-	size_t symbols = str_span(str_head(text, 3), is_operator_part);
-	return strlen("operator") + (str_starts(text, "()") ? 2 : symbols);
-}
-
-/* The length of the bracketed group that the text begins with. */
-static size_t group_length(struct str text)
-{
-	size_t depth = 0;
-	for (size_t at = 0; at < text.len;) {
-		size_t skipped = operator_length(str_skip(text, at));
-		char c = text.ptr[at];
-		at += skipped > 0 ? skipped : 1;
-		if (skipped == 0 && (c == '<' || c == '('))
-			depth++;
-		else if (skipped == 0 && (c == '>' || c == ')') && --depth == 0)
-			return at;
-	}
-	return text.len;
-}
-
-/* Empties the arguments, generic or not, that are nested deeper than `keep`. */
+/* Empties the lists of arguments, generic or not, that are nested deeper than `keep`. */
 static void drop_arguments(struct str name, size_t keep, struct buf *out)
 {
-	for (size_t depth = 0; name.len > 0;) {
-		size_t size = operator_length(name);
-		char c = str_at(str_head(name, size == 0), 0); /* none, in an operator */
-		char before = str_last(buf_str(out));
-		/* <T as Trait> and (anonymous namespace) follow no name, and are part of the path.
-		 */
-		bool opens_arguments =
-		        (c == '<' || c == '(') && out->len > 0 && !str_starts(name, "<impl ") &&
-		        !str_starts(name, "(anonymous") && !is_one_of(before, " <&(");
-		size = size > 0 ? size : 1;
-		if (opens_arguments && depth >= keep) {
-			size = group_length(name);
-			if (size > strlen("<" GAP ">"))
-				buf_add_text(out, c == '<' ? "<" GAP ">" : "(" GAP ")");
-			else
-				buf_add(out, str_head(name, size));
+	size_t nesting = 0; /* of <> and (), from the outermost list of arguments inwards */
+	for (struct scan scan = {.name = name}; scan_next(&scan);) {
+		char c = name.ptr[scan.at];
+		bool opens = c == '<' || c == '(';
+		bool is_list = opens && opens_arguments(buf_str(out), str_skip(name, scan.at));
+		if (is_list && nesting >= keep) {
+			scan_skip_group(&scan);
+			struct str emptied = c == '<' ? STR("<" GAP ">") : STR("(" GAP ")");
+			buf_add(out,
+			        scan_token(&scan).len > emptied.len ? emptied : scan_token(&scan));
 		} else {
-			depth += opens_arguments || (depth > 0 && (c == '<' || c == '('));
-			depth -= depth > 0 && (c == '>' || c == ')');
-			buf_add(out, str_head(name, size));
+			nesting += is_list || (nesting > 0 && opens);
+			nesting -= nesting > 0 && (c == '>' || c == ')');
+			buf_add(out, scan_token(&scan));
 		}
-		name = str_skip(name, size);
 	}
 }
 
@@ -94,23 +63,16 @@ static void drop_modules(struct str name, size_t keep, struct buf *out)
 static void drop_qualifiers(struct str name, size_t keep, struct buf *out)
 {
 	(void)keep;
-	size_t as = str_starts(name, "<") ? str_find(str_head(name, group_length(name)), " as ")
-	                                  : NOT_FOUND;
+	size_t group = str_starts(name, "<") ? symbol_group_length(name) : 0;
+	size_t as = str_find(str_head(name, group), " as ");
 	if (as != NOT_FOUND) {
 		buf_add(out, str_slice(name, 1, as));
-		buf_add(out, str_skip(name, group_length(name)));
+		buf_add(out, str_skip(name, group));
 		return;
 	}
-	size_t start = 0;
-	for (size_t at = 0; at < name.len;) {
-		char c = name.ptr[at];
-		if ((c == '(' && at > start) || str_starts(str_skip(name, at), "operator")) {
-			name = str_skip(name, start);
-			break;
-		}
-		at += c == '<' || c == '(' ? group_length(str_skip(name, at)) : 1;
-		start = c == ' ' ? at : start;
-	}
+	bool is_cxx;
+	size_t start = symbol_path_start(name, &is_cxx);
+	name = str_skip(name, is_cxx ? start : 0);
 	str_chop(&name, " const");
 	buf_add(out, name);
 }
@@ -150,20 +112,16 @@ static void cut(struct str name, size_t width, struct buf *out)
 {
 	size_t columns = text_columns(name);
 	size_t last = 0;
-	for (size_t at = 0; at < name.len;) {
-		struct str rest = str_skip(name, at);
-		bool is_joint = str_starts(rest, "/") ||
-		                (str_starts(rest, "::") && !says_little(str_skip(rest, 2)));
-		size_t size = operator_length(rest);
-		if (size == 0)
-			size = is_one_of(rest.ptr[0], "<(") ? group_length(rest)
-			       : str_starts(rest, "::")     ? 2
-			                                    : 1;
-		at += size;
-		if (!is_joint || at == name.len)
+	for (struct scan scan = {.name = name}; scan_next(&scan);) {
+		if (is_one_of(name.ptr[scan.at], "<("))
+			scan_skip_group(&scan);
+		struct str rest = str_skip(name, scan.end);
+		bool ends_segment = str_is(scan_token(&scan), "/") ||
+		                    (str_is(scan_token(&scan), "::") && !says_little(rest));
+		if (!ends_segment || rest.len == 0)
 			continue;
-		columns -= text_columns(str_slice(name, last, at));
-		last = at;
+		columns -= text_columns(str_slice(name, last, scan.end));
+		last = scan.end;
 		if (columns + strlen(GAP) <= width)
 			break;
 	}

@@ -1,5 +1,36 @@
 #include "check.h"
 #include "shorten.h"
+#include "symbol.h"
+
+static void test_scanning(void)
+{
+	static const struct {
+		const char *piece;
+		size_t before, after;
+	} depths[] = {
+	        {"f<a(b[c{", 0, 4},
+	        {"}])>", 5, 1},
+	        {")) (", 1, 1},
+	        {"<fn() -> u8", 0, 1},
+	        {"A::operator<<(", 0, 1},
+	        {"A::operator>>=(", 2, 3},
+	        {"A::operator->*()", 1, 1},
+	        {"binary_operator<int", 0, 1},
+	};
+	for (size_t i = 0; i < LENGTH(depths); i++)
+		check(symbol_depth_after(str_from(depths[i].piece), depths[i].before) ==
+		              depths[i].after,
+		      "%s leaves %zu brackets open", depths[i].piece, depths[i].after);
+	check(symbol_group_length(STR("<a<b>>::c")) == 6 && symbol_group_length(STR("(a<b")) == 4,
+	      "a group ends at its own bracket, or with the name");
+	check(symbol_find_at_top(STR("<A as B>::C as D>"), " as ") == 11 &&
+	              symbol_find_at_top(STR("[u8]>::f as"), " as") == 4,
+	      "a search skips groups, and stays inside its own");
+	bool is_cxx;
+	check(symbol_path_start(STR("pair<a, b> (anonymous namespace)::f(a b)"), &is_cxx) == 11 &&
+	              is_cxx,
+	      "the path follows the return type");
+}
 
 static void test_escaping(void)
 {
@@ -75,6 +106,7 @@ void test_fitting(void)
 	buf_add_text(&huge, "int>::dispatch(std::function<void (int)> const&)");
 	check_text(shorten_name(&test_arena, buf_str(&huge), 30), "Scheduler<..>::dispatch(..)",
 	           "a name of 2,000 characters");
+	test_scanning();
 	test_look_alikes();
 	test_escaping();
 }
