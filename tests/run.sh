@@ -1,23 +1,53 @@
 #!/bin/sh
-# Runs the unit tests and each script in cli/, and counts their "ok", "not ok" and "skip" lines.
-# usage: run.sh PROGRAM BUILD    With NO_SKIPS set, a skip is a failure.
+# Runs the unit tests and the scripts in cli/, a few at a time. Shows one line for each as it ends,
+# then what failed or was skipped, then the totals.
+# usage: run.sh PROGRAM BUILD    With NO_SKIPS set, a skip is a failure. TEST_JOBS run at once.
 set -u
 CGDELTA=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 BUILD=$(cd "$2" && pwd)
 export CGDELTA BUILD
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+trap 'exit 130' INT TERM
 
-{
-	"$BUILD/unit" || echo "not ok the unit tests ended with status $?"
-	for script in tests/cli/*.sh; do
-		sh "$script" </dev/null || echo "not ok $script ended with status $?"
+# Prints the counts of "ok", "not ok" and "skip" lines, and tells whether all is well.
+count() { # LOG...
+	LC_ALL=C awk -v no_skips="${NO_SKIPS-}" '
+		/^ok / { passed++ }
+		/^not ok / { failed++ }
+		/^skip / { if (no_skips != "") failed++; else skipped++ }
+		END {
+			printf "%d passed, %d failed%s\n", passed, failed, skipped ? ", " skipped " skipped" : ""
+			exit failed > 0 || passed == 0
+		}' "$@"
+}
+
+# Status 1 stands for the failed checks in the log. Any other means that the test broke off.
+run_test() { # TEST LOG
+	case $1 in
+	*.sh) sh "$1" ;;
+	*) "$1" ;;
+	esac </dev/null >"$2" 2>&1
+	status=$?
+	if [ $status -ne 0 ] && ! { [ $status -eq 1 ] && grep -q '^not ok ' "$2"; }; then
+		printf '\nnot ok %s ended with status %d\n' "$1" $status >>"$2"
+	elif ! grep -qE '^(ok|not ok|skip) ' "$2"; then
+		printf '\nnot ok %s checked nothing\n' "$1" >>"$2"
+	fi
+	printf '%-14s %s\n' "${1##*/}" "$(count "$2")"
+}
+
+# Each worker takes the next test that is free: only one of them can make its directory.
+worker() {
+	for test in "$BUILD/unit" tests/cli/*.sh; do
+		mkdir "$logs/${test##*/}" 2>/dev/null || continue
+		run_test "$test" "$logs/${test##*/}/log"
 	done
-} 2>&1 | LC_ALL=C awk -v no_skips="${NO_SKIPS-}" '
-	/^ok / { passed++; next }
-	/^not ok / { failed++ }
-	/^skip / { if (no_skips != "") failed++; else skipped++ }
-	{ print }
-	END {
-		printf "%d passed, %d failed", passed, failed
-		print skipped ? ", " skipped " skipped" : ""
-		exit failed > 0 || passed == 0
-	}'
+}
+
+workers=${TEST_JOBS:-3}
+while [ $((workers -= 1)) -gt 0 ]; do worker & done
+worker
+wait
+LC_ALL=C awk '!/^ok /' "$logs"/*/log
+count "$logs"/*/log

@@ -9,8 +9,8 @@ tail -n +2 $d/expected.tsv | while IFS=$tab read -r file event total function co
 	*diff*) set -- "$d/$file" && column='delta' ;;
 	*) set -- "$d/$file" "$d/$file" && column=base ;;
 	esac
-	run "$@" --all --exact-names --event "$event" --format json
-	grep '"total"' out | grep -qF "\"$column\": $total," && {
+	reports "$@" --all --exact-names --event "$event" --format json &&
+		grep '"total"' out | grep -qF "\"$column\": $total," && {
 		[ "$function" = - ] ||
 			[ "$(grep -F "{\"name\": \"$function\", \"owner\"" out | grep '"status"' |
 				sed "s/\"calls\".*//; s/.*\"$column\": \([-0-9]*\).*/\1/" |
@@ -36,8 +36,8 @@ prints '{"name": "CEst", "base": 145686,' $d/callgrind-3.19-base-sim.out $d/call
 inclusive=$d/callgrind_annotate-3.19-base-inclusive.txt
 prints 'checksum,,,unchanged,90128,90128,' $inclusive $inclusive -afcsv
 prints 'fib,,,unchanged,17672,17672,' $inclusive $inclusive -afcsv --inclusive
-refuses 'inclusive' $inclusive $d/callgrind-3.19-base.out
-refuses 'inclusive' $inclusive $inclusive --fail-function-above 5
+refuses 'lists inclusive costs' $inclusive $d/callgrind-3.19-base.out
+refuses 'inclusive costs' $inclusive $inclusive --fail-function-above 5
 refuses 'dumped in parts' $d/callgrind_annotate-3.19-base-split-dumps.txt $inclusive
 
 slices=$d/callgrind-3.19-base-split-dumps.out
@@ -59,16 +59,16 @@ warns maybe-cut-short unfinished unfinished
 # One file with both sides, in either order; standard input; a pipe.
 { echo 'Candidate output:' && cat testdata/cand.txt && echo '=====' && echo '**Base output:**' && cat testdata/base.txt; } >labelled
 cat testdata/base.txt testdata/cand.txt >both
-cgdelta testdata/base.txt testdata/cand.txt -fcsv >wanted
-cgdelta labelled -fcsv | cmp -s - wanted
+reports testdata/base.txt testdata/cand.txt -fcsv && grep -q '^_int_free,' out && cp out wanted
+reports labelled -fcsv && same out wanted
 verdict 'labels decide the sides'
-cgdelta -fcsv <both | cmp -s - wanted
+reports -fcsv <both && same out wanted
 verdict 'two listings on standard input'
-tr -s ' \n' ' ' <testdata/cand.txt | cgdelta testdata/base.txt - -fcsv | cmp -s - wanted
+tr -s ' \n' ' ' <testdata/cand.txt | reports testdata/base.txt - -fcsv && same out wanted
 verdict 'a collapsed side from a pipe'
-sed 's/^/#12 0.345 /' both | cgdelta -fcsv | cmp -s - wanted
+sed 's/^/#12 0.345 /' both | reports -fcsv && same out wanted
 verdict "a margin that is a log's own"
-awk '/:find / { sub(/:fi/, ":fiUse of uninitialized value in numeric gt at x line 7.\n") } 1' both | cgdelta -fcsv | cmp -s - wanted
+awk '/:find / { sub(/:fi/, ":fiUse of uninitialized value in numeric gt at x line 7.\n") } 1' both | reports -fcsv && same out wanted
 verdict "Perl's warning in the midst of a row"
 { echo 'Files compared: main and the branch' && cat $d/cg_annotate-3.19-base-nopercs.txt; } >prose
 refuses 'only one side' prose

@@ -29,8 +29,7 @@ fi
 
 named() { # SHOWN WRITTEN
 	listing one 5 100 "a.c:$2=5"
-	run one one -a
-	[ "$(sed -n 's/.* 5  *5  //p' out | head -n 1)" = "$1" ]
+	reports one one -a && [ "$(sed -n 's/.* 5  *5  //p' out | head -n 1)" = "$1" ]
 	verdict "the name is $1"
 }
 named 'a b' 'a&#160;b'

@@ -7,20 +7,21 @@ sweep() { # VARIABLE MESSAGE ARGUMENT...
 	variable=$1 message=$2 n=0
 	shift 2
 	cgdelta "$@" >wanted 2>/dev/null
-	while env "$variable=$((n += 1))" "$BUILD/faulty" "$@" >out 2>err; [ $? -eq 2 ]; do
+	while env "$variable=$((n += 1))" "$BUILD/faulty" "$@" >out 2>err; status=$?; [ $status -eq 2 ]; do
 		grep -q "$message" err || break
 		[ "$variable" = FAIL_WRITE ] || [ ! -s out ] || break
 	done
-	[ "$n" -gt 2 ] && cmp -s out wanted && ! grep -q "$message" err
+	[ "$n" -gt 2 ] && [ $status -eq "${wanted_status-0}" ] && is_report out && same out wanted &&
+		! grep -q "$message" err
 	verdict "$variable at each of $((n - 1)) calls: $*"
 }
 
 mkdir base cand
 cp testdata/base.txt base/words
 cp testdata/cand.txt cand/words
-sweep FAIL_ALLOCATION 'out of memory' testdata/base.out testdata/cand.out -n2 --width 70 --ignore x --fail-above 1%
+failing sweep FAIL_ALLOCATION 'out of memory' testdata/base.out testdata/cand.out -n2 --width 70 --ignore x --fail-above 1%
 sweep FAIL_ALLOCATION 'out of memory' base cand -fjson
-sweep FAIL_WRITE 'cannot write the report' testdata/base.out testdata/cand.out --fail-above 1%
+failing sweep FAIL_WRITE 'cannot write the report' testdata/base.out testdata/cand.out --fail-above 1%
 sweep FAIL_WRITE 'cannot write the report' base cand -fmarkdown
 cgdelta --help >&- 2>err
 [ $? -eq 2 ] && grep -q 'cannot write' err
@@ -29,7 +30,7 @@ verdict 'a closed standard output'
 refuses 'binary' /dev/zero testdata/base.out
 endless() { # TEXT HEAD BYTE
 	{ printf '%b' "$2" && tr '\0' "$3" </dev/zero; } 2>/dev/null | cgdelta - testdata/base.out >out 2>err
-	[ $? -eq 2 ] && grep -q "$1" err
+	[ $? -eq 2 ] && [ ! -s out ] && grep -q "$1" err
 	verdict "endless input ends with '$1'"
 }
 endless 'a word is longer' '' 0
@@ -39,7 +40,7 @@ endless 'a line is longer' '> events: Ir\n> fn=' ' '
 line=$(awk 'BEGIN { printf "%04000d.", 0 }')
 for head in '' 'events: Ir\nfn=f\n1 1\ntotals: 1\n'; do
 	{ printf '%b' "$head" && yes "x$line"; } 2>/dev/null | cgdelta - testdata/base.out >out 2>err
-	[ $? -eq 2 ] && grep -q 'more unrelated text' err
+	[ $? -eq 2 ] && [ ! -s out ] && grep -q 'more unrelated text' err
 	verdict 'endless prose ends'
 done
 awk 'BEGIN { printf "events:"; for (i = 0; i <= 128; i++) printf " e%d", i; print "\nfn=f" }' >events
@@ -59,9 +60,8 @@ for side in 1 2; do
 		print "events: Ir"; for (i = 0; i < 20; i++) print "fn=" name (side == 1 ? i : 19 - i) "\n1 " 100 + (i == 0)
 	}' >long$side
 done
-cgdelta - long2 -fcsv <long1 >wanted
-run long1 long2 -fcsv
-cmp -s out wanted && [ "$(cut -c 131073- out | tr -d '\r' | tr '\n' ' ')" = ' 0,,,changed,101,100,-1,-1,-1,false 19,,,changed,100,101,1,1,1,false ' ]
+reports - long2 -fcsv <long1 && mv out wanted && reports long1 long2 -fcsv && same out wanted &&
+	[ "$(cut -c 131073- out | tr -d '\r' | tr '\n' ' ')" = ' 0,,,changed,101,100,-1,-1,-1,false 19,,,changed,100,101,1,1,1,false ' ]
 verdict 'two threads give what one does'
 prints '2,001 -> 938,470' long1 testdata/base.out --width 60
 echo 'Killed' >>long2

@@ -15,9 +15,8 @@ for cost in 100 900; do
 done
 
 for format in table markdown csv json; do
-	run 100 900 --format $format --fail-function-above 0
-	cat err >>out
-	[ "$status" -eq 1 ] && [ "$(tr -d '\r\n -~\303\257' <out | wc -c)" -eq 0 ] &&
+	failing reports 100 900 --format $format --fail-function-above 0 && cat err >>out &&
+		grep -q boom out && [ "$(tr -d '\r\n -~\303\257' <out | wc -c)" -eq 0 ] &&
 		! grep -qE '^ *::|##(vso|teamcity)?\[' out
 	verdict "no control character or CI command in $format"
 done
@@ -30,17 +29,15 @@ printf 'events: ::error::x\nfn=main\n1 1\n' >event
 prints '\x3a:error::x: 1 -> 1' event event
 
 if needs 'JSON parses' jq; then
-	cgdelta 100 900 -fjson | jq -r '.rows[].name' >out
-	[ "$(grep -cxF -f names out)" -eq "$(wc -l <names)" ]
+	reports 100 900 -fjson && [ "$(jq -r '.rows[].name' out | grep -cxF -f names)" -eq "$(wc -l <names)" ]
 	verdict 'names come through JSON whole'
-	jq -e '[.rows[], .other, .ignored, .unlisted | .delta] as $parts | ($parts | add) == .total.delta' >out <<END
-$(cgdelta testdata/base.txt testdata/cand.txt -fjson -n3 --ignore free)
-END
+	reports testdata/base.txt testdata/cand.txt -fjson -n3 --ignore free &&
+		[ "$(jq '[.rows[], .other, .ignored, .unlisted | .delta] | add' out)" = $((1203492 - 938470)) ]
 	verdict 'JSON adds up'
 fi
 
 if needs 'Markdown renders' cmark-gfm; then
-	cgdelta 100 900 -fmarkdown -n0 | cmark-gfm --unsafe -e table -e strikethrough -e autolink >html
+	reports 100 900 -fmarkdown -n0 && cmark-gfm --unsafe -e table -e strikethrough -e autolink out >html
 	sed -n 's|^<td align="left"><code>\(.*\)</code></td>$|\1|p' html |
 		sed 's/&lt;/</g; s/&gt;/>/g; s/&quot;/"/g; s/\\x23/#/; s/&amp;/\&/g' >out
 	[ "$(grep -cxF -f names out)" -eq "$(wc -l <names)" ] && ! grep -qE '<(img|a|em|del)[ >]' html &&
@@ -56,7 +53,7 @@ for side in 1 2; do
 	}' >huge$side
 done
 for kind in long huge; do
-	run ${kind}1 ${kind}2 -fmarkdown -n0 --fail-function-above 0
-	[ "$status" -eq 1 ] && [ "$(wc -c <out)" -lt 60000 ] && [ "$(wc -c <out)" -gt 20000 ] && grep -q '\*\*total\*\*' out
+	failing reports ${kind}1 ${kind}2 -fmarkdown -n0 --fail-function-above 0 &&
+		[ "$(wc -c <out)" -lt 60000 ] && [ "$(wc -c <out)" -gt 20000 ] && grep -q '\*\*total\*\*' out
 	verdict "$kind names fit a comment"
 done

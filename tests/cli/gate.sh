@@ -33,8 +33,8 @@ raw cand main=9000 f=1000 g=40
 exits 0 base cand --fail-function-above 10%+40
 exits 1 base cand --fail-function-above 10%+39
 raw cand main=9000 f=1900
-run base cand --fail-above 2%
-[ "$(tail -n 1 out)" = 'FAIL: Ir total +900 is over --fail-above 2% (allows +200) by 700' ]
+failing reports base cand --fail-above 2% &&
+	[ "$(tail -n 1 out)" = 'FAIL: Ir total +900 is over --fail-above 2% (allows +200) by 700' ]
 verdict 'the verdict is the last line'
 exits 0 base cand --fail-above 0 --fail-function-above 0 --ignore '^f$'
 exits 1 base cand --fail-above 89% --only '^f$'
@@ -55,7 +55,7 @@ listing a 1000 90 a.c:main=850 a.c:f=50
 listing b 1030 90 a.c:main=850 a.c:g=80 a.c:f=50
 exits 0 a b --fail-function-above 60%
 exits 1 a b --fail-function-above 59%
-prints 'at least +30' a b --fail-function-above 29
+failing prints 'at least +30' a b --fail-function-above 29
 warns cannot-tell a b --fail-function-above 30
 warns cannot-tell a b --only '^f' --fail-function-above 30
 warns cannot-tell a b --only '^f' --fail-above 30
@@ -90,5 +90,5 @@ refuses 'measured nothing' $d/callgrind-3.19-base-nothing-collected.out $d/callg
 # A report longer than any pipe holds, whose reader leaves at once.
 awk 'BEGIN { print "events: Ir"; for (i = 0; i < 9000; i++) print "fn=function_" i "\n1 9" }' >many
 { cgdelta base many -a --fail-above 0 2>err; echo $? >status; } | head -n 1 >out
-[ "$(cat status)" -eq 1 ] && [ ! -s err ]
+[ "$(cat status)" -eq 1 ] && grep -q '^Ir: 10,000 -> 81,000 ' out && [ ! -s err ]
 verdict 'a closed pipe changes no status'

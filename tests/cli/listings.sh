@@ -11,9 +11,7 @@ lines() { # FILE LINE...
 
 # Rows of zeros have no percentage, even in collapsed text; a name's own numbers are no row.
 lines a 'Ir 10 (100.0%) PROGRAM TOTALS Ir file:function 9 (90.00%) a.c:f<0, 0 std::x>() 1 (10.00%) a.c:g . a.c:h 0 ???:i 0 new:j 0 * a.c:k Any ideas?'
-run a a -afcsv
-[ "$(cut -d, -f1 out | tr '\n' ' ')" = 'name "f<0 g h i j k ' ]
-verdict 'zero rows in collapsed text'
+changes '"f<0, 0 std::x>()"=0 g=0 h=0 i=0 j=0 k=0' a a --all
 lines a 'Ir file:function' '9 a.c:f 1 a.c:g'
 refuses 'no percentages' a a
 lines a 'Ir file:function' '9 (90.00%) a.c:f 1 (10.00%) a.c:g' 'Base output: Ir file:function 8 (88.89%) a.c:f ===== Thanks'

@@ -28,8 +28,8 @@ prints '"delta": -81, "base_max": 46106, "cand_max": 14' $p/rust-manglings-base.
 # One static hash() gets twice the input, and the other half.
 changes 'hash@sym.c=-409600 hash=204800 hash@lex.c=204800' $p/statics-base.txt $p/statics-cand.txt
 # Debug information on one side only: the same code, so no change is sure to be large.
-run $p/dependency-bump-base.txt $p/rust-manglings-base.txt -fcsv
-awk -F, 'NR > 1 && $(NF - 2) > 0 && /wire::/ { exit 1 }' out
+reports $p/dependency-bump-base.txt $p/rust-manglings-base.txt -afcsv &&
+	awk -F, '/wire::/ { rows++; if ($(NF - 2) > 0) grown++ } END { exit !rows || grown }' out
 verdict 'debug information makes no regression'
 
 listing a 1000 100 'a.c:main=900' 'a.c:old=100'

@@ -1,4 +1,5 @@
 #!/bin/sh
+# Two directories of profiles: how benchmarks pair, and what a missing or broken one means.
 . tests/support/lib.sh
 
 fresh() {
@@ -24,7 +25,7 @@ refuses 'old is missing from cand' base cand --fail-above 21%
 fresh
 prints 'PASS: 2 benchmarks are within --fail-above 21%' base cand --fail-above 21%
 prints '### PASS' base cand --fail-above 21% -fmarkdown
-prints 'FAIL: 1 of 2 benchmarks; in tls/handshake, Ir of work +210' base cand --fail-function-above 9%+9
+failing prints 'FAIL: 1 of 2 benchmarks; in tls/handshake, Ir of work +210' base cand --fail-function-above 9%+9
 exits 0 base cand --only work
 exits 0 base cand --only main
 exits 0 base cand -fcsv --fail-above 21%
@@ -84,14 +85,12 @@ while [ $((n += 1)) -le 200 ]; do
 	ln side1 "base/b$n"
 	ln side2 "cand/b$n"
 done
-run base cand -fjson
-[ "$status" -eq 0 ] && [ "$(grep -c '"base": 10, "cand": 20, "delta": 10,' out)" -eq 12000 ] && [ "$(wc -c <out)" -gt 3000000 ]
+reports base cand -fjson && [ "$(grep -c '"base": 10, "cand": 20, "delta": 10,' out)" -eq 12000 ] && [ "$(wc -c <out)" -gt 3000000 ]
 verdict 'every row of a large suite'
 (ulimit -f 100 && cgdelta base cand -fjson >out 2>err)
 [ $? -eq 2 ] && [ ! -s out ] && grep -q 'cannot keep the report in a temporary file' err
 verdict 'a temporary file that cannot grow'
-run base cand -fmarkdown --fail-function-above 0
-[ "$status" -eq 1 ] && [ "$(wc -c <out)" -lt 60000 ] && grep -q 'no room here' out
+failing reports base cand -fmarkdown --fail-function-above 0 && [ "$(wc -c <out)" -lt 60000 ] && grep -q 'no room here' out
 verdict 'a large suite fits a comment'
 
 # The mean of 8, 1/8 and 27 is 3; one that grew from nothing has no ratio, and is the worst.
@@ -102,8 +101,7 @@ for benchmark in a:100:800 b:800:100 c:100:2700 d:0:5; do
 	raw "cand/${benchmark%%:*}" main="${costs#*:}"
 done
 prints '"geomean_percent": 200.0,' base cand -fjson
-run base cand
-[ "$(sed -n 's/^== \(.\).*/\1/p' out | tr -d '\n')" = dca ] && grep -q '3 worse and 1 better' out
+reports base cand && [ "$(sed -n 's/^== \(.\).*/\1/p' out | tr -d '\n')" = dca ] && grep -q '3 worse and 1 better' out
 verdict 'the worst three are detailed'
 prints 'within --fail-above 9000 and --fail-function-above 9000' base cand --fail-above 9000 --fail-function-above 9000
 refuses 'benchmark a: the event Dr' base cand -e Dr

@@ -1,11 +1,19 @@
 #!/bin/sh
+# The help, and each way in which a command line can be wrong.
 . tests/support/lib.sh
 set -- testdata/base.out testdata/cand.out
 
-prints 'valgrind --tool=callgrind' --help
-prints 'Usage:' "$@" -h --nonsense
-prints 'cgdelta 1.' --version
-cgdelta --help | awk 'length > 80 { wide = 1 } END { exit wide || NR > 40 }'
+answers() { # TEXT ARGUMENT...    with no report
+	text=$1
+	shift
+	run "$@"
+	[ "$status" -eq 0 ] && [ ! -s err ] && grep -qF -e "$text" out
+	verdict "answers '$text': $*"
+}
+answers 'valgrind --tool=callgrind' --help
+answers 'Usage:' "$@" -h --nonsense
+answers 'cgdelta 1.' --version
+cgdelta --help >out && grep -q '^Usage:' out && awk 'length > 80 { wide = 1 } END { exit wide || NR > 40 }' out
 verdict 'the help fits a screen'
 refuses 'did you mean --fail-above?' "$@" --fail-abvoe 1%
 refuses 'did you mean --inclusive?' "$@" --incl

@@ -26,25 +26,25 @@ annotated() { # COMBINE OPTION...
 ours() { # FILE OPTION...
 	file=$1
 	shift
-	cgdelta "$file" "$file" --all --exact-names -fjson "$@" |
-		jq -r '.rows | group_by(.name)[] | "\(.[0].name) \(map(.base) | add)"' | grep -v ' 0$' | sort
+	reports "$file" "$file" --all --exact-names -fjson "$@" &&
+		jq -r '.rows | group_by(.name)[] | "\(.[0].name) \(map(.base) | add)"' out | grep -v ' 0$' | sort
 }
 
 for options in '' '--dump-instr=yes --collect-jumps=yes' '--cache-sim=yes --separate-callers=2'; do
 	# shellcheck disable=SC2086 # several words
 	valgrind -q --tool=callgrind --callgrind-out-file=fresh $options slow/bench 2>/dev/null
 	annotated sum fresh >theirs
-	ours fresh | diff theirs - >out && [ "$(wc -l <theirs)" -gt 50 ]
+	ours fresh >mine && diff theirs mine >out && [ "$(wc -l <theirs)" -gt 50 ]
 	verdict "every function agrees with callgrind_annotate $options"
 done
 valgrind -q --tool=callgrind --callgrind-out-file=fresh slow/bench
 outside_cycles='^(main|count_words|add_word|next_word|find|hash|make_text|strdup|free|_int_free) '
 annotated largest --inclusive=yes fresh | grep -E "$outside_cycles" >theirs
-ours fresh --inclusive | grep -E "$outside_cycles" | diff theirs - >out && [ "$(wc -l <theirs)" -ge 8 ]
+ours fresh --inclusive >mine && grep -E "$outside_cycles" mine | diff theirs - >out && [ "$(wc -l <theirs)" -ge 8 ]
 verdict 'inclusive costs agree with callgrind_annotate'
 valgrind -q --tool=cachegrind --cachegrind-out-file=cachegrind slow/bench 2>/dev/null
 annotated sum cachegrind >theirs
-ours cachegrind | diff theirs - >out
+ours cachegrind >mine && diff theirs mine >out && [ "$(wc -l <theirs)" -gt 50 ]
 verdict 'a fresh Cachegrind profile agrees too'
 
 recipe() { # NAME
@@ -70,21 +70,27 @@ for name in readme github gitlab; do
 	verdict "the $name recipe fails a regression"
 	follow $name crashing
 	[ $? -gt 2 ] && ! grep -q '^PASS' out
-	verdict "the $name recipe fails a crash"
+	static_verdict "the $name recipe fails a crash"
 done
 grep -q '^### FAIL' summary
 verdict 'the job summary has the verdict'
 
 cp base.out good.out
 mkdir unbuildable
-for case in good:0 slow:1 crashing:125 unbuildable:125; do
-	(cd "${case%:*}" && sh ../bisect.sh) >out 2>err
-	[ $? -eq "${case#*:}" ]
-	verdict "the bisect recipe gives $case"
+bisects() { # DIRECTORY STATUS
+	(cd "$1" && sh ../bisect.sh) >out 2>err
+	[ $? -eq "$2" ]
+}
+bisects good 0 && grep -q '^PASS' out
+verdict 'the bisect recipe passes the same build'
+bisects slow 1 && grep -q '^FAIL' out
+verdict 'the bisect recipe fails a regression'
+for broken in crashing unbuildable; do
+	bisects $broken 125
+	static_verdict "the bisect recipe skips a commit that is $broken"
 done
 : >good.out
-(cd good && sh ../bisect.sh) >out 2>err
-[ $? -eq 125 ]
+bisects good 125 && grep -q 'the file is empty' err
 verdict 'the bisect recipe skips on status 2'
 
 rm -rf base cand && mkdir base cand

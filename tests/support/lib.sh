@@ -1,4 +1,11 @@
-# What the scripts in tests/cli/ share. Each runs in a scratch directory, with cgdelta on the PATH.
+# What the scripts in tests/cli/ share. Each runs in a scratch directory, with cgdelta on the PATH:
+#
+#	CGDELTA=$PWD/cgdelta BUILD=$PWD/build sh tests/cli/gate.sh
+#
+# A check prints "ok FILE:LINE: NAME" or "not ok ...", and the script ends with status 1 if any
+# failed. Most checks are one line: exits, prints, warns, changes, refuses or golden. Any other is a
+# command, best begun with `reports`, and then `verdict NAME`. Every check must fail when the
+# program says nothing, which tests/stubs.sh verifies.
 # shellcheck shell=sh
 
 root=$(pwd)
@@ -11,24 +18,34 @@ PATH=$work/bin:$PATH
 LC_ALL=C
 export LC_ALL
 unset NO_COLOR COLUMNS
-cd "$work" || exit 1
+numbered_script=$(awk -f tests/support/number_checks.awk tests/support/lib.sh "$0") || exit 2
+cd "$work" || exit 2
 
 # Reports on the command that ran just before.
 verdict() { # NAME
 	if [ $? -eq 0 ]; then
-		printf 'ok %s\n' "$1"
+		printf 'ok %s:%s: %s\n' "$0" "${check_line-?}" "$1"
 	else
-		printf 'not ok %s\n' "$1"
-		for file in out err; do [ ! -f $file ] || head -n 30 $file | sed 's/^/# /'; done
+		printf 'not ok %s:%s: %s\n' "$0" "${check_line-?}" "$1"
+		# A file, as a check in a pipeline cannot set the script's variables.
+		: >"$work/.failed"
+		for shown in out err; do
+			[ ! -f $shown ] || head -n 30 $shown | cut -c 1-300 | sed "s/^/# $shown: /"
+		done
 	fi
 }
 
+# The same for a check that by design passes whatever the program does, such as one of a manual.
+static_verdict() { # NAME
+	verdict "[static] $1"
+}
+
 needs() { # NAME PROGRAM...
-	name=$1
+	needed_for=$1
 	shift
 	for program; do
 		command -v "$program" >/dev/null && continue
-		echo "skip $name: no $program"
+		echo "skip $needed_for: no $program"
 		return 1
 	done
 }
@@ -39,19 +56,53 @@ run() { # ARGUMENT...
 	status=$?
 }
 
-exits() { # STATUS ARGUMENT...
-	wanted=$1
-	shift
+# Whether the file has the header and the total of a report, in any format. CSV has no total, and a
+# suite has a line on all its benchmarks instead.
+is_report() { # FILE
+	awk '
+		NR == 1 && /^(benchmark,)?name,owner,was,status,base,cand,delta,/ { csv = 1 }
+		NR == 2 && /^  "schema": / { json = 1 }
+		/"total": [{]"base": / { json_total = 1 }
+		/^(### )?[^ ].*: .*([0-9]|unknown)/ { header = 1 }
+		/  (\033[[][0-9;]*m)*(total|sum of the listed rows)|[|] [*][*]total[*][*]/ { total = 1 }
+		/[0-9] benchmarks?/ { total = 1 }
+		{ last = $0 }
+		END { exit !(csv || (json ? json_total && last == "}" : header && total)) }' "$1"
+}
+
+# Whether two files are equal, and not for both being empty.
+same() { # FILE FILE
+	[ -s "$1" ] && cmp -s "$1" "$2"
+}
+
+# Runs the program, and tells whether it wrote a report and ended with status 0.
+reports() { # ARGUMENT...
 	run "$@"
-	[ "$status" -eq "$wanted" ]
-	verdict "status $wanted: $*"
+	[ "$status" -eq "${wanted_status-0}" ] && is_report out
+}
+
+# Put before reports, prints, warns or changes where a limit is exceeded: the status must be 1.
+failing() { # HELPER ARGUMENT...
+	(wanted_status=1 && "$@")
+}
+
+# A report, with no verdict but the one that the status stands for.
+exits() { # 0|1 ARGUMENT...
+	(
+		wanted_status=$1
+		shift
+		reports "$@" || exit 1
+		said=0
+		! grep -qE '^(### )?FAIL|^  "verdict": "fail"' out err || said=1
+		[ "$said" -eq "$wanted_status" ]
+	)
+	verdict "exits $*"
 }
 
 prints() { # TEXT ARGUMENT...
 	text=$1
 	shift
-	run "$@"
-	[ "$status" -le 1 ] && grep -qF -e "$text" out
+	reports "$@" && [ -n "$text" ] && grep -qF -e "$text" out
 	verdict "prints '$text': $*"
 }
 
@@ -60,35 +111,41 @@ refuses() { # TEXT ARGUMENT...
 	text=$1
 	shift
 	run "$@"
-	[ "$status" -eq 2 ] && [ ! -s out ] && [ "$(wc -l <err)" -eq 1 ] && grep -qF -e "$text" err
+	[ "$status" -eq 2 ] && [ ! -s out ] && [ "$(wc -l <err)" -eq 1 ] && [ -n "$text" ] &&
+		grep -qF -e "$text" err
 	verdict "refuses with '$text': $*"
 }
 
 warns() { # CODE ARGUMENT...
 	code=$1
 	shift
-	run --format json "$@"
-	[ "$status" -le 1 ] && grep -q "\"code\": \"$code\"" out && grep -q '^cgdelta: warning: ' err
+	reports --format json "$@" && grep -q "\"code\": \"$code\"" out && grep -q '^cgdelta: warning: ' err
 	verdict "warns $code: $*"
 }
 
-# The changed rows, as "name=delta" in their order.
+# The changed rows, as "name=delta" or "name@owner=delta" in their order. If there are none, the
+# program runs again, to show that it did read a total and some rows.
 changes() { # ROWS ARGUMENT...
 	rows=$1
 	shift
-	run --format csv "$@"
-	got=$(awk -F, 'NR > 1 { printf "%s%s%s=%s", (NR > 2 ? " " : ""), $1, ($2 == "" ? "" : "@" $2), $(NF - 3) }' out)
-	[ "$status" -le 1 ] && [ "$got" = "$rows" ]
+	reports --format csv "$@" && [ "$rows" = "$(awk -F, 'NR > 1 {
+		# The name and the owner come before eight other fields, and a quoted name may hold commas.
+		name = $1
+		for (i = 2; i < NF - 8; i++) name = name "," $i
+		printf "%s%s%s=%s", (NR > 2 ? " " : ""), name, ($i == "" ? "" : "@" $i), $(NF - 3)
+	}' out)" ] && {
+		[ -n "$rows" ] || { reports --format json --all "$@" && grep -q '"status": ' out; }
+	}
 	verdict "changes are '$rows': $*"
 }
 
+# The report, the messages and the status, against a file in testdata/golden.
 golden() { # NAME ARGUMENT...
 	file=$root/testdata/golden/$1
 	shift
 	run "$@"
 	{ cat out && sed 's/^/stderr: /' err && echo "exit: $status"; } >got
-	[ -z "${BLESS-}" ] || cp got "$file"
-	diff -u "$file" got >out
+	is_report out && { [ -z "${BLESS-}" ] || cp got "$file"; } && diff -u "$file" got >out
 	verdict "golden ${file##*/}"
 }
 
@@ -114,3 +171,8 @@ listing() { # FILE TOTAL THRESHOLD ROW=COST...    as callgrind_annotate prints i
 		echo
 	} >"$file"
 }
+
+# The script runs here, as a copy whose checks know their lines, and ends before its own text.
+eval "$numbered_script"'
+[ ! -e "$work/.failed" ]
+exit'

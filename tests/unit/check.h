@@ -1,11 +1,20 @@
-/* Each check prints "ok NAME" or "not ok NAME", which tests/run.sh counts. */
+/*
+ * What the unit tests share. Each check prints "ok FILE:LINE: NAME" or "not ok ...", which
+ * tests/run.sh counts. A new file's test_ function is declared here and called from main.c.
+ */
 #ifndef CGDELTA_TESTS_CHECK_H
 #define CGDELTA_TESTS_CHECK_H
 
 #include "../support/trial.h"
 
-bool check(bool holds, const char *format, ...) PRINTF_LIKE(2, 3);
-void check_text(struct str got, const char *wanted, const char *name);
+/* check(holds, format, ...) names the check as printf would, and returns `holds`. */
+#define check(...) check_at(__FILE__, __LINE__, __VA_ARGS__)
+bool check_at(const char *file, int line, bool holds, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* check_text(got, wanted, name) also shows what it got, if that differs. */
+#define check_text(...) check_text_at(__FILE__, __LINE__, __VA_ARGS__)
+void check_text_at(const char *file, int line, struct str got, const char *wanted,
+                   const char *name);
 
 /* Freed when the tests end. */
 extern struct arena test_arena;

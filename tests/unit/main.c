@@ -1,26 +1,29 @@
+/* Runs every unit test. The exit status is 1 if a check failed. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "check.h"
 
 struct arena test_arena;
+static bool has_failed;
 
-bool check(bool holds, const char *format, ...)
+bool check_at(const char *file, int line, bool holds, const char *format, ...)
 {
 	struct buf name = text_new();
-	struct buf line = text_new();
+	struct buf escaped = text_new();
 	va_list arguments;
 	va_start(arguments, format);
 	buf_vprintf(&name, format, arguments);
 	va_end(arguments);
-	escape_text(&line, buf_str(&name));
-	printf("%s %s\n", holds ? "ok" : "not ok", buf_terminated(&line));
+	escape_text(&escaped, buf_str(&name));
+	printf("%s %s:%d: %s\n", holds ? "ok" : "not ok", file, line, buf_terminated(&escaped));
+	has_failed = has_failed || !holds;
 	return holds;
 }
 
-void check_text(struct str got, const char *wanted, const char *name)
+void check_text_at(const char *file, int line, struct str got, const char *wanted, const char *name)
 {
-	if (!check(str_is(got, wanted), "%s gives %s", name, wanted))
+	if (!check_at(file, line, str_is(got, wanted), "%s gives %s", name, wanted))
 		printf("# got %.*s\n", STR_ARG(got));
 }
 
@@ -35,7 +38,7 @@ struct str file_text(const char *path)
 	FILE *file = fopen(path, "rb");
 	if (file == NULL) {
 		perror(path);
-		exit(1);
+		exit(2);
 	}
 	for (size_t got; (got = fread(buf_reserve(&text, BUFSIZ), 1, BUFSIZ, file)) > 0;)
 		text.len += got;
@@ -45,6 +48,8 @@ struct str file_text(const char *path)
 
 int main(void)
 {
+	/* So that a crash loses none of the lines before it. */
+	setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 	test_counts();
 	test_patterns();
 	test_stable_names();
@@ -56,5 +61,5 @@ int main(void)
 	test_damage();
 	test_cuts();
 	arena_free(&test_arena);
-	return 0;
+	return has_failed ? 1 : 0;
 }
