@@ -90,7 +90,8 @@ struct profile {
 enum side {
 	BASE,
 	CAND,
-	SIDES
+	SIDES,          /* how many there are */
+	NO_SIDE = SIDES /* neither, or not one side alone */
 };
 
 /* What is compared: two profiles, or one difference, which stands on the CAND side alone. */

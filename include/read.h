@@ -3,8 +3,8 @@
 #ifndef CGDELTA_READ_H
 #define CGDELTA_READ_H
 
+#include "io.h"
 #include "profile.h"
-#include "text.h"
 
 struct reader {
 	struct arena *arena;

@@ -1,8 +1,13 @@
 /* Recognises an input's dialect, and puts what it holds on the right side of the pair. */
 #include "read.h"
 
-#include "listing.h"
-#include "raw.h"
+#include "format.h"
+
+/* The first whose sniff accepts the input reads it. The last accepts anything. */
+static const struct format formats[] = {
+        {"a Callgrind or Cachegrind profile", callgrind_sniff, callgrind_read},
+        {"a listing of one", listing_sniff, listing_read},
+};
 
 void reader_start(struct reader *reader, struct arena *arena, struct diag *diag, bool keep_callers)
 {
@@ -14,27 +19,28 @@ void reader_start(struct reader *reader, struct arena *arena, struct diag *diag,
 
 static enum read_result refuse_content(struct diag *diag, const struct text *text, const char *path)
 {
-	if (text_content(text) == CONTENT_COMPRESSED) {
-		const struct compression *compression = text_compression(text);
+	if (text->stream.content == CONTENT_COMPRESSED) {
+		const struct compression *compression = text->stream.compression;
 		fail(diag, "%s: the file is compressed with %s; unpack it, as in <(%s %s)", path,
 		     compression->name, compression->unpacker, path);
 		return READ_COMPRESSED;
 	}
-	if (text_content(text) == CONTENT_EMPTY) {
+	if (text->stream.content == CONTENT_EMPTY) {
 		fail(diag, "%s: the file is empty", path);
 		return READ_EMPTY;
 	}
-	if (text_content(text) == CONTENT_BINARY) {
+	if (text->stream.content == CONTENT_BINARY) {
 		fail(diag, "%s: the file is binary, not a profile's text", path);
 	} else {
-		struct str preview = text_preview(text);
+		struct str preview = buf_str(&text->preview);
 		struct str first = STR("");
 		while (first.len == 0 && preview.len > 0)
 			first = str_trim(str_next_field(&preview, '\n'));
-		fail(diag,
-		     "%s: not a Callgrind or Cachegrind profile, nor a listing of one; it begins "
-		     "'%.*s'",
-		     path, STR_ARG(str_head(first, 60)));
+		struct buf names = {.arena = text->arena};
+		for (size_t i = 0; i < LENGTH(formats); i++)
+			buf_printf(&names, "%s %s", i == 0 ? "not" : ", nor", formats[i].name);
+		fail(diag, "%s: %s; it begins '%.*s'", path, buf_terminated(&names),
+		     STR_ARG(str_head(first, 60)));
 	}
 	return READ_NO_PROFILE;
 }
@@ -42,21 +48,19 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 static enum read_result read_input(struct reader *reader, const struct input *input,
                                    struct found *found)
 {
-	*found = (struct found){.labels = {SIDES, SIDES}};
+	*found = (struct found){.labels = {NO_SIDE, NO_SIDE}, .hints = {NO_SIDE, NO_SIDE}};
 	struct arena buffers = {0};
-	struct text *text = text_open(&buffers, input, reader->diag);
-	if (!reader->diag->failed && text_content(text) == CONTENT_TEXT) {
-		if (raw_recognise(text_preview(text)))
-			found->count = raw_read(reader, text, input->path, &found->profiles[0]);
-		else
-			listings_read(reader, text, input->path, found);
+	struct text text;
+	text_open(&text, &buffers, input, reader->diag);
+	if (!reader->diag->failed && text.stream.content == CONTENT_TEXT) {
+		const struct format *format = formats;
+		while (!format->sniff(buf_str(&text.preview)))
+			format++;
+		format->read(reader, &text, found);
 	}
-	for (size_t i = 0; i < found->count; i++)
-		found->profiles[i].has_doubtful_spaces = text_was_reflowed(text);
-	enum read_result result = reader->diag->failed ? READ_BROKEN
-	                          : found->count == 0
-	                                  ? refuse_content(reader->diag, text, input->path)
-	                                  : READ_OK;
+	enum read_result result = reader->diag->failed ? READ_BROKEN : READ_OK;
+	if (result == READ_OK && found->count == 0)
+		result = refuse_content(reader->diag, &text, input->path);
 	arena_free(&buffers);
 	return result;
 }
@@ -102,9 +106,9 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 	if (pair->is_difference)
 		return refuse(reader, input,
 		              "the file holds a difference and another listing; give each alone");
-	if (found.labels[0] != SIDES && found.labels[0] == found.labels[1])
+	if (found.labels[0] != NO_SIDE && found.labels[0] == found.labels[1])
 		return refuse(reader, input, "both listings are labelled as the same side");
-	bool has_labels = found.labels[0] != SIDES || found.labels[1] != SIDES;
+	bool has_labels = found.labels[0] != NO_SIDE || found.labels[1] != NO_SIDE;
 	bool is_reversed = has_labels ? found.labels[0] == CAND || found.labels[1] == BASE
 	                              : found.hints[0] == CAND && found.hints[1] == BASE;
 	enum side first = is_reversed ? CAND : BASE;

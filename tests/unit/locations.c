@@ -1,4 +1,4 @@
-#include "../../src/read/location.h"
+#include "../../src/read/listing/location.h"
 #include "check.h"
 
 static struct str joined(bool is_found, struct location location)

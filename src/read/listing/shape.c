@@ -1,5 +1,7 @@
 #include "shape.h"
 
+#include "labels.h"
+
 static bool is_dash(char c)
 {
 	return c == '-';
@@ -10,7 +12,7 @@ static bool is_count_part(char c)
 	return is_digit(c) || c == ',';
 }
 
-static bool is_cell_part(char c)
+static bool is_amount_part(char c)
 {
 	return is_count_part(c) || is_blank(c) || is_one_of(c, ".-()%*<>");
 }
@@ -42,7 +44,7 @@ bool shape_starts_row(struct str line)
 	size_t count = is_digit(str_at(line, 0)) ? str_span(line, is_count_part) : 0;
 	if (count == 0 || line.ptr[count - 1] == ',' || !is_blank(str_at(line, count)))
 		return false;
-	/* A name may go on with "32 as T>", but not with a second cell, a wide gap or a file. */
+	/* A name may go on with "32 as T>", but not with a second amount, a wide gap or a file. */
 	struct str rest = str_skip(line, count + 1);
 	struct str word = str_next_word(&(struct str){rest.ptr, rest.len});
 	if (word.ptr != rest.ptr || is_digit(str_at(word, 0)))
@@ -64,23 +66,16 @@ static bool starts_label(struct str line)
 	       (end + 1 == line.len || is_blank(line.ptr[end + 1]));
 }
 
-bool shape_starts_listing(struct str line)
-{
-	static const char *const starts[] = {"Profile data file",
-	                                     "Files compared:", "Invocation:", "Data file:", NULL};
-	return str_starts_any(str_trim(line), starts);
-}
-
 bool shape_starts_record(struct str line)
 {
 	line = str_trim(line);
 	return shape_starts_row(line) || str_starts(line, "-----") || str_starts(line, "-- ") ||
-	       starts_label(line) || shape_starts_listing(line) || shape_ends_block(line);
+	       starts_label(line) || labels_start_listing(line) || shape_ends_block(line);
 }
 
 bool shape_is_only_counts(struct str line)
 {
-	return str_all(line, is_cell_part);
+	return str_all(line, is_amount_part);
 }
 
 static bool is_percentage_part(char c)
@@ -100,9 +95,10 @@ bool shape_is_cut_between(struct str line, struct str next)
 bool shape_is_flowed_between(struct str line, struct str next)
 {
 	struct str count = str_tail(line, str_span_back(line, is_count_part));
-	bool ends_a_cell = str_ends(line, "%)") || str_ends(line, " 0") || str_ends(line, " .") ||
-	                   (count.len > 4 && count.ptr[count.len - 4] == ',');
-	return ends_a_cell && shape_is_only_counts(line) &&
+	bool ends_an_amount = str_ends(line, "%)") || str_ends(line, " 0") ||
+	                      str_ends(line, " .") ||
+	                      (count.len > 4 && count.ptr[count.len - 4] == ',');
+	return ends_an_amount && shape_is_only_counts(line) &&
 	       (is_alnum(str_at(next, 0)) || is_one_of(str_at(next, 0), "-/?(") ||
 	        str_starts(next, ". "));
 }
@@ -146,15 +142,9 @@ bool shape_is_packed(struct str line)
 		after = str_skip(after, str_span(after, is_dash));
 		return is_blank(str_at(after, 0)) && str_trim(after).len > 0;
 	}
-	static const char *const labels[] = {"Events recorded:", "Events shown:",
-	                                     "sort order:",      "Threshold",
-	                                     "Include dirs:",    "User annotated:"};
-	size_t label_count = 0;
-	for (size_t i = 0; i < LENGTH(labels); i++)
-		label_count += str_has(line, labels[i]);
 	struct str object = str_skip(line, str_find(line, "[/"));
 	struct str after_object = str_skip(object, str_find(object, "] "));
-	if ((label_count > 1 && !shape_starts_row(line)) ||
+	if ((!shape_starts_row(line) && labels_count(line) > 1) ||
 	    (is_digit(str_at(after_object, 2)) && str_has(after_object, "%)")))
 		return true;
 	/* A percentage after a name belongs to the next row. */

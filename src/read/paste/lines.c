@@ -4,26 +4,26 @@
 #include "count.h"
 #include "markup.h"
 
-/* Takes a line off the source or, from a long one, a piece that ends with a space. */
+/* Takes a line off the stream or, from a long one, a piece that ends with a space. */
 static bool take(struct lines *lines, struct piece *piece)
 {
-	struct source *source = lines->source;
+	struct stream *stream = lines->stream;
 	for (;;) {
-		struct str unused = source_unused(source);
+		struct str unused = stream_unused(stream);
 		size_t end = str_find_byte(unused, '\n');
 		piece->ends_line = end != NOT_FOUND;
-		if (end == NOT_FOUND && unused.len >= SOURCE_CHUNK / 2) {
+		if (end == NOT_FOUND && unused.len >= STREAM_CHUNK / 2) {
 			size_t space = str_find_last_byte(unused, ' ');
 			end = space != NOT_FOUND ? space + 1 : NOT_FOUND;
 		}
 		if (end == NOT_FOUND && unused.len > MAX_NAME_BYTES)
-			return fail_at(source->diag, source->input->path, piece->line,
+			return fail_at(stream->diag, stream->input->path, piece->line,
 			               "a word is longer than the limit of %d bytes",
 			               MAX_NAME_BYTES);
-		if (end == NOT_FOUND && source_refill(source))
+		if (end == NOT_FOUND && stream_refill(stream))
 			continue;
 		piece->text = str_head(unused, end);
-		source->start += piece->text.len + piece->ends_line;
+		stream->start += piece->text.len + piece->ends_line;
 		return unused.len > 0;
 	}
 }
@@ -53,9 +53,9 @@ bool lines_count_idle(struct lines *lines, size_t bytes)
 	lines->idle_bytes += bytes;
 	if (lines->idle_bytes <= MAX_SKIPPED_BYTES && ++lines->idle_lines <= MAX_SKIPPED_LINES)
 		return true;
-	return fail(lines->source->diag,
+	return fail(lines->stream->diag,
 	            "%s: more unrelated text than the limit of %d MiB or %s lines",
-	            lines->source->input->path, MAX_SKIPPED_BYTES >> 20,
+	            lines->stream->input->path, MAX_SKIPPED_BYTES >> 20,
 	            count_text(MAX_SKIPPED_LINES).text);
 }
 

@@ -1,54 +1,63 @@
-#include "source.h"
+/*
+ * Each chunk passes through three steps: read_chunk() fetches its bytes, decode_utf16() makes them
+ * UTF-8 if they are not, and unify_line_ends() leaves only "\n". The first chunk decides what the
+ * last two have to do.
+ */
+#include "io.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
-static void read_chunk(struct source *source, struct buf *into)
+/*
+ * The only function that touches the file, and so the place for any unpacking. It fills a whole
+ * chunk even from a pipe, so that how the bytes arrive never changes the result.
+ */
+static void read_chunk(struct stream *stream, struct buf *into)
 {
-	char *at = buf_reserve(into, SOURCE_CHUNK);
+	char *at = buf_reserve(into, STREAM_CHUNK);
 	size_t got = 0;
-	while (got < SOURCE_CHUNK && !source->at_end) {
-		ssize_t n = read(source->input->fd, at + got, SOURCE_CHUNK - got);
+	while (got < STREAM_CHUNK && !stream->at_end) {
+		ssize_t n = read(stream->input->fd, at + got, STREAM_CHUNK - got);
 		if (n > 0) {
 			got += (size_t)n;
 		} else if (n < 0 && (errno == EINTR || errno == EAGAIN)) {
-			poll(&(struct pollfd){.fd = source->input->fd, .events = POLLIN}, 1, -1);
+			poll(&(struct pollfd){.fd = stream->input->fd, .events = POLLIN}, 1, -1);
 		} else {
 			if (n < 0)
-				fail(source->diag, "%s: %s", source->input->path, strerror(errno));
-			source->at_end = true;
+				fail(stream->diag, "%s: %s", stream->input->path, strerror(errno));
+			stream->at_end = true;
 		}
 	}
 	into->len += got;
 
-	if (source->input->progress != NULL)
-		source->input->progress(got);
+	if (stream->input->progress != NULL)
+		stream->input->progress(got);
 }
 
-static uint32_t unit_at(const struct source *source, size_t at)
+static uint32_t unit_at(const struct stream *stream, size_t at)
 {
-	const unsigned char *bytes = (const unsigned char *)source->undecoded.ptr + at;
-	size_t high = source->encoding == ENCODING_UTF16_LE;
+	const unsigned char *bytes = (const unsigned char *)stream->undecoded.ptr + at;
+	size_t high = stream->encoding == ENCODING_UTF16_LE;
 	return (uint32_t)bytes[high] << 8 | bytes[1 - high];
 }
 
-static void decode_utf16(struct source *source)
+static void decode_utf16(struct stream *stream)
 {
-	struct buf *units = &source->undecoded;
+	struct buf *units = &stream->undecoded;
 	size_t at = 0;
 	for (; at + 2 <= units->len; at += 2) {
-		uint32_t code = unit_at(source, at);
+		uint32_t code = unit_at(stream, at);
 		if (code >> 10 == 0xd800 >> 10) {
 			if (at + 4 > units->len)
 				break;
-			uint32_t low = unit_at(source, at + 2);
+			uint32_t low = unit_at(stream, at + 2);
 			if (low >> 10 == 0xdc00 >> 10) {
 				code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
 				at += 2;
 			}
 		}
-		buf_add_utf8(&source->window, code);
+		buf_add_utf8(&stream->window, code);
 	}
 	memmove(units->ptr, units->ptr + at, units->len - at);
 	units->len -= at;
@@ -73,26 +82,26 @@ static bool uses_lone_returns(struct str text)
 	return lone > 1 && lone * 4 > occurrences(text, '\n');
 }
 
-static void unify_line_ends(struct source *source, size_t from)
+static void unify_line_ends(struct stream *stream, size_t from)
 {
-	struct buf *window = &source->window;
-	if (!source->after_return && !str_has(str_skip(buf_str(window), from), "\r"))
+	struct buf *window = &stream->window;
+	if (!stream->after_return && !str_has(str_skip(buf_str(window), from), "\r"))
 		return;
 	size_t kept = from;
 	for (size_t i = from; i < window->len; i++) {
 		char c = window->ptr[i];
-		if (source->lone_returns_end_lines) {
-			if (c != '\n' || !source->after_return)
+		if (stream->lone_returns_end_lines) {
+			if (c != '\n' || !stream->after_return)
 				window->ptr[kept++] = (char)(c == '\r' ? '\n' : c);
 		} else {
 			while (c == '\n' && kept > 0 && window->ptr[kept - 1] == '\r')
 				kept--;
 			window->ptr[kept++] = c;
 		}
-		source->after_return = c == '\r';
+		stream->after_return = c == '\r';
 	}
 	window->len = kept;
-	if (source->at_end && kept > 0 && window->ptr[kept - 1] == '\r')
+	if (stream->at_end && kept > 0 && window->ptr[kept - 1] == '\r')
 		window->ptr[kept - 1] = '\n';
 }
 
@@ -138,13 +147,13 @@ static bool is_space(char c)
 	return is_blank(c) || c == '\n';
 }
 
-static enum content classify(const struct source *source)
+static enum content classify(const struct stream *stream)
 {
-	struct str text = source_unused(source);
+	struct str text = stream_unused(stream);
 	str_eat(&text, "\xef\xbb\xbf");
-	if (source->compression != NULL)
+	if (stream->compression != NULL)
 		return CONTENT_COMPRESSED;
-	if (source->at_end && str_span(text, is_space) == text.len)
+	if (stream->at_end && str_span(text, is_space) == text.len)
 		return CONTENT_EMPTY;
 	struct str sample = str_head(text, 1024);
 	size_t controls = 0;
@@ -154,38 +163,38 @@ static enum content classify(const struct source *source)
 	return controls > 3 && controls > sample.len / 16 ? CONTENT_BINARY : CONTENT_TEXT;
 }
 
-void source_open(struct source *source, struct arena *arena, const struct input *input,
+void stream_open(struct stream *stream, struct arena *arena, const struct input *input,
                  struct diag *diag)
 {
-	*source = (struct source){
+	*stream = (struct stream){
 	        .input = input, .diag = diag, .window.arena = arena, .undecoded.arena = arena};
-	read_chunk(source, &source->window);
-	source->compression = find_compression(source_unused(source));
-	source->encoding = find_encoding(source_unused(source));
-	if (source->encoding != ENCODING_BYTES) {
-		buf_set(&source->undecoded, source_unused(source));
-		source->window.len = 0;
-		decode_utf16(source);
+	read_chunk(stream, &stream->window);
+	stream->compression = find_compression(stream_unused(stream));
+	stream->encoding = find_encoding(stream_unused(stream));
+	if (stream->encoding != ENCODING_BYTES) {
+		buf_set(&stream->undecoded, stream_unused(stream));
+		stream->window.len = 0;
+		decode_utf16(stream);
 	}
-	source->lone_returns_end_lines = uses_lone_returns(source_unused(source));
-	unify_line_ends(source, 0);
-	source->content = classify(source);
+	stream->lone_returns_end_lines = uses_lone_returns(stream_unused(stream));
+	unify_line_ends(stream, 0);
+	stream->content = classify(stream);
 }
 
-bool source_refill(struct source *source)
+bool stream_refill(struct stream *stream)
 {
-	if (source->at_end)
+	if (stream->at_end)
 		return false;
-	struct str unused = source_unused(source);
-	memmove(source->window.ptr, unused.ptr, unused.len);
-	source->window.len = unused.len;
-	source->start = 0;
-	if (source->encoding == ENCODING_BYTES) {
-		read_chunk(source, &source->window);
+	struct str unused = stream_unused(stream);
+	memmove(stream->window.ptr, unused.ptr, unused.len);
+	stream->window.len = unused.len;
+	stream->start = 0;
+	if (stream->encoding == ENCODING_BYTES) {
+		read_chunk(stream, &stream->window);
 	} else {
-		read_chunk(source, &source->undecoded);
-		decode_utf16(source);
+		read_chunk(stream, &stream->undecoded);
+		decode_utf16(stream);
 	}
-	unify_line_ends(source, unused.len);
+	unify_line_ends(stream, unused.len);
 	return true;
 }

@@ -1,6 +1,6 @@
 /* What a line of a listing looks like: just enough to tell one from the tail of a wrapped one. */
-#ifndef CGDELTA_TEXT_SHAPE_H
-#define CGDELTA_TEXT_SHAPE_H
+#ifndef CGDELTA_READ_SHAPE_H
+#define CGDELTA_READ_SHAPE_H
 
 #include "str.h"
 
@@ -16,15 +16,13 @@ bool shape_starts_row(struct str line);
 /* A row, a rule, a header field or the end of a block. */
 bool shape_starts_record(struct str line);
 
-bool shape_starts_listing(struct str line);
-
 /* Counts and percentages, or parts of them, with no name. */
 bool shape_is_only_counts(struct str line);
 
 /* Whether the break between two lines is where re-flowing at spaces would never put one. */
 bool shape_is_cut_between(struct str line, struct str next);
 
-/* Whether it parts two cells, with none of the blanks that a cut would have left. */
+/* Whether it parts two amounts, with none of the blanks that a cut would have left. */
 bool shape_is_flowed_between(struct str line, struct str next);
 
 bool shape_is_prose(struct str line);

@@ -2,18 +2,18 @@
  * Which line breaks are the listing's own, and which were made by wrapping. One break says little,
  * so a batch of lines is surveyed first, and each listing in a file is surveyed by itself.
  */
-#ifndef CGDELTA_TEXT_UNWRAP_H
-#define CGDELTA_TEXT_UNWRAP_H
+#ifndef CGDELTA_READ_UNWRAP_H
+#define CGDELTA_READ_UNWRAP_H
 
-#include "lines.h"
+#include "../paste/lines.h"
 
-enum joint {
-	JOINT_NEWLINE, /* the listing's own */
-	JOINT_SPACE,   /* re-flowed: the break stands for a space */
-	JOINT_GLUE,    /* cut: the break stands for nothing */
+enum line_break {
+	BREAK_REAL,     /* the listing's own */
+	BREAK_AT_SPACE, /* re-flowed: the break stands for a space */
+	BREAK_CUT,      /* cut: the break stands for nothing */
 };
 
-struct layout {
+struct wrapping {
 	bool packed;       /* the listing's own newlines were gone before it was wrapped */
 	bool cut;          /* lines were cut at `width`, wherever that fell */
 	bool splits_words; /* lines were re-flowed, but words longer than `width` were cut */
@@ -34,7 +34,7 @@ struct unwrap {
 	VEC(struct piece) batch;
 	struct buf storage;
 	size_t next;
-	struct layout layout;
+	struct wrapping wrapping;
 	struct record record;
 	struct piece previous; /* the last one with any text */
 	struct buf previous_text;
@@ -43,6 +43,6 @@ struct unwrap {
 };
 
 /* Gives the next piece that has text, and how it joins the one before. */
-bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum joint *joint);
+bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum line_break *before);
 
 #endif

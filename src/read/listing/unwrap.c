@@ -1,5 +1,6 @@
 #include "unwrap.h"
 
+#include "labels.h"
 #include "shape.h"
 
 enum {
@@ -53,7 +54,7 @@ struct survey {
 	size_t breaks; /* those inside a record */
 	size_t breaks_at_widest[MEASURES];
 	size_t widest_flowed[MEASURES]; /* of the lines that were plainly broken at a space */
-	bool splits_a_cell;
+	bool splits_an_amount;
 	bool breaks_a_row; /* where one cannot end */
 };
 
@@ -77,19 +78,20 @@ static void survey_flowed_line(struct survey *survey, const struct piece *line)
 }
 
 /* Only rows and rules count: the prose round a listing was wrapped differently, if at all. */
-static struct survey survey_batch(const struct unwrap *unwrap, const struct layout *layout)
+static struct survey survey_batch(const struct unwrap *unwrap, const struct wrapping *wrapping)
 {
 	struct survey survey = {0};
 	struct record record = {0};
 	bool in_packed_text = false;
-	size_t step = layout->double_spaced ? 2 : 1;
+	size_t step = wrapping->double_spaced ? 2 : 1;
 	bool goes_on = false;
 	for (size_t i = 0; i < unwrap->batch.len; i++) {
 		const struct piece *line = &unwrap->batch.at[i];
 		if (is_blank_line(line))
 			continue;
 		record_extend(&record, line->text, !goes_on);
-		in_packed_text = in_packed_text || (layout->packed && shape_is_packed(line->text));
+		in_packed_text =
+		        in_packed_text || (wrapping->packed && shape_is_packed(line->text));
 		struct str next = STR("");
 		if (i + step < unwrap->batch.len && line->ends_line)
 			next = unwrap->batch.at[i + step].text;
@@ -104,7 +106,7 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct layo
 			                    (in_packed_text || !shape_is_prose(next)));
 		survey.breaks_a_row |=
 		        goes_on && (record.open_brackets > 0 || record_lacks_name(&record));
-		survey.splits_a_cell |= goes_on && shape_is_cut_between(line->text, next);
+		survey.splits_an_amount |= goes_on && shape_is_cut_between(line->text, next);
 		if (goes_on && record_lacks_name(&record) &&
 		    shape_is_flowed_between(line->text, next))
 			survey_flowed_line(&survey, line);
@@ -119,9 +121,9 @@ static bool is_usual_width(size_t width)
 	return width % 20 == 0 || width == 72 || width == 76 || width == 79 || width == 132;
 }
 
-static void find_layout(struct unwrap *unwrap, bool same_listing)
+static void find_wrapping(struct unwrap *unwrap, bool same_listing)
 {
-	struct layout layout = {0};
+	struct wrapping wrapping = {0};
 	size_t lines = 0;
 	size_t adjacent_lines = 0;
 	for (size_t i = 0; i < unwrap->batch.len; i++) {
@@ -130,28 +132,29 @@ static void find_layout(struct unwrap *unwrap, bool same_listing)
 			continue;
 		lines++;
 		adjacent_lines += i > 0 && !is_blank_line(line - 1);
-		layout.packed = layout.packed || shape_is_packed(line->text);
+		wrapping.packed = wrapping.packed || shape_is_packed(line->text);
 	}
-	layout.double_spaced = adjacent_lines * 10 < lines;
+	wrapping.double_spaced = adjacent_lines * 10 < lines;
 
-	struct survey survey = survey_batch(unwrap, &layout);
-	if (same_listing && survey.breaks < ENOUGH_BREAKS && unwrap->layout.cut)
+	struct survey survey = survey_batch(unwrap, &wrapping);
+	if (same_listing && survey.breaks < ENOUGH_BREAKS && unwrap->wrapping.cut)
 		return;
 	bool written_fits_better =
 	        survey.breaks_at_widest[AS_WRITTEN] > survey.breaks_at_widest[AS_SHOWN];
-	layout.measure = written_fits_better ? AS_WRITTEN : AS_SHOWN;
-	layout.width = survey.widest[layout.measure];
+	wrapping.measure = written_fits_better ? AS_WRITTEN : AS_SHOWN;
+	wrapping.width = survey.widest[wrapping.measure];
 	/* Rows with aligned columns all break at one width even when they are re-flowed. */
-	bool may_be_cut = layout.width >= NARROWEST_WRAP &&
-	                  survey.widest_flowed[layout.measure] < layout.width;
-	size_t at_width = may_be_cut ? survey.breaks_at_widest[layout.measure] : 0;
+	bool may_be_cut = wrapping.width >= NARROWEST_WRAP &&
+	                  survey.widest_flowed[wrapping.measure] < wrapping.width;
+	size_t at_width = may_be_cut ? survey.breaks_at_widest[wrapping.measure] : 0;
 	/* Not all of them: a cut just after a space leaves a shorter line, once that is trimmed. */
-	bool is_no_chance = at_width > 1 || (!layout.packed &&
-	                                     (survey.breaks_a_row || is_usual_width(layout.width)));
-	layout.cut = at_width > 0 && is_no_chance &&
-	             (at_width * 10 >= survey.breaks * 6 || survey.splits_a_cell);
-	layout.splits_words = at_width >= 3;
-	unwrap->layout = layout;
+	bool is_no_chance =
+	        at_width > 1 ||
+	        (!wrapping.packed && (survey.breaks_a_row || is_usual_width(wrapping.width)));
+	wrapping.cut = at_width > 0 && is_no_chance &&
+	               (at_width * 10 >= survey.breaks * 6 || survey.splits_an_amount);
+	wrapping.splits_words = at_width >= 3;
+	unwrap->wrapping = wrapping;
 }
 
 static bool fill_batch(struct unwrap *unwrap)
@@ -166,7 +169,7 @@ static bool fill_batch(struct unwrap *unwrap)
 	       lines_next(unwrap->lines, &piece)) {
 		buf_add(&unwrap->storage, piece.text);
 		VEC_PUSH(unwrap->arena, unwrap->batch, piece);
-		if (has_rows && shape_starts_listing(piece.text))
+		if (has_rows && labels_start_listing(piece.text))
 			break;
 		has_rows = has_rows || shape_starts_row(piece.text);
 	}
@@ -176,7 +179,7 @@ static bool fill_batch(struct unwrap *unwrap)
 		*text = str_head(stored, text->len);
 		stored = str_skip(stored, text->len);
 	}
-	find_layout(unwrap, was_full);
+	find_wrapping(unwrap, was_full);
 	return unwrap->batch.len > 0;
 }
 
@@ -187,7 +190,8 @@ static bool ends_with_object(struct str line)
 }
 
 /* Whether a re-flowed line was broken inside a word: a long one, or one with a hyphen. */
-static bool splits_a_word(const struct layout *layout, const struct piece *line, struct str next)
+static bool splits_a_word(const struct wrapping *wrapping, const struct piece *line,
+                          struct str next)
 {
 	size_t before = str_span_back(line->text, is_not_blank);
 	size_t after = str_span(next, is_not_blank);
@@ -196,40 +200,41 @@ static bool splits_a_word(const struct layout *layout, const struct piece *line,
 		return false;
 	if (str_last(line->text) == '-' && is_alnum(str_at(line->text, line->text.len - 2)))
 		return is_alnum(next.ptr[0]);
-	size_t margin = line->width[layout->measure] - line->width[AS_SHOWN];
-	return layout->splits_words && line->width[layout->measure] == layout->width &&
-	       margin + before + after >= layout->width && !ends_with_object(line->text);
+	size_t margin = line->width[wrapping->measure] - line->width[AS_SHOWN];
+	return wrapping->splits_words && line->width[wrapping->measure] == wrapping->width &&
+	       margin + before + after >= wrapping->width && !ends_with_object(line->text);
 }
 
-static enum joint find_joint(const struct unwrap *unwrap, const struct piece *piece)
+static enum line_break classify_break(const struct unwrap *unwrap, const struct piece *piece)
 {
 	struct str next = piece->text;
-	const struct layout *layout = &unwrap->layout;
+	const struct wrapping *wrapping = &unwrap->wrapping;
 	const struct record *record = &unwrap->record;
 	const struct piece *line = &unwrap->previous;
-	if (line->line == 0 || unwrap->blank_lines > (layout->double_spaced ? 1 : 0) ||
+	if (line->line == 0 || unwrap->blank_lines > (wrapping->double_spaced ? 1 : 0) ||
 	    shape_ends_block(str_trim(next)))
-		return JOINT_NEWLINE;
-	size_t width = line->width[layout->measure];
-	bool at_cut = layout->cut && width == layout->width;
-	if (at_cut && layout->packed)
-		return JOINT_GLUE;
+		return BREAK_REAL;
+	size_t width = line->width[wrapping->measure];
+	bool at_cut = wrapping->cut && width == wrapping->width;
+	if (at_cut && wrapping->packed)
+		return BREAK_CUT;
 	if (shape_is_dashes(line->text) && shape_is_dashes(next))
-		return JOINT_GLUE;
-	if (shape_is_dashes(line->text) && !layout->packed)
-		return JOINT_NEWLINE;
+		return BREAK_CUT;
+	if (shape_is_dashes(line->text) && !wrapping->packed)
+		return BREAK_REAL;
 
 	bool must_go_on = record_lacks_name(record);
-	if (!must_go_on && !layout->packed && starts_record(piece))
-		return JOINT_NEWLINE;
+	if (!must_go_on && !wrapping->packed && starts_record(piece))
+		return BREAK_REAL;
 	if (at_cut && !ends_with_object(line->text))
-		return JOINT_GLUE;
+		return BREAK_CUT;
 	size_t with_next_word = width + 1 + str_span(str_trim(next), is_not_blank);
-	if (layout->packed && with_next_word * 4 < layout->width * 3 && shape_is_prose(next))
-		return JOINT_NEWLINE;
-	bool is_split = splits_a_word(layout, line, next);
-	if (!must_go_on && !layout->packed) {
-		bool is_one_long_word = width == layout->width && str_all(line->text, is_not_blank);
+	if (wrapping->packed && with_next_word * 4 < wrapping->width * 3 && shape_is_prose(next))
+		return BREAK_REAL;
+	bool is_split = splits_a_word(wrapping, line, next);
+	if (!must_go_on && !wrapping->packed) {
+		bool is_one_long_word =
+		        width == wrapping->width && str_all(line->text, is_not_blank);
 		bool may_go_on =
 		        record->open_brackets > 0 ||
 		        (shape_is_only_counts(next) &&
@@ -238,27 +243,27 @@ static enum joint find_joint(const struct unwrap *unwrap, const struct piece *pi
 		         (is_split || is_one_long_word ? !shape_is_prose(next)
 		                                       : shape_goes_on_a_name(next)));
 		if (!record->is_row || with_next_word < NARROWEST_WRAP || !may_go_on)
-			return JOINT_NEWLINE;
+			return BREAK_REAL;
 	}
-	return is_split ? JOINT_GLUE : JOINT_SPACE;
+	return is_split ? BREAK_CUT : BREAK_AT_SPACE;
 }
 
-bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum joint *joint)
+bool unwrap_next(struct unwrap *unwrap, struct piece *piece, enum line_break *before)
 {
 	for (;;) {
 		if (unwrap->next == unwrap->batch.len && !fill_batch(unwrap))
 			return false;
 		*piece = unwrap->batch.at[unwrap->next++];
 		/* Blanks between two cuts are part of a wide row. */
-		bool is_padding = unwrap->layout.cut && unwrap->blank_lines == 0 &&
-		                  piece->width[unwrap->layout.measure] == unwrap->layout.width;
+		bool is_padding = unwrap->wrapping.cut && unwrap->blank_lines == 0 &&
+		                  piece->width[unwrap->wrapping.measure] == unwrap->wrapping.width;
 		if (!is_blank_line(piece) || is_padding)
 			break;
 		unwrap->blank_lines++;
 	}
-	*joint = piece->starts_line ? find_joint(unwrap, piece) : JOINT_GLUE;
-	unwrap->has_guessed_a_space |= *joint == JOINT_SPACE;
-	record_extend(&unwrap->record, piece->text, *joint == JOINT_NEWLINE);
+	*before = piece->starts_line ? classify_break(unwrap, piece) : BREAK_CUT;
+	unwrap->has_guessed_a_space |= *before == BREAK_AT_SPACE;
+	record_extend(&unwrap->record, piece->text, *before == BREAK_REAL);
 	buf_set(&unwrap->previous_text, piece->text);
 	unwrap->previous = *piece;
 	unwrap->previous.text = buf_str(&unwrap->previous_text);

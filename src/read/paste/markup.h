@@ -1,6 +1,6 @@
 /* What terminals and web pages leave inside a line. */
-#ifndef CGDELTA_TEXT_MARKUP_H
-#define CGDELTA_TEXT_MARKUP_H
+#ifndef CGDELTA_READ_MARKUP_H
+#define CGDELTA_READ_MARKUP_H
 
 #include "buf.h"
 

@@ -1,9 +1,9 @@
 /* The input's lines, each without its margin and markup. */
-#ifndef CGDELTA_TEXT_LINES_H
-#define CGDELTA_TEXT_LINES_H
+#ifndef CGDELTA_READ_LINES_H
+#define CGDELTA_READ_LINES_H
 
+#include "io.h"
 #include "margin.h"
-#include "source.h"
 
 /* A terminal counts the characters that it shows; a tool like fold, the bytes that it is given. */
 enum measure {
@@ -21,7 +21,7 @@ struct piece {
 };
 
 struct lines {
-	struct source *source;
+	struct stream *stream;
 	struct margin margin;
 	struct buf scratch;
 	uint64_t line; /* lines ended so far */

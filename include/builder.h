@@ -1,12 +1,15 @@
 /* What every dialect feeds: it merges repeats, checks each sum, and enforces the capacities. */
-#ifndef CGDELTA_READ_BUILDER_H
-#define CGDELTA_READ_BUILDER_H
+#ifndef CGDELTA_BUILDER_H
+#define CGDELTA_BUILDER_H
 
 #include "context.h"
-#include "read.h"
+#include "diag.h"
+#include "profile.h"
 
 struct builder {
-	struct reader *reader;
+	struct arena *arena;
+	struct diag *diag;
+	struct names *names;
 	struct profile profile;
 	bool may_name_callers;     /* otherwise an apostrophe is part of a name, as in Haskell */
 	uint64_t line;             /* where the parser is, for errors */
@@ -17,9 +20,10 @@ struct builder {
 };
 
 #define BUILDER_FAIL(builder, ...)                                                                 \
-	fail_at((builder)->reader->diag, (builder)->profile.path, (builder)->line, __VA_ARGS__)
+	fail_at((builder)->diag, (builder)->profile.path, (builder)->line, __VA_ARGS__)
 
-void builder_start(struct builder *builder, struct reader *reader, const char *path);
+void builder_start(struct builder *builder, struct arena *arena, struct diag *diag,
+                   struct names *names, const char *path);
 
 /* Each finds or adds, and returns NONE after an error. */
 name_id builder_name(struct builder *builder, struct str text);

@@ -8,7 +8,7 @@ enum {
 struct tokens *tokens_open(struct arena *arena, struct text *text)
 {
 	struct tokens *tokens = NEW(arena, struct tokens, 1);
-	tokens->text = text;
+	words_open(&tokens->words, text);
 	for (size_t i = 0; i < TOKEN_RING; i++)
 		tokens->ring[i].storage.arena = arena;
 	return tokens;
@@ -40,23 +40,23 @@ bool decimal_parse(struct str text, double *value, double *precision)
 }
 
 /* `text` is "(9.1%,85.9%)" or the like, with no blanks. */
-static bool parse_percentages(struct str text, struct cell *cell)
+static bool parse_percentages(struct str text, struct amount *amount)
 {
 	if (!str_eat(&text, "(") || !str_chop(&text, ")"))
 		return false;
-	for (; text.len > 0; cell->percentages++) {
+	for (; text.len > 0; amount->percentages++) {
 		struct str field = str_next_field(&text, ',');
 		double percent = 0;
 		double precision = 0;
 		if (!str_is(field, "n/a") &&
 		    !(str_chop(&field, "%") && decimal_parse(field, &percent, &precision)))
 			return false;
-		if (cell->percentages == 0) {
-			cell->percent = percent;
-			cell->precision = precision;
+		if (amount->percentages == 0) {
+			amount->percent = percent;
+			amount->precision = precision;
 		}
 	}
-	return cell->percentages > 0;
+	return amount->percentages > 0;
 }
 
 /* If the newest tokens are a count and its percentages, makes them one. */
@@ -71,10 +71,11 @@ static void fold_percentages(struct tokens *tokens)
 		start -= word.len;
 		memcpy(joined + start, word.ptr, word.len);
 		struct token *count = token_at(tokens, tokens->count - words - 1);
-		struct cell cell = count->cell;
-		if (is_cell(count) && cell.percentages == 0 &&
-		    parse_percentages((struct str){joined + start, sizeof joined - start}, &cell)) {
-			count->cell = cell;
+		struct amount amount = count->amount;
+		if (is_amount(count) && amount.percentages == 0 &&
+		    parse_percentages((struct str){joined + start, sizeof joined - start},
+		                      &amount)) {
+			count->amount = amount;
 			tokens->count -= words;
 			return;
 		}
@@ -84,7 +85,7 @@ static void fold_percentages(struct tokens *tokens)
 static void read_token(struct tokens *tokens)
 {
 	struct token *token = token_at(tokens, tokens->count);
-	if (!text_word(tokens->text, &token->word)) {
+	if (!words_next(&tokens->words, &token->word)) {
 		tokens->at_end = true;
 		return;
 	}
@@ -94,8 +95,9 @@ static void read_token(struct tokens *tokens)
 	}
 	buf_set(&token->storage, token->word.text);
 	struct str text = token->word.text = buf_str(&token->storage);
-	token->cell = (struct cell){0};
-	token->cell.syntax = str_is(text, ".") ? COUNT_OK : count_parse(text, &token->cell.count);
+	token->amount = (struct amount){0};
+	token->amount.syntax =
+	        str_is(text, ".") ? COUNT_OK : count_parse(text, &token->amount.count);
 	tokens->count++;
 	if (str_ends(text, "%)") || str_ends(text, "n/a)"))
 		fold_percentages(tokens);
@@ -128,4 +130,44 @@ size_t tokens_match(struct tokens *tokens, size_t ahead, const char *phrase)
 			return 0;
 	}
 	return words;
+}
+
+/* Markdown's, as in **Before:** */
+static bool is_emphasis(char c)
+{
+	return c == '*' || c == '_';
+}
+
+static bool token_says(const struct token *token, struct str word)
+{
+	if (token == NULL)
+		return false;
+	struct str text = str_skip(token->word.text, str_span(token->word.text, is_emphasis));
+	text.len -= str_span_back(text, is_emphasis);
+	return str_equal_any_case(text, word);
+}
+
+enum side tokens_side_label(struct tokens *tokens)
+{
+	if (!token_says(tokens_peek(tokens, 1), STR("output:")))
+		return NO_SIDE;
+	if (token_says(tokens_peek(tokens, 0), STR("Base")))
+		return BASE;
+	return token_says(tokens_peek(tokens, 0), STR("Candidate")) ? CAND : NO_SIDE;
+}
+
+enum side tokens_side_hint(struct tokens *tokens)
+{
+	static const char *const hints[][SIDES] = {{"before:", "after:"},
+	                                           {"base:", "candidate:"},
+	                                           {"old:", "new:"},
+	                                           {"baseline:", "cand:"}};
+	const struct token *next = tokens_peek(tokens, 1);
+	if (next == NULL || !(next->word.starts_line || next->word.is_rule))
+		return NO_SIDE;
+	for (size_t i = 0; i < LENGTH(hints); i++)
+		for (enum side side = BASE; side < SIDES; side++)
+			if (token_says(tokens_peek(tokens, 0), str_from(hints[i][side])))
+				return side;
+	return NO_SIDE;
 }

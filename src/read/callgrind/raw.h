@@ -5,16 +5,11 @@
 #include "builder.h"
 #include "capacity.h"
 
-bool raw_recognise(struct str preview);
-bool raw_read(struct reader *reader, struct text *text, const char *path, struct profile *profile);
-
-/* The rest is shared by raw.c (the body), raw_names.c, raw_header.c and raw_ending.c. */
-
-enum name_table {
+enum name_kind {
 	FUNCTIONS,
 	FILES,
 	OBJECTS,
-	NAME_TABLES
+	NAME_KINDS
 };
 
 struct raw_name {
@@ -26,14 +21,14 @@ typedef VEC(struct raw_name) raw_name_list;
 
 /* Name compression: "(7) main" defines a number, and "(7)" uses it. */
 struct raw_names {
-	raw_name_list dense[NAME_TABLES];
+	raw_name_list dense[NAME_KINDS];
 	raw_name_list sparse;
 	struct tuples sparse_numbers;
 	struct buf expanded;
 	bool keeps_callers;
 };
 
-bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_table table,
+bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_kind kind,
                    struct str value, struct raw_name *name);
 
 /* Who wrote a file decides how it must end. */
@@ -67,9 +62,7 @@ struct raw_header {
 bool raw_header_line(struct raw_header *header, struct builder *builder, struct str line,
                      bool *known);
 
-/* raw_ending.c. The key of the line that must close a part, or NULL if this writer has none. */
-const char *raw_closing_key(const struct raw_header *header);
-bool raw_cut_short(const struct raw_header *header, struct builder *builder);
+/* Sets the totals, and fails or warns if the profile is not whole. */
 bool raw_finish(const struct raw_header *header, struct builder *builder, bool ends_mid_line);
 
 /* Decimal or 0x hexadecimal, signed; or "." for zero. */

@@ -1,12 +1,15 @@
 /* A raw profile's body: names that say where we are, and cost lines. */
 #include "raw.h"
 
+#include "../format.h"
+#include "../listing/labels.h"
 #include "plain_costs.h"
 
 struct raw {
 	struct builder builder;
 	struct raw_header header;
 	struct raw_names names;
+	bool keep_callers; /* as the reader was asked */
 
 	struct place place;
 	uint32_t entry; /* of that place, or NONE until it is needed */
@@ -24,13 +27,7 @@ struct raw {
 
 static const struct place no_callee = {NONE, NONE, NONE, NONE};
 
-static bool has_listing_sign(struct str line)
-{
-	return str_has(line, "Profile data file") || str_has(line, "Events shown:") ||
-	       str_has(line, " file:function");
-}
-
-bool raw_recognise(struct str preview)
+bool callgrind_sniff(struct str preview)
 {
 	static const char *const sure_starts[] = {
 	        "# callgrind format", "creator: callgrind-",   "creator: xdebug",
@@ -43,7 +40,7 @@ bool raw_recognise(struct str preview)
 		if (str_starts_any(line, sure_starts) ||
 		    (has_events && str_starts_any(line, body_starts)))
 			return true;
-		if (has_listing_sign(line))
+		if (labels_reveal_listing(line))
 			return false;
 		has_command = has_command || str_starts(line, "cmd: ");
 		has_events =
@@ -167,15 +164,15 @@ enum effect {
 	SET_CALLEE
 };
 
-static bool apply_name(struct raw *raw, enum effect effect, enum name_table table, struct str value)
+static bool apply_name(struct raw *raw, enum effect effect, enum name_kind kind, struct str value)
 {
 	struct raw_name name;
-	if (!raw_name_read(&raw->names, &raw->builder, table, value, &name))
+	if (!raw_name_read(&raw->names, &raw->builder, kind, value, &name))
 		return false;
 	if (effect == SET_CALLEE)
-		*(table == FUNCTIONS ? &raw->callee.function
-		  : table == FILES   ? &raw->callee.file
-		                     : &raw->callee.object) = name.id;
+		*(kind == FUNCTIONS ? &raw->callee.function
+		  : kind == FILES   ? &raw->callee.file
+		                    : &raw->callee.object) = name.id;
 	if (effect == NO_EFFECT || effect == SET_CALLEE)
 		return true;
 	if (!flush_pending(raw))
@@ -204,7 +201,7 @@ static bool read_assignment(struct raw *raw, struct str line, bool *known)
 		char key[5];
 		unsigned char size;
 		enum effect effect;
-		enum name_table table;
+		enum name_kind kind;
 	} name_keys[] = {
 	        {"cfn=", 4, SET_CALLEE, FUNCTIONS}, {"fn=", 3, SET_FUNCTION, FUNCTIONS},
 	        {"cfi=", 4, SET_CALLEE, FILES},     {"cob=", 4, SET_CALLEE, OBJECTS},
@@ -222,7 +219,7 @@ static bool read_assignment(struct raw *raw, struct str line, bool *known)
 		key[3] = '\0';
 	for (size_t i = 0; i < LENGTH(name_keys); i++)
 		if (memcmp(key, name_keys[i].key, sizeof key) == 0)
-			return apply_name(raw, name_keys[i].effect, name_keys[i].table,
+			return apply_name(raw, name_keys[i].effect, name_keys[i].kind,
 			                  str_skip(line, name_keys[i].size));
 	if (str_eat(&line, "frfn="))
 		return apply_name(raw, NO_EFFECT, FUNCTIONS, line);
@@ -239,7 +236,7 @@ static bool skip_foreign_line(struct raw *raw, struct str line)
 	if (str_starts_any(line, body_starts))
 		return BUILDER_FAIL(builder, "costs stand outside the profile's %s",
 		                    has_begun ? "total" : "header");
-	if (has_listing_sign(line) || (has_begun && str_has(line, " output:")))
+	if (labels_reveal_listing(line) || (has_begun && str_has(line, " output:")))
 		return BUILDER_FAIL(builder, "a raw profile must have a file to itself");
 	return true;
 }
@@ -257,14 +254,13 @@ static bool read_line(struct raw *raw, struct str line)
 		return BUILDER_FAIL(&raw->builder, "expected the cost of a call, found '%.*s'",
 		                    STR_ARG(line));
 	if (in_body && (!read_assignment(raw, line, &known) || known))
-		return !raw->builder.reader->diag->failed;
+		return !raw->builder.diag->failed;
 
 	if (!flush_pending(raw) || !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
 	plain_costs_reset(&raw->pending, raw->header.positions, raw->header.columns);
 	raw->builder.may_name_callers = raw->header.writer != WRITER_CACHEGRIND;
-	raw->names.keeps_callers =
-	        raw->builder.reader->keep_callers || !raw->builder.may_name_callers;
+	raw->names.keeps_callers = raw->keep_callers || !raw->builder.may_name_callers;
 	raw->in_function = raw->in_function && raw->header.in_body;
 	raw->entry = NONE;
 	if (known && (str_starts(line, "cmd:") || str_starts(line, "version:")))
@@ -338,20 +334,22 @@ static bool read_all(struct raw *raw, struct text *text)
 			text_note_progress(text);
 		raw->has_progressed = false;
 	}
-	if (raw->builder.reader->diag->failed || !flush_pending(raw))
+	if (raw->builder.diag->failed || !flush_pending(raw))
 		return false;
 	if (raw->after_calls)
 		return BUILDER_FAIL(&raw->builder,
 		                    "the profile is cut short in the middle of a call");
 	raw->header.is_open = raw->header.is_open || ends_in_header;
-	return raw_finish(&raw->header, &raw->builder, text_lacks_final_newline(text));
+	return raw_finish(&raw->header, &raw->builder, text->lacks_final_newline);
 }
 
-bool raw_read(struct reader *reader, struct text *text, const char *path, struct profile *profile)
+bool callgrind_read(struct reader *reader, struct text *text, struct found *found)
 {
 	struct arena scratch = {0};
 	struct raw *raw = NEW(&scratch, struct raw, 1);
-	builder_start(&raw->builder, reader, path);
+	builder_start(&raw->builder, reader->arena, reader->diag, reader->pair->names,
+	              text->stream.input->path);
+	raw->keep_callers = reader->keep_callers;
 	raw->header.descriptions.arena = &scratch;
 	raw->header.slices = (struct tuples){.arena = &scratch, .width = 3};
 	raw->names.sparse_numbers = (struct tuples){.arena = &scratch, .width = 3};
@@ -359,7 +357,7 @@ bool raw_read(struct reader *reader, struct text *text, const char *path, struct
 	raw->callee = no_callee;
 	raw->entry = NONE;
 	bool is_read = read_all(raw, text);
-	*profile = builder_finish(&raw->builder);
+	found->profiles[found->count++] = builder_finish(&raw->builder);
 	arena_free(&scratch);
 	return is_read;
 }

@@ -1,6 +1,7 @@
 #include "margin.h"
 
-#include "shape.h"
+#include "../listing/labels.h"
+#include "../listing/shape.h"
 
 /* In a form, 0 stands for any digit. */
 static bool eat_form(struct str *text, const char *form)
@@ -127,7 +128,7 @@ struct str margin_remove(struct margin *margin, struct str line)
 		margin->in_row = shape_starts_row(inner);
 		return inner;
 	}
-	if (margin->text[0] != '>' || shape_starts_listing(line))
+	if (margin->text[0] != '>' || labels_start_listing(line))
 		margin->len = 0;
 	margin->has_unmarked_tails |=
 	        shape_is_dashes(line) || (margin->in_row && !shape_is_prose(line));
@@ -137,7 +138,7 @@ struct str margin_remove(struct margin *margin, struct str line)
 	if (quoted > 0) {
 		struct str rest = without_timestamp(margin, str_skip(line, quoted));
 		if (rule == NOT_FOUND && !str_starts_any(rest, raw_starts) &&
-		    !shape_starts_listing(rest) && !str_has(rest, "file:function"))
+		    !labels_start_listing(rest) && !str_has(rest, "file:function"))
 			return line;
 		learn(margin, str_head(line, quoted));
 		return rest;

@@ -2,13 +2,16 @@
 
 #include "capacity.h"
 
-void builder_start(struct builder *builder, struct reader *reader, const char *path)
+void builder_start(struct builder *builder, struct arena *arena, struct diag *diag,
+                   struct names *names, const char *path)
 {
 	*builder = (struct builder){
-	        .reader = reader,
+	        .arena = arena,
+	        .diag = diag,
+	        .names = names,
 	        .profile = {.path = path, .unterminated = NONE},
-	        .later_places = {.arena = reader->arena, .width = 4},
-	        .call_index = {.arena = reader->arena, .width = 2},
+	        .later_places = {.arena = arena, .width = 4},
+	        .call_index = {.arena = arena, .width = 2},
 	};
 }
 
@@ -24,13 +27,13 @@ name_id builder_name(struct builder *builder, struct str text)
 {
 	if (text.len == 0)
 		return NAME_UNKNOWN;
-	name_id id = names_add(builder->reader->pair->names, text);
+	name_id id = names_add(builder->names, text);
 	return within(builder, id, MAX_NAMES, "distinct names");
 }
 
 uint32_t builder_event(struct builder *builder, struct str name)
 {
-	struct arena *arena = builder->reader->arena;
+	struct arena *arena = builder->arena;
 	struct profile *profile = &builder->profile;
 	uint32_t id = 0;
 	while (id < profile->events.len && !str_equal(profile->events.at[id].name, name))
@@ -57,7 +60,7 @@ static void extend_column(struct arena *arena, int64_t **column, size_t at, size
  */
 static uint32_t find_entry(struct builder *builder, struct place place)
 {
-	struct arena *arena = builder->reader->arena;
+	struct arena *arena = builder->arena;
 	uint32_t fresh = (uint32_t)builder->profile.entries.len;
 	while (builder->first_entry.len <= place.function)
 		VEC_PUSH(arena, builder->first_entry, NONE);
@@ -75,12 +78,12 @@ static uint32_t find_entry(struct builder *builder, struct place place)
 
 uint32_t builder_entry(struct builder *builder, struct place place)
 {
-	struct arena *arena = builder->reader->arena;
+	struct arena *arena = builder->arena;
 	struct profile *profile = &builder->profile;
 	uint32_t id = find_entry(builder, place);
 	if (id < profile->entries.len)
 		return id;
-	struct str name = names_text(builder->reader->pair->names, place.function);
+	struct str name = names_text(builder->names, place.function);
 	size_t old_cap = profile->entries.cap;
 	struct context context = context_split(name);
 	bool has_context = builder->may_name_callers || context.callers.len == 0;
@@ -97,7 +100,7 @@ uint32_t builder_entry(struct builder *builder, struct place place)
 
 uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee)
 {
-	struct arena *arena = builder->reader->arena;
+	struct arena *arena = builder->arena;
 	struct profile *profile = &builder->profile;
 	uint32_t id = tuples_add(&builder->call_index, (const uint32_t[]){caller, callee});
 	if (id < profile->calls.len)
@@ -124,7 +127,7 @@ bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, i
 void builder_note_creator(struct builder *builder, struct str creator)
 {
 	if (builder->profile.valgrind.len == 0 && str_eat(&creator, "callgrind-"))
-		builder->profile.valgrind = arena_copy(builder->reader->arena, creator);
+		builder->profile.valgrind = arena_copy(builder->arena, creator);
 }
 
 void builder_note_cache(struct builder *builder, struct str label, struct str value)
@@ -138,7 +141,7 @@ void builder_note_cache(struct builder *builder, struct str label, struct str va
 	/* A profile in several parts repeats itself. */
 	if (str_trim(value).len == 0 || known.len > MOST_BYTES || str_has(known, wanted))
 		return;
-	struct buf caches = {.arena = builder->reader->arena};
+	struct buf caches = {.arena = builder->arena};
 	buf_set(&caches, known);
 	buf_printf(&caches, "%s%s", known.len > 0 ? "; " : "", wanted);
 	for (struct str word; (word = str_next_word(&value)).len > 0;)
@@ -148,8 +151,8 @@ void builder_note_cache(struct builder *builder, struct str label, struct str va
 
 struct profile builder_finish(struct builder *builder)
 {
-	arena_release(builder->reader->arena, builder->first_entry.at);
-	arena_release(builder->reader->arena, builder->later_entries.at);
+	arena_release(builder->arena, builder->first_entry.at);
+	arena_release(builder->arena, builder->later_entries.at);
 	tuples_release(&builder->later_places);
 	tuples_release(&builder->call_index);
 	return builder->profile;

@@ -1,5 +1,5 @@
 /* What a listing's rows are worth, given its totals and its threshold. */
-#include "listing.h"
+#include "rows.h"
 
 /* Callgrind's total is not quite the sum of its rows. */
 enum {
@@ -14,53 +14,54 @@ static bool parse_threshold(struct str text, double *threshold)
 	return decimal_parse(text, threshold, &precision);
 }
 
-static int64_t listed_with_held(const struct table *table, size_t column)
+static int64_t listed_with_held(const struct listing *listing, size_t column)
 {
-	int64_t held = table->held->is_present ? table->held->cells[column].count : 0;
-	return count_add_clamped(table->builder.profile.events.at[column].listed, held);
+	int64_t held = listing->held->is_present ? listing->held->amounts[column].count : 0;
+	return count_add_clamped(listing->builder.profile.events.at[column].listed, held);
 }
 
 /* Whether the header promises every row. */
-static bool has_no_threshold(const struct table *table)
+static bool has_no_threshold(const struct listing *listing)
 {
-	struct str thresholds = listing_field(table->header, FIELD_THRESHOLDS);
+	struct str thresholds = listing_field(listing->header, FIELD_THRESHOLDS);
 	double threshold = 0;
-	if (table->header->script == SCRIPT_UNKNOWN ||
+	if (listing->header->script == SCRIPT_UNKNOWN ||
 	    !parse_threshold(str_next_word(&thresholds), &threshold))
 		return false;
-	return table->header->script == SCRIPT_CALLGRIND ? threshold >= 100 : threshold <= 0;
+	return listing->header->script == SCRIPT_CALLGRIND ? threshold >= 100 : threshold <= 0;
 }
 
-static bool lacks_rows(const struct table *table)
+static bool lacks_rows(const struct listing *listing)
 {
-	bool simulates = table->header->script == SCRIPT_CALLGRIND &&
-	                 str_has(listing_field(table->header, FIELD_RECORDED), " ");
-	for (size_t i = 0; i < table->header->total_count; i++) {
-		int64_t rest = count_minus(table->header->totals[i], listed_with_held(table, i));
+	bool simulates = listing->header->script == SCRIPT_CALLGRIND &&
+	                 str_has(listing_field(listing->header, FIELD_RECORDED), " ");
+	for (size_t i = 0; i < listing->header->total_count; i++) {
+		int64_t rest =
+		        count_minus(listing->header->totals[i], listed_with_held(listing, i));
 		/* The time of a system call that never returns is in no row either. */
 		if (count_abs(rest) > (simulates ? SIMULATION_SLACK : 0) &&
-		    table->builder.profile.events.at[i].subject != SUBJECT_SYSTEM_CALLS &&
-		    (rest > 0 || table->header->is_difference))
+		    listing->builder.profile.events.at[i].subject != SUBJECT_SYSTEM_CALLS &&
+		    (rest > 0 || listing->header->is_difference))
 			return true;
 	}
 	return false;
 }
 
-bool cutoff_falls_short(const struct table *table)
+bool cutoff_falls_short(const struct listing *listing)
 {
-	if (has_no_threshold(table))
-		return lacks_rows(table);
-	if (table->header->script != SCRIPT_CALLGRIND || table->header->is_difference)
+	if (has_no_threshold(listing))
+		return lacks_rows(listing);
+	if (listing->header->script != SCRIPT_CALLGRIND || listing->header->is_difference)
 		return false;
 	/* callgrind_annotate prints rows until they reach each sort event's share of the total. */
-	struct str names = listing_field(table->header, FIELD_SORT_ORDER);
-	struct str thresholds = listing_field(table->header, FIELD_THRESHOLDS);
+	struct str names = listing_field(listing->header, FIELD_SORT_ORDER);
+	struct str thresholds = listing_field(listing->header, FIELD_THRESHOLDS);
 	for (double threshold = 0; parse_threshold(str_next_word(&thresholds), &threshold);) {
 		struct str name = str_next_word(&names);
-		for (size_t i = 0; i < table->header->total_count; i++)
-			if (str_equal(name, table->builder.profile.events.at[i].name) &&
-			    (double)listed_with_held(table, i) * 100 * (1 + 1e-12) <
-			            threshold * (double)table->header->totals[i])
+		for (size_t i = 0; i < listing->header->total_count; i++)
+			if (str_equal(name, listing->builder.profile.events.at[i].name) &&
+			    (double)listed_with_held(listing, i) * 100 * (1 + 1e-12) <
+			            threshold * (double)listing->header->totals[i])
 				return true;
 	}
 	return false;
@@ -76,22 +77,21 @@ static bool is_above_one(struct str process, const char *label)
 	return number.len > 0 && !str_is(number, "1");
 }
 
-static bool is_partial_dump(const struct table *table)
+static bool is_partial_dump(const struct listing *listing)
 {
-	struct str target = listing_field(table->header, FIELD_COMMAND);
-	struct str trigger = listing_field(table->header, FIELD_TRIGGER);
+	struct str target = listing_field(listing->header, FIELD_COMMAND);
+	struct str trigger = listing_field(listing->header, FIELD_TRIGGER);
 	struct str process = str_skip(target, str_find(target, "(PID"));
 	return is_above_one(process, "part") || is_above_one(process, "thread") ||
 	       (trigger.len > 0 && !str_starts(trigger, "Program"));
 }
 
 /* An inclusive row holds the function's inner activations and inlined files already. */
-static void drop_overlapping_rows(struct table *table)
+static void drop_overlapping_rows(struct listing *listing)
 {
-	struct profile *profile = &table->builder.profile;
-	struct reader *reader = table->builder.reader;
+	struct profile *profile = &listing->builder.profile;
 	const int64_t *costs = profile->events.at[0].costs;
-	uint32_t *widest = ids_new(reader->arena, reader->pair->names->texts.len);
+	uint32_t *widest = ids_new(listing->builder.arena, listing->builder.names->texts.len);
 	for (uint32_t i = 0; i < profile->entries.len; i++) {
 		uint32_t *best = &widest[profile->entries.at[i].place.function];
 		if (*best == NONE || costs[i] > costs[*best])
@@ -111,11 +111,11 @@ static void drop_overlapping_rows(struct table *table)
 }
 
 /* Nothing marks --inclusive=yes but that its rows add up to more than the total. */
-static bool settle_excess(struct table *table, const struct event *event)
+static bool settle_excess(struct listing *listing, const struct event *event)
 {
-	struct profile *profile = &table->builder.profile;
-	struct diag *diag = table->builder.reader->diag;
-	if (is_partial_dump(table))
+	struct profile *profile = &listing->builder.profile;
+	struct diag *diag = listing->builder.diag;
+	if (is_partial_dump(listing))
 		return fail(
 		        diag,
 		        "%s: the rows add up to more than the total, because callgrind_annotate "
@@ -125,22 +125,22 @@ static bool settle_excess(struct table *table, const struct event *event)
 	for (size_t i = 0; i < profile->entries.len; i++)
 		largest = count_max(largest, event->costs[i]);
 	bool has_inclusive_mode =
-	        !table->function_first && table->header->script != SCRIPT_PERL_CACHEGRIND;
+	        !listing->function_first && listing->header->script != SCRIPT_PERL_CACHEGRIND;
 	bool has_root = (double)largest >= 0.9 * (double)event->total;
-	if (!has_inclusive_mode || !table->is_sorted ||
+	if (!has_inclusive_mode || !listing->is_sorted ||
 	    (!has_root && (double)event->listed < 1.5 * (double)event->total))
 		return fail(diag,
 		            "%s: the rows of %.*s add up to %s, which is more than the total, %s",
 		            profile->path, STR_ARG(event->name), count_text(event->listed).text,
 		            count_text(event->total).text);
 	profile->kind = PROFILE_INCLUSIVE;
-	drop_overlapping_rows(table);
+	drop_overlapping_rows(listing);
 	return true;
 }
 
-static void set_bounds(const struct table *table, size_t column, bool is_whole)
+static void set_bounds(const struct listing *listing, size_t column, bool is_whole)
 {
-	const struct profile *profile = &table->builder.profile;
+	const struct profile *profile = &listing->builder.profile;
 	struct event *event = &profile->events.at[column];
 	int64_t rest = count_minus(event->total, event->listed);
 	if (profile->kind == PROFILE_SELF && rest != UNKNOWN)
@@ -149,67 +149,68 @@ static void set_bounds(const struct table *table, size_t column, bool is_whole)
 		rest = profile->kind == PROFILE_INCLUSIVE ? event->total : UNKNOWN;
 	event->row_bound = event->rest_bound = is_whole ? 0 : rest;
 	/* The Python script cuts a function's files one by one, so its last row bounds nothing. */
-	if (column == table->sort_column && table->is_sorted && !table->function_first &&
-	    table->last_sort_cost != UNKNOWN &&
-	    (event->row_bound == UNKNOWN || table->last_sort_cost < event->row_bound))
-		event->row_bound = table->last_sort_cost;
+	if (column == listing->sort_column && listing->is_sorted && !listing->function_first &&
+	    listing->last_sort_cost != UNKNOWN &&
+	    (event->row_bound == UNKNOWN || listing->last_sort_cost < event->row_bound))
+		event->row_bound = listing->last_sort_cost;
 }
 
-static void warn_of_gaps(const struct table *table, bool is_cut_short, bool is_whole)
+static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool is_whole)
 {
-	const struct profile *profile = &table->builder.profile;
-	struct diag *diag = table->builder.reader->diag;
+	const struct profile *profile = &listing->builder.profile;
+	struct diag *diag = listing->builder.diag;
 	if (is_cut_short)
 		warning_add(diag, WARN_LISTING_CUT_SHORT,
 		            "%s: the listing is cut short, so more is below the cut-off than its "
 		            "threshold promises",
 		            profile->path);
-	else if (profile->kind == PROFILE_DIFFERENCE && !is_whole && !table->has_rows)
+	else if (profile->kind == PROFILE_DIFFERENCE && !is_whole && !listing->has_rows)
 		warning_add(
 		        diag, WARN_EMPTY_DIFF,
 		        "%s lists no rows, as cg_annotate does whenever the changes cancel out; "
 		        "--threshold=0 lists them",
 		        profile->path);
-	if (is_partial_dump(table))
+	if (is_partial_dump(listing))
 		warning_add(diag, WARN_PARTIAL_RUN,
 		            "%s lists only a slice of a run, which callgrind_annotate can misread; "
 		            "give all the raw files as one side, as in <(cat callgrind.out.PID*)",
 		            profile->path);
 }
 
-bool cutoff_settle(struct table *table)
+bool cutoff_settle(struct listing *listing)
 {
-	struct profile *profile = &table->builder.profile;
-	profile->lists_whole_functions = table->function_first;
-	bool is_difference = table->header->is_difference;
-	for (size_t i = 0; i < table->columns; i++) {
+	struct profile *profile = &listing->builder.profile;
+	profile->lists_whole_functions = listing->function_first;
+	bool is_difference = listing->header->is_difference;
+	for (size_t i = 0; i < listing->columns; i++) {
 		struct event *event = &profile->events.at[i];
-		event->total = table->header->total_count > 0 ? table->header->totals[i] : UNKNOWN;
+		event->total =
+		        listing->header->total_count > 0 ? listing->header->totals[i] : UNKNOWN;
 		is_difference = is_difference || event->gross != event->listed ||
 		                (event->total != UNKNOWN && event->total < 0);
 		int64_t room = event->gross;
 		if (is_difference && event->total != UNKNOWN &&
 		    !count_add(&room, count_abs(event->total)))
-			return fail(table->builder.reader->diag,
-			            "%s: the sums do not fit in 64 bits", profile->path);
+			return fail(listing->builder.diag, "%s: the sums do not fit in 64 bits",
+			            profile->path);
 	}
 	profile->kind = is_difference ? PROFILE_DIFFERENCE : PROFILE_SELF;
-	for (size_t i = 0; i < table->header->total_count && profile->kind == PROFILE_SELF; i++) {
+	for (size_t i = 0; i < listing->header->total_count && profile->kind == PROFILE_SELF; i++) {
 		const struct event *event = &profile->events.at[i];
 		/* --cacheuse leaves its four events out of the total. */
 		if (event->listed > event->total && event->total == 0 && i > 0)
 			profile->events.at[i].total = UNKNOWN;
 		else if (event->listed - event->total > event->total / THREAD_SLACK_PER &&
-		         !settle_excess(table, event))
+		         !settle_excess(listing, event))
 			return false;
 	}
-	bool is_cut_short = table->dropped_a_row || cutoff_falls_short(table);
-	bool is_whole = has_no_threshold(table) && !is_cut_short;
+	bool is_cut_short = listing->dropped_a_row || cutoff_falls_short(listing);
+	bool is_whole = has_no_threshold(listing) && !is_cut_short;
 	/* Rows that were left out of the middle are not bounded by the last. */
-	if (table->has_gap && (is_cut_short || table->header->script != SCRIPT_CALLGRIND))
-		table->is_sorted = false;
-	for (size_t i = 0; i < table->columns; i++)
-		set_bounds(table, i, is_whole);
-	warn_of_gaps(table, is_cut_short, is_whole);
+	if (listing->has_gap && (is_cut_short || listing->header->script != SCRIPT_CALLGRIND))
+		listing->is_sorted = false;
+	for (size_t i = 0; i < listing->columns; i++)
+		set_bounds(listing, i, is_whole);
+	warn_of_gaps(listing, is_cut_short, is_whole);
 	return true;
 }

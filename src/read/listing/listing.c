@@ -1,8 +1,9 @@
 /*
  * Finds listings in a text. Rules and newlines may all be gone, so it goes by words alone: header
- * labels, "PROGRAM TOTALS", and the heading of the table.
+ * labels, "PROGRAM TOTALS", and the heading of the listing.
  */
-#include "listing.h"
+#include "../format.h"
+#include "rows.h"
 
 enum {
 	MAX_FIELD_BYTES = 8192
@@ -18,79 +19,10 @@ struct scanner {
 	struct listing_header header;
 	enum field field;  /* the one that words are being added to */
 	struct buf recent; /* the words since the last rule: an excerpt's event names */
-	struct table *table;
-	bool in_table;
+	struct listing *listing;
+	bool in_rows;
 	bool in_source; /* annotated source, whose lines can imitate anything */
 };
-
-static const struct label {
-	const char *phrase;
-	enum field field;
-	enum script script;
-} labels[] = {
-        {"Profile data file", FIELD_DATA_FILE, SCRIPT_CALLGRIND},
-        {"Profiled target:", FIELD_COMMAND, SCRIPT_CALLGRIND},
-        {"Invocation:", FIELD_INVOCATION, SCRIPT_PYTHON},
-        {"Data file:", FIELD_NONE, SCRIPT_PERL_CACHEGRIND},
-        {"Files compared:", FIELD_NONE, SCRIPT_UNKNOWN},
-        {"Command:", FIELD_COMMAND, SCRIPT_UNKNOWN},
-        {"Command 1:", FIELD_COMMAND, SCRIPT_UNKNOWN},
-        {"Command 2:", FIELD_SECOND_COMMAND, SCRIPT_UNKNOWN},
-        {"Command 3:", FIELD_NONE, SCRIPT_UNKNOWN},
-        {"I1 cache:", FIELD_I1_CACHE, SCRIPT_UNKNOWN},
-        {"D1 cache:", FIELD_D1_CACHE, SCRIPT_UNKNOWN},
-        {"LL cache:", FIELD_LL_CACHE, SCRIPT_UNKNOWN},
-        {"Timerange:", FIELD_NONE, SCRIPT_UNKNOWN},
-        {"Trigger:", FIELD_TRIGGER, SCRIPT_UNKNOWN},
-        {"Events recorded:", FIELD_RECORDED, SCRIPT_UNKNOWN},
-        {"Events shown:", FIELD_SHOWN, SCRIPT_UNKNOWN},
-        {"Event sort order:", FIELD_SORT_ORDER, SCRIPT_UNKNOWN},
-        {"Thresholds:", FIELD_THRESHOLDS, SCRIPT_UNKNOWN},
-        {"Threshold:", FIELD_THRESHOLDS, SCRIPT_PYTHON},
-        {"Include dirs:", FIELD_NONE, SCRIPT_UNKNOWN},
-        {"User annotated:", FIELD_NONE, SCRIPT_UNKNOWN},
-        {"Auto-annotation:", FIELD_NONE, SCRIPT_UNKNOWN},
-        {"Annotation:", FIELD_NONE, SCRIPT_UNKNOWN},
-};
-
-static bool is_emphasis(char c)
-{
-	return c == '*' || c == '_';
-}
-
-static bool token_says(const struct token *token, struct str word)
-{
-	if (token == NULL)
-		return false;
-	struct str text = str_skip(token->word.text, str_span(token->word.text, is_emphasis));
-	text.len -= str_span_back(text, is_emphasis);
-	return str_equal_any_case(text, word);
-}
-
-size_t listing_label(struct tokens *tokens, enum side *side)
-{
-	if (!token_says(tokens_peek(tokens, 1), STR("output:")))
-		return 0;
-	*side = token_says(tokens_peek(tokens, 0), STR("Base")) ? BASE : CAND;
-	return *side == BASE || token_says(tokens_peek(tokens, 0), STR("Candidate")) ? 2 : 0;
-}
-
-/* A word such as "After:" at the end of a line, which is weaker than a label. */
-static enum side find_hint(struct tokens *tokens)
-{
-	static const char *const hints[][SIDES] = {{"before:", "after:"},
-	                                           {"base:", "candidate:"},
-	                                           {"old:", "new:"},
-	                                           {"baseline:", "cand:"}};
-	const struct token *next = tokens_peek(tokens, 1);
-	if (next == NULL || !(next->word.starts_line || next->word.is_rule))
-		return SIDES;
-	for (size_t i = 0; i < LENGTH(hints); i++)
-		for (enum side side = BASE; side < SIDES; side++)
-			if (token_says(tokens_peek(tokens, 0), str_from(hints[i][side])))
-				return side;
-	return SIDES;
-}
 
 static void clear_header(struct scanner *scanner)
 {
@@ -132,18 +64,19 @@ static void describe_profile(const struct scanner *scanner, struct builder *buil
 	                   listing_field(&scanner->header, FIELD_LL_CACHE));
 }
 
-static size_t cells_ahead(struct tokens *tokens, size_t from)
+static size_t amounts_ahead(struct tokens *tokens, size_t from)
 {
 	size_t n = 0;
-	while (n <= MAX_EVENTS && is_cell(tokens_peek(tokens, from + n)))
+	while (n <= MAX_EVENTS && is_amount(tokens_peek(tokens, from + n)))
 		n++;
 	return n;
 }
 
-/* With no header, the heading's last words name the events: one for each cell of the first row. */
+/* With no header, the heading's last words name the events: one for each amount of the first row.
+ */
 static struct str events_of_excerpt(struct scanner *scanner)
 {
-	size_t wanted = cells_ahead(scanner->tokens, tokens_match(scanner->tokens, 0, ">"));
+	size_t wanted = amounts_ahead(scanner->tokens, tokens_match(scanner->tokens, 0, ">"));
 	if (wanted == 0)
 		wanted = scanner->header.total_count;
 	struct str words = buf_str(&scanner->recent);
@@ -158,20 +91,21 @@ static bool is_underscore(char c)
 	return c == '_';
 }
 
-static bool open_table(struct scanner *scanner, uint64_t line)
+static bool open_rows(struct scanner *scanner, uint64_t line)
 {
 	struct arena *arena = scanner->reader->arena;
-	struct table *table = scanner->table = NEW(arena, struct table, 1);
-	struct builder *builder = &table->builder;
-	builder_start(builder, scanner->reader, scanner->path);
+	struct listing *listing = scanner->listing = NEW(arena, struct listing, 1);
+	struct builder *builder = &listing->builder;
+	builder_start(builder, arena, scanner->reader->diag, scanner->reader->pair->names,
+	              scanner->path);
 	builder->line = line;
-	table->header = &scanner->header;
-	table->held = &table->rows[0];
-	table->fresh = &table->rows[1];
-	table->held->text.arena = table->fresh->text.arena = arena;
-	table->last_sort_cost = UNKNOWN;
-	table->is_sorted = true;
-	table->function = NONE;
+	listing->header = &scanner->header;
+	listing->held = &listing->rows[0];
+	listing->fresh = &listing->rows[1];
+	listing->held->text.arena = listing->fresh->text.arena = arena;
+	listing->last_sort_cost = UNKNOWN;
+	listing->is_sorted = true;
+	listing->function = NONE;
 	describe_profile(scanner, builder);
 
 	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
@@ -179,32 +113,32 @@ static bool open_table(struct scanner *scanner, uint64_t line)
 		names = events_of_excerpt(scanner);
 	struct str sort_order = listing_field(&scanner->header, FIELD_SORT_ORDER);
 	struct str sort_event = str_next_word(&sort_order);
-	table->sort_column = sort_event.len > 0 ? NOT_FOUND : 0;
-	for (struct str name; (name = str_next_word(&names)).len > 0; table->columns++) {
+	listing->sort_column = sort_event.len > 0 ? NOT_FOUND : 0;
+	for (struct str name; (name = str_next_word(&names)).len > 0; listing->columns++) {
 		name.len -= str_span_back(name, is_underscore);
-		if (builder_event(builder, name) != table->columns)
+		if (builder_event(builder, name) != listing->columns)
 			return BUILDER_FAIL(builder, "the event %.*s is named twice",
 			                    STR_ARG(name));
 		if (str_equal(name, sort_event))
-			table->sort_column = table->columns;
+			listing->sort_column = listing->columns;
 	}
-	if (table->columns == 0)
+	if (listing->columns == 0)
 		return BUILDER_FAIL(builder, "the table's heading does not name its events");
 	size_t totals = scanner->header.total_count;
-	if (totals != 0 && totals != table->columns)
+	if (totals != 0 && totals != listing->columns)
 		return BUILDER_FAIL(builder, "the listing shows %zu events, but has %zu totals",
-		                    table->columns, totals);
-	scanner->in_table = true;
+		                    listing->columns, totals);
+	scanner->in_rows = true;
 	return true;
 }
 
-static bool close_table(struct scanner *scanner)
+static bool close_rows(struct scanner *scanner)
 {
-	if (!scanner->in_table)
+	if (!scanner->in_rows)
 		return true;
-	scanner->in_table = false;
-	struct builder *builder = &scanner->table->builder;
-	if (!table_finish(scanner->table) || !cutoff_settle(scanner->table))
+	scanner->in_rows = false;
+	struct builder *builder = &scanner->listing->builder;
+	if (!rows_finish(scanner->listing) || !cutoff_settle(scanner->listing))
 		return false;
 	struct found *found = scanner->found;
 	if (found->count == SIDES)
@@ -213,7 +147,7 @@ static bool close_table(struct scanner *scanner)
 	found->labels[found->count] = scanner->label;
 	found->hints[found->count] = scanner->hint;
 	found->profiles[found->count++] = builder_finish(builder);
-	scanner->label = scanner->hint = SIDES;
+	scanner->label = scanner->hint = NO_SIDE;
 	clear_header(scanner);
 	return true;
 }
@@ -221,16 +155,16 @@ static bool close_table(struct scanner *scanner)
 /* Ends the listing in hand, however far it got. One that reached its totals is worth having. */
 static bool close_listing(struct scanner *scanner, uint64_t line)
 {
-	if (!scanner->in_table && listing_field(&scanner->header, FIELD_RECORDED).len > 0) {
+	if (!scanner->in_rows && listing_field(&scanner->header, FIELD_RECORDED).len > 0) {
 		if (scanner->header.total_count == 0 ||
 		    listing_field(&scanner->header, FIELD_SHOWN).len == 0)
 			return fail_at(scanner->reader->diag, scanner->path, line,
 			               "the listing is cut short before its PROGRAM TOTALS");
-		if (!open_table(scanner, line))
+		if (!open_rows(scanner, line))
 			return false;
-		scanner->table->dropped_a_row = true;
+		scanner->listing->dropped_a_row = true;
 	}
-	if (!close_table(scanner))
+	if (!close_rows(scanner))
 		return false;
 	clear_header(scanner);
 	return true;
@@ -240,13 +174,12 @@ static bool read_label(struct scanner *scanner, const struct label *label, uint6
 {
 	bool starts_listing = label->field == FIELD_DATA_FILE || label->field == FIELD_INVOCATION ||
 	                      scanner->header.total_count > 0;
-	if (starts_listing ? !close_listing(scanner, line) : !close_table(scanner))
+	if (starts_listing ? !close_listing(scanner, line) : !close_rows(scanner))
 		return false;
 	struct listing_header *header = &scanner->header;
 	if (label->script != SCRIPT_UNKNOWN)
 		header->script = label->script;
-	header->is_difference =
-	        header->is_difference || strcmp(label->phrase, "Files compared:") == 0;
+	header->is_difference |= label->means_difference;
 	header->fields[label->field].len = 0;
 	scanner->field = label->field;
 	scanner->in_source = false;
@@ -255,15 +188,15 @@ static bool read_label(struct scanner *scanner, const struct label *label, uint6
 
 static bool read_totals(struct scanner *scanner, size_t count, uint64_t line)
 {
-	if (!close_table(scanner))
+	if (!close_rows(scanner))
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		const struct token *token = tokens_peek(scanner->tokens, i);
-		if (token->cell.syntax != COUNT_OK)
+		if (token->amount.syntax != COUNT_OK)
 			return fail_at(scanner->reader->diag, scanner->path, line,
 			               "the total %.*s does not fit in 64 bits",
 			               STR_ARG(token->word.text));
-		scanner->header.totals[i] = token->cell.count;
+		scanner->header.totals[i] = token->amount.count;
 	}
 	scanner->header.total_count = count;
 	scanner->field = FIELD_NONE;
@@ -278,16 +211,16 @@ static bool read_heading(struct scanner *scanner, bool function_first, uint64_t 
 	tokens_skip(tokens, 1);
 	while (tokens_peek(tokens, 0) != NULL && tokens_peek(tokens, 0)->word.is_rule)
 		tokens_skip(tokens, 1);
-	/* The Python script lists the same costs twice, and only the second table is whole. */
+	/* The Python script lists the same costs twice, and only the second listing is whole. */
 	if (!function_first &&
 	    (scanner->header.script == SCRIPT_PYTHON || tokens_match(tokens, 0, "<") > 0))
 		return true;
-	bool has_rows = cells_ahead(tokens, tokens_match(tokens, 0, ">")) > 0;
-	if (!has_rows && (scanner->in_table || scanner->header.total_count == 0))
+	bool has_rows = amounts_ahead(tokens, tokens_match(tokens, 0, ">")) > 0;
+	if (!has_rows && (scanner->in_rows || scanner->header.total_count == 0))
 		return true; /* only a mention */
-	if (!close_table(scanner) || !open_table(scanner, line))
+	if (!close_rows(scanner) || !open_rows(scanner, line))
 		return false;
-	scanner->table->function_first = function_first;
+	scanner->listing->function_first = function_first;
 	return true;
 }
 
@@ -337,28 +270,29 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 {
 	struct tokens *tokens = scanner->tokens;
 	uint64_t line = token->word.line;
-	if (scanner->in_source && token->word.starts_line && is_cell(token)) {
+	if (scanner->in_source && token->word.starts_line && is_amount(token)) {
 		skip_line(tokens);
 		return true;
 	}
-	size_t cells = cells_ahead(tokens, 0);
-	if (cells > 0 && cells <= MAX_EVENTS && tokens_match(tokens, cells, "PROGRAM TOTALS") > 0)
-		return read_totals(scanner, cells, line);
+	size_t amounts = amounts_ahead(tokens, 0);
+	if (amounts > 0 && amounts <= MAX_EVENTS &&
+	    tokens_match(tokens, amounts, "PROGRAM TOTALS") > 0)
+		return read_totals(scanner, amounts, line);
 	if (str_is(token->word.text, "file:function") || str_is(token->word.text, "function:file"))
 		return read_heading(scanner, token->word.text.ptr[1] == 'u', line);
-	enum side side = SIDES;
-	if (listing_label(tokens, &side) > 0) {
+	enum side side = tokens_side_label(tokens);
+	if (side != NO_SIDE) {
 		if (!close_listing(scanner, line))
 			return false;
 		scanner->label = side;
 		scanner->in_source = false;
 	}
-	if ((side = find_hint(tokens)) != SIDES) {
-		if (!close_table(scanner))
+	if ((side = tokens_side_hint(tokens)) != NO_SIDE) {
+		if (!close_rows(scanner))
 			return false;
 		scanner->hint = side;
 	}
-	for (size_t i = 0; is_upper(str_at(token->word.text, 0)) && i < LENGTH(labels); i++) {
+	for (size_t i = 0; is_upper(str_at(token->word.text, 0)) && labels[i].phrase != NULL; i++) {
 		size_t words = tokens_match(tokens, 0, labels[i].phrase);
 		if (words > 0) {
 			tokens_skip(tokens, words);
@@ -367,22 +301,29 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 	}
 	scanner->in_source = scanner->in_source || starts_source(tokens);
 	if ((token->word.is_rule || token->word.ends_block || scanner->in_source) &&
-	    !close_table(scanner))
+	    !close_rows(scanner))
 		return false;
 	/* These were no totals, and neither is any tail of them. */
-	for (size_t n = scanner->in_table || cells == 0 ? 1 : cells; n > 0; n--)
+	for (size_t n = scanner->in_rows || amounts == 0 ? 1 : amounts; n > 0; n--)
 		pass_word(scanner, tokens_peek(tokens, 0));
 	return true;
 }
 
-bool listings_read(struct reader *reader, struct text *text, const char *path, struct found *found)
+/* A listing may come after any amount of other text, so only reading it all can tell. */
+bool listing_sniff(struct str preview)
+{
+	(void)preview;
+	return true;
+}
+
+bool listing_read(struct reader *reader, struct text *text, struct found *found)
 {
 	struct scanner scanner = {.reader = reader,
-	                          .path = path,
+	                          .path = text->stream.input->path,
 	                          .tokens = tokens_open(reader->arena, text),
 	                          .found = found,
-	                          .label = SIDES,
-	                          .hint = SIDES,
+	                          .label = NO_SIDE,
+	                          .hint = NO_SIDE,
 	                          .recent.arena = reader->arena};
 	for (size_t i = 0; i < FIELDS; i++)
 		scanner.header.fields[i].arena = reader->arena;
@@ -390,12 +331,17 @@ bool listings_read(struct reader *reader, struct text *text, const char *path, s
 	for (const struct token *token; (token = tokens_peek(scanner.tokens, 0)) != NULL;) {
 		line = token->word.line;
 		bool was_row = false;
-		if (scanner.in_table && !table_read_row(scanner.table, scanner.tokens, &was_row))
+		if (scanner.in_rows && !rows_read(scanner.listing, scanner.tokens, &was_row))
 			return false;
 		if (was_row)
 			text_note_progress(text);
 		else if (!scan_other(&scanner, token))
 			return false;
 	}
-	return !reader->diag->failed && close_listing(&scanner, line);
+	if (reader->diag->failed || !close_listing(&scanner, line))
+		return false;
+	for (size_t i = 0; i < found->count; i++)
+		found->profiles[i].has_doubtful_spaces =
+		        scanner.tokens->words.unwrap.has_guessed_a_space;
+	return true;
 }

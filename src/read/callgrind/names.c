@@ -17,17 +17,17 @@ static inline bool take_number(struct str *text, uint64_t *number)
 }
 
 /* Writers count up from 0, so a number is an index; but one that does not must still work. */
-static struct raw_name *definition(struct raw_names *names, enum name_table table, uint64_t number)
+static struct raw_name *definition(struct raw_names *names, enum name_kind kind, uint64_t number)
 {
 	enum {
 		DENSE_NUMBERS = 1 << 21
 	};
 	struct arena *arena = names->sparse_numbers.arena;
-	raw_name_list *list = number < DENSE_NUMBERS ? &names->dense[table] : &names->sparse;
+	raw_name_list *list = number < DENSE_NUMBERS ? &names->dense[kind] : &names->sparse;
 	if (number >= DENSE_NUMBERS)
 		number = tuples_add(
 		        &names->sparse_numbers,
-		        (const uint32_t[]){table, (uint32_t)number, (uint32_t)(number >> 32)});
+		        (const uint32_t[]){kind, (uint32_t)number, (uint32_t)(number >> 32)});
 	while (list->len <= number)
 		VEC_PUSH(arena, *list, (struct raw_name){.id = NONE});
 	return &list->at[number];
@@ -53,7 +53,7 @@ static bool expand(struct raw_names *names, struct builder *builder, struct str 
 			name_id id = definition(names, FUNCTIONS, number)->id;
 			if (id == NONE)
 				return undefined(builder, *text);
-			const struct names *all = builder->reader->pair->names;
+			const struct names *all = builder->names;
 			buf_add(&names->expanded, names_text(all, id));
 		}
 		buf_add(&names->expanded, part);
@@ -79,11 +79,11 @@ static struct str without_pprof_ordinal(struct str text)
 	return str_chop(&rest, "[") && (rest.len == 0 || str_chop(&rest, " ")) ? rest : text;
 }
 
-static bool spelt_out(struct raw_names *names, struct builder *builder, enum name_table table,
+static bool spelt_out(struct raw_names *names, struct builder *builder, enum name_kind kind,
                       struct str text, struct raw_name *name)
 {
 	*name = (struct raw_name){0};
-	if (table == FUNCTIONS) {
+	if (kind == FUNCTIONS) {
 		if (!expand(names, builder, &text))
 			return false;
 		text = without_pprof_ordinal(text);
@@ -97,25 +97,25 @@ static bool spelt_out(struct raw_names *names, struct builder *builder, enum nam
 	return name->id != NONE;
 }
 
-bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_table table,
+bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_kind kind,
                    struct str value, struct raw_name *name)
 {
 	uint64_t number = 0;
 	value = str_trim(value);
 	struct str text = value;
 	if (!take_number(&text, &number))
-		return spelt_out(names, builder, table, value, name);
+		return spelt_out(names, builder, kind, value, name);
 	if (names->sparse.len == MAX_NAMES)
 		return BUILDER_FAIL(builder, "more numbered names than the limit of %d", MAX_NAMES);
 	if (text.len > 0) {
-		if (!spelt_out(names, builder, table, str_trim(text), name))
+		if (!spelt_out(names, builder, kind, str_trim(text), name))
 			return false;
-		*definition(names, table, number) = *name;
+		*definition(names, kind, number) = *name;
 		return true;
 	}
-	*name = *definition(names, table, number);
+	*name = *definition(names, kind, number);
 	/* Old Valgrinds used numbers for files and objects that they never defined. */
-	if (name->id == NONE && table != FUNCTIONS)
+	if (name->id == NONE && kind != FUNCTIONS)
 		name->id = NAME_UNKNOWN;
 	return name->id != NONE || undefined(builder, value);
 }

@@ -1,13 +1,13 @@
-/* A listing as words and cells, with lookahead. Lines and collapsed text look alike from here. */
+/* A listing as words and amounts, with lookahead. Lines and collapsed text look alike from here. */
 #ifndef CGDELTA_READ_TOKENS_H
 #define CGDELTA_READ_TOKENS_H
 
 #include "capacity.h"
-#include "count.h"
-#include "text.h"
+#include "profile.h"
+#include "words.h"
 
 /* A count, and the one or two percentages after it: "4,129 ( 9.46%)". */
-struct cell {
+struct amount {
 	enum count_syntax syntax; /* COUNT_MALFORMED for an ordinary word */
 	int64_t count;
 	size_t percentages;
@@ -17,7 +17,7 @@ struct cell {
 
 struct token {
 	struct word word;
-	struct cell cell;
+	struct amount amount;
 	struct buf storage;
 };
 
@@ -26,7 +26,7 @@ enum {
 };
 
 struct tokens {
-	struct text *text;
+	struct words words;
 	struct token ring[TOKEN_RING];
 	size_t first, count;
 	bool at_end;
@@ -41,9 +41,15 @@ void tokens_skip(struct tokens *tokens, size_t count);
 /* How many tokens spell the phrase from `ahead` on, or 0 if they do not. */
 size_t tokens_match(struct tokens *tokens, size_t ahead, const char *phrase);
 
-static inline bool is_cell(const struct token *token)
+/* The side that "Base output:" or "Candidate output:" names, if that comes next; or NO_SIDE. */
+enum side tokens_side_label(struct tokens *tokens);
+
+/* The same for a word such as "After:" at the end of a line, which is weaker evidence. */
+enum side tokens_side_hint(struct tokens *tokens);
+
+static inline bool is_amount(const struct token *token)
 {
-	return token != NULL && token->cell.syntax != COUNT_MALFORMED;
+	return token != NULL && token->amount.syntax != COUNT_MALFORMED;
 }
 
 /* A decimal such as 99.5, whatever the locale. */

@@ -1,0 +1,68 @@
+/*
+ * Internal. A stream of bytes from a file or a pipe, as UTF-8 with plain newlines, whatever its
+ * encoding and line ends were. It is read a chunk at a time, and knows no format's grammar.
+ */
+#ifndef CGDELTA_IO_H
+#define CGDELTA_IO_H
+
+#include "diag.h"
+
+struct input {
+	int fd;
+	const char *path; /* as messages name it */
+	/* Optional. Called as reading goes on, with the bytes just read. */
+	void (*progress)(uint64_t bytes);
+};
+
+enum content {
+	CONTENT_TEXT,
+	CONTENT_EMPTY,
+	CONTENT_BINARY,
+	CONTENT_COMPRESSED
+};
+
+struct compression {
+	const char *name, *unpacker;
+};
+
+enum encoding {
+	ENCODING_BYTES,
+	ENCODING_UTF16_LE,
+	ENCODING_UTF16_BE
+};
+
+enum {
+	STREAM_CHUNK = 64 << 10
+};
+
+struct stream {
+	const struct input *input;
+	struct diag *diag;
+	struct buf window; /* decoded text; its reader uses it up by advancing `start` */
+	size_t start;
+	bool at_end; /* the window holds all that is left */
+
+	/* Decided from the first chunk. */
+	enum content content;
+	const struct compression *compression; /* for CONTENT_COMPRESSED */
+	enum encoding encoding;
+	bool lone_returns_end_lines;
+
+	/* Carried from one chunk to the next. */
+	struct buf undecoded;
+	bool after_return;
+};
+
+/* Reads the first chunk. A failure, here or later, goes to `diag` and looks like the end. */
+void stream_open(struct stream *stream, struct arena *arena, const struct input *input,
+                 struct diag *diag);
+
+/* Adds a chunk to what is unused, which may move. False once there is no more. */
+bool stream_refill(struct stream *stream);
+
+static inline struct str stream_unused(const struct stream *stream)
+{
+	return str_skip(buf_str(&stream->window), stream->start);
+}
+
+#endif

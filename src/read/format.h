@@ -1,0 +1,30 @@
+/* What each format provides for the list in read.c. */
+#ifndef CGDELTA_READ_FORMAT_H
+#define CGDELTA_READ_FORMAT_H
+
+#include "paste/text.h"
+#include "read.h"
+
+/* The profiles of one input, in its order, and what the text before each says of its side. */
+struct found {
+	struct profile profiles[SIDES];
+	enum side labels[SIDES]; /* from "Base output:" or "Candidate output:"; or NO_SIDE */
+	enum side hints[SIDES];  /* from "Before:" and the like; they count only as a pair */
+	size_t count;
+};
+
+struct format {
+	const char *name; /* as it reads in "not NAME, nor NAME" */
+	/* Whether the input's first lines are in this format. */
+	bool (*sniff)(struct str preview);
+	/* Adds to `found`, or finds nothing. False after an error, which is in the diag. */
+	bool (*read)(struct reader *reader, struct text *text, struct found *found);
+};
+
+bool callgrind_sniff(struct str preview);
+bool callgrind_read(struct reader *reader, struct text *text, struct found *found);
+
+bool listing_sniff(struct str preview);
+bool listing_read(struct reader *reader, struct text *text, struct found *found);
+
+#endif

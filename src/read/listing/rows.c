@@ -1,0 +1,363 @@
+/* The rows of a listing's listing: where each begins and ends, and what it adds to the profile. */
+#include <inttypes.h>
+
+#include "rows.h"
+
+static bool is_symbol(const struct token *token, const char *symbols)
+{
+	return token != NULL && token->word.text.len == 1 &&
+	       is_one_of(token->word.text.ptr[0], symbols);
+}
+
+static size_t marker_length(const struct listing *listing, struct tokens *tokens)
+{
+	return listing->function_first && is_symbol(tokens_peek(tokens, 0), ">");
+}
+
+/* What the amounts at the next token look like, if there is one for each event. */
+enum amounts {
+	NO_AMOUNTS,
+	BARE_AMOUNTS,
+	ZERO_AMOUNTS,
+	PERCENT_AMOUNTS
+};
+
+static enum amounts look_at_amounts(const struct listing *listing, struct tokens *tokens)
+{
+	size_t from = marker_length(listing, tokens);
+	bool has_percentage = false;
+	bool all_zero = true;
+	for (size_t i = 0; i < listing->columns; i++) {
+		const struct token *token = tokens_peek(tokens, from + i);
+		if (!is_amount(token))
+			return NO_AMOUNTS;
+		has_percentage = has_percentage || token->amount.percentages > 0;
+		all_zero = all_zero && token->amount.count == 0;
+	}
+	if (is_amount(tokens_peek(tokens, from + listing->columns)) ||
+	    tokens_match(tokens, from + listing->columns, "PROGRAM TOTALS") > 0)
+		return NO_AMOUNTS;
+	return has_percentage ? PERCENT_AMOUNTS : all_zero ? ZERO_AMOUNTS : BARE_AMOUNTS;
+}
+
+/* A name can hold numbers, so within a line only a percentage or a file marks the next row. */
+static enum amounts row_within_line(const struct listing *listing, struct tokens *tokens)
+{
+	enum amounts amounts = look_at_amounts(listing, tokens);
+	if (amounts == NO_AMOUNTS || amounts == PERCENT_AMOUNTS)
+		return amounts;
+	const struct token *next =
+	        tokens_peek(tokens, marker_length(listing, tokens) + listing->columns);
+	struct str text = next != NULL ? next->word.text : STR("");
+	struct location location;
+	bool names_a_file = str_has(text, "/") || str_starts(text, UNKNOWN_TEXT);
+	if (!names_a_file && location_file_first(text, &location)) /* std::max names none */
+		names_a_file =
+		        str_has(location.file, ".") || str_at(text, location.file.len + 1) != ':';
+	names_a_file =
+	        names_a_file || (listing->function_first &&
+	                         (str_ends(text, ":") || marker_length(listing, tokens) > 0));
+	return names_a_file || is_symbol(next, "*") ? amounts : NO_AMOUNTS;
+}
+
+static bool no_boundary(struct listing *listing)
+{
+	return BUILDER_FAIL(&listing->builder,
+	                    "the rows have lost their line breaks and have no percentages, so "
+	                    "counts cannot be told from names; paste the listing with its lines");
+}
+
+static bool ends_rows(struct tokens *tokens, const struct token *token)
+{
+	return token->word.is_rule || token->word.ends_block ||
+	       tokens_side_label(tokens) != NO_SIDE ||
+	       tokens_match(tokens, 0, "Profile data file") > 0;
+}
+
+static bool read_name(struct listing *listing, struct tokens *tokens, struct listed_row *row)
+{
+	bool has_colon = false;
+	bool is_in_object = false;
+	row->text.len = 0;
+	row->is_last_word = true;
+	for (const struct token *token; (token = tokens_peek(tokens, 0)) != NULL;) {
+		row->is_last_word = false;
+		if (token->word.starts_line && row->text.len > 0)
+			break;
+		/* No row ends before its colon, whatever numbers its path holds. */
+		bool may_end = listing->function_first ? row->text.len > 0 : has_colon;
+		enum amounts next_row = may_end ? row_within_line(listing, tokens) : NO_AMOUNTS;
+		if (next_row == BARE_AMOUNTS && !listing->has_percentages)
+			return no_boundary(listing);
+		bool has_ended = next_row == ZERO_AMOUNTS || next_row == PERCENT_AMOUNTS;
+		listing->is_collapsed = listing->is_collapsed || has_ended;
+		if (has_ended || ((listing->is_collapsed || token->word.starts_line) &&
+		                  ends_rows(tokens, token)))
+			break;
+		if (token->amount.percentages > 0) /* of a row that lacks some of its amounts */
+			break;
+		buf_add_text(&row->text, row->text.len > 0 ? " " : "");
+		buf_add(&row->text, token->word.text);
+		row->is_last_word = token->word.ends_input;
+		has_colon = has_colon || str_has(token->word.text, ":");
+		is_in_object = is_in_object || (has_colon && str_has(token->word.text, "[/"));
+		bool is_done = is_in_object && str_last(token->word.text) == ']' &&
+		               str_has(token->word.text, "/");
+		tokens_skip(tokens, 1);
+		if (row->text.len > MAX_NAME_BYTES)
+			return BUILDER_FAIL(&listing->builder,
+			                    "a name is longer than the limit of %d bytes",
+			                    MAX_NAME_BYTES);
+		if (is_done)
+			break;
+	}
+	return true;
+}
+
+/* A percentage is never used, but one that disagrees shows that a count was damaged. */
+static void check_percentages(struct listing *listing, const struct listed_row *row)
+{
+	for (size_t i = 0; i < listing->header->total_count && !listing->doubts_a_percentage; i++) {
+		const struct amount *amount = &row->amounts[i];
+		double total = (double)listing->header->totals[i];
+		if (amount->precision == 0 || total == 0)
+			continue;
+		double share = magnitude(100 * (double)amount->count / total);
+		if (magnitude(share - magnitude(amount->percent)) <=
+		    1.01 * amount->precision + share * 1e-9)
+			continue;
+		listing->doubts_a_percentage = true;
+		warning_add(listing->builder.diag, WARN_PERCENT_MISMATCH,
+		            "%s:%" PRIu64
+		            ": %s is not %g%% of the total, so the text may be damaged",
+		            listing->builder.profile.path, row->line,
+		            count_text(amount->count).text, amount->percent);
+	}
+}
+
+static bool add_entry(struct listing *listing, struct place place, const int64_t *costs,
+                      bool is_pool)
+{
+	if (place.object == NONE || place.file == NONE || place.function == NONE)
+		return false;
+	uint32_t id = builder_entry(&listing->builder, place);
+	if (id == NONE)
+		return false;
+	struct entry *entry = &listing->builder.profile.entries.at[id];
+	entry->rows += entry->rows < UINT32_MAX / 2;
+	entry->is_pool = entry->is_pool || is_pool;
+	for (uint32_t i = 0; i < listing->columns; i++)
+		if (!builder_add_cost(&listing->builder, id, i, costs[i]))
+			return false;
+	if (listing->held->is_last_word && !listing->function_first && place.home == NONE)
+		listing->builder.profile.unterminated = id;
+	return true;
+}
+
+/* The files under a function stop at the threshold too, but the function's own line is whole. */
+static bool close_function(struct listing *listing)
+{
+	bool has_rest = false;
+	for (size_t i = 0; i < listing->columns; i++)
+		has_rest = has_rest || listing->unaccounted[i] != 0;
+	struct place place = {NAME_UNKNOWN, NONE, NAME_UNKNOWN, listing->function};
+	listing->function = NONE;
+	return place.function == NONE || !has_rest ||
+	       add_entry(listing, place, listing->unaccounted, true);
+}
+
+static bool add_function_first(struct listing *listing, const struct listed_row *row,
+                               const int64_t *costs)
+{
+	struct builder *builder = &listing->builder;
+	struct location location = row->location;
+	if (row->is_outer) {
+		if (!close_function(listing))
+			return false;
+		if (str_is(location.function, "<unspecified>") && costs[0] == 0)
+			return true;
+		listing->function = builder_name(builder, location.function);
+		memcpy(listing->unaccounted, costs, listing->columns * sizeof *costs);
+	}
+	/* More than the function has left is no file of it, but prose that begins with a number. */
+	bool is_prose = !listing->header->is_difference && listing->unaccounted[0] >= 0 &&
+	                costs[0] > listing->unaccounted[0] &&
+	                listing->header->script == SCRIPT_PYTHON;
+	if (location.file.len == 0 || listing->function == NONE || is_prose)
+		return !builder->diag->failed;
+	for (size_t i = 0; i < listing->columns; i++)
+		if (!count_add(&listing->unaccounted[i], -costs[i]))
+			return BUILDER_FAIL(builder, "the function's sum does not fit in 64 bits");
+	struct place place = {NAME_UNKNOWN, NONE, builder_name(builder, location.file),
+	                      listing->function};
+	return add_entry(listing, place, costs, false);
+}
+
+static bool locate(const struct listing *listing, struct listed_row *row)
+{
+	struct str text = buf_str(&row->text);
+	struct location *location = &row->location;
+	if (!listing->function_first)
+		return location_file_first(text, location);
+	*location = (struct location){.file = text};
+	return row->is_outer ? location_function_first(text, location) : text.len > 0;
+}
+
+static bool add_held_row(struct listing *listing, bool is_last)
+{
+	struct builder *builder = &listing->builder;
+	struct listed_row *row = listing->held;
+	if (!row->is_present)
+		return true;
+	row->is_present = false;
+	builder->line = row->line;
+	check_percentages(listing, row);
+	int64_t costs[MAX_EVENTS] = {0};
+	for (size_t i = 0; i < listing->columns; i++)
+		costs[i] = row->amounts[i].count;
+	if (listing->sort_column != NOT_FOUND && (row->is_outer || !listing->function_first)) {
+		int64_t cost = count_abs(costs[listing->sort_column]);
+		if (listing->last_sort_cost != UNKNOWN && cost > listing->last_sort_cost)
+			listing->is_sorted = false;
+		listing->last_sort_cost = cost;
+	}
+	if (listing->function_first)
+		return add_function_first(listing, row, costs);
+	struct location location = row->location;
+	if (is_last && listing->is_collapsed && location.object.len == 0)
+		location.function = location_without_prose(location.function);
+	struct place place = {builder_name(builder, location.object), NONE,
+	                      builder_name(builder, location.file),
+	                      builder_name(builder, location.function)};
+	/* Only the row of a function's own file shows its object. */
+	place.home = location.object.len > 0 ? place.file : NONE;
+	return add_entry(listing, place, costs, false);
+}
+
+/* After other text, what looks like a row may be somebody quoting one. */
+static bool resumes_rows(const struct listing *listing, struct tokens *tokens, enum amounts amounts)
+{
+	if (!tokens_peek(tokens, 0)->word.starts_line ||
+	    (listing->has_percentages && amounts == BARE_AMOUNTS))
+		return false;
+	if (listing->function_first || listing->sort_column == NOT_FOUND ||
+	    !listing->held->is_present)
+		return listing->has_percentages || !listing->has_rows ||
+		       marker_length(listing, tokens) > 0;
+	int64_t cost = tokens_peek(tokens, listing->sort_column)->amount.count;
+	return count_abs(cost) <= count_abs(listing->held->amounts[listing->sort_column].count);
+}
+
+static bool starts_row(struct listing *listing, struct tokens *tokens)
+{
+	enum amounts amounts = look_at_amounts(listing, tokens);
+	const struct token *token = tokens_peek(tokens, 0);
+	bool is_row =
+	        amounts != NO_AMOUNTS && !(amounts == BARE_AMOUNTS && listing->has_percentages);
+	if (is_row && listing->is_interrupted)
+		is_row = resumes_rows(listing, tokens, amounts);
+	/* A percentage that belongs to no row is the remains of a damaged one. */
+	bool has_percentage = token->amount.percentages > 0 || str_ends(token->word.text, "%)");
+	bool is_near_a_row = !listing->is_interrupted || token->word.line == listing->builder.line;
+	if (!is_row && has_percentage && is_near_a_row && listing->unreadable_line == 0)
+		listing->unreadable_line = token->word.line;
+	if (!is_row && !listing->is_interrupted)
+		listing->builder.line = token->word.line;
+	listing->has_gap =
+	        listing->has_gap || (is_row && listing->is_interrupted && listing->has_rows);
+	listing->is_interrupted = !is_row;
+	listing->has_percentages =
+	        listing->has_percentages || (is_row && amounts == PERCENT_AMOUNTS);
+	return is_row;
+}
+
+static bool read_amounts(struct listing *listing, struct tokens *tokens, struct listed_row *row)
+{
+	const struct token *first = tokens_peek(tokens, 0);
+	listing->builder.line = row->line = first->word.line;
+	if (!first->word.starts_line && !listing->has_rows) {
+		listing->is_collapsed = true;
+		if (look_at_amounts(listing, tokens) == BARE_AMOUNTS)
+			return no_boundary(listing);
+	}
+	row->is_outer = marker_length(listing, tokens) > 0;
+	tokens_skip(tokens, row->is_outer);
+	for (size_t i = 0; i < listing->columns; i++) {
+		const struct token *token = tokens_peek(tokens, i);
+		if (token->amount.syntax != COUNT_OK)
+			return BUILDER_FAIL(&listing->builder,
+			                    "the count %.*s does not fit in 64 bits",
+			                    STR_ARG(token->word.text));
+		row->amounts[i] = token->amount;
+		row->is_outer = row->is_outer || token->amount.percentages > 1;
+	}
+	tokens_skip(tokens, listing->columns);
+	if (listing->function_first && !listing->has_rows && !row->is_outer)
+		return BUILDER_FAIL(&listing->builder,
+		                    "the rows have lost their '>' marks, so functions "
+		                    "cannot be told from files");
+	listing->has_rows = true;
+	return true;
+}
+
+bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
+{
+	*was_row = starts_row(listing, tokens);
+	if (!*was_row)
+		return true;
+	struct listed_row *row = listing->fresh;
+	if (!read_amounts(listing, tokens, row))
+		return false;
+	/* With --tree, callers (<) and callees (>) stand round each function's own row (*). */
+	bool is_neighbour = !listing->function_first && is_symbol(tokens_peek(tokens, 0), "<>");
+	if (is_neighbour || is_symbol(tokens_peek(tokens, 0), "*"))
+		tokens_skip(tokens, 1);
+	if (!read_name(listing, tokens, row))
+		return false;
+	if (is_neighbour)
+		return true;
+
+	if (!locate(listing, row) || str_has(buf_str(&row->text), "%) ")) {
+		bool is_certainly_a_row =
+		        listing->has_percentages || row->is_last_word || row->is_outer;
+		if (is_certainly_a_row && listing->unreadable_line == 0)
+			listing->unreadable_line = row->line;
+		listing->is_interrupted = true;
+		return true;
+	}
+	if (listing->unreadable_line != 0) {
+		listing->builder.line = listing->unreadable_line;
+		return BUILDER_FAIL(&listing->builder, "a row is damaged: expected %zu %s, then %s",
+		                    listing->columns, listing->columns == 1 ? "count" : "counts",
+		                    listing->function_first ? "function:file" : "file:function");
+	}
+	if (!add_held_row(listing, false))
+		return false;
+	row->is_present = true;
+	listing->fresh = listing->held;
+	listing->held = row;
+	return true;
+}
+
+static bool held_row_is_broken(const struct listing *listing)
+{
+	const struct listed_row *row = listing->held;
+	struct str text = buf_str(&row->text);
+	if (!row->is_present || location_ends_with_object(text))
+		return false;
+	if (listing->function_first) /* its files must follow "function:" */
+		return row->is_outer && str_last(text) == ':';
+	if (str_has(text, " [/") || str_ends(text, " [") || str_has(text, " [?"))
+		return true;
+	return row->is_last_word && (str_last(text) == ':' || cutoff_falls_short(listing));
+}
+
+bool rows_finish(struct listing *listing)
+{
+	if (held_row_is_broken(listing)) {
+		listing->held->is_present = false;
+		listing->dropped_a_row = true;
+	}
+	listing->dropped_a_row = listing->dropped_a_row || listing->unreadable_line != 0;
+	return add_held_row(listing, true) && close_function(listing);
+}
