@@ -58,6 +58,7 @@ int main(void)
 	test_fitting();
 	test_causes();
 	test_properties();
+	test_graphs();
 	test_damage();
 	test_cuts();
 	arena_free(&test_arena);
