@@ -11,7 +11,7 @@ sweep() { # VARIABLE MESSAGE ARGUMENT...
 		grep -q "$message" err || break
 		[ "$variable" = FAIL_WRITE ] || [ ! -s out ] || break
 	done
-	[ "$n" -gt 2 ] && [ $status -eq "${wanted_status-0}" ] && is_report out && same out wanted &&
+	[ "$n" -gt 2 ] && [ $status -eq "$wanted_status" ] && is_report out && same out wanted &&
 		! grep -q "$message" err
 	verdict "$variable at each of $((n - 1)) calls: $*"
 }

@@ -11,7 +11,7 @@ on() { # COLUMNS LOCALE ARGUMENT...
 	shift 2
 	LC_ALL=$locale "$BUILD/on-terminal" "$columns" cgdelta "$@" >out
 	status=$?
-	[ "$status" -eq "${wanted_status-0}" ] && is_report out
+	[ "$status" -eq "$wanted_status" ] && is_report out
 }
 
 on 80 C --version

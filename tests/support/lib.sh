@@ -18,6 +18,7 @@ PATH=$work/bin:$PATH
 LC_ALL=C
 export LC_ALL
 unset NO_COLOR COLUMNS
+wanted_status=0
 numbered_script=$(awk -f tests/support/number_checks.awk tests/support/lib.sh "$0") || exit 2
 cd "$work" || exit 2
 
@@ -78,25 +79,26 @@ same() { # FILE FILE
 # Runs the program, and tells whether it wrote a report and ended with status 0.
 reports() { # ARGUMENT...
 	run "$@"
-	[ "$status" -eq "${wanted_status-0}" ] && is_report out
+	[ "$status" -eq "$wanted_status" ] && is_report out
 }
 
 # Put before reports, prints, warns or changes where a limit is exceeded: the status must be 1.
 failing() { # HELPER ARGUMENT...
-	(wanted_status=1 && "$@")
+	wanted_status=1
+	"$@"
+	set -- $?
+	wanted_status=0
+	return "$1"
 }
 
 # A report, with no verdict but the one that the status stands for.
 exits() { # 0|1 ARGUMENT...
-	(
-		wanted_status=$1
-		shift
-		reports "$@" || exit 1
-		said=0
-		! grep -qE '^(### )?FAIL|^  "verdict": "fail"' out err || said=1
-		[ "$said" -eq "$wanted_status" ]
-	)
-	verdict "exits $*"
+	exit_status=$1 says_fail=0
+	shift
+	run "$@"
+	! grep -qE '^(### )?FAIL|^  "verdict": "fail"' out err || says_fail=1
+	[ "$status" -eq "$exit_status" ] && is_report out && [ $says_fail -eq "$exit_status" ]
+	verdict "exits $exit_status: $*"
 }
 
 prints() { # TEXT ARGUMENT...
