@@ -1,4 +1,4 @@
-/* What every dialect feeds: it merges repeats, checks each sum, and enforces the capacities. */
+/* Internal. What every format feeds: it merges repeats, checks sums and enforces capacities. */
 #ifndef CGDELTA_BUILDER_H
 #define CGDELTA_BUILDER_H
 

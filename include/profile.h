@@ -1,4 +1,8 @@
-/* Internal. A profile, the same whatever its dialect: all that the stages after read/ know. */
+/*
+ * Internal. A profile, the same whatever its format: all that the stages after read/ know. It is a
+ * list of entries and a list of calls between them, and for each event a column of costs beside
+ * each list.
+ */
 #ifndef CGDELTA_PROFILE_H
 #define CGDELTA_PROFILE_H
 
@@ -18,10 +22,11 @@ struct place {
 	name_id function;
 };
 
+/* A place that has costs, or is called. A function has one for each file inlined into it. */
 struct entry {
 	struct place place;
 	uint32_t rows;  /* how often it is listed; 0 if it is only named as a callee */
-	bool is_pool;   /* it stands for an unknown number of a listing's rows */
+	bool is_pool;   /* the sum of an unknown number of rows or contexts */
 	bool is_nested; /* an inner activation of a recursive function */
 	/* How much of place.function is the function's name. The rest is its calling context. */
 	uint32_t name_length;
@@ -55,7 +60,13 @@ struct event {
 	int64_t total;  /* or UNKNOWN */
 	int64_t listed; /* the sum of `costs` */
 	int64_t gross;  /* the sum of their magnitudes */
-	/* The most that one missing row, and all of them, can cost: 0 if none is; or UNKNOWN. */
+	/*
+	 * A listing stops at a cut-off, so an entry that it lacks may still have a cost. row_bound
+	 * is the most that any one missing row can cost, and rest_bound the most that all of them
+	 * can together. With a total of 1,000 and listed rows of 600, 250 and 40, they are 40 and
+	 * 110. Both are 0 if nothing is missing, as in any raw profile; either is UNKNOWN if
+	 * nothing bounds it.
+	 */
 	int64_t row_bound, rest_bound;
 	int64_t *costs;      /* own cost, by entry */
 	int64_t *call_costs; /* the callee's inclusive cost, by call */
@@ -74,12 +85,15 @@ enum profile_kind {
 struct profile {
 	const char *path;
 	enum profile_kind kind;
-	struct str command, valgrind, caches; /* empty if not stated; the second is a version */
+	/* Each is empty if the profile does not state it. */
+	struct str command;
+	struct str valgrind; /* its version */
+	struct str caches;   /* the simulated ones, as in "D1 cache 32768 B, ..." */
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
-	bool has_graph;
+	bool has_graph;         /* the format records calls, even if there were none */
 	bool has_call_counts;
 	bool has_doubtful_spaces;   /* names were wrapped, and may have gained a space */
 	bool knows_inlined_homes;   /* `home` is known for inlined code too */

@@ -1,5 +1,4 @@
-/* Internal. Text to profiles: the dialect is recognised from the content, and parsed in one pass.
- */
+/* Internal. Inputs to profiles. The format is recognised from the content, and read in one pass. */
 #ifndef CGDELTA_READ_H
 #define CGDELTA_READ_H
 
@@ -9,8 +8,7 @@
 struct reader {
 	struct arena *arena;
 	struct diag *diag;
-	/* Calling contexts can be most of a raw profile's bytes, and are dropped unless asked for.
-	 */
+	/* Calling contexts can be most of a raw profile, and are dropped unless this is set. */
 	bool keep_callers;
 	struct pair *pair;
 };
@@ -32,7 +30,10 @@ enum read_result read_side(struct reader *reader, const struct input *input, enu
 /* An input that holds both sides, or a ready-made difference. */
 enum read_result read_both(struct reader *reader, const struct input *input);
 
-/* Takes over a side that another reader has read, with its memory, error and warnings. */
+/*
+ * Takes over a side that another reader has read, with its memory, error and warnings. Two readers
+ * share nothing, so each can have a thread.
+ */
 void reader_adopt(struct reader *reader, struct reader *other, enum side side);
 
 #endif

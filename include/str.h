@@ -137,7 +137,7 @@ static inline bool str_is(struct str s, const char *text)
 
 static inline bool str_has_prefix(struct str s, struct str prefix)
 {
-	return str_equal(str_head(s, prefix.len), prefix);
+	return s.len >= prefix.len && str_equal((struct str){s.ptr, prefix.len}, prefix);
 }
 
 static inline bool str_starts(struct str s, const char *prefix)
@@ -148,7 +148,7 @@ static inline bool str_starts(struct str s, const char *prefix)
 static inline bool str_ends(struct str s, const char *suffix)
 {
 	size_t n = strlen(suffix);
-	return s.len >= n && str_is(str_skip(s, s.len - n), suffix);
+	return n == 0 || (s.len >= n && memcmp(s.ptr + s.len - n, suffix, n) == 0);
 }
 
 /* Drop a prefix or a suffix; on false, *s is untouched. */
@@ -182,6 +182,27 @@ static inline size_t str_span_back(struct str s, bool (*test)(char))
 	size_t n = 0;
 	while (n < s.len && test(s.ptr[s.len - 1 - n]))
 		n++;
+	return n;
+}
+
+/* To pass over long dull text eight bytes at a time. The order of the bytes does not matter. */
+#define EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
+
+/* Nonzero if any byte is below `limit`, which is at most 128. */
+static inline uint64_t any_byte_below(uint64_t bytes, char limit)
+{
+	return (bytes - EACH_BYTE(limit)) & ~bytes & EACH_BYTE(0x80);
+}
+
+/* A head start for str_span: the length of the leading groups of eight for which `stops` is 0. */
+static inline size_t str_span_eights(struct str s, uint64_t (*stops)(uint64_t))
+{
+	size_t n = 0;
+	for (uint64_t bytes; n + sizeof bytes <= s.len; n += sizeof bytes) {
+		memcpy(&bytes, s.ptr + n, sizeof bytes);
+		if (stops(bytes) != 0)
+			break;
+	}
 	return n;
 }
 

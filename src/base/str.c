@@ -2,6 +2,11 @@
 
 size_t str_find_last_byte(struct str s, char c)
 {
+	for (uint64_t bytes; s.len >= sizeof bytes; s.len -= sizeof bytes) {
+		memcpy(&bytes, s.ptr + s.len - sizeof bytes, sizeof bytes);
+		if (any_byte_below(bytes ^ EACH_BYTE(c), 1) != 0)
+			break;
+	}
 	for (size_t i = s.len; i-- > 0;)
 		if (s.ptr[i] == c)
 			return i;
@@ -10,14 +15,18 @@ size_t str_find_last_byte(struct str s, char c)
 
 size_t str_find(struct str s, const char *needle)
 {
-	for (size_t from = 0;; from++) {
-		size_t step = str_find_byte(str_skip(s, from), needle[0]);
-		if (step == NOT_FOUND)
-			return NOT_FOUND;
-		from += step;
-		if (str_starts(str_skip(s, from), needle))
-			return from;
+	for (size_t at = 0; at < s.len; at++) {
+		const char *first = memchr(s.ptr + at, needle[0], s.len - at);
+		if (first == NULL)
+			break;
+		at = (size_t)(first - s.ptr);
+		size_t same = 1;
+		while (needle[same] != '\0' && str_at(s, at + same) == needle[same])
+			same++;
+		if (needle[same] == '\0')
+			return at;
 	}
+	return NOT_FOUND;
 }
 
 bool str_has(struct str s, const char *needle)
@@ -74,10 +83,16 @@ bool str_starts_any(struct str s, const char *const *list)
 	return false;
 }
 
+static uint64_t may_hold_blank(uint64_t bytes)
+{
+	return any_byte_below(bytes, ' ' + 1);
+}
+
 struct str str_next_word(struct str *s)
 {
 	*s = str_skip(*s, str_span(*s, is_blank));
-	struct str word = str_head(*s, str_span(*s, is_not_blank));
+	size_t sure = str_span_eights(*s, may_hold_blank);
+	struct str word = str_head(*s, sure + str_span(str_skip(*s, sure), is_not_blank));
 	*s = str_skip(*s, word.len);
 	return word;
 }

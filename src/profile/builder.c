@@ -1,3 +1,7 @@
+/*
+ * Builds a profile from costs in any order. Entries and calls are numbered as they first come, and
+ * each event keeps a column of costs beside them.
+ */
 #include "builder.h"
 
 #include "capacity.h"
@@ -56,8 +60,7 @@ static void extend_column(struct arena *arena, int64_t **column, size_t at, size
 	(*column)[at] = 0;
 }
 
-/* Returns the next free number if the place is new. Most functions have one, and need no hashing.
- */
+/* The entry of a place, or the next free number. Most functions have just one: no need to hash. */
 static uint32_t find_entry(struct builder *builder, struct place place)
 {
 	struct arena *arena = builder->arena;

@@ -1,4 +1,4 @@
-/* Recognises an input's dialect, and puts what it holds on the right side of the pair. */
+/* Recognises an input's format, and puts what it holds on the right side of the pair. */
 #include "read.h"
 
 #include "format.h"

@@ -1,4 +1,9 @@
-/* A raw profile's header fields and totals. */
+/*
+ * A raw profile's header fields and totals, and whether it is whole. A file is one or more parts,
+ * each a header, a body and, from most writers, a closing total. A profile that is cut short would
+ * read as an improvement, so a missing or wrong total is an error; for writers that give none, we
+ * warn on circumstantial signs.
+ */
 #include "raw.h"
 
 static enum count_syntax parse_hexadecimal(struct str digits, int64_t *count)

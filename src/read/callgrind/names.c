@@ -1,3 +1,7 @@
+/*
+ * Names in a raw profile. Most are compressed: "(7) main" defines a number, and "(7)" uses it.
+ * Functions, files and objects are numbered apart.
+ */
 #include "raw.h"
 
 /* Takes "(123)" off the text. Any other parenthesis, as in "(below main)", is part of a name. */

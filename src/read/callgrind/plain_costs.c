@@ -1,3 +1,8 @@
+/*
+ * Adds up runs of plain cost lines without decoding their positions. With one event, a line of up
+ * to eight bytes is not even parsed twice: its bytes, as one integer, are the key to a small cache
+ * of counts, the memo.
+ */
 #include "plain_costs.h"
 
 enum {
@@ -84,6 +89,7 @@ static inline const char *add_known_lines(const struct plain_costs *costs, const
 		uint64_t word = eight_bytes(at);
 		/* A newline lacks this bit, and digits, signs and spaces have it. */
 		uint64_t stops = ~word & 0x2020202020202020U;
+		/* The bytes up to the first such one, with all later ones masked off. */
 		uint64_t text = word & ((stops ^ (stops - 1)) << 2 | 3);
 		const struct memo *memo = &costs->memo[memo_slot(text)];
 		if (memo->text != text) {

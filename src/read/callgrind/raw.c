@@ -1,4 +1,9 @@
-/* A raw profile's body: names that say where we are, and cost lines. */
+/*
+ * The body of a raw profile. Lines such as "fl=a.c" and "fn=main" set the current place, and each
+ * line of numbers after them is a position and then that place's self costs. After "calls=", the
+ * next such line is instead the inclusive cost of calls to the function that "cfn=" named. header.c
+ * reads all other lines; plain_costs.c is a fast way through the commonest.
+ */
 #include "raw.h"
 
 #include "../format.h"
@@ -110,7 +115,7 @@ static bool add_call(struct raw *raw, const int64_t *costs)
 	return fits || BUILDER_FAIL(builder, "the sum of these calls does not fit in 64 bits");
 }
 
-/* Any cost line at all, with a reason if it is wrong. */
+/* The careful way through a cost line: it takes every form, and says what is wrong with one. */
 static bool read_cost_line(struct raw *raw, struct str line)
 {
 	struct builder *builder = &raw->builder;
@@ -227,7 +232,7 @@ static bool read_assignment(struct raw *raw, struct str line, bool *known)
 	return true;
 }
 
-/* Text before the first part and after the last is somebody's prose, but may hide no costs. */
+/* Text before the first part or after the last is passed over, unless it holds costs. */
 static bool skip_foreign_line(struct raw *raw, struct str line)
 {
 	static const char *const body_starts[] = {"fn=", "fl=", "cfn=", "calls=", NULL};
@@ -241,21 +246,11 @@ static bool skip_foreign_line(struct raw *raw, struct str line)
 	return true;
 }
 
-static bool read_line(struct raw *raw, struct str line)
+/* A header field or a total, either of which can start or end a part; or foreign text. */
+static bool read_other_line(struct raw *raw, struct str line)
 {
 	bool known = false;
 	bool in_body = raw->header.in_body;
-	raw->has_progressed = raw->has_progressed || (in_body && line.ptr[0] != '#');
-	if (in_body && starts_position(line.ptr[0]))
-		return read_cost_line(raw, line);
-	if (line.ptr[0] == '#')
-		return true;
-	if (raw->after_calls)
-		return BUILDER_FAIL(&raw->builder, "expected the cost of a call, found '%.*s'",
-		                    STR_ARG(line));
-	if (in_body && (!read_assignment(raw, line, &known) || known))
-		return !raw->builder.diag->failed;
-
 	if (!flush_pending(raw) || !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
 	plain_costs_reset(&raw->pending, raw->header.positions, raw->header.columns);
@@ -270,6 +265,23 @@ static bool read_line(struct raw *raw, struct str line)
 	return in_body ? BUILDER_FAIL(&raw->builder, "not a line of a profile: '%.*s'",
 	                              STR_ARG(line))
 	               : skip_foreign_line(raw, line);
+}
+
+static bool read_line(struct raw *raw, struct str line)
+{
+	bool in_body = raw->header.in_body;
+	if (line.ptr[0] == '#')
+		return true;
+	raw->has_progressed |= in_body;
+	if (in_body && starts_position(line.ptr[0]))
+		return read_cost_line(raw, line);
+	if (raw->after_calls)
+		return BUILDER_FAIL(&raw->builder, "expected the cost of a call, found '%.*s'",
+		                    STR_ARG(line));
+	bool known = false;
+	if (in_body && !read_assignment(raw, line, &known))
+		return false;
+	return known || read_other_line(raw, line);
 }
 
 static bool read_plain_lines(struct raw *raw, struct str *lines)

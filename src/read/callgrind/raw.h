@@ -1,4 +1,7 @@
-/* The Callgrind format, of which raw Cachegrind and cg_diff files are a subset. */
+/*
+ * The Callgrind format, of which raw Cachegrind and cg_diff files are a subset. This is what raw.c
+ * (the body), names.c and header.c share.
+ */
 #ifndef CGDELTA_READ_RAW_H
 #define CGDELTA_READ_RAW_H
 
@@ -14,12 +17,12 @@ enum name_kind {
 
 struct raw_name {
 	name_id id;
-	bool lost_callers;
+	bool lost_callers; /* its calling context was dropped */
 };
 
 typedef VEC(struct raw_name) raw_name_list;
 
-/* Name compression: "(7) main" defines a number, and "(7)" uses it. */
+/* What each number stands for. Small numbers index `dense`; any others are hashed. */
 struct raw_names {
 	raw_name_list dense[NAME_KINDS];
 	raw_name_list sparse;

@@ -1,4 +1,18 @@
-/* What a listing's rows are worth, given its totals and its threshold. */
+/*
+ * What a listing leaves out. The scripts stop listing at a threshold, the cut-off, so a function
+ * that is missing from a listing may still have a cost. Two bounds on that cost go into each event:
+ *
+ *   rest_bound  all that is missing, together: the total less the listed rows.
+ *   row_bound   any one missing row: the same, or the last listed row if that is less and the
+ *               listing is sorted by this event.
+ *
+ * With a total of 1,000 and listed rows of 600, 250 and 40, rest_bound is 110 and row_bound is 40.
+ * Both are 0 if the header promises every row and none was lost. Missing inclusive costs overlap,
+ * so only the total bounds them; and in a difference they can cancel, so that the rest is UNKNOWN.
+ *
+ * The same sums tell whether a listing is cut short of its own threshold, and whether its costs are
+ * self costs, inclusive costs or differences, which a header does not always say.
+ */
 #include "rows.h"
 
 /* Callgrind's total is not quite the sum of its rows. */
@@ -31,6 +45,7 @@ static bool has_no_threshold(const struct listing *listing)
 	return listing->header->script == SCRIPT_CALLGRIND ? threshold >= 100 : threshold <= 0;
 }
 
+/* Whether the listed rows fail to add up to the totals. */
 static bool lacks_rows(const struct listing *listing)
 {
 	bool simulates = listing->header->script == SCRIPT_CALLGRIND &&
@@ -77,6 +92,7 @@ static bool is_above_one(struct str process, const char *label)
 	return number.len > 0 && !str_is(number, "1");
 }
 
+/* Whether the header speaks of one part or thread of a run, as in "(PID 7, part 2)". */
 static bool is_partial_dump(const struct listing *listing)
 {
 	struct str target = listing_field(listing->header, FIELD_COMMAND);
@@ -86,7 +102,10 @@ static bool is_partial_dump(const struct listing *listing)
 	       (trigger.len > 0 && !str_starts(trigger, "Program"));
 }
 
-/* An inclusive row holds the function's inner activations and inlined files already. */
+/*
+ * A function's largest inclusive row holds its recursive calls and inlined files already, so the
+ * others are dropped. Two that each show an object are different functions of one name.
+ */
 static void drop_overlapping_rows(struct listing *listing)
 {
 	struct profile *profile = &listing->builder.profile;
@@ -110,7 +129,11 @@ static void drop_overlapping_rows(struct listing *listing)
 	}
 }
 
-/* Nothing marks --inclusive=yes but that its rows add up to more than the total. */
+/*
+ * The listed rows add up to more than the total. That is the only sign of --inclusive=yes, and we
+ * believe it if some row, such as main, is near the total, or the excess is too great for a few
+ * repeated lines. Anything else is damage.
+ */
 static bool settle_excess(struct listing *listing, const struct event *event)
 {
 	struct profile *profile = &listing->builder.profile;
@@ -125,9 +148,9 @@ static bool settle_excess(struct listing *listing, const struct event *event)
 	for (size_t i = 0; i < profile->entries.len; i++)
 		largest = count_max(largest, event->costs[i]);
 	bool has_inclusive_mode =
-	        !listing->function_first && listing->header->script != SCRIPT_PERL_CACHEGRIND;
+	        !listing->style.function_first && listing->header->script != SCRIPT_PERL_CACHEGRIND;
 	bool has_root = (double)largest >= 0.9 * (double)event->total;
-	if (!has_inclusive_mode || !listing->is_sorted ||
+	if (!has_inclusive_mode || listing->order.has_risen ||
 	    (!has_root && (double)event->listed < 1.5 * (double)event->total))
 		return fail(diag,
 		            "%s: the rows of %.*s add up to %s, which is more than the total, %s",
@@ -138,7 +161,7 @@ static bool settle_excess(struct listing *listing, const struct event *event)
 	return true;
 }
 
-static void set_bounds(const struct listing *listing, size_t column, bool is_whole)
+static void set_bounds(const struct listing *listing, size_t column, bool is_whole, bool is_sorted)
 {
 	const struct profile *profile = &listing->builder.profile;
 	struct event *event = &profile->events.at[column];
@@ -149,10 +172,10 @@ static void set_bounds(const struct listing *listing, size_t column, bool is_who
 		rest = profile->kind == PROFILE_INCLUSIVE ? event->total : UNKNOWN;
 	event->row_bound = event->rest_bound = is_whole ? 0 : rest;
 	/* The Python script cuts a function's files one by one, so its last row bounds nothing. */
-	if (column == listing->sort_column && listing->is_sorted && !listing->function_first &&
-	    listing->last_sort_cost != UNKNOWN &&
-	    (event->row_bound == UNKNOWN || listing->last_sort_cost < event->row_bound))
-		event->row_bound = listing->last_sort_cost;
+	if (column == listing->order.column && is_sorted && !listing->style.function_first &&
+	    listing->order.last_cost != UNKNOWN &&
+	    (event->row_bound == UNKNOWN || listing->order.last_cost < event->row_bound))
+		event->row_bound = listing->order.last_cost;
 }
 
 static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool is_whole)
@@ -180,7 +203,7 @@ static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool 
 bool cutoff_settle(struct listing *listing)
 {
 	struct profile *profile = &listing->builder.profile;
-	profile->lists_whole_functions = listing->function_first;
+	profile->lists_whole_functions = listing->style.function_first;
 	bool is_difference = listing->header->is_difference;
 	for (size_t i = 0; i < listing->columns; i++) {
 		struct event *event = &profile->events.at[i];
@@ -204,13 +227,13 @@ bool cutoff_settle(struct listing *listing)
 		         !settle_excess(listing, event))
 			return false;
 	}
-	bool is_cut_short = listing->dropped_a_row || cutoff_falls_short(listing);
+	bool is_cut_short = listing->damage.dropped_a_row || cutoff_falls_short(listing);
 	bool is_whole = has_no_threshold(listing) && !is_cut_short;
-	/* Rows that were left out of the middle are not bounded by the last. */
-	if (listing->has_gap && (is_cut_short || listing->header->script != SCRIPT_CALLGRIND))
-		listing->is_sorted = false;
+	/* Listed rows that were left out of the middle are not bounded by the last. */
+	bool lacks_middle = listing->damage.has_gap &&
+	                    (is_cut_short || listing->header->script != SCRIPT_CALLGRIND);
 	for (size_t i = 0; i < listing->columns; i++)
-		set_bounds(listing, i, is_whole);
+		set_bounds(listing, i, is_whole, !listing->order.has_risen && !lacks_middle);
 	warn_of_gaps(listing, is_cut_short, is_whole);
 	return true;
 }

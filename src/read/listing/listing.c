@@ -1,6 +1,8 @@
 /*
- * Finds listings in a text. Rules and newlines may all be gone, so it goes by words alone: header
- * labels, "PROGRAM TOTALS", and the heading of the listing.
+ * Finds listings, the output of callgrind_annotate or cg_annotate, in a text that may hold anything
+ * else. A listing is a header of labelled fields, a line of totals, a heading, and then the listed
+ * rows, which rows.c reads. Rules and newlines may all be gone, so this goes by words alone: the
+ * labels, "PROGRAM TOTALS" and "file:function". An excerpt with no header is read too.
  */
 #include "../format.h"
 #include "rows.h"
@@ -15,7 +17,7 @@ struct scanner {
 	struct tokens *tokens;
 	struct found *found;
 
-	enum side label, hint;
+	enum side label, hint; /* for the next listing; see struct found */
 	struct listing_header header;
 	enum field field;  /* the one that words are being added to */
 	struct buf recent; /* the words since the last rule: an excerpt's event names */
@@ -86,11 +88,6 @@ static struct str events_of_excerpt(struct scanner *scanner)
 	return wanted == 0 ? str_skip(words, start) : STR("");
 }
 
-static bool is_underscore(char c)
-{
-	return c == '_';
-}
-
 static bool open_rows(struct scanner *scanner, uint64_t line)
 {
 	struct arena *arena = scanner->reader->arena;
@@ -99,37 +96,13 @@ static bool open_rows(struct scanner *scanner, uint64_t line)
 	builder_start(builder, arena, scanner->reader->diag, scanner->reader->pair->names,
 	              scanner->path);
 	builder->line = line;
-	listing->header = &scanner->header;
-	listing->held = &listing->rows[0];
-	listing->fresh = &listing->rows[1];
-	listing->held->text.arena = listing->fresh->text.arena = arena;
-	listing->last_sort_cost = UNKNOWN;
-	listing->is_sorted = true;
-	listing->function = NONE;
 	describe_profile(scanner, builder);
 
 	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
 	if (names.len == 0)
 		names = events_of_excerpt(scanner);
-	struct str sort_order = listing_field(&scanner->header, FIELD_SORT_ORDER);
-	struct str sort_event = str_next_word(&sort_order);
-	listing->sort_column = sort_event.len > 0 ? NOT_FOUND : 0;
-	for (struct str name; (name = str_next_word(&names)).len > 0; listing->columns++) {
-		name.len -= str_span_back(name, is_underscore);
-		if (builder_event(builder, name) != listing->columns)
-			return BUILDER_FAIL(builder, "the event %.*s is named twice",
-			                    STR_ARG(name));
-		if (str_equal(name, sort_event))
-			listing->sort_column = listing->columns;
-	}
-	if (listing->columns == 0)
-		return BUILDER_FAIL(builder, "the table's heading does not name its events");
-	size_t totals = scanner->header.total_count;
-	if (totals != 0 && totals != listing->columns)
-		return BUILDER_FAIL(builder, "the listing shows %zu events, but has %zu totals",
-		                    listing->columns, totals);
-	scanner->in_rows = true;
-	return true;
+	scanner->in_rows = rows_start(listing, &scanner->header, names);
+	return scanner->in_rows;
 }
 
 static bool close_rows(struct scanner *scanner)
@@ -162,7 +135,7 @@ static bool close_listing(struct scanner *scanner, uint64_t line)
 			               "the listing is cut short before its PROGRAM TOTALS");
 		if (!open_rows(scanner, line))
 			return false;
-		scanner->listing->dropped_a_row = true;
+		scanner->listing->damage.dropped_a_row = true;
 	}
 	if (!close_rows(scanner))
 		return false;
@@ -211,7 +184,7 @@ static bool read_heading(struct scanner *scanner, bool function_first, uint64_t 
 	tokens_skip(tokens, 1);
 	while (tokens_peek(tokens, 0) != NULL && tokens_peek(tokens, 0)->word.is_rule)
 		tokens_skip(tokens, 1);
-	/* The Python script lists the same costs twice, and only the second listing is whole. */
+	/* Python lists the same costs by file and then by function; only the second is whole. */
 	if (!function_first &&
 	    (scanner->header.script == SCRIPT_PYTHON || tokens_match(tokens, 0, "<") > 0))
 		return true;
@@ -220,10 +193,11 @@ static bool read_heading(struct scanner *scanner, bool function_first, uint64_t 
 		return true; /* only a mention */
 	if (!close_rows(scanner) || !open_rows(scanner, line))
 		return false;
-	scanner->listing->function_first = function_first;
+	scanner->listing->style.function_first = function_first;
 	return true;
 }
 
+/* Adds a word to the header field that is open, or else to the recent words. */
 static void pass_word(struct scanner *scanner, const struct token *token)
 {
 	struct buf *field = &scanner->header.fields[scanner->field];
@@ -265,7 +239,40 @@ static bool starts_source(struct tokens *tokens)
 	       tokens_match(tokens, 0, "Annotated source file:") > 0;
 }
 
-/* Handles whatever is not a row. */
+/* Text that says which side comes next also ends what came before it. */
+static bool note_side(struct scanner *scanner, uint64_t line)
+{
+	enum side label = tokens_side_label(scanner->tokens);
+	if (label != NO_SIDE) {
+		if (!close_listing(scanner, line))
+			return false;
+		scanner->label = label;
+		scanner->in_source = false;
+	}
+	enum side hint = tokens_side_hint(scanner->tokens);
+	if (hint == NO_SIDE)
+		return true;
+	bool is_closed = close_rows(scanner);
+	scanner->hint = hint;
+	return is_closed;
+}
+
+/* Takes a header label off the tokens, if one comes next; or returns NULL. */
+static const struct label *take_label(struct tokens *tokens)
+{
+	if (!is_upper(str_at(tokens_peek(tokens, 0)->word.text, 0)))
+		return NULL;
+	for (const struct label *label = labels; label->phrase != NULL; label++) {
+		size_t words = tokens_match(tokens, 0, label->phrase);
+		if (words > 0) {
+			tokens_skip(tokens, words);
+			return label;
+		}
+	}
+	return NULL;
+}
+
+/* Takes at least one token that is no part of a listed row. */
 static bool scan_other(struct scanner *scanner, const struct token *token)
 {
 	struct tokens *tokens = scanner->tokens;
@@ -278,32 +285,23 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 	if (amounts > 0 && amounts <= MAX_EVENTS &&
 	    tokens_match(tokens, amounts, "PROGRAM TOTALS") > 0)
 		return read_totals(scanner, amounts, line);
-	if (str_is(token->word.text, "file:function") || str_is(token->word.text, "function:file"))
-		return read_heading(scanner, token->word.text.ptr[1] == 'u', line);
-	enum side side = tokens_side_label(tokens);
-	if (side != NO_SIDE) {
-		if (!close_listing(scanner, line))
-			return false;
-		scanner->label = side;
-		scanner->in_source = false;
-	}
-	if ((side = tokens_side_hint(tokens)) != NO_SIDE) {
-		if (!close_rows(scanner))
-			return false;
-		scanner->hint = side;
-	}
-	for (size_t i = 0; is_upper(str_at(token->word.text, 0)) && labels[i].phrase != NULL; i++) {
-		size_t words = tokens_match(tokens, 0, labels[i].phrase);
-		if (words > 0) {
-			tokens_skip(tokens, words);
-			return read_label(scanner, &labels[i], line);
-		}
-	}
+	bool function_first = str_is(token->word.text, "function:file");
+	if (function_first || str_is(token->word.text, "file:function"))
+		return read_heading(scanner, function_first, line);
+	if (!note_side(scanner, line))
+		return false;
+	const struct label *label = take_label(tokens);
+	if (label != NULL)
+		return read_label(scanner, label, line);
+
 	scanner->in_source = scanner->in_source || starts_source(tokens);
 	if ((token->word.is_rule || token->word.ends_block || scanner->in_source) &&
 	    !close_rows(scanner))
 		return false;
-	/* These were no totals, and neither is any tail of them. */
+	/*
+	 * No "PROGRAM TOTALS" follows this run of numbers, so we pass it all, lest its last few be
+	 * looked at again. Among listed rows, though, those few may start one.
+	 */
 	for (size_t n = scanner->in_rows || amounts == 0 ? 1 : amounts; n > 0; n--)
 		pass_word(scanner, tokens_peek(tokens, 0));
 	return true;

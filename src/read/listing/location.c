@@ -1,3 +1,7 @@
+/*
+ * A name such as "C:/src/a.cc:ns::f(int) [/bin/app]" has no quoting, so which colon ends the file
+ * has to be guessed: from extensions, drive letters and the "::" of C++ and Rust.
+ */
 #include "location.h"
 
 #include "profile.h"
@@ -37,6 +41,7 @@ static bool is_drive_colon(struct str text, size_t at)
 	        (str_at(text, at - 2) == ':' && str_at(text, at - 3) != ':'));
 }
 
+/* The first colon after an extension, or else the first of all; NOT_FOUND if there is none. */
 static size_t find_end_of_file(struct str text)
 {
 	static const char *const pseudo_files[] = {UNKNOWN_TEXT ":", "php:internal:"};
@@ -71,6 +76,7 @@ bool location_file_first(struct str text, struct location *location)
 	return colon != NOT_FOUND;
 }
 
+/* The first colon before a path, or else the last that is no part of a "::"; or NOT_FOUND. */
 static size_t find_start_of_file(struct str text)
 {
 	static const char *const path_starts[] = {":/", ":./", ":../", ":" UNKNOWN_TEXT, NULL};

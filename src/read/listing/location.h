@@ -16,7 +16,9 @@ bool location_function_first(struct str text, struct location *location);
 
 bool location_ends_with_object(struct str text);
 
-/* In collapsed text, nothing but its grammar ends the last name and begins the prose after it. */
+/*
+ * In collapsed text, prose can follow the last name. Drops the words that no name could go on with.
+ */
 struct str location_without_prose(struct str function);
 
 #endif

@@ -1,7 +1,51 @@
-/* The rows of a listing's listing: where each begins and ends, and what it adds to the profile. */
+/*
+ * The listed rows: where each begins and ends, and what it adds to the profile. One is an amount
+ * for each event, and then a name:
+ *
+ *   1,200 (60.0%)  src/words.c:add_word [/bin/app]
+ *
+ * Line breaks may be gone, names may hold numbers and blanks, and prose may stand in between. So a
+ * listed row is recognised by its amounts, above all by their percentages. Where counts cannot be
+ * told from names, we refuse rather than guess.
+ */
 #include <inttypes.h>
 
 #include "rows.h"
+
+static bool is_underscore(char c)
+{
+	return c == '_';
+}
+
+bool rows_start(struct listing *listing, const struct listing_header *header, struct str events)
+{
+	struct builder *builder = &listing->builder;
+	listing->header = header;
+	listing->held = &listing->rows[0];
+	listing->fresh = &listing->rows[1];
+	listing->held->text.arena = listing->fresh->text.arena = builder->arena;
+	listing->order.last_cost = UNKNOWN;
+	listing->function = NONE;
+
+	struct str sort_order = listing_field(header, FIELD_SORT_ORDER);
+	struct str sort_event = str_next_word(&sort_order);
+	listing->order.column = sort_event.len > 0 ? NOT_FOUND : 0;
+	for (struct str name; (name = str_next_word(&events)).len > 0; listing->columns++) {
+		name.len -= str_span_back(name, is_underscore);
+		if (builder_event(builder, name) != listing->columns)
+			return BUILDER_FAIL(builder, "the event %.*s is named twice",
+			                    STR_ARG(name));
+		if (str_equal(name, sort_event))
+			listing->order.column = listing->columns;
+	}
+	if (listing->columns == 0)
+		return BUILDER_FAIL(builder, "the table's heading does not name its events");
+	size_t totals = header->total_count;
+	if (totals != 0 && totals != listing->columns)
+		return BUILDER_FAIL(builder, "the listing shows %zu events, but has %zu totals",
+		                    listing->columns, totals);
+	return true;
+}
 
 static bool is_symbol(const struct token *token, const char *symbols)
 {
@@ -9,20 +53,21 @@ static bool is_symbol(const struct token *token, const char *symbols)
 	       is_one_of(token->word.text.ptr[0], symbols);
 }
 
+/* Python marks a function's own line with ">". Returns how many tokens that takes here: 0 or 1. */
 static size_t marker_length(const struct listing *listing, struct tokens *tokens)
 {
-	return listing->function_first && is_symbol(tokens_peek(tokens, 0), ">");
+	return listing->style.function_first && is_symbol(tokens_peek(tokens, 0), ">");
 }
 
 /* What the amounts at the next token look like, if there is one for each event. */
 enum amounts {
 	NO_AMOUNTS,
-	BARE_AMOUNTS,
-	ZERO_AMOUNTS,
+	BARE_AMOUNTS, /* no percentages, so they may be just numbers */
+	ZERO_AMOUNTS, /* the scripts print no percentage after a zero */
 	PERCENT_AMOUNTS
 };
 
-static enum amounts look_at_amounts(const struct listing *listing, struct tokens *tokens)
+static inline enum amounts look_at_amounts(const struct listing *listing, struct tokens *tokens)
 {
 	size_t from = marker_length(listing, tokens);
 	bool has_percentage = false;
@@ -55,7 +100,7 @@ static enum amounts row_within_line(const struct listing *listing, struct tokens
 		names_a_file =
 		        str_has(location.file, ".") || str_at(text, location.file.len + 1) != ':';
 	names_a_file =
-	        names_a_file || (listing->function_first &&
+	        names_a_file || (listing->style.function_first &&
 	                         (str_ends(text, ":") || marker_length(listing, tokens) > 0));
 	return names_a_file || is_symbol(next, "*") ? amounts : NO_AMOUNTS;
 }
@@ -74,42 +119,57 @@ static bool ends_rows(struct tokens *tokens, const struct token *token)
 	       tokens_match(tokens, 0, "Profile data file") > 0;
 }
 
+enum name_part {
+	BEFORE_COLON,
+	AFTER_COLON,
+	IN_OBJECT
+};
+
+/* Takes a word into the name. True if it closes "[/path/to/object]", which nothing can follow. */
+static bool extend_name(struct listed_row *row, struct str word, enum name_part *part)
+{
+	if (row->text.len > 0)
+		buf_add_byte(&row->text, ' ');
+	buf_add(&row->text, word);
+	if (*part == BEFORE_COLON && str_find_byte(word, ':') != NOT_FOUND)
+		*part = AFTER_COLON;
+	if (*part == AFTER_COLON && str_has(word, "[/"))
+		*part = IN_OBJECT;
+	return *part == IN_OBJECT && str_last(word) == ']' && str_has(word, "/");
+}
+
+/* A name runs to the end of its line or its object; in collapsed text, to whatever comes next. */
 static bool read_name(struct listing *listing, struct tokens *tokens, struct listed_row *row)
 {
-	bool has_colon = false;
-	bool is_in_object = false;
+	struct row_style *style = &listing->style;
+	enum name_part part = BEFORE_COLON;
 	row->text.len = 0;
 	row->is_last_word = true;
-	for (const struct token *token; (token = tokens_peek(tokens, 0)) != NULL;) {
+	for (bool is_done = false; !is_done && tokens_peek(tokens, 0) != NULL;) {
+		const struct token *token = tokens_peek(tokens, 0);
 		row->is_last_word = false;
 		if (token->word.starts_line && row->text.len > 0)
 			break;
-		/* No row ends before its colon, whatever numbers its path holds. */
-		bool may_end = listing->function_first ? row->text.len > 0 : has_colon;
+		/* No name ends before its colon, whatever numbers its path holds. */
+		bool may_end = style->function_first ? row->text.len > 0 : part != BEFORE_COLON;
 		enum amounts next_row = may_end ? row_within_line(listing, tokens) : NO_AMOUNTS;
-		if (next_row == BARE_AMOUNTS && !listing->has_percentages)
+		if (next_row == BARE_AMOUNTS && !style->has_percentages)
 			return no_boundary(listing);
-		bool has_ended = next_row == ZERO_AMOUNTS || next_row == PERCENT_AMOUNTS;
-		listing->is_collapsed = listing->is_collapsed || has_ended;
-		if (has_ended || ((listing->is_collapsed || token->word.starts_line) &&
-		                  ends_rows(tokens, token)))
+		if (next_row == ZERO_AMOUNTS || next_row == PERCENT_AMOUNTS) {
+			style->is_collapsed = true;
 			break;
-		if (token->amount.percentages > 0) /* of a row that lacks some of its amounts */
+		}
+		if ((style->is_collapsed || token->word.starts_line) && ends_rows(tokens, token))
 			break;
-		buf_add_text(&row->text, row->text.len > 0 ? " " : "");
-		buf_add(&row->text, token->word.text);
+		if (token->amount.percentages > 0) /* of a listed row that lacks some amounts */
+			break;
+		is_done = extend_name(row, token->word.text, &part);
 		row->is_last_word = token->word.ends_input;
-		has_colon = has_colon || str_has(token->word.text, ":");
-		is_in_object = is_in_object || (has_colon && str_has(token->word.text, "[/"));
-		bool is_done = is_in_object && str_last(token->word.text) == ']' &&
-		               str_has(token->word.text, "/");
 		tokens_skip(tokens, 1);
 		if (row->text.len > MAX_NAME_BYTES)
 			return BUILDER_FAIL(&listing->builder,
 			                    "a name is longer than the limit of %d bytes",
 			                    MAX_NAME_BYTES);
-		if (is_done)
-			break;
 	}
 	return true;
 }
@@ -117,7 +177,8 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 /* A percentage is never used, but one that disagrees shows that a count was damaged. */
 static void check_percentages(struct listing *listing, const struct listed_row *row)
 {
-	for (size_t i = 0; i < listing->header->total_count && !listing->doubts_a_percentage; i++) {
+	for (size_t i = 0; i < listing->header->total_count && !listing->damage.doubts_a_percentage;
+	     i++) {
 		const struct amount *amount = &row->amounts[i];
 		double total = (double)listing->header->totals[i];
 		if (amount->precision == 0 || total == 0)
@@ -126,7 +187,7 @@ static void check_percentages(struct listing *listing, const struct listed_row *
 		if (magnitude(share - magnitude(amount->percent)) <=
 		    1.01 * amount->precision + share * 1e-9)
 			continue;
-		listing->doubts_a_percentage = true;
+		listing->damage.doubts_a_percentage = true;
 		warning_add(listing->builder.diag, WARN_PERCENT_MISMATCH,
 		            "%s:%" PRIu64
 		            ": %s is not %g%% of the total, so the text may be damaged",
@@ -149,12 +210,15 @@ static bool add_entry(struct listing *listing, struct place place, const int64_t
 	for (uint32_t i = 0; i < listing->columns; i++)
 		if (!builder_add_cost(&listing->builder, id, i, costs[i]))
 			return false;
-	if (listing->held->is_last_word && !listing->function_first && place.home == NONE)
+	if (listing->held->is_last_word && !listing->style.function_first && place.home == NONE)
 		listing->builder.profile.unterminated = id;
 	return true;
 }
 
-/* The files under a function stop at the threshold too, but the function's own line is whole. */
+/*
+ * Python leaves out a function's smallest files, but its own line has the whole cost. The
+ * difference becomes an entry with no file.
+ */
 static bool close_function(struct listing *listing)
 {
 	bool has_rest = false;
@@ -197,7 +261,7 @@ static bool locate(const struct listing *listing, struct listed_row *row)
 {
 	struct str text = buf_str(&row->text);
 	struct location *location = &row->location;
-	if (!listing->function_first)
+	if (!listing->style.function_first)
 		return location_file_first(text, location);
 	*location = (struct location){.file = text};
 	return row->is_outer ? location_function_first(text, location) : text.len > 0;
@@ -212,19 +276,21 @@ static bool add_held_row(struct listing *listing, bool is_last)
 	row->is_present = false;
 	builder->line = row->line;
 	check_percentages(listing, row);
-	int64_t costs[MAX_EVENTS] = {0};
+	int64_t costs[MAX_EVENTS];
+	costs[0] = 0; /* there is always a column, but no compiler can tell */
 	for (size_t i = 0; i < listing->columns; i++)
 		costs[i] = row->amounts[i].count;
-	if (listing->sort_column != NOT_FOUND && (row->is_outer || !listing->function_first)) {
-		int64_t cost = count_abs(costs[listing->sort_column]);
-		if (listing->last_sort_cost != UNKNOWN && cost > listing->last_sort_cost)
-			listing->is_sorted = false;
-		listing->last_sort_cost = cost;
+	if (listing->order.column != NOT_FOUND &&
+	    (row->is_outer || !listing->style.function_first)) {
+		int64_t cost = count_abs(costs[listing->order.column]);
+		if (listing->order.last_cost != UNKNOWN && cost > listing->order.last_cost)
+			listing->order.has_risen = true;
+		listing->order.last_cost = cost;
 	}
-	if (listing->function_first)
+	if (listing->style.function_first)
 		return add_function_first(listing, row, costs);
 	struct location location = row->location;
-	if (is_last && listing->is_collapsed && location.object.len == 0)
+	if (is_last && listing->style.is_collapsed && location.object.len == 0)
 		location.function = location_without_prose(location.function);
 	struct place place = {builder_name(builder, location.object), NONE,
 	                      builder_name(builder, location.file),
@@ -234,41 +300,40 @@ static bool add_held_row(struct listing *listing, bool is_last)
 	return add_entry(listing, place, costs, false);
 }
 
-/* After other text, what looks like a row may be somebody quoting one. */
-static bool resumes_rows(const struct listing *listing, struct tokens *tokens, enum amounts amounts)
+/*
+ * After other text, what looks like a listed row may be somebody quoting one. It is believed if it
+ * starts a line and keeps the costs falling.
+ */
+static bool resumes_rows(const struct listing *listing, struct tokens *tokens)
 {
-	if (!tokens_peek(tokens, 0)->word.starts_line ||
-	    (listing->has_percentages && amounts == BARE_AMOUNTS))
+	if (!tokens_peek(tokens, 0)->word.starts_line)
 		return false;
-	if (listing->function_first || listing->sort_column == NOT_FOUND ||
+	if (listing->style.function_first || listing->order.column == NOT_FOUND ||
 	    !listing->held->is_present)
-		return listing->has_percentages || !listing->has_rows ||
+		return listing->style.has_percentages || !listing->has_rows ||
 		       marker_length(listing, tokens) > 0;
-	int64_t cost = tokens_peek(tokens, listing->sort_column)->amount.count;
-	return count_abs(cost) <= count_abs(listing->held->amounts[listing->sort_column].count);
+	int64_t cost = tokens_peek(tokens, listing->order.column)->amount.count;
+	return count_abs(cost) <= count_abs(listing->held->amounts[listing->order.column].count);
 }
 
-static bool starts_row(struct listing *listing, struct tokens *tokens)
+static bool starts_row(const struct listing *listing, struct tokens *tokens, enum amounts amounts)
 {
-	enum amounts amounts = look_at_amounts(listing, tokens);
-	const struct token *token = tokens_peek(tokens, 0);
-	bool is_row =
-	        amounts != NO_AMOUNTS && !(amounts == BARE_AMOUNTS && listing->has_percentages);
-	if (is_row && listing->is_interrupted)
-		is_row = resumes_rows(listing, tokens, amounts);
-	/* A percentage that belongs to no row is the remains of a damaged one. */
-	bool has_percentage = token->amount.percentages > 0 || str_ends(token->word.text, "%)");
-	bool is_near_a_row = !listing->is_interrupted || token->word.line == listing->builder.line;
-	if (!is_row && has_percentage && is_near_a_row && listing->unreadable_line == 0)
-		listing->unreadable_line = token->word.line;
-	if (!is_row && !listing->is_interrupted)
-		listing->builder.line = token->word.line;
-	listing->has_gap =
-	        listing->has_gap || (is_row && listing->is_interrupted && listing->has_rows);
-	listing->is_interrupted = !is_row;
-	listing->has_percentages =
-	        listing->has_percentages || (is_row && amounts == PERCENT_AMOUNTS);
-	return is_row;
+	if (amounts == NO_AMOUNTS || (amounts == BARE_AMOUNTS && listing->style.has_percentages))
+		return false;
+	return !listing->is_interrupted || resumes_rows(listing, tokens);
+}
+
+/* A stray percentage, on the line where the listed rows broke off, is left of a damaged one. */
+static void note_interruption(struct listing *listing, const struct token *token)
+{
+	const struct word *word = &token->word;
+	if (!listing->is_interrupted)
+		listing->builder.line = word->line;
+	listing->is_interrupted = true;
+	bool has_percentage = token->amount.percentages > 0 || str_ends(word->text, "%)");
+	if (has_percentage && word->line == listing->builder.line &&
+	    listing->damage.unreadable_line == 0)
+		listing->damage.unreadable_line = word->line;
 }
 
 static bool read_amounts(struct listing *listing, struct tokens *tokens, struct listed_row *row)
@@ -276,7 +341,7 @@ static bool read_amounts(struct listing *listing, struct tokens *tokens, struct 
 	const struct token *first = tokens_peek(tokens, 0);
 	listing->builder.line = row->line = first->word.line;
 	if (!first->word.starts_line && !listing->has_rows) {
-		listing->is_collapsed = true;
+		listing->style.is_collapsed = true;
 		if (look_at_amounts(listing, tokens) == BARE_AMOUNTS)
 			return no_boundary(listing);
 	}
@@ -292,7 +357,7 @@ static bool read_amounts(struct listing *listing, struct tokens *tokens, struct 
 		row->is_outer = row->is_outer || token->amount.percentages > 1;
 	}
 	tokens_skip(tokens, listing->columns);
-	if (listing->function_first && !listing->has_rows && !row->is_outer)
+	if (listing->style.function_first && !listing->has_rows && !row->is_outer)
 		return BUILDER_FAIL(&listing->builder,
 		                    "the rows have lost their '>' marks, so functions "
 		                    "cannot be told from files");
@@ -302,14 +367,22 @@ static bool read_amounts(struct listing *listing, struct tokens *tokens, struct 
 
 bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
 {
-	*was_row = starts_row(listing, tokens);
-	if (!*was_row)
+	enum amounts amounts = look_at_amounts(listing, tokens);
+	*was_row = starts_row(listing, tokens, amounts);
+	if (!*was_row) {
+		note_interruption(listing, tokens_peek(tokens, 0));
 		return true;
+	}
+	listing->damage.has_gap |= listing->is_interrupted && listing->has_rows;
+	listing->style.has_percentages |= amounts == PERCENT_AMOUNTS;
+	listing->is_interrupted = false;
+
 	struct listed_row *row = listing->fresh;
 	if (!read_amounts(listing, tokens, row))
 		return false;
 	/* With --tree, callers (<) and callees (>) stand round each function's own row (*). */
-	bool is_neighbour = !listing->function_first && is_symbol(tokens_peek(tokens, 0), "<>");
+	bool is_neighbour =
+	        !listing->style.function_first && is_symbol(tokens_peek(tokens, 0), "<>");
 	if (is_neighbour || is_symbol(tokens_peek(tokens, 0), "*"))
 		tokens_skip(tokens, 1);
 	if (!read_name(listing, tokens, row))
@@ -319,17 +392,18 @@ bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
 
 	if (!locate(listing, row) || str_has(buf_str(&row->text), "%) ")) {
 		bool is_certainly_a_row =
-		        listing->has_percentages || row->is_last_word || row->is_outer;
-		if (is_certainly_a_row && listing->unreadable_line == 0)
-			listing->unreadable_line = row->line;
+		        listing->style.has_percentages || row->is_last_word || row->is_outer;
+		if (is_certainly_a_row && listing->damage.unreadable_line == 0)
+			listing->damage.unreadable_line = row->line;
 		listing->is_interrupted = true;
 		return true;
 	}
-	if (listing->unreadable_line != 0) {
-		listing->builder.line = listing->unreadable_line;
+	if (listing->damage.unreadable_line != 0) {
+		listing->builder.line = listing->damage.unreadable_line;
 		return BUILDER_FAIL(&listing->builder, "a row is damaged: expected %zu %s, then %s",
 		                    listing->columns, listing->columns == 1 ? "count" : "counts",
-		                    listing->function_first ? "function:file" : "file:function");
+		                    listing->style.function_first ? "function:file"
+		                                                  : "file:function");
 	}
 	if (!add_held_row(listing, false))
 		return false;
@@ -339,13 +413,14 @@ bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
 	return true;
 }
 
+/* Whether the last listed row was cut off in its name, which would then match nothing. */
 static bool held_row_is_broken(const struct listing *listing)
 {
 	const struct listed_row *row = listing->held;
 	struct str text = buf_str(&row->text);
 	if (!row->is_present || location_ends_with_object(text))
 		return false;
-	if (listing->function_first) /* its files must follow "function:" */
+	if (listing->style.function_first) /* its files must follow "function:" */
 		return row->is_outer && str_last(text) == ':';
 	if (str_has(text, " [/") || str_ends(text, " [") || str_has(text, " [?"))
 		return true;
@@ -356,8 +431,9 @@ bool rows_finish(struct listing *listing)
 {
 	if (held_row_is_broken(listing)) {
 		listing->held->is_present = false;
-		listing->dropped_a_row = true;
+		listing->damage.dropped_a_row = true;
 	}
-	listing->dropped_a_row = listing->dropped_a_row || listing->unreadable_line != 0;
+	listing->damage.dropped_a_row =
+	        listing->damage.dropped_a_row || listing->damage.unreadable_line != 0;
 	return add_held_row(listing, true) && close_function(listing);
 }

@@ -1,4 +1,7 @@
-/* What callgrind_annotate and both cg_annotates print, among whatever else a file holds. */
+/*
+ * One listing as it is being read. listing.c finds it and reads its header, rows.c reads its listed
+ * rows, and cutoff.c works out what those leave out.
+ */
 #ifndef CGDELTA_READ_ROWS_H
 #define CGDELTA_READ_ROWS_H
 
@@ -20,7 +23,7 @@ static inline struct str listing_field(const struct listing_header *header, enum
 	return str_trim(buf_str(&header->fields[field]));
 }
 
-/* A row is kept back until the next, since the last one may turn out to be broken. */
+/* A listed row is held back until the next is read, since the last may turn out to be broken. */
 struct listed_row {
 	bool is_present;
 	bool is_outer;     /* Python: a function, not one of its files */
@@ -31,31 +34,50 @@ struct listed_row {
 	struct location location; /* views of the text */
 };
 
+/* How the listed rows are written. The heading tells the first; the rest is learnt from them. */
+struct row_style {
+	bool function_first; /* Python's "function:file", with a function's files listed under it */
+	bool has_percentages; /* from then on, a bare count starts no listed row */
+	bool is_collapsed;    /* listed rows share lines */
+};
+
+/* The last listed row bounds the missing ones only if the costs fall all the way. */
+struct row_order {
+	size_t column;     /* of the event that it is sorted by, or NOT_FOUND */
+	int64_t last_cost; /* a magnitude; UNKNOWN before the first listed row */
+	bool has_risen;
+};
+
+struct row_damage {
+	bool has_gap;       /* listed rows went on after other text, which may stand for some */
+	bool dropped_a_row; /* the listing ends in a broken one, or before its first */
+	bool doubts_a_percentage;
+	/* The first line with the remains of a listed row, or 0. An error if a good one follows. */
+	uint64_t unreadable_line;
+};
+
 struct listing {
 	struct builder builder;
 	const struct listing_header *header;
 	size_t columns;
-	size_t sort_column; /* or NOT_FOUND */
-	bool function_first;
-	bool has_rows, has_percentages, is_collapsed;
-	bool is_interrupted; /* other text has come since the last row */
-	bool has_gap;        /* rows went on after that, and some may have been left out there */
-	uint64_t unreadable_line;
+	struct row_style style;
+	struct row_order order;
+	struct row_damage damage;
+
+	bool has_rows;
+	bool is_interrupted; /* other text has come since the heading, or the last listed row */
 	struct listed_row rows[2];
-	struct listed_row *held, *fresh;
+	struct listed_row *held, *fresh; /* those two, in turn */
 
-	int64_t last_sort_cost; /* a magnitude; UNKNOWN before the first row */
-	bool is_sorted;
-	bool dropped_a_row;
-	bool doubts_a_percentage;
-
-	/* Python: the function whose files are being listed, and what they have not accounted for.
-	 */
+	/* Python: the function whose files are being listed, and its costs less theirs so far. */
 	name_id function;
 	int64_t unaccounted[MAX_EVENTS];
 };
 
-/* Reads a row if one starts at the next token, and says so in *was_row. */
+/* Starts a zeroed listing, whose builder has been started, with the events that it shows. */
+bool rows_start(struct listing *listing, const struct listing_header *header, struct str events);
+
+/* Reads a listed row if one starts at the next token, and says so in *was_row. */
 bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row);
 bool rows_finish(struct listing *listing);
 

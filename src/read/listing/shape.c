@@ -1,6 +1,15 @@
+/*
+ * Guesses about one line of a listing, from its look alone. They need only be good enough to tell a
+ * line that the script printed from the tail of a wrapped one, or from prose; rows.c does the real
+ * parsing.
+ */
 #include "shape.h"
 
 #include "labels.h"
+
+enum {
+	RULE_DASHES = 20 /* the scripts print 80, but wrapping may leave fewer on a line */
+};
 
 static bool is_dash(char c)
 {
@@ -19,18 +28,27 @@ static bool is_amount_part(char c)
 
 size_t shape_find_rule(struct str line)
 {
-	return str_find(line, "--------------------");
+	/* Every run that is long enough covers one of the bytes tried. */
+	for (size_t at = RULE_DASHES - 1; at < line.len; at += RULE_DASHES) {
+		if (!is_dash(line.ptr[at]))
+			continue;
+		size_t start = at - str_span_back(str_head(line, at), is_dash);
+		if (str_span(str_skip(line, start), is_dash) >= RULE_DASHES)
+			return start;
+	}
+	return NOT_FOUND;
 }
 
 bool shape_is_dashes(struct str line)
 {
-	return str_all(str_trim(line), is_dash);
+	line.len -= str_span_back(line, is_blank);
+	return is_dash(str_last(line)) && str_all(str_trim(line), is_dash);
 }
 
 bool shape_ends_block(struct str text)
 {
-	static const char *const ends[] = {"```", "~~~", "</", "=====", NULL};
-	return str_starts_any(text, ends);
+	return str_starts(text, "```") || str_starts(text, "~~~") || str_starts(text, "</") ||
+	       str_starts(text, "=====");
 }
 
 bool shape_starts_row(struct str line)
@@ -44,7 +62,10 @@ bool shape_starts_row(struct str line)
 	size_t count = is_digit(str_at(line, 0)) ? str_span(line, is_count_part) : 0;
 	if (count == 0 || line.ptr[count - 1] == ',' || !is_blank(str_at(line, count)))
 		return false;
-	/* A name may go on with "32 as T>", but not with a second amount, a wide gap or a file. */
+	/*
+	 * The tail of a wrapped name can start with a number too, as in "32 as T>". In a listed
+	 * row, the count is followed by a wide gap, another count, a percentage or a file.
+	 */
 	struct str rest = str_skip(line, count + 1);
 	struct str word = str_next_word(&(struct str){rest.ptr, rest.len});
 	if (word.ptr != rest.ptr || is_digit(str_at(word, 0)))
@@ -59,6 +80,7 @@ static bool is_label_part(char c)
 	return is_alnum(c) || c == ' ' || c == '-';
 }
 
+/* Anything like "Trigger: ", known to us or not. */
 static bool starts_label(struct str line)
 {
 	size_t end = str_span(line, is_label_part);
@@ -75,7 +97,8 @@ bool shape_starts_record(struct str line)
 
 bool shape_is_only_counts(struct str line)
 {
-	return str_all(line, is_amount_part);
+	/* Most lines start with counts, so their last byte settles it soonest. */
+	return !is_alpha(str_last(line)) && str_last(line) != ']' && str_all(line, is_amount_part);
 }
 
 static bool is_percentage_part(char c)
@@ -118,7 +141,7 @@ bool shape_is_prose(struct str line)
 	bool punctuated = letters + 1 == first.len && is_one_of(str_last(first), "!.,:?");
 	if (letters == 0 || (letters < first.len && !punctuated))
 		return false;
-	/* "as T>" and "unsigned long" go on a name; three plain words in a row do not. */
+	/* A name can go on with "as T>" or "unsigned long", but not with three plain words. */
 	return is_upper(first.ptr[0]) || str_last(first) == ':' ||
 	       (str_all(second, is_alpha) && str_all(str_next_word(&line), is_alpha));
 }
@@ -134,21 +157,30 @@ bool shape_goes_on_a_name(struct str line)
 	        str_has(first, ":") || str_has(first, "/"));
 }
 
-bool shape_is_packed(struct str line)
+/* "...f [/lib/libc.so] 1,200 ( 3.0%)": a count follows an object, which ends a listed row. */
+static bool has_count_after_object(struct str line)
+{
+	struct str object = str_skip(line, str_find(line, "[/"));
+	struct str after = str_skip(object, str_find(object, "] "));
+	return is_digit(str_at(after, 2)) && str_has(after, "%)");
+}
+
+/* "a.c:f 1,200 ( 3.0%) a.c:g": a percentage stands between two names. */
+static bool has_percentage_between_names(struct str line)
+{
+	struct str after_name = str_skip(line, str_find_byte(line, ':'));
+	size_t percent = str_find(after_name, "%) ");
+	return percent != NOT_FOUND && str_has(str_skip(after_name, percent), ":");
+}
+
+bool shape_is_packed(struct str line, bool starts_row)
 {
 	size_t rule = shape_find_rule(line);
-	if (rule != NOT_FOUND) {
+	if (rule != NOT_FOUND) { /* a rule has a line to itself */
 		struct str after = str_skip(line, rule);
 		after = str_skip(after, str_span(after, is_dash));
 		return is_blank(str_at(after, 0)) && str_trim(after).len > 0;
 	}
-	struct str object = str_skip(line, str_find(line, "[/"));
-	struct str after_object = str_skip(object, str_find(object, "] "));
-	if ((!shape_starts_row(line) && labels_count(line) > 1) ||
-	    (is_digit(str_at(after_object, 2)) && str_has(after_object, "%)")))
-		return true;
-	/* A percentage after a name belongs to the next row. */
-	struct str after_name = str_skip(line, str_find_byte(line, ':'));
-	size_t percent = str_find(after_name, "%) ");
-	return percent != NOT_FOUND && str_has(str_skip(after_name, percent), ":");
+	return (!starts_row && labels_count(line) > 1) || has_count_after_object(line) ||
+	       has_percentage_between_names(line);
 }

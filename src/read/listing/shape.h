@@ -11,26 +11,34 @@ bool shape_is_dashes(struct str line);
 /* A code fence, a closing tag, or the line between two listings. */
 bool shape_ends_block(struct str text);
 
+/* Whether it starts as a listed row does: with a count, after any "<" or ">" mark. */
 bool shape_starts_row(struct str line);
 
-/* A row, a rule, a header field or the end of a block. */
+/* A record is one line as the script printed it: a listed row, a rule or a header field. */
 bool shape_starts_record(struct str line);
 
 /* Counts and percentages, or parts of them, with no name. */
 bool shape_is_only_counts(struct str line);
 
-/* Whether the break between two lines is where re-flowing at spaces would never put one. */
+/*
+ * Whether the break falls inside an amount, as in "( 3.|0%)", or before a comma or a blank. Only a
+ * cut at a fixed width does that.
+ */
 bool shape_is_cut_between(struct str line, struct str next);
 
-/* Whether it parts two amounts, with none of the blanks that a cut would have left. */
+/*
+ * Whether the line ends with a whole amount and the next starts with the following one, or the
+ * name. The blanks between them are gone, so the text was re-flowed: a cut keeps them.
+ */
 bool shape_is_flowed_between(struct str line, struct str next);
 
+/* A sentence, a shell prompt or an ellipsis. */
 bool shape_is_prose(struct str line);
 
 /* Whether a name whose brackets are all closed could go on with this. */
 bool shape_goes_on_a_name(struct str line);
 
-/* Several records share the line: the text's own newlines are gone. */
-bool shape_is_packed(struct str line);
+/* Whether several records share the line. `starts_row` is shape_starts_row(line). */
+bool shape_is_packed(struct str line, bool starts_row);
 
 #endif

@@ -1,7 +1,10 @@
+/*
+ * A ring of the next words, in which a count and the percentages after it are folded into one
+ * token, an amount. Also the phrases that say which side a listing is.
+ */
 #include "tokens.h"
 
 enum {
-	PERCENT_WORDS = 3, /* the most: "( 9.1%, 85.9%)" */
 	KEPT_BYTES = 4096, /* a token's storage that is worth keeping for the next */
 };
 
@@ -12,11 +15,6 @@ struct tokens *tokens_open(struct arena *arena, struct text *text)
 	for (size_t i = 0; i < TOKEN_RING; i++)
 		tokens->ring[i].storage.arena = arena;
 	return tokens;
-}
-
-static struct token *token_at(struct tokens *tokens, size_t i)
-{
-	return &tokens->ring[(tokens->first + i) % TOKEN_RING];
 }
 
 bool decimal_parse(struct str text, double *value, double *precision)
@@ -103,11 +101,10 @@ static void read_token(struct tokens *tokens)
 		fold_percentages(tokens);
 }
 
-const struct token *tokens_peek(struct tokens *tokens, size_t ahead)
+void tokens_fill(struct tokens *tokens, size_t ahead)
 {
 	while (tokens->count <= ahead + PERCENT_WORDS && !tokens->at_end)
 		read_token(tokens);
-	return ahead < tokens->count ? token_at(tokens, ahead) : NULL;
 }
 
 void tokens_skip(struct tokens *tokens, size_t count)

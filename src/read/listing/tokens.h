@@ -22,7 +22,8 @@ struct token {
 };
 
 enum {
-	TOKEN_RING = 2 * MAX_EVENTS
+	TOKEN_RING = 2 * MAX_EVENTS,
+	PERCENT_WORDS = 3, /* the most that can follow a count: "( 9.1%, 85.9%)" */
 };
 
 struct tokens {
@@ -34,8 +35,22 @@ struct tokens {
 
 struct tokens *tokens_open(struct arena *arena, struct text *text);
 
+/* Reads on until the token `ahead` is final: no later word can be a percentage of it. */
+void tokens_fill(struct tokens *tokens, size_t ahead);
+
+static inline struct token *token_at(struct tokens *tokens, size_t i)
+{
+	return &tokens->ring[(tokens->first + i) % TOKEN_RING];
+}
+
 /* Up to a few more than MAX_EVENTS ahead. NULL past the end. Lasts until it is skipped. */
-const struct token *tokens_peek(struct tokens *tokens, size_t ahead);
+static inline const struct token *tokens_peek(struct tokens *tokens, size_t ahead)
+{
+	if (tokens->count <= ahead + PERCENT_WORDS)
+		tokens_fill(tokens, ahead);
+	return ahead < tokens->count ? token_at(tokens, ahead) : NULL;
+}
+
 void tokens_skip(struct tokens *tokens, size_t count);
 
 /* How many tokens spell the phrase from `ahead` on, or 0 if they do not. */

@@ -1,7 +1,4 @@
-/*
- * Which line breaks are the listing's own, and which were made by wrapping. One break says little,
- * so a batch of lines is surveyed first, and each listing in a file is surveyed by itself.
- */
+/* Tells the listing's own line breaks from those that wrapping made. unwrap.c has the method. */
 #ifndef CGDELTA_READ_UNWRAP_H
 #define CGDELTA_READ_UNWRAP_H
 
@@ -13,33 +10,41 @@ enum line_break {
 	BREAK_CUT,      /* cut: the break stands for nothing */
 };
 
+/* What was done to a batch of lines. */
 struct wrapping {
-	bool packed;       /* the listing's own newlines were gone before it was wrapped */
-	bool cut;          /* lines were cut at `width`, wherever that fell */
-	bool splits_words; /* lines were re-flowed, but words longer than `width` were cut */
-	bool double_spaced;
+	bool packed;        /* the listing's own newlines were gone before it was wrapped */
+	bool cut;           /* lines were cut at `width`, wherever that fell */
+	bool splits_words;  /* lines were re-flowed, but words longer than `width` were cut */
+	bool double_spaced; /* a blank line was put after each line */
 	enum measure measure;
-	size_t width;
+	size_t width; /* of the widest line */
 };
 
-/* What is known of the record that the last line belongs to. */
+/* What is known of the record, the line as the script printed it, that is being put together. */
 struct record {
-	bool is_row, has_name;
-	int64_t open_brackets;
+	bool is_row;
+	size_t name_pieces;   /* how many of its lines hold some of its name */
+	size_t open_brackets; /* before `uncounted` */
+	struct str uncounted; /* the name's last piece: most are whole, and are never counted */
+};
+
+struct batched {
+	struct piece piece;
+	bool is_blank, starts_row;
 };
 
 struct unwrap {
 	struct lines *lines;
 	struct arena *arena;
-	VEC(struct piece) batch;
-	struct buf storage;
-	size_t next;
+	VEC(struct batched) batch;
+	struct buf storage; /* the text of the batch */
+	size_t next;        /* in the batch */
 	struct wrapping wrapping;
 	struct record record;
 	struct piece previous; /* the last one with any text */
 	struct buf previous_text;
-	size_t blank_lines;
-	bool has_guessed_a_space;
+	size_t blank_lines;       /* since then */
+	bool has_guessed_a_space; /* a break was taken for a space, which it may not have been */
 };
 
 /* Gives the next piece that has text, and how it joins the one before. */

@@ -1,3 +1,7 @@
+/*
+ * Splits unwrap.c's pieces at blanks, and joins a word across a cut. It also drops the timestamps
+ * that a log leaves between words when its lines are joined.
+ */
 #include "words.h"
 
 #include "../paste/markup.h"

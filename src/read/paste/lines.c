@@ -1,3 +1,7 @@
+/*
+ * Takes lines off the stream and cleans each: markup.c, then margin.c. It notes each line's width
+ * on the way, which is the evidence for wrapping.
+ */
 #include "lines.h"
 
 #include "capacity.h"
@@ -28,10 +32,16 @@ static bool take(struct lines *lines, struct piece *piece)
 	}
 }
 
+static uint64_t beyond_ascii(uint64_t bytes)
+{
+	return bytes & EACH_BYTE(0x80);
+}
+
+/* In UTF-8, every byte but 10xxxxxx starts a character. */
 static size_t characters(struct str text)
 {
-	size_t n = 0;
-	for (size_t i = 0; i < text.len; i++)
+	size_t n = str_span_eights(text, beyond_ascii);
+	for (size_t i = n; i < text.len; i++)
 		n += ((unsigned char)text.ptr[i] & 0xc0) != 0x80;
 	return n;
 }

@@ -29,7 +29,7 @@ struct lines {
 	uint64_t idle_bytes, idle_lines; /* since the parser last found something */
 };
 
-/* Counts text as idle, and fails once there is too much of it. */
+/* Counts text in which the parser may find nothing, and fails once there is too much of it. */
 bool lines_count_idle(struct lines *lines, size_t bytes);
 
 /* The piece lasts until the next call. */

@@ -1,3 +1,9 @@
+/*
+ * A margin is what a log, a reply or an indented block puts before every line. Timestamps are known
+ * by their form. Any other margin has to be learnt, since "> " may be a quotation or the start of a
+ * cg_annotate row: we take it from a line whose true start we know, such as a rule or a first
+ * label, and remove it for as long as the lines repeat it.
+ */
 #include "margin.h"
 
 #include "../listing/labels.h"
@@ -104,19 +110,54 @@ static void learn(struct margin *margin, struct str text)
 	}
 }
 
-/* Where the tails of wrapped rows have no mark, a tail's ">" closes a template. */
+/*
+ * If a quoted listing was wrapped afterwards, the tails of its rows have no "> ". A ">" that starts
+ * such a tail is no margin: it closes a template.
+ */
 static bool is_unmarked_tail(const struct margin *margin, struct str after_mark)
 {
 	return margin->has_unmarked_tails && margin->in_row && str_trim(after_mark).len > 0 &&
 	       !shape_starts_record(after_mark) && !shape_is_prose(after_mark);
 }
 
-struct str margin_remove(struct margin *margin, struct str line)
+/* Whether this is surely the start of a line of a profile or a listing. */
+static bool is_known_start(struct str text)
 {
 	static const char *const raw_starts[] = {
 	        "# callgrind format", "version:", "desc:", "cmd:", "positions:", "event", NULL};
+	return str_starts_any(text, raw_starts) || labels_start_listing(text) ||
+	       str_has(text, "file:function");
+}
+
+/* Learns a new margin if the line shows one, and returns the line without it. */
+static struct str discover(struct margin *margin, struct str line)
+{
+	size_t quoted = quotation_length(line);
+	size_t rule = shape_find_rule(line);
+	if (quoted > 0) {
+		struct str rest = without_timestamp(margin, str_skip(line, quoted));
+		if (rule == NOT_FOUND && !is_known_start(rest))
+			return line;
+		learn(margin, str_head(line, quoted));
+		return rest;
+	}
+	if (rule == NOT_FOUND)
+		return line;
+	size_t indent = str_span(line, is_blank);
+	if (indent > 1 || line.ptr[0] == '\t') {
+		learn(margin, str_head(line, indent));
+		return str_skip(line, indent);
+	}
+	/* Words before a rule may be no margin but re-flowed text, so this line stays whole. */
+	if (rule > indent && shape_is_dashes(str_skip(line, rule)))
+		learn(margin, str_head(line, rule));
+	return line;
+}
+
+struct str margin_remove(struct margin *margin, struct str line)
+{
 	line = without_timestamp(margin, line);
-	if (str_trim(line).len == 0) {
+	if (str_span_back(line, is_blank) == line.len) {
 		margin->in_row = false;
 		return line;
 	}
@@ -128,29 +169,10 @@ struct str margin_remove(struct margin *margin, struct str line)
 		margin->in_row = shape_starts_row(inner);
 		return inner;
 	}
+	/* A line without the margin ends it, unless it may be the unmarked tail of a quoted one. */
 	if (margin->text[0] != '>' || labels_start_listing(line))
 		margin->len = 0;
 	margin->has_unmarked_tails |=
 	        shape_is_dashes(line) || (margin->in_row && !shape_is_prose(line));
-
-	size_t quoted = quotation_length(line);
-	size_t rule = shape_find_rule(line);
-	if (quoted > 0) {
-		struct str rest = without_timestamp(margin, str_skip(line, quoted));
-		if (rule == NOT_FOUND && !str_starts_any(rest, raw_starts) &&
-		    !labels_start_listing(rest) && !str_has(rest, "file:function"))
-			return line;
-		learn(margin, str_head(line, quoted));
-		return rest;
-	}
-	size_t indent = str_span(line, is_blank);
-	if (rule != NOT_FOUND && (indent > 1 || line.ptr[0] == '\t')) {
-		learn(margin, str_head(line, indent));
-		return str_skip(line, indent);
-	}
-	/* This may be no margin but re-flowed text, so the line itself stays whole. */
-	if (rule != NOT_FOUND && str_trim(str_head(line, rule)).len > 0 &&
-	    shape_is_dashes(str_skip(line, rule)))
-		learn(margin, str_head(line, rule));
-	return line;
+	return discover(margin, line);
 }

@@ -4,11 +4,7 @@
 
 #include "str.h"
 
-/*
- * "> " may be a quotation, or the start of a cg_annotate row. So all but timestamps are learnt
- * from a line whose true start is known, such as a rule, and last while the lines repeat them.
- * All zero is no margin.
- */
+/* The margin learnt so far. All zero is none. */
 struct margin {
 	char text[160];
 	size_t len;

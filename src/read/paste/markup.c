@@ -1,3 +1,6 @@
+/*
+ * Removes colour codes, HTML entities, typographic spaces, and the tags and fences round a block.
+ */
 #include "markup.h"
 
 static const struct {
@@ -16,6 +19,18 @@ static const struct {
 static bool is_plain(char c)
 {
 	return c != '&' && c != '\033' && c != '\0' && (unsigned char)c < 0xc2;
+}
+
+static uint64_t may_hold_markup(uint64_t bytes)
+{
+	return (bytes & EACH_BYTE(0x80)) | any_byte_below(bytes, ' ') |
+	       any_byte_below(bytes ^ EACH_BYTE('&'), 1);
+}
+
+static size_t plain_length(struct str text)
+{
+	size_t sure = str_span_eights(text, may_hold_markup);
+	return sure + str_span(str_skip(text, sure), is_plain);
 }
 
 static bool is_colour_parameter(char c)
@@ -52,6 +67,7 @@ static size_t replacement(struct str text, struct buf *out)
 {
 	for (size_t i = 0; i < LENGTH(replacements); i++) {
 		if (text.ptr[0] == replacements[i].written[0] &&
+		    str_at(text, 1) == replacements[i].written[1] &&
 		    str_starts(text, replacements[i].written)) {
 			buf_add_text(out, replacements[i].plain);
 			return strlen(replacements[i].written);
@@ -62,11 +78,11 @@ static size_t replacement(struct str text, struct buf *out)
 
 struct str markup_remove(struct str text, struct buf *scratch)
 {
-	size_t plain = str_span(text, is_plain);
+	size_t plain = plain_length(text);
 	if (plain == text.len)
 		return text;
 	scratch->len = 0;
-	for (;; plain = str_span(text, is_plain)) {
+	for (;; plain = plain_length(text)) {
 		buf_add(scratch, str_head(text, plain));
 		text = str_skip(text, plain);
 		if (text.len == 0)

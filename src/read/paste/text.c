@@ -1,8 +1,12 @@
+/*
+ * Raw profiles are large and hardly ever pasted, so cleaning each line would be wasted on them. We
+ * clean the first chunk as a preview, and if that changes nothing, hand all lines over in place.
+ */
 #include "text.h"
 
 #include "capacity.h"
 
-/* Cleans the first chunk aside, leaving the stream as it is. */
+/* Cleans a copy of the first chunk, leaving the stream as it is. */
 static void make_preview(struct text *text, struct arena *arena)
 {
 	struct stream first_chunk = text->stream;
@@ -15,14 +19,14 @@ static void make_preview(struct text *text, struct arena *arena)
 		buf_add(&text->preview, piece.text);
 		if (piece.ends_line)
 			buf_add_byte(&text->preview, '\n');
-		/* A log colours whole lines; an escape in the midst of a clean file is part of a
-		 * name. */
+		/*
+		 * A colour code in a line such as "fn=..." is part of a name, and no sign of a log.
+		 */
 		written = str_head(written, piece.width[AS_WRITTEN]);
 		text->is_damaged |= piece.text.len != written.len &&
 		                    !(str_find_byte(written, '\033') != NOT_FOUND &&
 		                      str_has(str_head(written, 4), "="));
-		/* A raw profile that is clean as far as its first function is not worth cleaning
-		 * further. */
+		/* From the first function of a clean raw profile on, a quick search is enough. */
 		if (!text->is_damaged && str_starts(piece.text, "fn=")) {
 			struct str rest = stream_unused(&first_chunk);
 			text->is_damaged = str_has(rest, "&lt;") || str_has(rest, "&amp;") ||
@@ -71,7 +75,7 @@ static bool cleaned_line(struct text *text, struct str *line)
 	return true;
 }
 
-/* Raw profiles are large and hardly ever pasted, so a clean one is handed over in place. */
+/* All the whole lines in the stream's window, with a NUL written after them for the time being. */
 static bool lines_in_place(struct text *text, struct str *lines)
 {
 	struct stream *stream = &text->stream;
