@@ -9,7 +9,7 @@
 
 /* All zero is an empty arena. */
 struct arena {
-	union block *blocks;
+	union allocation *blocks;
 	char *text; /* what is left of the block that arena_copy fills */
 	size_t text_room;
 };

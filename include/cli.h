@@ -7,6 +7,12 @@
 
 #define CGDELTA_VERSION "1.0.0"
 
+enum status {
+	STATUS_OK,
+	STATUS_OVER_LIMIT,
+	STATUS_ERROR
+};
+
 enum action {
 	ACTION_COMPARE,
 	ACTION_HELP,
@@ -18,13 +24,22 @@ enum colouring {
 	COLOUR_NEVER
 };
 
+enum format_name {
+	FORMAT_TABLE,
+	FORMAT_MARKDOWN,
+	FORMAT_JSON,
+	FORMAT_CSV
+};
+
 struct options {
 	enum action action;
 	const char *operands[SIDES];
 	size_t operand_count;
-	bool is_suite;
-	struct compare_options compare;
+	struct diff_options diff;
+	const char *explain; /* or NULL */
 	struct gate_options gate;
+	struct view_options view; /* its `top` is worked out from the one below */
+	enum format_name format_name;
 	const struct format *format;
 	enum colouring colouring;
 	int64_t top, width; /* as given, or UNKNOWN */
@@ -32,16 +47,32 @@ struct options {
 
 /* Call options_free afterwards, whatever this returns. */
 bool options_parse(struct options *options, int argc, char *const *argv, struct diag *diag);
+void options_choose_top(struct options *options, bool is_suite);
 void options_free(struct options *options);
 void options_help(struct buf *out);
+
+/*
+ * The pipeline, from two profiles to all that a format needs. `benchmark` names the pair within a
+ * suite, whose caller then checks --only and the warnings for all pairs at once. Uses the diag's
+ * arena.
+ */
+bool analyse(const struct options *options, const struct pair *pair, struct str benchmark,
+             struct diag *diag, struct report *report);
+
+/* Compares two directories, and writes the report. On STATUS_ERROR, the cause is in `diag`. */
+enum status suite_run(const struct options *options, struct diag *diag);
 
 /* What suits standard output, as far as the options leave it open. */
 struct style terminal_style(const struct options *options);
 
-/* "-" is standard input. With SIDES, the one input holds the whole pair. */
+/* "-" is standard input. With NO_SIDE, the one input holds the whole pair. */
 enum read_result input_read(struct reader *reader, const char *path, enum side side);
 
-bool input_read_pair(struct reader *reader, const char *const paths[SIDES]);
+bool input_read_operands(struct reader *reader, const struct options *options);
+/* Runs `work(argument)` on up to `count` threads, this one among them, and waits for them. */
+void workers_run(size_t count, void *(*work)(void *), void *argument);
+size_t workers_available(void);
+
 bool input_is_directory(const char *path);
 
 /* Writes to standard output. A reader that has gone away is no error. */
@@ -52,9 +83,14 @@ void output_warnings(const struct diag *diag);
 void output_error(const struct diag *diag);
 
 /* Text that is ours, or escaped already. */
-void output_aside(struct str text);
+void output_stderr(struct str text);
 
 /* Makes a closed pipe and a full quota errors of write(), not deaths by signal. */
 void output_prepare(void);
+
+/* A line on a terminal's standard error, once reading has taken a second. */
+void progress_start(uint64_t expected_bytes); /* 0 if that is not known */
+void progress_add(uint64_t bytes);            /* from any thread */
+void progress_wipe(void);
 
 #endif

@@ -7,12 +7,6 @@
 
 #include "buf.h"
 
-enum status {
-	STATUS_OK,
-	STATUS_OVER_LIMIT,
-	STATUS_ERROR
-};
-
 struct warning {
 	const char *code;
 	struct str message;

@@ -2,7 +2,8 @@
 #ifndef CGDELTA_GATE_H
 #define CGDELTA_GATE_H
 
-#include "compare.h"
+#include "diff.h"
+#include "limit.h"
 
 struct gate_limit {
 	struct limit limit;
@@ -20,10 +21,10 @@ struct finding {
 	const struct gate_limit *limit;
 	struct str event;
 	struct str name, owner; /* empty for the total */
-	int64_t delta;          /* the low end of its range */
+	int64_t delta;          /* the low end of its range, or UNKNOWN if it has none */
 	int64_t allowed;
 	bool is_lower_bound; /* a cut-off gave it the benefit of the doubt */
-	bool is_filtered;    /* a total without the functions that were set aside */
+	bool is_filtered;    /* a total without the ignored functions */
 };
 
 typedef VEC(struct finding) finding_list;
@@ -34,15 +35,19 @@ struct verdict {
 	finding_list passed_totals;
 };
 
-bool gate_judge(struct arena *arena, const struct comparison *comparison,
-                const struct compare_options *selection, const struct gate_options *options,
+/* The event that each limit names must have been tallied. */
+bool gate_judge(struct arena *arena, const struct diff *diff, const struct gate_options *options,
                 struct diag *diag, struct verdict *verdict);
 
-/* `matched` says, for each --only, whether any function had its name. */
-bool gate_check_selection(const pattern_list *only, const bool *matched, struct diag *diag);
+/* Fails if an --only matched no function, as `matched` tells for each. */
+bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag);
 
 /* Turns into an error the first warning that the options do not let through. */
 bool gate_check_warnings(const struct gate_options *options, struct diag *diag);
+
+/* The event that a limit is for, or NULL after an error. */
+struct event_diff *gate_event(const struct diff *diff, const struct gate_limit *limit,
+                              struct diag *diag);
 
 static inline const char *gate_option_name(const struct gate_limit *limit)
 {

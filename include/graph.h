@@ -1,7 +1,4 @@
-/*
- * Internal. The call graph of both sides at once, over matched functions, and what it says about
- * why the cost changed. All of it is linear in the calls, and none of it recurses.
- */
+/* Internal. The call graph of both sides at once, over matched functions. */
 #ifndef CGDELTA_GRAPH_H
 #define CGDELTA_GRAPH_H
 
@@ -10,7 +7,6 @@
 /* One for each function of the matching. */
 struct node {
 	int64_t self[SIDES];
-
 	int64_t inclusive[SIDES]; /* recursion counts once */
 	int64_t calls[SIDES];
 	uint32_t component; /* the cycle that it is in, if only by itself */
@@ -19,8 +15,8 @@ struct node {
 
 struct edge {
 	uint32_t caller, callee;
-	bool from_nested, to_nested;
-	int64_t count[SIDES], cost[SIDES];
+	bool from_nested, to_nested; /* that end is an inner activation of a recursive function */
+	int64_t count[SIDES], cost[SIDES]; /* the cost is the callee's, inclusive */
 };
 
 /* The edges of node n are edges[first[n]] up to edges[first[n + 1]]. */
@@ -49,54 +45,5 @@ static inline int64_t change(const int64_t values[SIDES])
 
 struct graph *graph_build(struct arena *arena, const struct matching *matching,
                           const struct metric *metric);
-
-/* One caller's or callee's part in a function's change. */
-struct share {
-	const struct function *function;
-	int64_t delta;
-	int64_t calls[SIDES];
-};
-
-typedef VEC(struct share) share_list;
-
-/* self + callees + callees_rest = delta. The lists are by size of change. */
-struct explanation {
-	const struct function *function;
-	int64_t delta, self;
-	share_list callers, callees;
-	/* What the lists leave over: a root has no caller, and ways back into a cycle overlap. */
-	int64_t callers_rest, callees_rest;
-};
-
-struct explanation graph_explain(struct arena *arena, const struct graph *graph, uint32_t function);
-
-/* Finds a function by its whole name, or by a part that no other has. NONE after an error. */
-uint32_t graph_find(const struct graph *graph, const char *wanted, struct diag *diag);
-
-/* Cost that only moved between a callee and its callers. */
-struct inlining {
-	const struct function *callee, *caller; /* of several callers, the one that took most */
-	size_t callers;
-	bool is_inlined; /* now, as against in the base only */
-	int64_t moved, net;
-};
-
-struct cause {
-	const struct function *function;
-	int64_t delta; /* with its callees */
-	int64_t self;
-	const struct inlining *inlining; /* if that is all that changed; `delta` is then its net */
-	share_list callees;              /* the few that it did most to */
-	bool has_other_paths;            /* its last step carries under half of the change */
-	VEC(const struct function *) path; /* from a root, and ending with the cause */
-};
-
-struct causes {
-	VEC(struct cause) list;
-	VEC(struct inlining) inlinings;
-};
-
-/* `is_ignored` is by function. */
-struct causes graph_causes(struct arena *arena, const struct graph *graph, const bool *is_ignored);
 
 #endif

@@ -1,8 +1,81 @@
-/* Internal. Layout and escaping only: every number has been settled by now. */
+/*
+ * Internal. What is shown of a diff, and how. A view ranks the rows and picks some. For people, one
+ * document is built from that, which the table and Markdown formats print; JSON and CSV read the
+ * view directly.
+ */
 #ifndef CGDELTA_REPORT_H
 #define CGDELTA_REPORT_H
 
+#include "blame.h"
+#include "escape.h"
 #include "gate.h"
+
+enum ranking {
+	SORT_MAGNITUDE,
+	SORT_INCREASE,
+	SORT_DECREASE
+};
+
+/* None of these can change a verdict. */
+struct view_options {
+	enum ranking sort;
+	size_t top; /* 0 for all */
+	bool all;   /* unchanged rows too */
+	struct limit min_delta;
+};
+
+/* With the diff's `ignored` and `unlisted`, these add up to the total. */
+struct view {
+	VEC(const struct row *) rows;
+	struct sums more, renamed, unchanged; /* the rows that are not shown */
+};
+
+bool view_make(struct arena *arena, const struct diff *diff, const struct view_options *options,
+               struct diag *diag, struct view *view);
+
+/* The same view, with no more than `count` rows. */
+struct view view_head(struct view view, size_t count);
+
+/* What a row is ranked and drawn by: a doubtful one counts only for its least change. */
+int64_t row_weight(const struct row *row);
+
+/* All that is known of one pair. */
+struct report {
+	struct str benchmark; /* its name in a suite; otherwise empty */
+	struct diff diff;
+	struct causes causes;
+	struct explanation explanation; /* of no function, without --explain */
+	struct verdict verdict;
+	struct view view;
+	const struct diag *diag; /* for the warnings */
+};
+
+/* What is kept of a report for the suite's summary. */
+struct benchmark {
+	size_t id; /* the caller's */
+	struct str name, event;
+	struct sums total;
+	size_t changed; /* functions */
+	size_t violations;
+	struct finding first_violation;
+	size_t section_bytes;
+	bool is_detailed; /* its section follows the summary */
+};
+
+typedef VEC(struct str) str_list;
+
+struct suite {
+	VEC(struct benchmark) benchmarks;
+	str_list added, removed, skipped;
+	const struct gate_options *gate;
+	const struct diag *diag;
+
+	/* Set by suite_summarise, which also puts the worst benchmark first. */
+	size_t worse, better, failed;
+	size_t undetailed_failures; /* the format had no room for their sections */
+	bool has_geomean;
+	double geomean_percent;
+};
 
 struct style {
 	size_t width; /* 0 never shortens a name */
@@ -10,37 +83,6 @@ struct style {
 	bool is_terminal; /* it gets bars */
 	bool unicode;     /* our own marks may be more than ASCII */
 	bool ascii_names; /* the terminal cannot show more, so the rest is escaped */
-};
-
-struct report {
-	const struct comparison *comparison;
-	const struct verdict *verdict;
-	const struct diag *diag; /* for the warnings */
-	struct str benchmark;    /* its name in a suite; otherwise empty */
-};
-
-struct benchmark {
-	struct str name, event;
-	struct sums total;
-	size_t changed; /* functions */
-	size_t violations;
-	struct finding first_violation;
-	bool is_detailed; /* its section follows the summary */
-	uint64_t section_at;
-	size_t section_bytes;
-};
-
-typedef VEC(struct str) str_list;
-
-struct suite {
-	VEC(struct benchmark) benchmarks; /* worst first */
-	str_list added, removed, skipped;
-	bool has_geomean;
-	double geomean_percent;
-	size_t failed;
-	size_t undetailed_failures; /* the format had no room for their sections */
-	const struct gate_options *gate;
-	const struct diag *diag;
 };
 
 /*
@@ -53,18 +95,20 @@ struct format {
 	size_t section_budget; /* bytes for all sections together, or 0 for no limit */
 	const char *section_separator;
 	void (*pair)(struct buf *out, const struct report *report, const struct style *style);
-	void (*suite_head)(struct buf *out, const struct suite *suite, const struct style *style);
-	/* Optional. */
-	void (*suite_tail)(struct buf *out, const struct suite *suite, const struct style *style);
+	void (*suite)(struct buf *head, struct buf *tail, const struct suite *suite,
+	              const struct style *style);
 };
 
 extern const struct format format_table, format_markdown, format_json, format_csv;
 
-/* The last lines of a table, for a format that has no place for them. */
-void report_verdict(struct buf *out, const struct verdict *verdict, const struct style *style);
-void report_suite_verdict(struct buf *out, const struct suite *suite, const struct style *style);
+/* The result's texts are copies in `arena`, so that it outlives the report. */
+struct benchmark benchmark_of(struct arena *arena, const struct report *report);
 
-/* Appends text so that neither a terminal nor a CI log can take any of it for a command. */
-void escape_text(struct buf *out, struct str text);
+/* Ranks the benchmarks, takes their mean, and chooses which to detail. */
+void suite_summarise(struct suite *suite, const struct format *format);
+
+/* The table format's last lines, for a format that has no place for them. */
+void report_verdict(struct buf *out, const struct report *report);
+void report_suite_verdict(struct buf *out, const struct suite *suite);
 
 #endif

@@ -1,49 +1,53 @@
-/* The pipeline: read, compare, judge, report. Nothing is written until all of it has gone well. */
+/* Chooses what to do, and writes a pair's report. Nothing is written until all has gone well. */
 #include <unistd.h>
 
-#include "suite.h"
-
-static bool read_pair(struct reader *reader, const struct options *options)
-{
-	const char *const *paths = options->operands;
-	if (options->operand_count < SIDES)
-		return input_read(reader, options->operand_count == 1 ? paths[0] : "-", SIDES) ==
-		       READ_OK;
-	return input_read_pair(reader, paths);
-}
+#include "cli.h"
 
 static enum status pair_run(const struct options *options, struct diag *diag)
 {
-	struct arena *arena = diag->arena;
 	struct reader reader;
-	struct comparison comparison;
-	struct verdict verdict;
-	reader_start(&reader, arena, diag, options->compare.match.exact_names);
-	if (!read_pair(&reader, options) ||
-	    !compare_pair(arena, reader.pair, &options->compare, diag, &comparison) ||
-	    !gate_check_selection(&options->compare.only, comparison.only_matched, diag) ||
-	    !gate_judge(arena, &comparison, &options->compare, &options->gate, diag, &verdict) ||
-	    !gate_check_warnings(&options->gate, diag))
+	struct report report;
+	reader_start(&reader, diag->arena, diag, options->diff.match.exact_names);
+	if (!input_read_operands(&reader, options) ||
+	    !analyse(options, reader.pair, STR(""), diag, &report))
 		return STATUS_ERROR;
 
 	struct style style = terminal_style(options);
-	struct buf out = {.arena = arena};
-	struct buf aside = {.arena = arena};
-	options->format->pair(&out, &(struct report){&comparison, &verdict, diag, STR("")}, &style);
-	if (options->format->lacks_verdict && verdict.violations.len > 0)
-		report_verdict(&aside, &verdict, &(struct style){0});
+	struct buf out = {.arena = diag->arena};
+	struct buf verdict = {.arena = diag->arena};
+	bool is_over = report.verdict.violations.len > 0;
+	options->format->pair(&out, &report, &style);
+	if (options->format->lacks_verdict && is_over)
+		report_verdict(&verdict, &report);
 	output_warnings(diag);
 	if (!output_write(buf_str(&out), diag))
 		return STATUS_ERROR;
-	output_aside(buf_str(&aside));
-	return verdict.violations.len > 0 ? STATUS_OVER_LIMIT : STATUS_OK;
+	output_stderr(buf_str(&verdict));
+	return is_over ? STATUS_OVER_LIMIT : STATUS_OK;
 }
 
-static enum status run(const struct options *options, struct diag *diag)
+static enum status compare(struct options *options, struct diag *diag)
+{
+	const char *const *paths = options->operands;
+	size_t directories = 0;
+	for (size_t i = 0; i < options->operand_count; i++)
+		directories += input_is_directory(paths[i]);
+	if (directories == 1) {
+		bool is_first = input_is_directory(paths[0]);
+		fail(diag, "%s is a directory, so %s must be one too", paths[!is_first],
+		     options->operand_count == 1 ? "there must be a second, which"
+		                                 : paths[is_first]);
+		return STATUS_ERROR;
+	}
+	options_choose_top(options, directories > 0);
+	return directories > 0 ? suite_run(options, diag) : pair_run(options, diag);
+}
+
+static enum status run(struct options *options, struct diag *diag)
 {
 	bool would_wait = options->operand_count == 0 && isatty(STDIN_FILENO);
 	if (options->action == ACTION_COMPARE && !would_wait)
-		return options->is_suite ? suite_run(options, diag) : pair_run(options, diag);
+		return compare(options, diag);
 	struct buf text = {.arena = diag->arena};
 	if (options->action == ACTION_VERSION)
 		buf_add_text(&text, "cgdelta " CGDELTA_VERSION "\n");
@@ -51,7 +55,7 @@ static enum status run(const struct options *options, struct diag *diag)
 		options_help(&text);
 	if (options->action != ACTION_COMPARE)
 		return output_write(buf_str(&text), diag) ? STATUS_OK : STATUS_ERROR;
-	output_aside(buf_str(&text));
+	output_stderr(buf_str(&text));
 	return STATUS_ERROR;
 }
 

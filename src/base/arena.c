@@ -1,18 +1,18 @@
+/* An arena is a list of malloc's blocks. Short texts share a block, as there are millions. */
 #include "arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "diag.h"
-
 enum {
-	TEXT_BLOCK_BYTES = 64 << 10
+	TEXT_BLOCK_BYTES = 64 << 10,
+	FAILURE_STATUS = 2 /* as for any other error */
 };
 
 /* Each array is a block of its own, so that it can grow without leaving a copy behind. */
-union block {
+union allocation {
 	struct {
-		union block *previous, *next;
+		union allocation *previous, *next;
 	} link;
 	max_align_t alignment;
 };
@@ -20,17 +20,17 @@ union block {
 _Noreturn void out_of_memory(void)
 {
 	fputs("cgdelta: out of memory\n", stderr);
-	_Exit(STATUS_ERROR);
+	_Exit(FAILURE_STATUS);
 }
 
 static size_t block_bytes(size_t count, size_t size)
 {
-	if (count > (SIZE_MAX - sizeof(union block)) / size)
+	if (count > (SIZE_MAX - sizeof(union allocation)) / size)
 		out_of_memory();
-	return sizeof(union block) + count * size;
+	return sizeof(union allocation) + count * size;
 }
 
-static void *attach(struct arena *arena, union block *block)
+static void *attach(struct arena *arena, union allocation *block)
 {
 	if (block == NULL)
 		out_of_memory();
@@ -42,11 +42,11 @@ static void *attach(struct arena *arena, union block *block)
 	return block + 1;
 }
 
-static union block *detach(struct arena *arena, void *array)
+static union allocation *detach(struct arena *arena, void *array)
 {
 	if (array == NULL)
 		return NULL;
-	union block *block = (union block *)array - 1;
+	union allocation *block = (union allocation *)array - 1;
 	if (block->link.previous != NULL)
 		block->link.previous->link.next = block->link.next;
 	else
@@ -102,7 +102,7 @@ void arena_absorb(struct arena *arena, struct arena *other)
 
 void arena_free(struct arena *arena)
 {
-	for (union block *block = arena->blocks, *next = NULL; block != NULL; block = next) {
+	for (union allocation *block = arena->blocks, *next = NULL; block != NULL; block = next) {
 		next = block->link.next;
 		free(block);
 	}

@@ -1,5 +1,4 @@
-/* How wide text is. wcwidth would answer by the locale, and the same input must give the same
- * bytes. */
+/* How wide text is. wcwidth would answer by the locale, which must not change our output. */
 #include "str.h"
 
 static size_t character_columns(uint32_t code)

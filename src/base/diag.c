@@ -1,3 +1,4 @@
+/* Formats errors and warnings into the arena, for the program's edge to print. */
 #include "diag.h"
 
 #include <inttypes.h>

@@ -1,3 +1,7 @@
+/*
+ * People bring their patterns from cg_diff, which has Perl's. They are translated to POSIX, which
+ * libc can match; what cannot be translated is refused, not taken for something else.
+ */
 #include "pattern.h"
 
 #include "capacity.h"
@@ -90,13 +94,13 @@ static bool compile(pattern_list *list, struct pattern pattern, struct str expre
 	struct buf posix = {.arena = diag->arena};
 	const char *problem = translate(&posix, expression);
 	if (problem != NULL)
-		return fail(diag, "--%s '%s': %s", option, pattern.source, problem);
+		return fail(diag, "%s '%s': %s", option, pattern.source, problem);
 	pattern.regex = NEW(diag->arena, regex_t, 1);
 	int code = regcomp(pattern.regex, buf_terminated(&posix), REG_EXTENDED | flags);
 	if (code != 0) {
 		char reason[128];
 		regerror(code, pattern.regex, reason, sizeof reason);
-		return fail(diag, "--%s '%s': %s", option, pattern.source, reason);
+		return fail(diag, "%s '%s': %s", option, pattern.source, reason);
 	}
 	VEC_PUSH(diag->arena, *list, pattern);
 	return true;
@@ -106,7 +110,7 @@ bool pattern_add_search(pattern_list *list, const char *source, const char *opti
                         struct diag *diag)
 {
 	if (source[0] == '\0')
-		return fail(diag, "--%s: an empty expression would match every function", option);
+		return fail(diag, "%s: an empty expression would match every function", option);
 	struct pattern pattern = {.source = source};
 	return compile(list, pattern, str_from(source), REG_NOSUB, option, diag);
 }
@@ -161,7 +165,7 @@ bool pattern_add_rewrite(pattern_list *list, const char *source, const char *opt
 	if (source[0] != 's' || is_alnum(delimiter) || !take_part(&flags, delimiter, &expression) ||
 	    !take_part(&flags, delimiter, &pattern.replacement) || expression.len == 0 ||
 	    strspn(flags.ptr, "gi") != flags.len)
-		return fail(diag, "--%s '%s': expected s/RE/TEXT/, then g or i if needed", option,
+		return fail(diag, "%s '%s': expected s/RE/TEXT/, then g or i if needed", option,
 		            source);
 	pattern.global = str_has(flags, "g");
 	if (!compile(list, pattern, expression, str_has(flags, "i") ? REG_ICASE : 0, option, diag))
@@ -171,7 +175,7 @@ bool pattern_add_rewrite(pattern_list *list, const char *source, const char *opt
 		if (group < 0)
 			take_literal(&text);
 		else if ((size_t)group > list->at[list->len - 1].regex->re_nsub)
-			return fail(diag, "--%s '%s': there is no group %d", option, source, group);
+			return fail(diag, "%s '%s': there is no group %d", option, source, group);
 	}
 	return true;
 }

@@ -1,66 +1,31 @@
 /* Opens the inputs, and reads two large files side by side. */
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli.h"
-#include "progress.h"
 
 enum {
-	WORTH_A_THREAD = 2 << 20, /* bytes; below it, one thread is as fast and needs less memory */
-	THREAD_STACK = 512 << 10,
+	WORTH_A_THREAD =
+	        512 << 10 /* bytes; below it, one thread is as fast and needs less memory */
 };
 
-static enum read_result read_path(struct reader *reader, const char *path, enum side side)
+enum read_result input_read(struct reader *reader, const char *path, enum side side)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
-	struct input input = {is_stdin ? STDIN_FILENO : open(path, O_RDONLY),
+	struct input input = {is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
 	                      is_stdin ? "(standard input)" : path, progress_add};
 	if (input.fd < 0) {
 		fail(reader->diag, "%s: %s", path, strerror(errno));
 		return READ_BROKEN;
 	}
 	enum read_result result =
-	        side == SIDES ? read_both(reader, &input) : read_side(reader, &input, side);
+	        side == NO_SIDE ? read_both(reader, &input) : read_side(reader, &input, side);
 	if (!is_stdin)
 		close(input.fd);
 	return result;
-}
-
-enum read_result input_read(struct reader *reader, const char *path, enum side side)
-{
-	progress_expect(0);
-	enum read_result result = read_path(reader, path, side);
-	progress_wipe();
-	return result;
-}
-
-/* The candidate is read with nothing shared: its own arena, names and diag. */
-struct errand {
-	const char *path;
-	struct arena arena;
-	struct diag diag;
-	struct reader reader;
-};
-
-static void *run_errand(void *argument)
-{
-	struct errand *errand = argument;
-	read_path(&errand->reader, errand->path, CAND);
-	return NULL;
-}
-
-static bool start_thread(pthread_t *thread, struct errand *errand)
-{
-	pthread_attr_t attributes;
-	if (pthread_attr_init(&attributes) != 0)
-		return false;
-	bool is_started = pthread_attr_setstacksize(&attributes, THREAD_STACK) == 0 &&
-	                  pthread_create(thread, &attributes, run_errand, errand) == 0;
-	pthread_attr_destroy(&attributes);
-	return is_started;
 }
 
 /* 0 for a pipe, which might never end, and so must not be waited for once the base has failed. */
@@ -72,28 +37,44 @@ static uint64_t file_size(const char *path)
 	return is_file ? (uint64_t)status.st_size : 0;
 }
 
-static void read_side_by_side(struct reader *reader, const char *const paths[SIDES])
+/* Each side is read with nothing shared: the candidate has its own arena, names and diag. */
+struct two_readers {
+	const char *const *paths;
+	struct reader *readers[SIDES];
+	atomic_uint next_side;
+};
+
+static void *read_sides(void *argument)
 {
-	struct errand errand = {paths[CAND], .diag.arena = &errand.arena};
-	reader_start(&errand.reader, &errand.arena, &errand.diag, reader->keep_callers);
-	pthread_t thread;
-	bool has_thread = start_thread(&thread, &errand);
-	read_path(reader, paths[BASE], BASE);
-	if (has_thread)
-		pthread_join(thread, NULL);
-	else
-		run_errand(&errand);
-	reader_adopt(reader, &errand.reader, CAND);
+	struct two_readers *job = argument;
+	for (unsigned side; (side = atomic_fetch_add(&job->next_side, 1)) < SIDES;)
+		input_read(job->readers[side], job->paths[side], (enum side)side);
+	return NULL;
 }
 
-bool input_read_pair(struct reader *reader, const char *const paths[SIDES])
+static void read_side_by_side(struct reader *reader, const char *const paths[SIDES])
 {
-	uint64_t sizes[SIDES] = {file_size(paths[BASE]), file_size(paths[CAND])};
-	progress_expect(sizes[BASE] > 0 && sizes[CAND] > 0 ? sizes[BASE] + sizes[CAND] : 0);
-	if (sizes[BASE] >= WORTH_A_THREAD && sizes[CAND] >= WORTH_A_THREAD)
+	struct arena arena = {0};
+	struct diag diag = {.arena = &arena};
+	struct reader other;
+	reader_start(&other, &arena, &diag, reader->keep_callers);
+	workers_run(SIDES, read_sides, &(struct two_readers){paths, {reader, &other}, BASE});
+	reader_adopt(reader, &other, CAND);
+}
+
+bool input_read_operands(struct reader *reader, const struct options *options)
+{
+	const char *const *paths = options->operands;
+	bool has_two = options->operand_count == SIDES;
+	uint64_t base_size = has_two ? file_size(paths[BASE]) : 0;
+	uint64_t cand_size = has_two ? file_size(paths[CAND]) : 0;
+	progress_start(base_size > 0 && cand_size > 0 ? base_size + cand_size : 0);
+	if (!has_two)
+		input_read(reader, options->operand_count == 1 ? paths[0] : "-", NO_SIDE);
+	else if (base_size >= WORTH_A_THREAD && cand_size >= WORTH_A_THREAD)
 		read_side_by_side(reader, paths);
-	else if (read_path(reader, paths[BASE], BASE) == READ_OK)
-		read_path(reader, paths[CAND], CAND);
+	else if (input_read(reader, paths[BASE], BASE) == READ_OK)
+		input_read(reader, paths[CAND], CAND);
 	progress_wipe();
 	return !reader->diag->failed;
 }

@@ -4,21 +4,28 @@
 
 #include "cli.h"
 
-struct setting {
-	struct options *options;
-	const struct option_spec *spec;
-	const char *value;
-	size_t choice; /* the value's place among the choices */
-	struct diag *diag;
+/* How an option's value is read, and so the type of the field that it goes to. */
+enum option_kind {
+	OPTION_FLAG,           /* bool */
+	OPTION_COUNT,          /* int64_t */
+	OPTION_NAME,           /* const char * */
+	OPTION_CHOICE,         /* an enum, in the order of the choices */
+	OPTION_SEARCH,         /* pattern_list */
+	OPTION_REWRITE,        /* pattern_list */
+	OPTION_MIN_DELTA,      /* struct limit */
+	OPTION_TOTAL_LIMIT,    /* struct gate_options */
+	OPTION_FUNCTION_LIMIT, /* struct gate_options */
+	OPTION_HELP,           /* enum action */
+	OPTION_VERSION         /* enum action */
 };
 
 struct option_spec {
 	const char *name;
 	char letter;          /* or 0 */
-	const char *argument; /* NULL for a flag */
-	const char *choices;  /* separated by |, or NULL */
-	bool (*set)(const struct setting *setting);
-	const char *help;
+	const char *argument; /* NULL if it takes none */
+	enum option_kind kind;
+	size_t field;     /* its offset in struct options */
+	const char *help; /* a choice's ends with the choices, separated by | */
 };
 
 /* Ends with one that has no name. */

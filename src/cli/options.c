@@ -1,4 +1,6 @@
 /* Arguments, by GNU habits; but long names are never abbreviated, so a new one breaks no script. */
+#include <stdio.h>
+
 #include "option_table.h"
 
 enum {
@@ -53,6 +55,64 @@ struct parser {
 	struct diag *diag;
 };
 
+static struct str choices_of(const struct option_spec *spec)
+{
+	struct str help = str_from(spec->help);
+	return str_tail(help, str_span_back(help, is_not_blank));
+}
+
+static bool store_choice(const struct option_spec *spec, const char *value, void *field,
+                         struct diag *diag)
+{
+	_Static_assert(sizeof(enum grouping) == sizeof(unsigned), "a choice is stored as unsigned");
+	unsigned choice = 0;
+	for (struct str rest = choices_of(spec); !str_is(str_next_field(&rest, '|'), value);
+	     choice++)
+		if (rest.len == 0)
+			return fail(diag, "--%s '%s': expected %s", spec->name, value,
+			            choices_of(spec).ptr);
+	memcpy(field, &choice, sizeof choice);
+	return true;
+}
+
+static bool store(const struct option_spec *spec, const char *value, void *field, struct diag *diag)
+{
+	char option[LONGEST_NAME];
+	snprintf(option, sizeof option, "--%s", spec->name);
+	struct gate_limit limit = {.is_per_function = spec->kind == OPTION_FUNCTION_LIMIT};
+	switch (spec->kind) {
+	case OPTION_COUNT:
+		return (count_parse(str_from(value), field) == COUNT_OK && value[0] != '-') ||
+		       fail(diag, "%s '%s': expected a whole number, 0 or more", option, value);
+	case OPTION_NAME:
+		*(const char **)field = value;
+		return value[0] != '\0' || fail(diag, "%s: the name is empty", option);
+	case OPTION_CHOICE:
+		return store_choice(spec, value, field, diag);
+	case OPTION_SEARCH:
+		return pattern_add_search(field, value, option, diag);
+	case OPTION_REWRITE:
+		return pattern_add_rewrite(field, value, option, diag);
+	case OPTION_MIN_DELTA:
+		return limit_parse(value, option, field, diag) &&
+		       (((struct limit *)field)->event.len == 0 ||
+		        fail(diag, "%s is for the compared event; choose that with --event",
+		             option));
+	case OPTION_TOTAL_LIMIT:
+	case OPTION_FUNCTION_LIMIT:
+		if (!limit_parse(value, option, &limit.limit, diag))
+			return false;
+		VEC_PUSH(diag->arena, ((struct gate_options *)field)->limits, limit);
+		return true;
+	case OPTION_FLAG:
+		*(bool *)field = true;
+		return true;
+	default:
+		*(enum action *)field = spec->kind == OPTION_HELP ? ACTION_HELP : ACTION_VERSION;
+		return true;
+	}
+}
+
 /* `value` is NULL if none was attached to the option. */
 static bool apply(struct parser *parser, const struct option_spec *spec, const char *value)
 {
@@ -60,16 +120,9 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
 		return fail(parser->diag, "--%s takes no value", spec->name);
 	if (spec->argument != NULL && value == NULL && (value = *parser->next++) == NULL)
 		return fail(parser->diag, "--%s needs a value: %s", spec->name,
-		            spec->choices != NULL ? spec->choices : spec->argument);
-	struct setting setting = {parser->options, spec, value, 0, parser->diag};
-	if (spec->choices != NULL && value != NULL) {
-		for (struct str rest = str_from(spec->choices);
-		     !str_is(str_next_field(&rest, '|'), value); setting.choice++)
-			if (rest.len == 0)
-				return fail(parser->diag, "--%s '%s': expected %s", spec->name,
-				            value, spec->choices);
-	}
-	return spec->set(&setting);
+		            spec->kind == OPTION_CHOICE ? choices_of(spec).ptr : spec->argument);
+	return store(spec, value != NULL ? value : "", (char *)parser->options + spec->field,
+	             parser->diag);
 }
 
 static bool parse_long(struct parser *parser, const char *text)
@@ -100,48 +153,36 @@ static bool parse_letters(struct parser *parser, const char *letters)
 	return true;
 }
 
-static bool check_operands(struct options *options, struct diag *diag)
+static bool check_combinations(const struct options *options, struct diag *diag)
 {
 	const char *const *paths = options->operands;
-	size_t directories = 0;
-	for (size_t i = 0; i < options->operand_count; i++)
-		directories += input_is_directory(paths[i]);
-	options->is_suite = directories == SIDES;
-	if (directories == 1) {
-		bool is_first = input_is_directory(paths[0]);
-		return fail(diag, "%s is a directory, so %s must be one too", paths[!is_first],
-		            options->operand_count == 1 ? "there must be a second, which"
-		                                        : paths[is_first]);
-	}
 	if (options->operand_count == SIDES && strcmp(paths[BASE], "-") == 0 &&
 	    strcmp(paths[CAND], "-") == 0)
 		return fail(diag, "standard input can be only one of the two sides");
-	if (options->is_suite && options->compare.explain != NULL)
-		return fail(diag, "--explain is for one pair of profiles, not two directories");
-	if (options->format == &format_csv && options->compare.explain != NULL)
+	if (options->format_name == FORMAT_CSV && options->explain != NULL)
 		return fail(diag, "--explain has no place in CSV; use --format json");
 	return true;
 }
 
-static size_t rows_to_show(const struct options *options)
+void options_choose_top(struct options *options, bool is_suite)
 {
 	enum {
 		FOR_A_PAIR = 20,
 		FOR_A_BENCHMARK = 10
 	};
 	if (options->top != UNKNOWN)
-		return (size_t)count_min(options->top, INT32_MAX);
-	if (options->compare.all || !options->format->is_for_people)
-		return 0;
-	return options->is_suite ? FOR_A_BENCHMARK : FOR_A_PAIR;
+		options->view.top = (size_t)count_min(options->top, INT32_MAX);
+	else if (!options->view.all && options->format->is_for_people)
+		options->view.top = is_suite ? FOR_A_BENCHMARK : FOR_A_PAIR;
 }
 
 bool options_parse(struct options *options, int argc, char *const *argv, struct diag *diag)
 {
-	*options = (struct options){.compare.base_total = UNKNOWN,
-	                            .format = &format_table,
-	                            .top = UNKNOWN,
-	                            .width = UNKNOWN};
+	static const struct format *const formats[] = {[FORMAT_TABLE] = &format_table,
+	                                               [FORMAT_MARKDOWN] = &format_markdown,
+	                                               [FORMAT_JSON] = &format_json,
+	                                               [FORMAT_CSV] = &format_csv};
+	*options = (struct options){.diff.base_total = UNKNOWN, .top = UNKNOWN, .width = UNKNOWN};
 	struct parser parser = {options, argv + (argc > 0), diag};
 	bool takes_options = true;
 	while (*parser.next != NULL && options->action == ACTION_COMPARE) {
@@ -159,16 +200,14 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 			return false;
 		}
 	}
-	if (options->action == ACTION_COMPARE && !check_operands(options, diag))
-		return false;
-	options->compare.top = rows_to_show(options);
-	return true;
+	options->format = formats[options->format_name];
+	return options->action != ACTION_COMPARE || check_combinations(options, diag);
 }
 
 void options_free(struct options *options)
 {
-	patterns_free(&options->compare.only);
-	patterns_free(&options->compare.ignore);
-	patterns_free(&options->compare.match.function_rewrites);
-	patterns_free(&options->compare.match.file_rewrites);
+	patterns_free(&options->diff.only);
+	patterns_free(&options->diff.ignore);
+	patterns_free(&options->diff.match.function_rewrites);
+	patterns_free(&options->diff.match.file_rewrites);
 }

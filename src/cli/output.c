@@ -1,3 +1,4 @@
+/* All writing to the two standard streams. */
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -36,7 +37,7 @@ bool output_write(struct str text, struct diag *diag)
 	       fail(diag, "cannot write the report: %s", strerror(error));
 }
 
-void output_aside(struct str text)
+void output_stderr(struct str text)
 {
 	write_all(STDERR_FILENO, text);
 }
@@ -47,7 +48,7 @@ static void output_message(struct arena *arena, const char *label, struct str me
 	buf_add_text(&line, label);
 	escape_text(&line, message);
 	buf_add_byte(&line, '\n');
-	output_aside(buf_str(&line));
+	output_stderr(buf_str(&line));
 	arena_release(arena, line.ptr);
 }
 

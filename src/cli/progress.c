@@ -1,5 +1,4 @@
-#include "progress.h"
-
+/* Shows how far reading has got. It is the program's one piece of global state. */
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>
@@ -7,10 +6,9 @@
 
 #include "cli.h"
 
-/* One for the whole run, so that a long suite of small files shows progress too. */
 static struct {
 	pthread_mutex_t lock;
-	bool has_begun, is_wanted;
+	bool is_wanted;
 	double next_at;
 	uint64_t bytes, expected;
 	int shown; /* columns to wipe */
@@ -23,12 +21,9 @@ static double seconds_now(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-void progress_expect(uint64_t bytes)
+void progress_start(uint64_t expected_bytes)
 {
-	progress.expected = bytes;
-	if (progress.has_begun)
-		return;
-	progress.has_begun = true;
+	progress.expected = expected_bytes;
 	progress.is_wanted = isatty(STDERR_FILENO);
 	progress.next_at = seconds_now() + 1;
 }
@@ -49,7 +44,7 @@ void progress_add(uint64_t bytes)
 		                 progress.expected > 0
 		                         ? count_text((int64_t)(progress.expected / 1000000)).text
 		                         : "");
-		output_aside(str_from(line));
+		output_stderr(str_from(line));
 	}
 	pthread_mutex_unlock(&progress.lock);
 }
@@ -60,6 +55,6 @@ void progress_wipe(void)
 	if (progress.shown == 0)
 		return;
 	snprintf(line, sizeof line, "\r%*s\r", progress.shown, "");
-	output_aside(str_from(line));
+	output_stderr(str_from(line));
 	progress.shown = 0;
 }

@@ -1,3 +1,4 @@
+/* Finds out what standard output can show: its width, colour and Unicode. */
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <termios.h>

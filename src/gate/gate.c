@@ -1,33 +1,35 @@
+/*
+ * Holds each total and function against its limits. A cut-off gets the benefit of the doubt: only
+ * the low end of a range can fail, and where the high end would, there is a warning.
+ */
 #include "gate.h"
 
+/* One limit at work. */
 struct judge {
 	struct arena *arena;
-	const struct comparison *comparison;
-	const struct compare_options *selection;
+	const struct diff *diff;
 	struct diag *diag;
 	struct verdict *verdict;
 	const struct gate_limit *limit;
-	const struct metric *metric;
+	const struct event_diff *event;
 };
 
 static bool cannot_judge(const struct judge *judge, enum side side, const char *reason)
 {
-	const struct pair *pair = judge->comparison->pair;
 	return fail(judge->diag, "%s %s cannot be judged: %s %s", gate_option_name(judge->limit),
-	            judge->limit->limit.text,
-	            pair->profiles[pair->is_difference ? CAND : side].path, reason);
+	            judge->limit->limit.text, judge->diff->paths[side], reason);
 }
 
-/* A cut-off gets the benefit of the doubt: the low end of the range, against the largest base. */
+/* The low end of the range, against the allowance for the largest base. */
 static struct finding weigh(const struct judge *judge, const struct row *row)
 {
 	bool is_unbounded = row->delta_min == UNKNOWN;
 	return (struct finding){
 	        .limit = judge->limit,
-	        .event = judge->metric->name,
+	        .event = judge->event->metric.name,
 	        .name = row->name,
 	        .owner = row->owner,
-	        .delta = is_unbounded ? -INT64_MAX : row->delta_min,
+	        .delta = row->delta_min,
 	        .allowed = is_unbounded
 	                           ? 0
 	                           : limit_allowance(&judge->limit->limit, row->most[BASE]).whole,
@@ -51,40 +53,9 @@ static void warn_cannot_tell(const struct judge *judge, const char *subject)
 	        gate_option_name(judge->limit), judge->limit->limit.text, subject);
 }
 
-/* With --only, the sum of what is kept; with --ignore alone, the total less what is not. */
-static struct row total_left(const struct judge *judge, struct row total)
-{
-	const struct comparison *comparison = judge->comparison;
-	bool sums_kept = judge->selection->only.len > 0;
-	row_list rows = tally_functions(judge->arena, comparison, judge->metric);
-	struct row sum = {0};
-	for (size_t i = 0; i < rows.len; i++) {
-		if (comparison->is_ignored[i] == sums_kept)
-			continue;
-		sum.cost[BASE] = count_plus(sum.cost[BASE], rows.at[i].cost[BASE]);
-		sum.most[BASE] = count_plus(sum.most[BASE], rows.at[i].most[BASE]);
-		sum.delta_min = count_plus(sum.delta_min, rows.at[i].delta_min);
-		sum.delta_max = count_plus(sum.delta_max, rows.at[i].delta_max);
-	}
-	if (sums_kept) /* a function that neither side lists may be one of them */
-		sum.delta_max = count_plus(sum.delta_max, judge->metric->events[CAND]->rest_bound);
-	else
-		sum = (struct row){.cost[BASE] = count_minus(total.cost[BASE], sum.most[BASE]),
-		                   .most[BASE] = count_minus(total.cost[BASE], sum.cost[BASE]),
-		                   .delta_min = count_minus(total.delta, sum.delta_max),
-		                   .delta_max = count_minus(total.delta, sum.delta_min)};
-	/* A difference does not say what the functions set aside cost, so the whole base stands. */
-	if (comparison->pair->is_difference)
-		sum.cost[BASE] = sum.most[BASE] = total.cost[BASE];
-	else
-		sum.cost[BASE] = count_max(sum.cost[BASE], 0);
-	return sum;
-}
-
 static bool judge_total(const struct judge *judge)
 {
-	struct sums sums = metric_total(judge->comparison, judge->metric);
-	bool is_filtered = judge->selection->only.len + judge->selection->ignore.len > 0;
+	struct sums sums = judge->event->total;
 	if (sums.delta == UNKNOWN)
 		return cannot_judge(
 		        judge, sums.cost[BASE] == UNKNOWN ? BASE : CAND,
@@ -94,17 +65,10 @@ static bool judge_total(const struct judge *judge)
 		        judge, CAND,
 		        "is a ready-made diff, so a percentage has no base; give a count, "
 		        "or --base-total for the compared event");
-	struct row total = {.cost[BASE] = sums.cost[BASE],
-	                    .most[BASE] = sums.cost[BASE],
-	                    .delta = sums.delta,
-	                    .delta_min = sums.delta,
-	                    .delta_max = sums.delta};
-	if (is_filtered)
-		total = total_left(judge, total);
-	struct finding finding = weigh(judge, &total);
-	finding.is_filtered = is_filtered;
+	struct finding finding = weigh(judge, &judge->event->chosen);
+	finding.is_filtered = diff_is_filtered(judge->diff);
 	bool is_over = finding.delta > finding.allowed;
-	if (!is_over && could_be_over(judge, &total))
+	if (!is_over && could_be_over(judge, &judge->event->chosen))
 		warn_cannot_tell(judge, "a total");
 	finding_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
 	VEC_PUSH(judge->arena, *list, finding);
@@ -113,18 +77,16 @@ static bool judge_total(const struct judge *judge)
 
 static bool judge_functions(const struct judge *judge)
 {
-	const struct comparison *comparison = judge->comparison;
-	if (judge->limit->limit.has_percentage && comparison->pair->is_difference)
+	if (judge->limit->limit.has_percentage && !judge->diff->has_sides)
 		return cannot_judge(
 		        judge, CAND,
 		        "is a ready-made diff, so its functions have no base; give a count");
-	/* A function that the candidate does not list may be new, and cost as much as a hidden row.
-	 */
-	int64_t hidden = judge->metric->events[CAND]->row_bound;
+	/* A function that the candidate does not list may be new, and cost up to the cut-off. */
+	int64_t hidden = judge->event->metric.events[CAND]->row_bound;
 	bool could_hide = hidden == UNKNOWN || hidden > judge->limit->limit.count;
-	row_list rows = tally_functions(judge->arena, comparison, judge->metric);
+	row_list rows = judge->event->functions;
 	for (size_t i = 0; i < rows.len; i++) {
-		if (comparison->is_ignored[i] || !could_be_over(judge, &rows.at[i]))
+		if (rows.at[i].is_ignored || !could_be_over(judge, &rows.at[i]))
 			continue;
 		struct finding finding = weigh(judge, &rows.at[i]);
 		if (finding.delta > finding.allowed)
@@ -132,7 +94,6 @@ static bool judge_functions(const struct judge *judge)
 		else
 			could_hide = true;
 	}
-	arena_release(judge->arena, rows.at);
 	if (could_hide)
 		warn_cannot_tell(judge, "a function");
 	return true;
@@ -152,47 +113,45 @@ static int compare_findings(const void *left, const void *right)
 	return order != 0 ? order : str_compare(a->owner, b->owner);
 }
 
-static bool ignores_everything(const struct comparison *comparison)
+struct event_diff *gate_event(const struct diff *diff, const struct gate_limit *limit,
+                              struct diag *diag)
 {
-	for (size_t i = 0; i < comparison->matching.functions.len; i++)
-		if (!comparison->is_ignored[i])
-			return false;
-	return true;
+	struct str name = limit->limit.event;
+	return name.len > 0 ? diff_find_event(diff, name, diag) : diff->compared;
 }
 
-bool gate_judge(struct arena *arena, const struct comparison *comparison,
-                const struct compare_options *selection, const struct gate_options *options,
+static bool judge_limit(const struct judge *judge)
+{
+	const struct gate_limit *limit = judge->limit;
+	for (const struct gate_limit *earlier = judge->verdict->options->limits.at; earlier < limit;
+	     earlier++)
+		if (gate_event(judge->diff, earlier, judge->diag) == judge->event &&
+		    earlier->is_per_function == limit->is_per_function)
+			return fail(judge->diag,
+			            "%s is given twice for %.*s; to allow a percentage "
+			            "plus a count, write 2%%+1000",
+			            gate_option_name(limit), STR_ARG(judge->event->metric.name));
+	if (!judge->diff->has_own_costs &&
+	    (limit->is_per_function || diff_is_filtered(judge->diff)))
+		return cannot_judge(judge, CAND, "lists inclusive costs, not each function's own");
+	return limit->is_per_function ? judge_functions(judge) : judge_total(judge);
+}
+
+bool gate_judge(struct arena *arena, const struct diff *diff, const struct gate_options *options,
                 struct diag *diag, struct verdict *verdict)
 {
 	*verdict = (struct verdict){.options = options};
-	if (options->limits.len > 0 && selection->ignore.len > 0 && ignores_everything(comparison))
+	if (options->limits.len > 0 && diff->options->ignore.len > 0 &&
+	    memchr(diff->is_ignored, false, diff->matching.functions.len) == NULL)
 		warning_add(
 		        diag, WARN_CANNOT_TELL,
 		        "--ignore sets every function of %s aside, so the gate has none to judge",
-		        comparison->pair->profiles[CAND].path);
-	const struct metric **judged = NEW(arena, const struct metric *, options->limits.len);
+		        diff->paths[CAND]);
+	struct judge judge = {.arena = arena, .diff = diff, .diag = diag, .verdict = verdict};
 	for (size_t i = 0; i < options->limits.len; i++) {
-		const struct gate_limit *limit = &options->limits.at[i];
-		judged[i] = limit->limit.event.len > 0
-		                    ? metric_find(comparison, limit->limit.event, diag)
-		                    : comparison->metric;
-		if (judged[i] == NULL)
-			return false;
-		for (size_t earlier = 0; earlier < i; earlier++)
-			if (judged[earlier] == judged[i] &&
-			    options->limits.at[earlier].is_per_function == limit->is_per_function)
-				return fail(diag,
-				            "%s is given twice for %.*s; to allow a percentage "
-				            "plus a count, write 2%%+1000",
-				            gate_option_name(limit), STR_ARG(judged[i]->name));
-		struct judge judge = {arena,   comparison, selection, diag,
-		                      verdict, limit,      judged[i]};
-		bool needs_own_costs =
-		        limit->is_per_function || selection->only.len + selection->ignore.len > 0;
-		if (needs_own_costs && comparison->pair->profiles[CAND].kind == PROFILE_INCLUSIVE)
-			return cannot_judge(&judge, CAND,
-			                    "lists inclusive costs, not each function's own");
-		if (!(limit->is_per_function ? judge_functions(&judge) : judge_total(&judge)))
+		judge.limit = &options->limits.at[i];
+		judge.event = gate_event(diff, judge.limit, diag);
+		if (judge.event == NULL || !judge_limit(&judge))
 			return false;
 	}
 	sort(verdict->violations.at, verdict->violations.len, sizeof *verdict->violations.at,
@@ -200,7 +159,7 @@ bool gate_judge(struct arena *arena, const struct comparison *comparison,
 	return true;
 }
 
-bool gate_check_selection(const pattern_list *only, const bool *matched, struct diag *diag)
+bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag)
 {
 	for (size_t i = 0; i < only->len; i++)
 		if (!matched[i])
@@ -210,6 +169,7 @@ bool gate_check_selection(const pattern_list *only, const bool *matched, struct 
 
 bool gate_check_warnings(const struct gate_options *options, struct diag *diag)
 {
+	/* A run that broke looks like an improvement, so these must not pass a limit. */
 	static const char *const broken_runs[] = {
 	        WARN_CANDIDATE_TINY,    WARN_NOTHING_MEASURED,  WARN_PERCENT_MISMATCH,
 	        WARN_PARTIAL_RUN,       WARN_NO_SUMMARY,        WARN_SEVERAL_RUNS,

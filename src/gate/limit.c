@@ -1,3 +1,4 @@
+/* A percentage is kept as a fraction of integers, so that no verdict depends on rounding. */
 #include "limit.h"
 
 static bool parse_percentage(struct str text, struct limit *limit)
@@ -48,10 +49,10 @@ bool limit_parse(const char *text, const char *option, struct limit *limit, stru
 	    (!has_two_parts || parse_part(str_trim(rest), limit, &has_count)))
 		return true;
 	if (str_has(first, ".") && parse_percentage(first, &(struct limit){0}))
-		return fail(diag, "--%s %s: a count is a whole number; did you mean %.*s%%?",
-		            option, text, STR_ARG(first));
+		return fail(diag, "%s %s: a count is a whole number; did you mean %.*s%%?", option,
+		            text, STR_ARG(first));
 	return fail(diag,
-	            "--%s '%s': expected a percentage (2%%), a count (1000) or both (2%%+1000), "
+	            "%s '%s': expected a percentage (2%%), a count (1000) or both (2%%+1000), "
 	            "after EVENT= if it is for another event",
 	            option, text);
 }

@@ -1,8 +1,7 @@
 /* RFC 4180: a record for each row, and nothing else. */
 #include <inttypes.h>
 
-#include "escape.h"
-#include "grid.h"
+#include "table.h"
 
 #define HEADER "name,owner,was,status,base,cand,delta,delta_min,delta_max,doubtful\r\n"
 
@@ -16,8 +15,8 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 {
 	(void)style;
 	buf_add_text(out, report->benchmark.len > 0 ? "" : HEADER);
-	for (size_t i = 0; i < report->comparison->rows.len; i++) {
-		const struct row *row = &report->comparison->rows.at[i];
+	for (size_t i = 0; i < report->view.rows.len; i++) {
+		const struct row *row = report->view.rows.at[i];
 		if (report->benchmark.len > 0)
 			add_text(out, report->benchmark);
 		add_text(out, row->name);
@@ -35,17 +34,18 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	}
 }
 
-static void write_suite_head(struct buf *out, const struct suite *suite, const struct style *style)
+static void write_suite(struct buf *head, struct buf *tail, const struct suite *suite,
+                        const struct style *style)
 {
+	(void)tail;
 	(void)suite;
 	(void)style;
-	buf_add_text(out, "benchmark," HEADER);
+	buf_add_text(head, "benchmark," HEADER);
 }
 
 const struct format format_csv = {
-
         .lacks_verdict = true,
         .section_separator = "",
         .pair = write_pair,
-        .suite_head = write_suite_head,
+        .suite = write_suite,
 };

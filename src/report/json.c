@@ -1,8 +1,7 @@
 /* For scripts. Fields are only ever added; cgdelta-formats(5) describes each. */
 #include <inttypes.h>
 
-#include "escape.h"
-#include "grid.h"
+#include "table.h"
 
 /* Separators are worked out from what came before, so that no writer counts its items. */
 static void separate(struct buf *out, const char *space)
@@ -103,10 +102,10 @@ static void finish_total(struct buf *out, const struct sums *sums)
 	buf_add_text(out, "}");
 }
 
-static void put_sums(struct buf *out, const struct comparison *comparison, const struct sums *sums,
+static void put_sums(struct buf *out, const struct diff *diff, const struct sums *sums,
                      bool has_count)
 {
-	if (comparison->rows_overlap) {
+	if (diff->rows_overlap) {
 		buf_add_text(out, "null");
 		return;
 	}
@@ -124,11 +123,11 @@ static void add_function(struct buf *out, struct str name, struct str owner)
 	put_text(key(out, "owner"), owner);
 }
 
-static void add_rows(struct buf *out, const struct comparison *comparison)
+static void add_rows(struct buf *out, const struct diff *diff, const struct view *view)
 {
 	buf_add_text(field(out, "rows"), "[");
-	for (size_t i = 0; i < comparison->rows.len; i++) {
-		const struct row *row = &comparison->rows.at[i];
+	for (size_t i = 0; i < view->rows.len; i++) {
+		const struct row *row = view->rows.at[i];
 		open_item(out);
 		add_function(out, row->name, row->owner);
 		put_text(key(out, "was"), row->was);
@@ -140,17 +139,17 @@ static void add_rows(struct buf *out, const struct comparison *comparison)
 		put_count(key(out, "delta_min"), row->delta_min);
 		put_count(key(out, "delta_max"), row->delta_max);
 		put_flag(key(out, "doubtful"), row->doubtful);
-		if (comparison->has_calls)
+		if (diff->rows_have_calls)
 			add_calls(out, row->calls);
 		buf_add_text(out, "}");
 	}
 	close_list(out);
-	struct sums other = comparison->more;
-	sums_add(&other, &comparison->renamed);
-	sums_add(&other, &comparison->unchanged);
-	put_sums(field(out, "other"), comparison, &other, true);
-	put_sums(field(out, "ignored"), comparison, &comparison->ignored, true);
-	put_sums(field(out, "unlisted"), comparison, &comparison->unlisted, false);
+	struct sums other = view->more;
+	sums_add(&other, view->renamed);
+	sums_add(&other, view->unchanged);
+	put_sums(field(out, "other"), diff, &other, true);
+	put_sums(field(out, "ignored"), diff, &diff->ignored, true);
+	put_sums(field(out, "unlisted"), diff, &diff->unlisted, false);
 }
 
 static void add_causes(struct buf *out, const struct causes *causes)
@@ -245,28 +244,27 @@ static void open_document(struct buf *out, const char *kind, const struct gate_o
 	put_word(field(out, "verdict"), gate->limits.len == 0 ? "" : has_failed ? "fail" : "pass");
 }
 
-static void add_totals(struct buf *out, const struct comparison *comparison)
+static void add_totals(struct buf *out, const struct diff *diff)
 {
 	buf_add_text(field(out, "inputs"), "[");
-	for (enum side side = first_side(comparison->pair); side < SIDES; side++) {
-		const struct profile *profile = &comparison->pair->profiles[side];
+	for (enum side side = first_side(diff->pair); side < SIDES; side++) {
+		const struct profile *profile = &diff->pair->profiles[side];
 		open_item(out);
 		put_word(key(out, "path"), profile->path);
 		put_text(key(out, "command"), profile->command);
-		put_flag(key(out, "complete"), comparison->metric->events[side]->rest_bound == 0);
+		put_flag(key(out, "complete"),
+		         diff->compared->metric.events[side]->rest_bound == 0);
 		buf_add_text(out, "}");
 	}
 	close_list(out);
-	put_text(field(out, "event"), comparison->metric->name);
+	put_text(field(out, "event"), diff->compared->metric.name);
 	buf_add_text(field(out, "total"), "{");
-	finish_total(out, &comparison->total);
+	finish_total(out, &diff->compared->total);
 	buf_add_text(field(out, "events"), "[");
-	for (size_t i = 0; i < comparison->metrics.len; i++) {
-		const struct metric *metric = &comparison->metrics.at[i];
-		struct sums total = metric_total(comparison, metric);
+	for (size_t i = 0; i < diff->events.len; i++) {
 		open_item(out);
-		put_text(key(out, "name"), metric->name);
-		finish_total(out, &total);
+		put_text(key(out, "name"), diff->events.at[i].metric.name);
+		finish_total(out, &diff->events.at[i].total);
 	}
 	close_list(out);
 }
@@ -274,18 +272,18 @@ static void add_totals(struct buf *out, const struct comparison *comparison)
 static void write_pair(struct buf *out, const struct report *report, const struct style *style)
 {
 	(void)style;
-	const struct comparison *comparison = report->comparison;
-	open_document(out, comparison->pair->is_difference ? "diff" : "pair",
-	              report->verdict->options, report->verdict->violations.len > 0);
+	const struct diff *diff = &report->diff;
+	open_document(out, diff->has_sides ? "pair" : "diff", report->verdict.options,
+	              report->verdict.violations.len > 0);
 	if (report->benchmark.len > 0)
 		put_text(field(out, "name"), report->benchmark);
-	add_totals(out, comparison);
-	add_rows(out, comparison);
-	if (comparison->has_graph)
-		add_causes(out, &comparison->causes);
-	if (comparison->explanation != NULL)
-		add_explanation(out, comparison->explanation);
-	add_violations(out, &report->verdict->violations);
+	add_totals(out, diff);
+	add_rows(out, diff, &report->view);
+	if (diff->graph != NULL)
+		add_causes(out, &report->causes);
+	if (report->explanation.function != NULL)
+		add_explanation(out, &report->explanation);
+	add_violations(out, &report->verdict.violations);
 	add_warnings(out, report->diag);
 	buf_add_text(out, report->benchmark.len > 0 ? "\n}" : "\n}\n");
 }
@@ -300,16 +298,12 @@ static void put_names(struct buf *out, const str_list *names)
 	buf_add_text(out, "]");
 }
 
-static void write_suite_head(struct buf *out, const struct suite *suite, const struct style *style)
+static void write_suite(struct buf *head, struct buf *out, const struct suite *suite,
+                        const struct style *style)
 {
 	(void)style;
-	open_document(out, "suite", suite->gate, suite->failed > 0);
-	buf_add_text(field(out, "benchmarks"), "[\n");
-}
-
-static void write_suite_tail(struct buf *out, const struct suite *suite, const struct style *style)
-{
-	(void)style;
+	open_document(head, "suite", suite->gate, suite->failed > 0);
+	buf_add_text(field(head, "benchmarks"), "[\n");
 	buf_add_text(out, "\n  ]");
 	put_names(field(out, "added"), &suite->added);
 	put_names(field(out, "removed"), &suite->removed);
@@ -320,9 +314,7 @@ static void write_suite_tail(struct buf *out, const struct suite *suite, const s
 }
 
 const struct format format_json = {
-
         .section_separator = ",\n",
         .pair = write_pair,
-        .suite_head = write_suite_head,
-        .suite_tail = write_suite_tail,
+        .suite = write_suite,
 };

@@ -1,3 +1,7 @@
+/*
+ * Fits a table to a width. Names matter most, so while they lack room, the columns that others
+ * imply are left out, one after another.
+ */
 #include "layout.h"
 
 #include "escape.h"
@@ -11,7 +15,7 @@ enum {
 	LEAST_NAME_WIDTH = 10,
 };
 
-void paint(struct buf *out, const struct style *style, const char *colour, struct str text)
+static void paint(struct buf *out, const struct style *style, const char *colour, struct str text)
 {
 	bool is_painted = style->colour && colour[0] != '\0' && text.len > 0;
 	if (is_painted)
@@ -20,7 +24,7 @@ void paint(struct buf *out, const struct style *style, const char *colour, struc
 	buf_add_text(out, is_painted ? "\033[0m" : "");
 }
 
-struct str printable(struct arena *arena, const struct style *style, struct str text)
+struct str layout_printable(struct arena *arena, const struct style *style, struct str text)
 {
 	struct buf escaped = {.arena = arena};
 	(style->ascii_names ? escape_to_ascii : escape_text)(&escaped, text);
@@ -32,8 +36,8 @@ struct str printable(struct arena *arena, const struct style *style, struct str 
 
 struct plan {
 	size_t widths[COLUMNS]; /* 0 for a column that is left out */
-	size_t brief_calls_width;
-	bool has_brief_calls;
+	size_t brief_why_width;
+	bool has_brief_why;
 	bool has_bars;
 	double largest;
 };
@@ -54,9 +58,9 @@ static size_t name_room(const struct plan *plan, size_t width)
 /* Gives up what the other columns imply, until the names have room. */
 static void make_room(struct plan *plan, size_t width, size_t wanted, size_t longest_label)
 {
-	if (name_room(plan, width) < wanted && plan->widths[COLUMN_CALLS] > 0) {
-		plan->has_brief_calls = true;
-		plan->widths[COLUMN_CALLS] = plan->brief_calls_width;
+	if (name_room(plan, width) < wanted && plan->widths[COLUMN_WHY] > 0) {
+		plan->has_brief_why = true;
+		plan->widths[COLUMN_WHY] = plan->brief_why_width;
 	}
 	if (name_room(plan, width) < wanted)
 		plan->widths[COLUMN_SHARE] = 0;
@@ -66,24 +70,26 @@ static void make_room(struct plan *plan, size_t width, size_t wanted, size_t lon
 	if (name_room(plan, width) < wanted)
 		plan->has_bars = false;
 	if (name_room(plan, width) < wanted)
-		plan->widths[COLUMN_CALLS] = 0;
+		plan->widths[COLUMN_WHY] = 0;
 	if (name_room(plan, width) < LEAST_NAME_WIDTH)
 		plan->widths[COLUMN_CHANGE] = 0;
 }
 
-static struct plan make_plan(const struct grid *grid, const struct style *style)
+static struct plan make_plan(const struct table *table, const struct style *style)
 {
 	struct plan plan = {0};
 	size_t longest_name = 0;
 	size_t longest_label = 0;
-	for (size_t i = 0; i < grid->lines.len; i++) {
-		const struct line *line = &grid->lines.at[i];
+	for (size_t i = 0; i < table->lines.len; i++) {
+		const struct line *line = &table->lines.at[i];
 		for (size_t c = 0; c < COLUMNS; c++)
-			if (grid->headings[c] != NULL)
+			if (table->headings[c] != NULL)
 				plan.widths[c] =
-				        larger(plan.widths[c], larger(line->cells[c].len,
-				                                      strlen(grid->headings[c])));
-		plan.brief_calls_width = larger(plan.brief_calls_width, line->brief_calls.len);
+				        larger(plan.widths[c],
+				               larger(strlen(cell_text(line->cells[c]).text),
+				                      strlen(table->headings[c])));
+		plan.brief_why_width =
+		        larger(plan.brief_why_width, strlen(cell_text(line->brief_why).text));
 		longest_name =
 		        larger(longest_name, line->name.len + (line->owner.len + line->was.len > 0
 		                                                       ? WANTED_NAME_WIDTH
@@ -139,9 +145,10 @@ static void add_line(struct buf *out, const struct line *line, struct str name,
 	for (size_t c = 0; c < COLUMNS; c++) {
 		if (plan->widths[c] == 0)
 			continue;
-		bool is_words = c == COLUMN_CALLS;
-		struct str cell =
-		        is_words && plan->has_brief_calls ? line->brief_calls : line->cells[c];
+		bool is_words = c == COLUMN_WHY;
+		struct cell_text text = cell_text(is_words && plan->has_brief_why ? line->brief_why
+		                                                                  : line->cells[c]);
+		struct str cell = str_from(text.text);
 		size_t padding = plan->widths[c] - cell.len;
 		buf_repeat(out, " ", is_words ? 0 : padding);
 		paint(out, style,
@@ -163,28 +170,28 @@ static void add_line(struct buf *out, const struct line *line, struct str name,
 }
 
 /* An old name is shown only in the room that the new one leaves. */
-static struct str name_suffix(const struct grid *grid, const struct line *line,
+static struct str name_suffix(const struct table *table, const struct line *line,
                               const struct style *style, size_t room)
 {
 	enum {
 		TELLING_WIDTH = 24
 	};
-	struct buf suffix = {.arena = grid->arena};
+	struct buf suffix = {.arena = table->arena};
 	if (line->owner.len > 0) {
 		buf_add_text(&suffix, " (");
 		buf_add(&suffix,
-		        shorten_name(grid->arena, printable(grid->arena, style, line->owner),
-		                     room / 3));
+		        shorten_name(table->arena,
+		                     layout_printable(table->arena, style, line->owner), room / 3));
 		buf_add_text(&suffix, ")");
 	}
 	if (line->was.len == 0)
 		return buf_str(&suffix);
-	struct str was = printable(grid->arena, style, line->was);
+	struct str was = layout_printable(table->arena, style, line->was);
 	size_t used = line->name.len + suffix.len + strlen(" (was )");
 	size_t spare = room > used ? room - used : 0;
 	if (room == 0 || spare >= TELLING_WIDTH || spare >= was.len) {
 		buf_add_text(&suffix, " (was ");
-		buf_add(&suffix, shorten_name(grid->arena, was, spare));
+		buf_add(&suffix, shorten_name(table->arena, was, spare));
 		buf_add_text(&suffix, ")");
 	} else if (room >= suffix.len + TELLING_WIDTH) {
 		buf_add_text(&suffix, " (renamed)");
@@ -192,36 +199,36 @@ static struct str name_suffix(const struct grid *grid, const struct line *line,
 	return buf_str(&suffix);
 }
 
-void layout_grid(struct buf *out, const struct grid *grid, const struct style *style)
+void layout_table(struct buf *out, const struct table *table, const struct style *style)
 {
-	struct plan plan = make_plan(grid, style);
+	struct plan plan = make_plan(table, style);
 	size_t room =
 	        style->width > 0 ? larger(name_room(&plan, style->width), LEAST_NAME_WIDTH) : 0;
-	size_t count = grid->lines.len;
-	struct str *names = NEW(grid->arena, struct str, count);
-	struct str *suffixes = NEW(grid->arena, struct str, count);
-	size_t *widths = NEW(grid->arena, size_t, count);
+	size_t count = table->lines.len;
+	struct str *names = NEW(table->arena, struct str, count);
+	struct str *suffixes = NEW(table->arena, struct str, count);
+	size_t *widths = NEW(table->arena, size_t, count);
 	for (size_t i = 0; i < count; i++) {
-		const struct line *line = &grid->lines.at[i];
-		names[i] = printable(grid->arena, style, line->name);
-		suffixes[i] = name_suffix(grid, line, style, room);
+		const struct line *line = &table->lines.at[i];
+		names[i] = layout_printable(table->arena, style, line->name);
+		suffixes[i] = name_suffix(table, line, style, room);
 		size_t used = text_columns(suffixes[i]) +
 		              (line->remark != NULL ? GUTTER + strlen(line->remark) : 0);
 		widths[i] = room > used ? room - used : 1;
 	}
 	if (room > 0)
-		shorten_names(grid->arena, names, widths, count);
+		shorten_names(table->arena, names, widths, count);
 
-	struct line heading = {.kind = LINE_TOTAL, .brief_calls = STR("why")};
+	struct line heading = {.kind = LINE_TOTAL, .brief_why.words = "why"};
 	for (size_t c = 0; c < COLUMNS; c++)
-		heading.cells[c] = str_from(grid->headings[c] != NULL ? grid->headings[c] : "");
-	add_line(out, &heading, shorten_name(grid->arena, str_from(grid->name_heading), room),
+		heading.cells[c].words = table->headings[c];
+	add_line(out, &heading, shorten_name(table->arena, str_from(table->name_heading), room),
 	         &plan, style);
-	struct buf name = {.arena = grid->arena};
+	struct buf name = {.arena = table->arena};
 	for (size_t i = 0; i < count; i++) {
 		buf_set(&name, names[i]);
 		buf_add(&name, suffixes[i]);
-		add_line(out, &grid->lines.at[i], buf_str(&name), &plan, style);
+		add_line(out, &table->lines.at[i], buf_str(&name), &plan, style);
 	}
 }
 

@@ -1,228 +1,274 @@
-/* The default format: for a terminal, or a log. */
-#include "layout.h"
-#include "prose.h"
-#include "shorten.h"
+/* Fills the document's tables: of rows, of benchmarks, and of a function's callers and callees. */
+#include "table.h"
 
-/* A sentence is gathered in `line`, and then laid out. */
-struct page {
-	struct buf *out;
-	struct arena arena;
-	struct buf line;
-	struct prose prose;
-};
+#include <stdio.h>
 
-static void write_name(const struct prose *prose, struct str name)
+struct cell_text cell_text(struct cell cell)
 {
-	struct arena *arena = prose->out->arena;
-	size_t width = prose->style->width;
-	buf_add(prose->out,
-	        shorten_name(arena, printable(arena, prose->style, name), width - width * 2 / 5));
+	struct figure figure = {""};
+	if (cell.kind == CELL_PERCENT || cell.kind == CELL_SHARE)
+		figure = percent_text(cell.percent);
+	else if (cell.kind != CELL_WORDS)
+		figure = cell.kind == CELL_COUNT ? count_text(cell.count) : delta_text(cell.count);
+	struct cell_text result;
+	snprintf(result.text, sizeof result.text,
+	         cell.kind == CELL_BRACKETED_DELTA ? "%s (%s)" : "%s%s",
+	         cell.words != NULL ? cell.words : "", figure.text + (cell.kind == CELL_SHARE));
+	return result;
 }
 
-static void write_text(const struct prose *prose, struct str text)
+const char *status_name(enum row_status status)
 {
-	buf_add(prose->out, printable(prose->out->arena, prose->style, text));
+	static const char *const names[] = {[ROW_CHANGED] = "changed",
+	                                    [ROW_UNCHANGED] = "unchanged",
+	                                    [ROW_NEW] = "new",
+	                                    [ROW_GONE] = "gone"};
+	return names[status];
 }
 
-static void page_open(struct page *page, struct buf *out, const struct style *style)
+static struct cell percent_cell(int64_t delta, int64_t base)
 {
-	*page = (struct page){.out = out,
-	                      .line.arena = &page->arena,
-	                      .prose = {&page->line, write_name, write_text, style}};
+	struct cell cell = {.kind = CELL_PERCENT};
+	return delta != 0 && count_percent(delta, base, &cell.percent) ? cell : (struct cell){0};
 }
 
-static const struct prose *begin(struct page *page, const char *label)
+static struct line line_of(struct sums sums)
 {
-	buf_set(&page->line, str_from(label));
-	return &page->prose;
+	return (struct line){.cells = {
+	                             [COLUMN_DELTA] = {CELL_DELTA, .count = sums.delta},
+	                             [COLUMN_CHANGE] = percent_cell(sums.delta, sums.cost[BASE]),
+	                             [COLUMN_BASE] = {CELL_COUNT, .count = sums.cost[BASE]},
+	                             [COLUMN_CAND] = {CELL_COUNT, .count = sums.cost[CAND]},
+	                     }};
 }
 
-static void end(struct page *page, const char *colour)
+static struct line line_within(const struct diff *diff, struct sums sums)
 {
-	layout_sentence(page->out, page->prose.style, colour, buf_str(&page->line));
+	struct line line = line_of(sums);
+	line.cells[COLUMN_SHARE] = percent_cell(sums.delta, diff->compared->total.cost[BASE]);
+	if (!diff->has_sides)
+		line.cells[COLUMN_CHANGE] = (struct cell){0};
+	return line;
 }
 
-/* In a log, a verdict is one line however long, so that `tail -1` has all of it. */
-static void end_verdict(struct page *page, const char *colour)
+static void add_line(struct table *table, enum line_kind kind, struct str name, struct line line)
 {
-	struct style style = *page->prose.style;
-	style.width = style.is_terminal ? style.width : 0;
-	layout_sentence(page->out, &style, colour, buf_str(&page->line));
+	line.kind = kind;
+	line.name = name;
+	VEC_PUSH(table->arena, table->lines, line);
 }
 
-static void blank_line(struct page *page)
+static struct str counted_label(const struct table *table, size_t count, const char *what)
 {
-	buf_add_byte(page->out, '\n');
+	struct buf label = {.arena = table->arena};
+	buf_printf(&label, "(%s %s)", count_text((int64_t)count).text, what);
+	return buf_str(&label);
 }
 
-static void add_grid(struct page *page, struct grid grid)
+static void describe_range(const struct row *row, struct line *line)
 {
-	blank_line(page);
-	layout_grid(page->out, &grid, page->prose.style);
+	int64_t least = row_least_change(row);
+	line->cells[COLUMN_DELTA].words = "~";
+	if (row->delta != 0)
+		line->cells[COLUMN_CHANGE] =
+		        least != 0 ? (struct cell){CELL_DELTA, "at least ", .count = least}
+		                   : (struct cell){.words = "may be 0"};
+	for (enum side side = BASE; side < SIDES; side++)
+		if (row->cost[side] == 0 && row->most[side] != 0)
+			line->cells[COLUMN_BASE + side] =
+			        (struct cell){CELL_COUNT, row->most[side] != UNKNOWN ? "<=" : "",
+			                      .count = row->most[side]};
 }
 
-static void add_header(struct page *page, const struct report *report)
+static void describe_trend(const struct row *row, struct line *line)
 {
-	const struct comparison *comparison = report->comparison;
-	const struct prose *prose = begin(page, "");
-	if (report->benchmark.len > 0) {
-		blank_line(page);
-		buf_add_text(&page->line, "== ");
-		write_text(prose, report->benchmark);
-		buf_add_text(&page->line, "  ");
+	static const char *const words[][2] = {
+	        [TREND_CALLS] = {"called less", "called more"},
+	        [TREND_PER_CALL] = {"costs less per call", "costs more per call"},
+	        [TREND_BOTH] = {"called less, less per call", "called more, more per call"}};
+	bool grew = row->delta > 0;
+	line->cells[COLUMN_WHY] =
+	        (struct cell){row->trend == TREND_CALLS ? CELL_BRACKETED_DELTA : CELL_WORDS,
+	                      words[row->trend][grew], .count = change(row->calls)};
+	line->brief_why.words = row->trend != TREND_PER_CALL ? words[TREND_CALLS][grew]
+	                        : grew                       ? "more/call"
+	                                                     : "less/call";
+}
+
+static void add_row(struct table *table, const struct diff *diff, const struct row *row)
+{
+	struct line line = line_within(diff, row_sums(row));
+	line.owner = row->owner;
+	line.was = row->was;
+	line.doubtful = row->doubtful;
+	line.size = (double)row_weight(row);
+	if (!diff->has_sides && row->delta != 0) {
+		double movement = (double)diff->increases - (double)diff->decreases;
+		line.cells[COLUMN_CHANGE] =
+		        (struct cell){CELL_SHARE, .percent = 100 * magnitude(line.size) / movement};
+	} else if (row->status == ROW_NEW || row->status == ROW_GONE) {
+		line.cells[COLUMN_CHANGE] = (struct cell){.words = status_name(row->status)};
+	} else if (row->delta_min != row->delta || row->delta_max != row->delta) {
+		table->has_ranges = true;
+		describe_range(row, &line);
 	}
-	say_total(prose, comparison);
-	end(page, BOLD);
-	if (say_other_events(begin(page, ""), comparison))
-		end(page, PLAIN);
-	if (say_no_change(begin(page, ""), comparison))
-		end(page, PLAIN);
-	if (report->benchmark.len > 0 ||
-	    (comparison->pair->is_difference && comparison->pair->profiles[CAND].command.len == 0))
+	if (row->trend != TREND_NONE) {
+		table->headings[COLUMN_WHY] = "why";
+		describe_trend(row, &line);
+	}
+	add_line(table, LINE_ROW, row->name, line);
+}
+
+struct table table_of_rows(struct arena *arena, const struct diff *diff, const struct view *view,
+                           size_t from)
+{
+	static const char *const names[] = {[BY_FUNCTION] = "function",
+	                                    [BY_LOCATION] = "file:function",
+	                                    [BY_FILE] = "file",
+	                                    [BY_OBJECT] = "object"};
+	struct table table = {.arena = arena,
+	                      .headings = {"delta", "change", "of total", "base", "cand"},
+	                      .name_heading = diff->rows_overlap ? "function, with callees"
+	                                                         : names[diff->options->by]};
+	if (!diff->has_sides) {
+		table.headings[COLUMN_CHANGE] = "of movement";
+		table.headings[COLUMN_BASE] = table.headings[COLUMN_CAND] = NULL;
+	}
+	if (diff->compared->total.cost[BASE] == UNKNOWN)
+		table.headings[COLUMN_SHARE] = NULL;
+	for (size_t i = from; i < view->rows.len; i++)
+		add_row(&table, diff, view->rows.at[i]);
+	return table;
+}
+
+static void add_unlisted(struct table *table, const struct diff *diff)
+{
+	struct sums unlisted = diff->unlisted;
+	if (unlisted.delta == 0 && (unlisted.cost[BASE] == 0 || unlisted.cost[BASE] == UNKNOWN))
 		return;
-	for (enum side side = BASE; side < SIDES; side++) {
-		say_side(begin(page, ""), comparison, side);
-		end(page, DIM);
-	}
+	struct line line = line_within(diff, unlisted);
+	if (unlisted.cost[BASE] < 0) /* with threads, a total can fall just short of its rows */
+		line.cells[COLUMN_CHANGE] = (struct cell){0};
+	const struct event *const *events = diff->compared->metric.events;
+	bool is_complete = events[BASE]->rest_bound == 0 && events[CAND]->rest_bound == 0;
+	add_line(table, LINE_SUM,
+	         is_complete ? STR("(in no function)") : STR("(below the cut-off)"), line);
 }
 
-static void add_causes(struct page *page, const struct causes *causes)
+struct table table_of_view(struct arena *arena, const struct diff *diff, const struct view *view)
 {
-	if (causes->list.len + causes->inlinings.len > 0)
-		blank_line(page);
-	for (size_t i = 0; i < causes->list.len; i++) {
-		const struct cause *cause = &causes->list.at[i];
-		say_cause(begin(page, "cause: "), cause);
-		end(page, BOLD);
-		if (say_cause_detail(begin(page, "  "), cause))
-			end(page, PLAIN);
-		if (say_cause_path(begin(page, "  "), cause))
-			end(page, DIM);
+	struct table table = table_of_rows(arena, diff, view, 0);
+	const struct {
+		struct sums sums;
+		const char *label;
+	} parts[] = {{view->more, view->rows.len > 0 ? "more changed" : "changed"},
+	             {view->renamed, "renamed, unchanged"},
+	             {view->unchanged, "unchanged"},
+	             {diff->ignored, "ignored"}};
+	for (size_t i = 0; i < LENGTH(parts); i++)
+		if (parts[i].sums.count > 0)
+			add_line(&table, LINE_SUM,
+			         counted_label(&table, parts[i].sums.count, parts[i].label),
+			         diff->rows_overlap ? (struct line){0}
+			                            : line_within(diff, parts[i].sums));
+	if (diff->compared->total.delta == UNKNOWN) {
+		add_line(&table, LINE_TOTAL, STR("sum of the listed rows"),
+		         line_within(diff, diff->listed));
+		return table;
 	}
-	for (size_t i = 0; i < causes->inlinings.len; i++)
-		if (say_move(begin(page, "moved: "), causes, i))
-			end(page, PLAIN);
+	if (!diff->rows_overlap)
+		add_unlisted(&table, diff);
+	add_line(&table, LINE_TOTAL, STR("total"), line_within(diff, diff->compared->total));
+	return table;
 }
 
-/* The worst comes last, where the tail of a log shows it. */
-static void add_violations(struct page *page, const struct verdict *verdict, const char *last_label)
+struct table table_of_benchmarks(struct arena *arena, const struct suite *suite, size_t from,
+                                 size_t to)
 {
-	enum {
-		MOST = 10
-	};
-	size_t count = verdict->violations.len;
-	for (size_t i = count < MOST ? count : MOST; i-- > 0;) {
-		say_violation(begin(page, i > 0 ? "over: " : last_label),
-		              &verdict->violations.at[i]);
-		if (i == 0 && count > 1)
-			buf_printf(&page->line, ", and %s more",
-			           count_text((int64_t)count - 1).text);
-		end_verdict(page, i > 0 ? RED : BOLD ";" RED);
+	struct table table = {.arena = arena,
+	                      .headings = {"delta", "change", NULL, "base", "cand"},
+	                      .name_heading = "benchmark"};
+	for (size_t i = from; i < to && i < suite->benchmarks.len; i++) {
+		const struct benchmark *benchmark = &suite->benchmarks.at[i];
+		struct line line = line_of(benchmark->total);
+		if (!str_equal(benchmark->event, suite->benchmarks.at[0].event))
+			line.owner = benchmark->event;
+		line.remark = benchmark->violations > 0 ? "FAIL" : NULL;
+		count_percent(benchmark->total.delta, benchmark->total.cost[BASE], &line.size);
+		add_line(&table, LINE_ROW, benchmark->name, line);
 	}
+	return table;
 }
 
-void report_verdict(struct buf *out, const struct verdict *verdict, const struct style *style)
+struct table table_of_suite(struct arena *arena, const struct suite *suite, size_t most)
 {
-	struct page page;
-	page_open(&page, out, style);
-	add_violations(&page, verdict, "FAIL: ");
-	if (verdict->violations.len == 0) {
-		say_pass(begin(&page, "PASS: "), verdict);
-		end_verdict(&page, BOLD ";" GREEN);
-	}
-	arena_free(&page.arena);
+	struct table table = table_of_benchmarks(arena, suite, 0, most);
+	if (most < suite->benchmarks.len)
+		add_line(&table, LINE_SUM,
+		         counted_label(&table, suite->benchmarks.len - most, "more"),
+		         (struct line){0});
+	if (suite->has_geomean)
+		add_line(&table, LINE_TOTAL, STR("geometric mean"),
+		         (struct line){.cells[COLUMN_CHANGE] = {
+		                               CELL_PERCENT, .percent = suite->geomean_percent}});
+	return table;
 }
 
-static void add_rows(struct page *page, const struct comparison *comparison)
+static void add_delta(struct table *table, enum line_kind kind, struct str label, int64_t delta)
 {
-	struct grid grid = grid_of_rows(&page->arena, comparison, 0, comparison->rows.len, true);
-	add_grid(page, grid);
-	if (say_movement(begin(page, ""), comparison)) {
-		blank_line(page);
-		end(page, PLAIN);
-	}
-	if (grid.has_ranges) {
-		blank_line(page);
-		say_ranges(begin(page, "~ "));
-		end(page, DIM);
-	}
-	add_causes(page, &comparison->causes);
-	if (say_no_cause(begin(page, ""), comparison)) {
-		blank_line(page);
-		end(page, DIM);
-	}
+	add_line(table, kind, label,
+	         (struct line){.cells[COLUMN_DELTA] = {CELL_DELTA, .count = delta}});
 }
 
-static void write_pair(struct buf *out, const struct report *report, const struct style *style)
+static struct table table_of_shares(struct arena *arena, const char *name_heading)
 {
-	const struct comparison *comparison = report->comparison;
-	struct page page;
-	page_open(&page, out, style);
-	add_header(&page, report);
-	if (comparison->explanation != NULL) {
-		blank_line(&page);
-		say_explained(begin(&page, "explain: "), comparison->explanation);
-		end(&page, BOLD);
-		add_grid(&page, grid_of_callers(&page.arena, comparison->explanation));
-		add_grid(&page, grid_of_callees(&page.arena, comparison->explanation));
-	} else {
-		add_rows(&page, comparison);
-	}
-	if (say_other_event_failed(begin(&page, ""), report)) {
-		blank_line(&page);
-		end(&page, PLAIN);
-	}
-	if (report->benchmark.len == 0 && report->verdict->options->limits.len > 0) {
-		blank_line(&page);
-		report_verdict(out, report->verdict, style);
-	} else if (report->verdict->violations.len > 0) {
-		blank_line(&page);
-		add_violations(&page, report->verdict, "over: ");
-	}
-	arena_free(&page.arena);
+	return (struct table){.arena = arena,
+	                      .headings = {"delta", NULL, NULL, "base calls", "cand calls"},
+	                      .name_heading = name_heading};
 }
 
-static void write_suite_head(struct buf *out, const struct suite *suite, const struct style *style)
+static void add_shares(struct table *table, const share_list *shares, int64_t rest,
+                       struct str rest_label, int64_t total)
 {
 	enum {
-		SKIPPED_NAMED = 5
+		SHOWN = 12
 	};
-	struct page page;
-	page_open(&page, out, style);
-	say_suite(begin(&page, ""), suite);
-	end(&page, BOLD);
-	if (say_list(begin(&page, ""), "added: ", &suite->added, SIZE_MAX))
-		end(&page, PLAIN);
-	if (say_list(begin(&page, ""), "removed: ", &suite->removed, SIZE_MAX))
-		end(&page, PLAIN);
-	if (say_list(begin(&page, ""), "not profiles: ", &suite->skipped, SKIPPED_NAMED))
-		end(&page, DIM);
-	add_grid(&page, grid_of_benchmarks(&page.arena, suite, suite->benchmarks.len));
-	arena_free(&page.arena);
-}
-
-void report_suite_verdict(struct buf *out, const struct suite *suite, const struct style *style)
-{
-	struct page page;
-	page_open(&page, out, style);
-	say_suite_outcome(begin(&page, suite->failed > 0 ? "FAIL: " : "PASS: "), suite);
-	end_verdict(&page, suite->failed > 0 ? BOLD ";" RED : BOLD ";" GREEN);
-	arena_free(&page.arena);
-}
-
-static void write_suite_tail(struct buf *out, const struct suite *suite, const struct style *style)
-{
-	if (suite->gate->limits.len > 0) {
-		buf_add_byte(out, '\n');
-		report_suite_verdict(out, suite, style);
+	size_t shown = 0;
+	int64_t others = 0;
+	for (size_t i = 0; i < shares->len; i++) {
+		const struct share *share = &shares->at[i];
+		if (shown == SHOWN || (share->delta == 0 && change(share->calls) == 0)) {
+			others = count_plus(others, share->delta);
+			continue;
+		}
+		shown++;
+		struct line line = line_of(
+		        (struct sums){1, {share->calls[BASE], share->calls[CAND]}, share->delta});
+		line.owner = share->function->owner;
+		line.size = (double)share->delta;
+		add_line(table, LINE_ROW, share->function->name, line);
 	}
+	if (shown < shares->len)
+		add_delta(table, LINE_SUM, counted_label(table, shares->len - shown, "more"),
+		          others);
+	if (rest != 0)
+		add_delta(table, LINE_SUM, rest_label, rest);
+	add_delta(table, LINE_TOTAL, STR("total"), total);
 }
 
-const struct format format_table = {
+struct table table_of_callers(struct arena *arena, const struct explanation *explanation)
+{
+	struct table table = table_of_shares(arena, "caller");
+	add_shares(&table, &explanation->callers, explanation->callers_rest,
+	           STR("(from no one caller)"), explanation->delta);
+	return table;
+}
 
-        .is_for_people = true,
-        .section_separator = "",
-        .pair = write_pair,
-        .suite_head = write_suite_head,
-        .suite_tail = write_suite_tail,
-};
+struct table table_of_callees(struct arena *arena, const struct explanation *explanation)
+{
+	struct table table = table_of_shares(arena, "callee");
+	add_delta(&table, LINE_SUM, STR("(its own code)"), explanation->self);
+	add_shares(&table, &explanation->callees, explanation->callees_rest,
+	           STR("(counted twice in a cycle)"), explanation->delta);
+	return table;
+}

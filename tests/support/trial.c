@@ -37,22 +37,16 @@ struct trial *trial_run(struct str base, struct str cand, const char *arguments)
 		return trial;
 
 	struct reader reader;
-	reader_start(&reader, arena, diag, options->compare.match.exact_names);
+	reader_start(&reader, arena, diag, options->diff.match.exact_names);
 	bool is_read = cand.ptr == NULL
 	                       ? read_text(&reader, base, SIDES)
 	                       : read_text(&reader, base, BASE) && read_text(&reader, cand, CAND);
-	trial->has_report =
-	        is_read &&
-	        compare_pair(arena, reader.pair, &options->compare, diag, &trial->comparison) &&
-	        gate_judge(arena, &trial->comparison, &options->compare, &options->gate, diag,
-	                   &trial->verdict);
+	options_choose_top(&trial->options, false);
+	trial->has_report = is_read && analyse(options, reader.pair, STR(""), diag, &trial->result);
 	struct style style = {.width = options->width > 0 ? (size_t)options->width : 0,
 	                      .is_terminal = options->width > 0};
 	if (trial->has_report)
-		options->format->pair(
-		        &trial->report,
-		        &(struct report){&trial->comparison, &trial->verdict, diag, STR("")},
-		        &style);
+		options->format->pair(&trial->report, &trial->result, &style);
 	return trial;
 }
 
@@ -65,26 +59,27 @@ void trial_free(struct trial *trial)
 
 const struct row *trial_row(const struct trial *trial, const char *name)
 {
-	for (size_t i = 0; i < trial->comparison.rows.len; i++)
-		if (str_is(trial->comparison.rows.at[i].name, name))
-			return &trial->comparison.rows.at[i];
+	for (size_t i = 0; i < trial->result.view.rows.len; i++)
+		if (str_is(trial->result.view.rows.at[i]->name, name))
+			return trial->result.view.rows.at[i];
 	return NULL;
 }
 
 bool trial_adds_up(const struct trial *trial)
 {
-	const struct comparison *c = &trial->comparison;
+	const struct diff *c = &trial->result.diff;
+	const struct view *view = &trial->result.view;
 	/* Unsigned, and not the product's own sums: a wrong total must not hide behind clamping. */
 	uint64_t sums[3] = {0};
-	const struct sums *parts[] = {&c->more, &c->renamed, &c->unchanged, &c->ignored,
+	const struct sums *parts[] = {&view->more, &view->renamed, &view->unchanged, &c->ignored,
 	                              &c->unlisted};
 	for (size_t i = 0; i < LENGTH(parts); i++) {
 		sums[BASE] += (uint64_t)parts[i]->cost[BASE];
 		sums[CAND] += (uint64_t)parts[i]->cost[CAND];
 		sums[2] += (uint64_t)parts[i]->delta;
 	}
-	for (size_t i = 0; i < c->rows.len; i++) {
-		const struct row *row = &c->rows.at[i];
+	for (size_t i = 0; i < view->rows.len; i++) {
+		const struct row *row = view->rows.at[i];
 		if (row->delta_min > row->delta ||
 		    (row->delta_max != UNKNOWN && row->delta_max < row->delta))
 			return false;
@@ -92,8 +87,9 @@ bool trial_adds_up(const struct trial *trial)
 		sums[CAND] += (uint64_t)row->cost[CAND];
 		sums[2] += (uint64_t)row->delta;
 	}
-	const int64_t totals[3] = {c->total.cost[BASE], c->total.cost[CAND], c->total.delta};
-	for (size_t i = c->pair->is_difference ? 2 : 0; i < 3 && !c->rows_overlap; i++)
+	const int64_t totals[3] = {c->compared->total.cost[BASE], c->compared->total.cost[CAND],
+	                           c->compared->total.delta};
+	for (size_t i = c->has_sides ? 0 : 2; i < 3 && !c->rows_overlap; i++)
 		if (totals[i] != UNKNOWN && (uint64_t)totals[i] != sums[i])
 			return false;
 	return true;

@@ -9,9 +9,8 @@ struct trial {
 	struct diag diag;
 	struct options options;
 	bool has_report;
-	struct comparison comparison;
-	struct verdict verdict;
-	struct buf report;
+	struct report result;
+	struct buf report; /* as the format wrote it */
 };
 
 /* With no `cand.ptr`, the base holds both sides. `arguments` are separated by spaces. */

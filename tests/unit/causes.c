@@ -171,7 +171,7 @@ void test_causes(void)
 {
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		struct trial *trial = trial_run(profile(cases[i].base), profile(cases[i].cand), "");
-		const struct causes *causes = &trial->comparison.causes;
+		const struct causes *causes = &trial->result.causes;
 		struct buf found = text_new();
 		for (size_t c = 0; c < causes->list.len; c++)
 			buf_printf(&found, " %s %s", causes->list.at[c].function->name.ptr,
@@ -184,7 +184,8 @@ void test_causes(void)
 		check_text(trial->has_report ? str_trim(buf_str(&found)) : trial->diag.error,
 		           cases[i].found, cases[i].what);
 		if (i + 1 == LENGTH(cases))
-			check(trial->comparison.renamed.count == 2, "the graph shows both renames");
+			check(trial->result.view.renamed.count == 2,
+			      "the graph shows both renames");
 		trial_free(trial);
 	}
 	test_inclusive_costs();

@@ -2,25 +2,25 @@
 #include "check.h"
 
 /* Against the whole file, nothing truly changed: every range must allow that. */
-static bool claims_a_change(const struct comparison *comparison)
+static bool claims_a_change(const struct diff *diff)
 {
-	return comparison->surely_changed > 0 || comparison->total.delta != 0;
+	return diff->surely_changed > 0 || diff->compared->total.delta != 0;
 }
 
 /* A diff's rows are taken as they stand, so each must be a true row of the whole file. */
 static bool misquotes_the_diff(const struct trial *cut, const struct trial *whole, struct str text)
 {
-	const row_list *rows = &cut->comparison.rows;
-	for (size_t i = 0; i < rows->len; i++) {
-		const struct row *row = trial_row(whole, rows->at[i].name.ptr);
+	const struct view *view = &cut->result.view;
+	for (size_t i = 0; i < view->rows.len; i++) {
+		const struct row *row = trial_row(whole, view->rows.at[i]->name.ptr);
 		/* A last name that lost its end cannot be told from one that only lost its newline.
 		 */
 		bool is_last = str_last(text) != '\n' && row == NULL;
-		if (!is_last && !str_starts(rows->at[i].name, UNKNOWN_TEXT) &&
-		    (row == NULL || row->delta != rows->at[i].delta))
+		if (!is_last && !str_starts(view->rows.at[i]->name, UNKNOWN_TEXT) &&
+		    (row == NULL || row->delta != view->rows.at[i]->delta))
 			return true;
 	}
-	return cut->comparison.total.delta != whole->comparison.total.delta;
+	return cut->result.diff.compared->total.delta != whole->result.diff.compared->total.delta;
 }
 
 /* Some writers state no total, so nothing shows a cut that falls between two lines. */
@@ -40,7 +40,7 @@ static void test_file(const char *name, bool can_end_at_any_line)
 		if (trial->has_report && trial->diag.warnings.len == 0 &&
 		    !(can_end_at_any_line && str_last(part) == '\n'))
 			is_wrong = is_diff ? misquotes_the_diff(trial, whole, part)
-			                   : claims_a_change(&trial->comparison);
+			                   : claims_a_change(&trial->result.diff);
 		trial_free(trial);
 	}
 	check(whole->has_report && size == text.len, "%s can be cut at each of %zu bytes", name,

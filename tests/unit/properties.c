@@ -90,14 +90,15 @@ static bool ranges_hold_the_truth(const struct trial *trial, const struct side_m
 
 static bool is_mirrored(const struct trial *forward, const struct trial *backward)
 {
-	const row_list *rows = &forward->comparison.rows;
-	for (const struct row *row = rows->at; row < rows->at + rows->len; row++) {
+	const struct view *view = &forward->result.view;
+	for (size_t i = 0; i < view->rows.len; i++) {
+		const struct row *row = view->rows.at[i];
 		const struct row *mirror = trial_row(backward, row->name.ptr);
 		if (mirror == NULL || mirror->delta != -row->delta ||
 		    mirror->delta_min != -row->delta_max)
 			return false;
 	}
-	return rows->len == backward->comparison.rows.len;
+	return view->rows.len == backward->result.view.rows.len;
 }
 
 static const char *random_options(void)
@@ -127,7 +128,7 @@ static size_t violations(struct str base, struct str cand, const char *selection
 	buf_printf(&options, "--fail-above=1%% --fail-function-above=5%%+20 %s%s", selection, view);
 	struct trial *trial = trial_run(base, cand, buf_terminated(&options));
 	*adds_up = *adds_up && trial->has_report && trial_adds_up(trial);
-	size_t count = trial->verdict.violations.len;
+	size_t count = trial->result.verdict.violations.len;
 	trial_free(trial);
 	return count;
 }
@@ -148,7 +149,7 @@ void test_properties(void)
 		struct trial *same = trial_run(base, base, "");
 		struct trial *forward = trial_run(base, cand, "-a");
 		struct trial *backward = trial_run(cand, base, "-a");
-		is_still = is_still && same->has_report && same->comparison.rows.len == 0;
+		is_still = is_still && same->has_report && same->result.view.rows.len == 0;
 		mirrors = mirrors && forward->has_report && is_mirrored(forward, backward);
 		is_true = is_true && forward->has_report && ranges_hold_the_truth(forward, sides);
 		trial_free(same);

@@ -1,0 +1,128 @@
+/*
+ * Internal. The whole join of two profiles: every row, range and total. Nothing has been ranked or
+ * left out yet, and the later stages add nothing up again.
+ */
+#ifndef CGDELTA_DIFF_H
+#define CGDELTA_DIFF_H
+
+#include "graph.h"
+
+enum grouping {
+	BY_FUNCTION,
+	BY_LOCATION,
+	BY_FILE,
+	BY_OBJECT
+};
+
+struct diff_options {
+	const char *event; /* or NULL for the default */
+	struct match_options match;
+	pattern_list only, ignore;
+	int64_t base_total; /* or UNKNOWN */
+	/* What a row is. Limits are for functions and own costs, whatever these say. */
+	enum grouping by;
+	bool inclusive;
+};
+
+enum row_status {
+	ROW_CHANGED,
+	ROW_UNCHANGED,
+	ROW_NEW,
+	ROW_GONE
+};
+
+/* Why a row's own cost moved, as far as its calls tell. */
+enum call_trend {
+	TREND_NONE,
+	TREND_CALLS,
+	TREND_PER_CALL,
+	TREND_BOTH
+};
+
+/*
+ * Each side's true cost lies between `cost` and `most`, which differ only where a listing's cut-off
+ * may hide some. Any count may be UNKNOWN: a ready-made diff has no sides, and an excerpt may have
+ * no bounds.
+ */
+struct row {
+	struct str name, owner, was; /* as in struct function */
+	enum row_status status;
+	enum call_trend trend;
+	bool is_ignored;
+	bool doubtful; /* the range allows less than half of the delta */
+	int64_t cost[SIDES];
+	int64_t most[SIDES];
+	int64_t delta, delta_min, delta_max;
+	int64_t calls[SIDES];
+};
+
+typedef VEC(struct row) row_list;
+
+struct sums {
+	size_t count; /* of rows */
+	int64_t cost[SIDES];
+	int64_t delta;
+};
+
+/* One event that both sides have. The last two fields are set once diff_tally() has been called. */
+struct event_diff {
+	struct metric metric;
+	struct sums total;
+	row_list functions; /* own costs */
+	struct row chosen;  /* the total, as far as --only and --ignore leave it */
+};
+
+struct diff {
+	const struct pair *pair;
+	const struct diff_options *options;
+	struct matching matching;
+	const struct graph *graph; /* or NULL, unless both sides have one */
+	bool *is_ignored;          /* by function */
+	bool *only_matched;        /* for each --only, whether any function has its name */
+
+	/* A ready-made diff states only changes, and is the one input that both sides come from. */
+	bool has_sides;
+	const char *paths[SIDES];
+	struct str commands[SIDES];
+	bool has_own_costs; /* false if the inputs list inclusive costs only */
+
+	VEC(struct event_diff) events;
+	struct event_diff *compared;
+	struct event_diff *primary; /* the default one, which stands for the run as a whole */
+
+	/* Of the compared event. The rows and `unlisted` add up to its total, unless rows overlap.
+	 */
+	row_list rows;
+	bool rows_overlap, rows_have_calls;
+	struct sums listed, ignored, unlisted; /* `ignored` is part of `listed` */
+
+	/* Over the rows that are not ignored. */
+	int64_t increases, decreases;
+	size_t changed, surely_changed;
+};
+
+/* Everything that the diff points to lives in `arena`, as the pair does. */
+bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
+               struct diag *diag, struct diff *diff);
+
+/* The event of that name in any letter case, or NULL after an error. */
+struct event_diff *diff_find_event(const struct diff *diff, struct str name, struct diag *diag);
+
+/* Joins one more event by function. The compared one has been joined already. */
+void diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event);
+
+/* Fails, saying how to record one, unless there is a call graph. `option` is what needs it. */
+bool diff_require_graph(const struct diff *diff, const char *option, struct diag *diag);
+
+static inline bool diff_is_filtered(const struct diff *diff)
+{
+	return diff->options->only.len + diff->options->ignore.len > 0;
+}
+
+struct sums row_sums(const struct row *row);
+void sums_add(struct sums *sums, struct sums more);
+
+/* The change nearest to 0 that the row's range allows. */
+int64_t row_least_change(const struct row *row);
+
+#endif

@@ -1,0 +1,250 @@
+/*
+ * Compares two directories. Each pair of files is a job, and one worker for each processor takes
+ * jobs in order, each in an arena of its own. What a job leaves for the summary is gathered once
+ * all are done, in the order of the names, so the report does not depend on which ended first.
+ */
+#include "suite.h"
+
+#include <pthread.h>
+
+#include "cli.h"
+
+struct job {
+	struct str name;
+	const struct file *files[SIDES]; /* one may be NULL */
+	enum read_result results[SIDES];
+	struct diag diag; /* its error and warnings */
+	uint64_t section_at;
+};
+
+struct run {
+	const struct options *options;
+	struct style style;
+	VEC(struct job) jobs;
+
+	pthread_mutex_t lock; /* guards all that follows, and the diag's arena */
+	size_t next_job;
+	bool has_failed;
+	struct diag *diag;
+	struct suite suite;
+	struct spool spool;
+	bool *only_matched;
+};
+
+static bool list_jobs(struct run *run)
+{
+	const char *const *roots = run->options->operands;
+	file_list files[SIDES] = {{0}, {0}};
+	if (!walk_directory(roots[BASE], &files[BASE], run->diag) ||
+	    !walk_directory(roots[CAND], &files[CAND], run->diag))
+		return false;
+	for (size_t base = 0, cand = 0; base < files[BASE].len || cand < files[CAND].len;) {
+		int order = cand == files[CAND].len   ? -1
+		            : base == files[BASE].len ? 1
+		                                      : str_compare(files[BASE].at[base].name,
+		                                                    files[CAND].at[cand].name);
+		struct job job = {.files = {order <= 0 ? &files[BASE].at[base++] : NULL,
+		                            order >= 0 ? &files[CAND].at[cand++] : NULL},
+		                  .diag.arena = run->diag->arena};
+		const struct file *file = job.files[order <= 0 ? BASE : CAND];
+		if (order != 0 && file->namesake != NULL)
+			return fail(
+			        run->diag,
+			        "%s and %s differ only in a process id, so it is ambiguous which "
+			        "to pair; remove one, or name each with --callgrind-out-file",
+			        file->path, file->namesake);
+		job.name = file->name;
+		VEC_PUSH(run->diag->arena, run->jobs, job);
+	}
+	return true;
+}
+
+static bool is_profile(enum read_result result)
+{
+	return result == READ_OK || result == READ_BROKEN;
+}
+
+static bool has_a_profile(const struct job *job)
+{
+	return is_profile(job->results[BASE]) || is_profile(job->results[CAND]);
+}
+
+static bool is_paired(const struct job *job)
+{
+	return job->files[BASE] != NULL && job->files[CAND] != NULL;
+}
+
+static enum read_result read_file(struct reader *reader, const struct file *file, enum side side)
+{
+	if (file != NULL && file->is_regular)
+		return input_read(reader, file->path, side);
+	if (file != NULL)
+		fail(reader->diag, "%s: not a regular file", file->path);
+	return READ_NO_PROFILE;
+}
+
+/* Under the lock. */
+static void keep_report(struct run *run, struct job *job, const struct report *report,
+                        struct str section)
+{
+	for (size_t i = 0; i < run->options->diff.only.len; i++)
+		run->only_matched[i] |= report->diff.only_matched[i];
+	struct benchmark benchmark = benchmark_of(run->diag->arena, report);
+	benchmark.id = (size_t)(job - run->jobs.at);
+	benchmark.section_bytes = section.len;
+	VEC_PUSH(run->diag->arena, run->suite.benchmarks, benchmark);
+	job->section_at = run->spool.size;
+	spool_add(&run->spool, section, &job->diag);
+}
+
+static void do_job(struct run *run, struct job *job)
+{
+	struct arena arena = {0};
+	struct diag diag = {.arena = &arena};
+	struct reader reader;
+	reader_start(&reader, &arena, &diag, run->options->diff.match.exact_names);
+	job->results[BASE] = read_file(&reader, job->files[BASE], BASE);
+	/* It is no error for both files to be something else, so the candidate is read regardless.
+	 */
+	struct diag unheard = {.arena = &arena};
+	reader.diag = diag.failed ? &unheard : &diag;
+	job->results[CAND] = read_file(&reader, job->files[CAND], CAND);
+
+	struct report report;
+	struct buf section = {.arena = &arena};
+	bool has_report = is_paired(job) && !diag.failed &&
+	                  analyse(run->options, reader.pair, job->name, &diag, &report);
+	if (has_report)
+		run->options->format->pair(&section, &report, &run->style);
+	struct buf prefix = {.arena = &arena};
+	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->name));
+
+	pthread_mutex_lock(&run->lock);
+	if (has_report)
+		keep_report(run, job, &report, buf_str(&section));
+	if (has_report || (diag.failed && has_a_profile(job)))
+		diag_append(&job->diag, &diag, buf_str(&prefix));
+	run->has_failed |= job->diag.failed;
+	pthread_mutex_unlock(&run->lock);
+	arena_free(&arena);
+}
+
+/* After an error no job is begun. All earlier ones have been, so the first error is still found. */
+static void *work(void *argument)
+{
+	struct run *run = argument;
+	for (;;) {
+		pthread_mutex_lock(&run->lock);
+		size_t next = run->has_failed ? run->jobs.len : run->next_job++;
+		pthread_mutex_unlock(&run->lock);
+		if (next >= run->jobs.len)
+			return NULL;
+		do_job(run, &run->jobs.at[next]);
+	}
+}
+
+static void skip(struct run *run, struct str name, enum read_result base, enum read_result cand)
+{
+	bool is_compressed = base == READ_COMPRESSED || cand == READ_COMPRESSED;
+	VEC_PUSH(run->diag->arena, run->suite.skipped, name);
+	/* A benchmark that always dies before its dump would otherwise never be missed. */
+	if (str_has(str_basename(name), "grind.out") &&
+	    (is_compressed || base == READ_EMPTY || cand == READ_EMPTY))
+		warning_add(run->diag, WARN_BENCHMARK_SKIPPED,
+		            "%.*s is named like a profile, but is %s", STR_ARG(name),
+		            is_compressed ? "compressed; unpack it" : "empty");
+	else if (is_compressed)
+		warning_add(run->diag, WARN_COMPRESSED_SKIPPED,
+		            "%.*s is compressed, and was skipped; unpack it if it is a profile",
+		            STR_ARG(name));
+}
+
+static void add_unpaired(struct run *run, struct str name, enum side side)
+{
+	str_list *list = side == CAND ? &run->suite.added : &run->suite.removed;
+	VEC_PUSH(run->diag->arena, *list, name);
+	if (side == BASE)
+		warning_add(run->diag, WARN_BENCHMARK_REMOVED,
+		            "the benchmark %.*s is missing from %s", STR_ARG(name),
+		            run->options->operands[CAND]);
+}
+
+static bool do_jobs(struct run *run)
+{
+	size_t workers = workers_available();
+	progress_start(0);
+	workers_run(workers < run->jobs.len ? workers : run->jobs.len, work, run);
+	progress_wipe();
+	for (size_t i = 0; i < run->jobs.len; i++) {
+		const struct job *job = &run->jobs.at[i];
+		diag_append(run->diag, &job->diag, STR(""));
+		if (run->diag->failed)
+			return false;
+		if (!has_a_profile(job))
+			skip(run, job->name, job->results[BASE], job->results[CAND]);
+		else if (!is_paired(job))
+			add_unpaired(run, job->name, job->files[BASE] != NULL ? BASE : CAND);
+	}
+	return run->suite.benchmarks.len > 0 ||
+	       fail(run->diag,
+	            "nothing to compare: %s and %s have no profile at the same relative path",
+	            run->options->operands[BASE], run->options->operands[CAND]);
+}
+
+static bool write_report(struct run *run)
+{
+	const struct format *format = run->options->format;
+	const struct suite *suite = &run->suite;
+	struct buf out = {.arena = run->diag->arena};
+	struct buf tail = {.arena = run->diag->arena};
+	struct buf verdict = {.arena = run->diag->arena};
+	/* All memory is taken before the first write, so running out leaves no partial report. */
+	format->suite(&out, &tail, suite, &run->style);
+	if (format->lacks_verdict && suite->failed > 0)
+		report_suite_verdict(&verdict, suite);
+	for (size_t i = 0; i < suite->benchmarks.len; i++)
+		buf_reserve(&out, suite->benchmarks.at[i].section_bytes +
+		                          strlen(format->section_separator));
+	output_warnings(run->diag);
+
+	const char *separator = "";
+	for (size_t i = 0; i < suite->benchmarks.len; i++) {
+		const struct benchmark *benchmark = &suite->benchmarks.at[i];
+		if (!benchmark->is_detailed)
+			continue;
+		buf_add_text(&out, separator);
+		if (!spool_read(&run->spool, run->jobs.at[benchmark->id].section_at,
+		                benchmark->section_bytes, &out, run->diag) ||
+		    !output_write(buf_str(&out), run->diag))
+			return false;
+		out.len = 0;
+		separator = format->section_separator;
+	}
+	if (!output_write(buf_str(&out), run->diag) || !output_write(buf_str(&tail), run->diag))
+		return false;
+	output_stderr(buf_str(&verdict));
+	return true;
+}
+
+enum status suite_run(const struct options *options, struct diag *diag)
+{
+	if (options->explain != NULL) {
+		fail(diag, "--explain is for one pair of profiles, not two directories");
+		return STATUS_ERROR;
+	}
+	struct run run = {.options = options,
+	                  .style = terminal_style(options),
+	                  .lock = PTHREAD_MUTEX_INITIALIZER,
+	                  .diag = diag,
+	                  .suite = {.gate = &options->gate, .diag = diag},
+	                  .spool.memory.arena = diag->arena,
+	                  .only_matched = NEW(diag->arena, bool, options->diff.only.len)};
+	bool is_sound = list_jobs(&run) && do_jobs(&run) &&
+	                gate_check_only(&options->diff.only, run.only_matched, diag) &&
+	                gate_check_warnings(&options->gate, diag);
+	if (is_sound)
+		suite_summarise(&run.suite, options->format);
+	bool is_written = is_sound && write_report(&run);
+	spool_close(&run.spool);
+	return !is_written ? STATUS_ERROR : run.suite.failed > 0 ? STATUS_OVER_LIMIT : STATUS_OK;
+}

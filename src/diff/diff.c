@@ -1,0 +1,136 @@
+/* Makes the diff: checks that the request suits the inputs, matches the sides, and adds up. */
+#include "steps.h"
+
+static void describe_inputs(struct diff *diff)
+{
+	const struct profile *profiles = diff->pair->profiles;
+	diff->has_sides = !diff->pair->is_difference;
+	diff->has_own_costs = profiles[CAND].kind != PROFILE_INCLUSIVE;
+	diff->rows_overlap = diff->options->inclusive || !diff->has_own_costs;
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &profiles[diff->has_sides ? side : CAND];
+		diff->paths[side] = profile->path;
+		diff->commands[side] = profile->command;
+	}
+	/* cg_diff writes both commands on one line. */
+	size_t semicolon = diff->has_sides ? NOT_FOUND : str_find(diff->commands[CAND], "; ");
+	if (semicolon != NOT_FOUND) {
+		diff->commands[BASE].len = semicolon;
+		diff->commands[CAND] = str_skip(diff->commands[CAND], semicolon + 2);
+	}
+}
+
+static bool has_graph(const struct pair *pair)
+{
+	return pair->profiles[BASE].has_graph && pair->profiles[CAND].has_graph;
+}
+
+bool diff_require_graph(const struct diff *diff, const char *option, struct diag *diag)
+{
+	return has_graph(diff->pair) ||
+	       fail(diag,
+	            "%s needs a call graph, and %s has none; record both sides with "
+	            "'valgrind --tool=callgrind', and give the raw callgrind.out files",
+	            option, diff->paths[diff->pair->profiles[BASE].has_graph ? CAND : BASE]);
+}
+
+static bool check_request(const struct diff *diff, struct diag *diag)
+{
+	const struct diff_options *options = diff->options;
+	if ((diff->pair->profiles[BASE].kind != PROFILE_INCLUSIVE) != diff->has_own_costs)
+		return fail(
+		        diag,
+		        "%s lists inclusive costs (its rows add up to more than its total), but %s "
+		        "lists each function's own; make both without --inclusive=yes",
+		        diff->paths[diff->has_own_costs ? BASE : CAND],
+		        diff->paths[diff->has_own_costs ? CAND : BASE]);
+	if (options->inclusive && diff->has_own_costs &&
+	    !diff_require_graph(diff, "--inclusive", diag))
+		return false;
+	if (diff->rows_overlap && options->by != BY_FUNCTION)
+		return fail(diag,
+		            "--by: inclusive costs overlap, so they can only be shown by function");
+	if (options->base_total == UNKNOWN)
+		return true;
+	if (diff->has_sides)
+		return fail(diag, "--base-total is for a ready-made diff; %s has its own base",
+		            diff->paths[BASE]);
+	struct sums total = diff->compared->total;
+	if (total.delta != UNKNOWN && (total.cost[CAND] < 0 || change(total.cost) != total.delta))
+		return fail(diag, "--base-total %s cannot be right: %s changes it by %s",
+		            count_text(options->base_total).text, diff->paths[CAND],
+		            delta_text(total.delta).text);
+	return true;
+}
+
+/* An inferred rename may bring a function into view by its old name, but never hide one. */
+static bool is_named_by(const struct pattern *pattern, const struct function *function)
+{
+	return pattern_matches(pattern, function->name) ||
+	       (function->was.len > 0 && pattern_matches(pattern, function->was));
+}
+
+static void mark_ignored(struct arena *arena, struct diff *diff)
+{
+	const struct diff_options *options = diff->options;
+	size_t count = diff->matching.functions.len;
+	diff->is_ignored = NEW(arena, bool, count);
+	diff->only_matched = NEW(arena, bool, options->only.len);
+	for (size_t i = 0; i < count; i++) {
+		const struct function *function = &diff->matching.functions.at[i];
+		bool is_kept = options->only.len == 0;
+		for (size_t p = 0; p < options->only.len; p++)
+			if (is_named_by(&options->only.at[p], function))
+				is_kept = diff->only_matched[p] = true;
+		for (size_t p = 0; p < options->ignore.len && is_kept; p++)
+			is_kept = !pattern_matches(&options->ignore.at[p], function->name);
+		diff->is_ignored[i] = !is_kept;
+	}
+}
+
+static void add_sums(struct diff *diff)
+{
+	const struct event *const *events = diff->compared->metric.events;
+	for (enum side side = BASE; side < SIDES; side++) {
+		diff->listed.cost[side] = events[side]->listed;
+		diff->unlisted.cost[side] = count_minus(events[side]->total, events[side]->listed);
+	}
+	diff->listed.delta = change(diff->listed.cost);
+	diff->unlisted.delta = change(diff->unlisted.cost);
+	if (!diff->has_sides)
+		diff->ignored.cost[BASE] = diff->ignored.cost[CAND] = diff->unlisted.cost[BASE] =
+		        diff->unlisted.cost[CAND] = UNKNOWN;
+	const row_list *functions = &diff->compared->functions;
+	for (size_t i = 0; i < functions->len; i++)
+		if (functions->at[i].is_ignored)
+			sums_add(&diff->ignored, row_sums(&functions->at[i]));
+	for (size_t i = 0; i < diff->rows.len; i++) {
+		const struct row *row = &diff->rows.at[i];
+		if (row->is_ignored)
+			continue;
+		int64_t *sum = row->delta > 0 ? &diff->increases : &diff->decreases;
+		*sum = count_add_clamped(*sum, row->delta);
+		diff->changed += row->delta != 0;
+		diff->surely_changed += row_least_change(row) != 0;
+	}
+}
+
+bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
+               struct diag *diag, struct diff *diff)
+{
+	*diff = (struct diff){.pair = pair, .options = options};
+	describe_inputs(diff);
+	if (!events_join(arena, diff, diag) || !check_request(diff, diag))
+		return false;
+	warn_of_the_runs(diff, diag);
+	diff->matching = match_pair(arena, pair, &diff->primary->metric, &options->match, diag);
+	mark_ignored(arena, diff);
+	if (has_graph(pair)) {
+		diff->graph = graph_build(arena, &diff->matching, &diff->compared->metric);
+		diff->rows_have_calls = diff->graph->has_call_counts && options->by == BY_FUNCTION;
+	}
+	diff_tally(arena, diff, diff->compared);
+	diff->rows = tally_rows(arena, diff);
+	add_sums(diff);
+	return true;
+}

@@ -1,0 +1,191 @@
+/*
+ * Joins the two sides' call graphs into one, over matched functions: each node and each edge has
+ * both sides' figures. Then it finds the cycles, and each function's inclusive cost.
+ */
+#include "graph.h"
+
+static void add_side(struct arena *arena, struct graph *graph, struct tuples *index, enum side side)
+{
+	const struct profile *profile = &graph->matching->pair->profiles[side];
+	const struct matched_entry *matched = graph->matching->entries[side];
+	const struct event *event = graph->metric->events[side];
+	for (size_t i = 0; i < profile->entries.len; i++) {
+		struct node *node = &graph->nodes[matched[i].function];
+		node->self[side] += event->costs[i];
+		node->inclusive[side] += profile->entries.at[i].is_nested ? 0 : event->costs[i];
+		if (profile->entries.at[i].rows > 0)
+			node->object = matched[i].object;
+	}
+	for (size_t i = 0; i < profile->calls.len; i++) {
+		const struct call *call = &profile->calls.at[i];
+		struct edge fresh = {.caller = matched[call->caller].function,
+		                     .callee = matched[call->callee].function,
+		                     .from_nested = profile->entries.at[call->caller].is_nested,
+		                     .to_nested = profile->entries.at[call->callee].is_nested};
+		/* Calls from or to an inner activation stay apart, as their costs overlap. */
+		const uint32_t key[] = {fresh.caller * 2 + fresh.from_nested,
+		                        fresh.callee * 2 + fresh.to_nested};
+		uint32_t id = tuples_add(index, key);
+		if (id >= graph->edges.len)
+			VEC_PUSH(arena, graph->edges, fresh);
+		struct edge *edge = &graph->edges.at[id];
+		edge->count[side] = count_add_clamped(edge->count[side], call->count);
+		edge->cost[side] = count_add_clamped(edge->cost[side], event->call_costs[i]);
+		/* Going on from f into f.part.0 is no second call of f. */
+		if (edge->caller == edge->callee && !edge->to_nested &&
+		    profile->entries.at[call->caller].place.function !=
+		            profile->entries.at[call->callee].place.function)
+			continue;
+		int64_t *calls = &graph->nodes[edge->callee].calls[side];
+		*calls = count_add_clamped(*calls, call->count);
+	}
+}
+
+/* A counting sort of the edges, by caller or by callee. */
+static struct adjacency index_edges(struct arena *arena, const struct graph *graph, bool by_caller)
+{
+	struct adjacency index = {NEW(arena, uint32_t, graph->node_count + 2),
+	                          NEW(arena, uint32_t, graph->edges.len)};
+	const struct edge *edges = graph->edges.at;
+	for (size_t i = 0; i < graph->edges.len; i++)
+		index.first[(by_caller ? edges[i].caller : edges[i].callee) + 2]++;
+	for (size_t n = 2; n < graph->node_count + 2; n++)
+		index.first[n] += index.first[n - 1];
+	for (uint32_t i = 0; i < graph->edges.len; i++)
+		index.edges[index.first[(by_caller ? edges[i].caller : edges[i].callee) + 1]++] = i;
+	return index;
+}
+
+/* Tarjan's search for cycles, with a stack of its own: a call chain can outgrow the C stack. */
+struct visit {
+	uint32_t number; /* in order of discovery, from 1 */
+	uint32_t lowest;
+	uint32_t next_edge;
+	uint32_t parent;
+	bool is_open;
+};
+
+struct search {
+	struct graph *graph;
+	struct visit *visits;
+	uint32_t *open;
+	size_t open_count;
+	uint32_t *order;
+	size_t ordered;
+	uint32_t discovered;
+};
+
+static void discover(struct search *search, uint32_t node, uint32_t parent)
+{
+	search->discovered++;
+	search->visits[node] = (struct visit){search->discovered, search->discovered,
+	                                      search->graph->out.first[node], parent, true};
+	search->open[search->open_count++] = node;
+}
+
+static void close_component(struct search *search, uint32_t root)
+{
+	for (uint32_t member = NONE; member != root;) {
+		member = search->open[--search->open_count];
+		search->visits[member].is_open = false;
+		search->graph->nodes[member].component = root;
+		search->order[search->ordered++] = member;
+	}
+}
+
+static void search_from(struct search *search, uint32_t start)
+{
+	const struct graph *graph = search->graph;
+	discover(search, start, NONE);
+	for (uint32_t node = start; node != NONE;) {
+		struct visit *visit = &search->visits[node];
+		if (visit->next_edge == graph->out.first[node + 1]) {
+			if (visit->lowest == visit->number)
+				close_component(search, node);
+			node = visit->parent;
+			if (node != NONE && visit->lowest < search->visits[node].lowest)
+				search->visits[node].lowest = visit->lowest;
+			continue;
+		}
+		uint32_t callee = graph->edges.at[graph->out.edges[visit->next_edge++]].callee;
+		const struct visit *seen = &search->visits[callee];
+		if (seen->number == 0) {
+			discover(search, callee, node);
+			node = callee;
+		} else if (seen->is_open && seen->number < visit->lowest) {
+			visit->lowest = seen->number;
+		}
+	}
+}
+
+/* Sets each node's component, and returns the nodes with callees before their callers. */
+static uint32_t *find_components(struct arena *arena, struct graph *graph)
+{
+	struct search search = {.graph = graph,
+	                        .visits = NEW(arena, struct visit, graph->node_count),
+	                        .open = NEW(arena, uint32_t, graph->node_count),
+	                        .order = NEW(arena, uint32_t, graph->node_count)};
+	for (uint32_t node = 0; node < graph->node_count; node++)
+		if (search.visits[node].number == 0)
+			search_from(&search, node);
+	arena_release(arena, search.visits);
+	arena_release(arena, search.open);
+	return search.order;
+}
+
+/*
+ * Callgrind marks every inner activation, so a function's outermost ones hold each instruction
+ * once, even in a cycle. Where nothing marks them, or one clone of a function leads to another, the
+ * cost of the whole cycle is a ceiling.
+ */
+static void add_inclusive_costs(struct graph *graph, enum side side)
+{
+	struct arena arena = {0};
+	int64_t *ceilings = NEW(&arena, int64_t, graph->node_count);
+	for (struct node *node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+		ceilings[node->component] += node->self[side];
+	for (size_t i = 0; i < graph->edges.len; i++) {
+		const struct edge *edge = &graph->edges.at[i];
+		struct node *caller = &graph->nodes[edge->caller];
+		if (!edge->from_nested && (edge->callee != edge->caller || edge->to_nested))
+			caller->inclusive[side] =
+			        count_add_clamped(caller->inclusive[side], edge->cost[side]);
+		if (caller->component != graph->nodes[edge->callee].component)
+			ceilings[caller->component] =
+			        count_add_clamped(ceilings[caller->component], edge->cost[side]);
+	}
+	const struct event *event = graph->metric->events[side];
+	/* Where costs can be negative, as memory can, a part may exceed the whole. */
+	for (struct node *node = graph->nodes;
+	     event->gross == event->listed && node < graph->nodes + graph->node_count; node++)
+		node->inclusive[side] =
+		        count_min(count_max(node->inclusive[side], node->self[side]),
+		                  count_min(ceilings[node->component], event->total));
+	arena_free(&arena);
+}
+
+struct graph *graph_build(struct arena *arena, const struct matching *matching,
+                          const struct metric *metric)
+{
+	const struct profile *profiles = matching->pair->profiles;
+	struct graph *graph = NEW(arena, struct graph, 1);
+	*graph = (struct graph){
+	        .matching = matching,
+	        .metric = metric,
+	        .has_call_counts =
+	                (profiles[BASE].has_call_counts || profiles[BASE].calls.len == 0) &&
+	                (profiles[CAND].has_call_counts || profiles[CAND].calls.len == 0),
+	        .node_count = matching->functions.len,
+	        .nodes = NEW(arena, struct node, matching->functions.len),
+	};
+	struct tuples index = {.arena = arena, .width = 2};
+	add_side(arena, graph, &index, BASE);
+	add_side(arena, graph, &index, CAND);
+	tuples_release(&index);
+	graph->out = index_edges(arena, graph, true);
+	graph->in = index_edges(arena, graph, false);
+	graph->callees_first = find_components(arena, graph);
+	add_inclusive_costs(graph, BASE);
+	add_inclusive_costs(graph, CAND);
+	return graph;
+}

@@ -1,0 +1,16 @@
+/* The steps of diff_make. */
+#ifndef CGDELTA_DIFF_STEPS_H
+#define CGDELTA_DIFF_STEPS_H
+
+#include "diff.h"
+
+/* events.c: finds the events that both sides have, and picks the one to compare. */
+bool events_join(struct arena *arena, struct diff *diff, struct diag *diag);
+
+/* warnings.c */
+void warn_of_the_runs(const struct diff *diff, struct diag *diag);
+
+/* tally.c: the compared event's rows, as --by and --inclusive ask for them. */
+row_list tally_rows(struct arena *arena, const struct diff *diff);
+
+#endif

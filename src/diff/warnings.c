@@ -1,0 +1,61 @@
+/* Signs that the two runs are not comparable, or that one of them failed. */
+#include "steps.h"
+
+static void warn_of_versions(const struct pair *pair, struct diag *diag)
+{
+	const struct profile *base = &pair->profiles[BASE];
+	const struct profile *cand = &pair->profiles[CAND];
+	if (base->valgrind.len > 0 && cand->valgrind.len > 0 &&
+	    !str_equal_but_for_blanks(base->valgrind, cand->valgrind))
+		warning_add(diag, WARN_VALGRIND_DIFFERS,
+		            "the sides were recorded by different Valgrinds (%.*s and %.*s), "
+		            "which alone changes start-up costs",
+		            STR_ARG(base->valgrind), STR_ARG(cand->valgrind));
+}
+
+/* Older files describe the caches even when they did not simulate them. */
+static void warn_of_caches(const struct diff *diff, struct diag *diag)
+{
+	const struct profile *profiles = diff->pair->profiles;
+	bool counts_misses = false;
+	for (size_t i = 0; i < diff->events.len; i++)
+		counts_misses |=
+		        diff->events.at[i].metric.events[CAND]->subject == SUBJECT_CACHE_MISSES;
+	if (counts_misses && profiles[BASE].caches.len > 0 && profiles[CAND].caches.len > 0 &&
+	    !str_equal_but_for_blanks(profiles[BASE].caches, profiles[CAND].caches))
+		warning_add(diag, WARN_CACHES_DIFFER,
+		            "the sides simulate different caches, so their misses are hardly "
+		            "comparable (base: %.*s; candidate: %.*s)",
+		            STR_ARG(profiles[BASE].caches), STR_ARG(profiles[CAND].caches));
+}
+
+/* A program that crashes still leaves a whole profile, and would read as an improvement. */
+static void warn_of_a_tiny_candidate(const struct diff *diff, struct diag *diag)
+{
+	struct sums total = diff->primary->total;
+	int64_t base = total.cost[BASE];
+	if (total.delta != UNKNOWN && base > 0 && total.cost[CAND] <= (base - 1) / 10)
+		warning_add(
+		        diag, WARN_CANDIDATE_TINY,
+		        "%s costs under a tenth of its base (%s against %s %.*s), so the run may "
+		        "have failed",
+		        diff->paths[CAND], count_text(total.cost[CAND]).text, count_text(base).text,
+		        STR_ARG(diff->primary->metric.name));
+}
+
+static bool measured_nothing(const struct diff *diff)
+{
+	const struct event *const *events = diff->primary->metric.events;
+	return diff->has_sides && events[BASE]->total == 0 && events[CAND]->total == 0;
+}
+
+void warn_of_the_runs(const struct diff *diff, struct diag *diag)
+{
+	warn_of_versions(diff->pair, diag);
+	warn_of_caches(diff, diag);
+	warn_of_a_tiny_candidate(diff, diag);
+	if (measured_nothing(diff))
+		warning_add(diag, WARN_NOTHING_MEASURED,
+		            "%s and its base measured nothing; was collection ever turned on?",
+		            diff->paths[CAND]);
+}

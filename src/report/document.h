@@ -1,0 +1,87 @@
+/*
+ * A report for people, as sentences and tables. All that is said is decided when the document is
+ * built; a printer only arranges the sections, and marks up and shortens the text.
+ */
+#ifndef CGDELTA_REPORT_DOCUMENT_H
+#define CGDELTA_REPORT_DOCUMENT_H
+
+#include "table.h"
+
+enum span_kind {
+	SPAN_WORDS, /* ours */
+	SPAN_NAME,  /* a symbol, which a printer escapes and may shorten by meaning */
+	SPAN_TEXT,  /* other text from an input, which it escapes */
+	SPAN_ITEM   /* the same, in a list that it separates with commas and may cut short */
+};
+
+struct span {
+	enum span_kind kind;
+	struct str text;
+};
+
+enum block_kind {
+	BLOCK_TITLE,
+	BLOCK_REMARK,
+	BLOCK_LIST,  /* of benchmarks */
+	BLOCK_ASIDE, /* a list that matters less */
+	BLOCK_INPUT,
+	BLOCK_WARNING,
+	BLOCK_SUBJECT, /* of the tables that follow */
+	BLOCK_TABLE,
+	BLOCK_FOLDED_TABLE, /* the rows that the table before it had no room for */
+	BLOCK_PARAGRAPH,
+	BLOCK_FOOTNOTE,
+	BLOCK_CAUSE,
+	BLOCK_DETAIL, /* of the cause before it, as is a path */
+	BLOCK_PATH,
+	BLOCK_MOVED,
+	BLOCK_HINT,
+	BLOCK_VIOLATION,
+	BLOCK_PASS,
+	BLOCK_FAIL, /* of a suite */
+	BLOCK_KINDS
+};
+
+/* A sentence, or a table. */
+struct block {
+	enum block_kind kind;
+	const char *label; /* a word in lower case that goes before a colon; or NULL */
+	VEC(struct span) spans;
+	struct table table;
+};
+
+enum section_name {
+	SECTION_TITLE,
+	SECTION_SUMMARY,
+	SECTION_INPUTS,
+	SECTION_WARNINGS,
+	SECTION_ROWS,
+	SECTION_CAUSES,
+	SECTION_ADVICE,
+	SECTION_VERDICT,
+	SECTIONS
+};
+
+struct section {
+	VEC(struct block) blocks;
+	size_t omitted; /* further warnings or violations, which have no block */
+};
+
+struct document {
+	struct arena *arena;
+	struct str benchmark; /* its name, if this is part of a suite's report */
+	const char *outcome;  /* "PASS" or "FAIL"; or NULL if there is none to announce */
+	struct section sections[SECTIONS];
+};
+
+/* Rows past `open_rows` go into a folded table. */
+struct document document_of_pair(struct arena *arena, const struct report *report,
+                                 size_t open_rows);
+struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t open_rows);
+
+/* Writes a block's spans, with `write` for all that are not our own words. */
+void block_write(struct buf *out, const struct block *block, size_t most_items,
+                 void (*write)(struct buf *out, struct span span, const struct style *style),
+                 const struct style *style);
+
+#endif

@@ -1,0 +1,86 @@
+/* A document's tables: typed cells, and a name at the end of each line. */
+#ifndef CGDELTA_REPORT_TABLE_H
+#define CGDELTA_REPORT_TABLE_H
+
+#include "report.h"
+
+enum column {
+	COLUMN_DELTA,
+	COLUMN_CHANGE,
+	COLUMN_SHARE,
+	COLUMN_BASE,
+	COLUMN_CAND,
+	COLUMN_WHY,
+	COLUMNS
+};
+
+enum cell_kind {
+	CELL_WORDS, /* alone */
+	CELL_COUNT,
+	CELL_DELTA,
+	CELL_BRACKETED_DELTA,
+	CELL_PERCENT,
+	CELL_SHARE /* a percentage with no sign */
+};
+
+/* All zero is an empty cell. */
+struct cell {
+	enum cell_kind kind;
+	const char *words; /* before the figure; or NULL */
+	union {
+		int64_t count;
+		double percent;
+	};
+};
+
+struct cell_text {
+	char text[64];
+};
+
+/* Plain ASCII. */
+struct cell_text cell_text(struct cell cell);
+
+enum line_kind {
+	LINE_ROW,
+	LINE_SUM,
+	LINE_TOTAL
+};
+
+struct line {
+	enum line_kind kind;
+	struct cell cells[COLUMNS];
+	struct cell brief_why; /* for where room is short */
+	struct str name;       /* a profile's text in a LINE_ROW; otherwise ours */
+	struct str owner, was;
+	const char *remark; /* ours, or NULL */
+	double size;        /* for the bar and the colour; 0 for neither */
+	bool doubtful;
+};
+
+struct table {
+	struct arena *arena;
+	const char *headings[COLUMNS]; /* NULL for a column that is not there */
+	const char *name_heading;
+	VEC(struct line) lines;
+	bool has_ranges;
+};
+
+/* The rows from `from` on, and nothing else. */
+struct table table_of_rows(struct arena *arena, const struct diff *diff, const struct view *view,
+                           size_t from);
+
+/* The view's rows, and then the sums that make them add up to the total. */
+struct table table_of_view(struct arena *arena, const struct diff *diff, const struct view *view);
+
+/* The same two for a suite. */
+struct table table_of_benchmarks(struct arena *arena, const struct suite *suite, size_t from,
+                                 size_t to);
+struct table table_of_suite(struct arena *arena, const struct suite *suite, size_t most);
+
+struct table table_of_callers(struct arena *arena, const struct explanation *explanation);
+struct table table_of_callees(struct arena *arena, const struct explanation *explanation);
+
+/* As JSON and CSV spell it. */
+const char *status_name(enum row_status status);
+
+#endif

@@ -1,0 +1,142 @@
+/* Prints a document as plain text, for a terminal or a log: the format that users call "table". */
+#include "document.h"
+#include "layout.h"
+#include "shorten.h"
+
+/* Where a kind of block has a blank line before it. */
+enum spacing {
+	CLOSE,
+	APART,
+	APART_IF_FIRST /* in its section */
+};
+
+static const struct look {
+	const char *prefix, *colour;
+	enum spacing spacing;
+} looks[BLOCK_KINDS] = {
+        [BLOCK_TITLE] = {"", BOLD, CLOSE},
+        [BLOCK_REMARK] = {"", PLAIN, CLOSE},
+        [BLOCK_LIST] = {"", PLAIN, CLOSE},
+        [BLOCK_ASIDE] = {"", DIM, CLOSE},
+        [BLOCK_INPUT] = {"", DIM, CLOSE},
+        [BLOCK_SUBJECT] = {"explain: ", BOLD, APART},
+        [BLOCK_TABLE] = {"", PLAIN, APART},
+        [BLOCK_PARAGRAPH] = {"", PLAIN, APART},
+        [BLOCK_FOOTNOTE] = {"~ ", DIM, APART},
+        [BLOCK_CAUSE] = {"", BOLD, APART_IF_FIRST},
+        [BLOCK_DETAIL] = {"  ", PLAIN, CLOSE},
+        [BLOCK_PATH] = {"  ", DIM, CLOSE},
+        [BLOCK_MOVED] = {"", PLAIN, APART_IF_FIRST},
+        [BLOCK_HINT] = {"", DIM, APART},
+};
+
+static void write_span(struct buf *out, struct span span, const struct style *style)
+{
+	struct str text = layout_printable(out->arena, style, span.text);
+	size_t width = span.kind == SPAN_NAME ? style->width - style->width * 2 / 5 : 0;
+	buf_add(out, shorten_name(out->arena, text, width));
+}
+
+static void add_words(struct buf *line, const struct block *block, const struct style *style)
+{
+	enum {
+		ITEMS_OF_AN_ASIDE = 5
+	};
+	if (block->label != NULL)
+		buf_printf(line, "%s: ", block->label);
+	block_write(line, block, block->kind == BLOCK_ASIDE ? ITEMS_OF_AN_ASIDE : SIZE_MAX,
+	            write_span, style);
+}
+
+/* Warnings go to standard error instead, and the verdict has a function of its own. */
+static void print_body(struct buf *out, const struct document *document, const struct style *style)
+{
+	static const enum section_name order[] = {SECTION_TITLE, SECTION_SUMMARY, SECTION_INPUTS,
+	                                          SECTION_ROWS,  SECTION_CAUSES,  SECTION_ADVICE};
+	struct buf line = {.arena = document->arena};
+	if (document->benchmark.len > 0) {
+		buf_add_byte(out, '\n');
+		buf_add_text(&line, "== ");
+		write_span(&line, (struct span){SPAN_TEXT, document->benchmark}, style);
+		buf_add_text(&line, "  ");
+	}
+	for (size_t s = 0; s < LENGTH(order); s++) {
+		const struct section *section = &document->sections[order[s]];
+		for (size_t i = 0; i < section->blocks.len; i++, line.len = 0) {
+			const struct block *block = &section->blocks.at[i];
+			const struct look *look = &looks[block->kind];
+			if (look->spacing == APART || (look->spacing == APART_IF_FIRST && i == 0))
+				buf_add_byte(out, '\n');
+			buf_add_text(&line, look->prefix);
+			add_words(&line, block, style);
+			if (block->kind == BLOCK_TABLE)
+				layout_table(out, &block->table, style);
+			else
+				layout_sentence(out, style, look->colour, buf_str(&line));
+		}
+	}
+}
+
+/* The worst comes last, and in a log it is one line however long, so that `tail -1` has it all. */
+static void print_verdict(struct buf *out, const struct document *document,
+                          const struct style *style)
+{
+	const struct section *section = &document->sections[SECTION_VERDICT];
+	struct style unbroken = *style;
+	unbroken.width = style->is_terminal ? style->width : 0;
+	for (size_t i = section->blocks.len; i-- > 0;) {
+		const struct block *block = &section->blocks.at[i];
+		struct buf line = {.arena = document->arena};
+		buf_printf(&line, "%s: ",
+		           i > 0 || document->benchmark.len > 0 ? "over" : document->outcome);
+		add_words(&line, block, style);
+		size_t others = section->blocks.len - 1 + section->omitted;
+		if (i == 0 && others > 0)
+			buf_printf(&line, ", and %s more", count_text((int64_t)others).text);
+		const char *colour = block->kind == BLOCK_PASS ? BOLD ";" GREEN
+		                     : i > 0                   ? RED
+		                                               : BOLD ";" RED;
+		layout_sentence(out, &unbroken, colour, buf_str(&line));
+	}
+}
+
+static void print(struct buf *body, struct buf *end, struct document document,
+                  const struct style *style)
+{
+	if (body != NULL) {
+		print_body(body, &document, style);
+		buf_add_text(end, document.outcome != NULL ? "\n" : "");
+	}
+	print_verdict(end, &document, style);
+	arena_free(document.arena);
+}
+
+static void write_pair(struct buf *out, const struct report *report, const struct style *style)
+{
+	print(out, out, document_of_pair(&(struct arena){0}, report, SIZE_MAX), style);
+}
+
+static void write_suite(struct buf *head, struct buf *tail, const struct suite *suite,
+                        const struct style *style)
+{
+	print(head, tail, document_of_suite(&(struct arena){0}, suite, SIZE_MAX), style);
+}
+
+void report_verdict(struct buf *out, const struct report *report)
+{
+	print(NULL, out, document_of_pair(&(struct arena){0}, report, SIZE_MAX),
+	      &(struct style){0});
+}
+
+void report_suite_verdict(struct buf *out, const struct suite *suite)
+{
+	print(NULL, out, document_of_suite(&(struct arena){0}, suite, SIZE_MAX),
+	      &(struct style){0});
+}
+
+const struct format format_table = {
+        .is_for_people = true,
+        .section_separator = "",
+        .pair = write_pair,
+        .suite = write_suite,
+};

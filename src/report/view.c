@@ -1,0 +1,94 @@
+/* Ranks a diff's rows, and folds those that are not shown into sums, so that all still adds up. */
+#include "report.h"
+
+int64_t row_weight(const struct row *row)
+{
+	return row->doubtful ? row_least_change(row) : row->delta;
+}
+
+static int break_tie(const struct row *a, const struct row *b)
+{
+	int order = str_compare(a->name, b->name);
+	if (order == 0)
+		order = str_compare(a->owner, b->owner);
+	return order != 0 ? order : ORDER(a->delta, b->delta);
+}
+
+static int compare_by(const struct row *a, const struct row *b, int64_t key_a, int64_t key_b)
+{
+	if ((a->delta == 0) != (b->delta == 0))
+		return a->delta == 0 ? 1 : -1;
+	return key_a != key_b ? ORDER(key_b, key_a) : break_tie(a, b);
+}
+
+static const struct row *row_at(const void *element)
+{
+	return *(const struct row *const *)element;
+}
+
+static int by_magnitude(const void *left, const void *right)
+{
+	const struct row *a = row_at(left);
+	const struct row *b = row_at(right);
+	return compare_by(a, b, count_abs(row_weight(a)), count_abs(row_weight(b)));
+}
+
+static int by_increase(const void *left, const void *right)
+{
+	const struct row *a = row_at(left);
+	const struct row *b = row_at(right);
+	return compare_by(a, b, row_weight(a), row_weight(b));
+}
+
+static int by_decrease(const void *left, const void *right)
+{
+	const struct row *a = row_at(left);
+	const struct row *b = row_at(right);
+	return compare_by(a, b, -row_weight(a), -row_weight(b));
+}
+
+static void fold(struct view *view, const struct row *row)
+{
+	sums_add(row->delta != 0    ? &view->more
+	         : row->was.len > 0 ? &view->renamed
+	                            : &view->unchanged,
+	         row_sums(row));
+}
+
+struct view view_head(struct view view, size_t count)
+{
+	while (view.rows.len > count)
+		fold(&view, view.rows.at[--view.rows.len]);
+	return view;
+}
+
+bool view_make(struct arena *arena, const struct diff *diff, const struct view_options *options,
+               struct diag *diag, struct view *view)
+{
+	static int (*const orders[])(const void *, const void *) = {[SORT_MAGNITUDE] = by_magnitude,
+	                                                            [SORT_INCREASE] = by_increase,
+	                                                            [SORT_DECREASE] = by_decrease};
+	int64_t base = diff->compared->total.cost[BASE];
+	if (options->min_delta.has_percentage && base == UNKNOWN)
+		return fail(diag, "--min-delta %s: the base total is unknown, so give a count",
+		            options->min_delta.text);
+	struct quotient smallest = limit_allowance(&options->min_delta, base);
+	*view = (struct view){0};
+	if (!diff->has_sides)
+		view->more.cost[BASE] = view->more.cost[CAND] = UNKNOWN;
+	for (size_t i = 0; i < diff->rows.len; i++) {
+		const struct row *row = &diff->rows.at[i];
+		int64_t size = count_abs(row->delta);
+		bool is_small =
+		        size < smallest.whole || (size == smallest.whole && !smallest.exact);
+		if (row->is_ignored)
+			continue;
+		if (is_small || (size == 0 && !options->all))
+			fold(view, row);
+		else
+			VEC_PUSH(arena, view->rows, row);
+	}
+	sort(view->rows.at, view->rows.len, sizeof *view->rows.at, orders[options->sort]);
+	*view = view_head(*view, options->top > 0 ? options->top : SIZE_MAX);
+	return true;
+}
