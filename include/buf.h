@@ -24,8 +24,21 @@ struct buf {
 char *buf_reserve(struct buf *buf, size_t more);
 
 /* `text` must not be a view of this buffer. */
-void buf_add(struct buf *buf, struct str text);
-void buf_set(struct buf *buf, struct str text);
+static inline void buf_add(struct buf *buf, struct str text)
+{
+	if (text.len == 0)
+		return;
+	bool fits = text.len < buf->cap - buf->len;
+	memcpy(fits ? buf->ptr + buf->len : buf_reserve(buf, text.len), text.ptr, text.len);
+	buf->len += text.len;
+}
+
+static inline void buf_set(struct buf *buf, struct str text)
+{
+	buf->len = 0;
+	buf_add(buf, text);
+}
+
 void buf_add_text(struct buf *buf, const char *text);
 void buf_add_byte(struct buf *buf, char c);
 void buf_add_utf8(struct buf *buf, uint32_t code);

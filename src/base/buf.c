@@ -12,19 +12,6 @@ char *buf_reserve(struct buf *buf, size_t more)
 	return buf->ptr + buf->len;
 }
 
-void buf_add(struct buf *buf, struct str text)
-{
-	if (text.len > 0)
-		memcpy(buf_reserve(buf, text.len), text.ptr, text.len);
-	buf->len += text.len;
-}
-
-void buf_set(struct buf *buf, struct str text)
-{
-	buf->len = 0;
-	buf_add(buf, text);
-}
-
 void buf_add_text(struct buf *buf, const char *text)
 {
 	buf_add(buf, str_from(text));

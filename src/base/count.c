@@ -44,7 +44,7 @@ enum count_syntax count_parse(struct str text, int64_t *count)
 		if (comma_due)
 			continue;
 		int digit = text.ptr[i] - '0';
-		fits = fits && value <= (INT64_MAX - digit) / 10;
+		fits = fits && (value < INT64_MAX / 10 || value <= (INT64_MAX - digit) / 10);
 		if (fits)
 			value = value * 10 + digit;
 	}

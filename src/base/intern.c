@@ -20,8 +20,11 @@ static uint32_t hash_text(struct str text)
 		memcpy(&word, text.ptr + at, sizeof word);
 		hash = hash_mix(hash, word);
 	}
-	for (word = 0; at < text.len; at++)
-		word = word << 8 | (unsigned char)text.ptr[at];
+	if (at > 0) /* the last eight bytes, some of them again, cost less than a loop */
+		memcpy(&word, text.ptr + text.len - sizeof word, sizeof word);
+	else
+		for (; at < text.len; at++)
+			word = word << 8 | (unsigned char)text.ptr[at];
 	return hash_finish(hash_mix(hash, word));
 }
 

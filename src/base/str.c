@@ -91,8 +91,9 @@ static uint64_t may_hold_blank(uint64_t bytes)
 struct str str_next_word(struct str *s)
 {
 	*s = str_skip(*s, str_span(*s, is_blank));
-	size_t sure = str_span_eights(*s, may_hold_blank);
-	struct str word = str_head(*s, sure + str_span(str_skip(*s, sure), is_not_blank));
+	struct str word = {s->ptr, str_span_eights(*s, may_hold_blank)};
+	while (word.len < s->len && (s->ptr[word.len] > ' ' || !is_blank(s->ptr[word.len])))
+		word.len++;
 	*s = str_skip(*s, word.len);
 	return word;
 }

@@ -1,6 +1,7 @@
 /*
- * usage: generate instr|callgrind|cachegrind|collapsed|moved FUNCTIONS SIZE SIDE
+ * usage: generate instr|callgrind|cachegrind|listing|collapsed|moved FUNCTIONS SIZE SIDE
  * Writes a made-up profile. SIZE makes it longer and adds no name; SIDE is 0 or 1.
+ * `collapsed` is a listing on one line.
  * In `moved`, every name has a long prefix, and is in another module on the other side.
  */
 #include <stdio.h>
@@ -57,16 +58,20 @@ static void cachegrind(void)
 	printf("summary: %ld %ld %ld\n", total, 2 * functions * size, functions * size);
 }
 
-static void collapsed(void)
+static void listing(const char *line_end)
 {
+	static const char *const header[] = {
+	        "Profile data file 'made-up'", "Events recorded: Ir", "Events shown: Ir",
+	        "Event sort order: Ir",        "Thresholds: 100",     "Ir"};
 	long each = 100 + side;
-	printf("Profile data file 'made-up' Events recorded: Ir Events shown: Ir Event sort order: "
-	       "Ir "
-	       "Thresholds: 100 Ir %ld (100.0%%) PROGRAM TOTALS Ir file:function",
-	       each * functions * size);
+	for (size_t i = 0; i < sizeof header / sizeof *header; i++)
+		printf("%s%s", header[i], line_end);
+	printf("%ld (100.0%%) PROGRAM TOTALS%sIr file:function%s", each * functions * size,
+	       line_end, line_end);
 	for (long row = 0; row < functions * size; row++)
-		printf(" %ld (%5.2f%%) /src/lib.rs:" NAME " [/opt/made-up]", each,
-		       100.0 / (double)(functions * size), row % functions % 50, row % functions);
+		printf("%ld (%5.2f%%) /src/lib.rs:" NAME " [/opt/made-up]%s", each,
+		       100.0 / (double)(functions * size), row % functions % 50, row % functions,
+		       line_end);
 }
 
 static void moved(void)
@@ -86,8 +91,10 @@ int main(int argc, char **argv)
 	side = strtol(argv[4], NULL, 10);
 	if (strcmp(argv[1], "cachegrind") == 0)
 		cachegrind();
+	else if (strcmp(argv[1], "listing") == 0)
+		listing("\n");
 	else if (strcmp(argv[1], "collapsed") == 0)
-		collapsed();
+		listing(" ");
 	else if (strcmp(argv[1], "moved") == 0)
 		moved();
 	else

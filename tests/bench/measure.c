@@ -1,4 +1,6 @@
-/* usage: measure RUNS COMMAND...    Prints the best wall time in seconds, and the peak RSS in KB.
+/*
+ * usage: measure RUNS COMMAND...
+ * Prints the best wall time in seconds, and the peak RSS in KB.
  */
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,8 +1,9 @@
 #!/bin/sh
 # Times cgdelta beside its peers and beside wc -l, and shows how it scales. `make bench` runs it.
 # usage: speed.sh PROGRAM BUILD [PROFILES]
-# PROFILES holds base.X and cand.X, for X among instr, callgrind and cachegrind; without it, those
-# are made up. PYTHON_CG_ANNOTATE may name the cg_annotate of Valgrind 3.21 or later.
+# PROFILES holds base.X and cand.X, for X among instr, callgrind, cachegrind and listing; without
+# it, those are made up. PYTHON_CG_ANNOTATE may name the cg_annotate of Valgrind 3.21 or later,
+# and OTHER another build of cgdelta to run side by side.
 set -eu
 cgdelta=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 measure=$2/measure generate=$2/generate profiles=${3-}
@@ -24,7 +25,7 @@ beside() { # LABEL RUNS COMMAND...    against $ours
 	echo "$theirs $ours" | awk -v label="$label" '{
 		printf "  %-22s %8.3f s %7.1f MB", label, $1, $2 / 1024
 		if (label == "wc -l") printf "   cgdelta takes %.1f times as long", $3 / $1
-		else printf "   %.0f times the time, %.1f times the memory", $1 / $3, $2 / $4
+		else printf "   %.1f times the time, %.1f times the memory", $1 / $3, $2 / $4
 		print ""
 	}'
 }
@@ -34,15 +35,18 @@ if [ -z "$profiles" ]; then
 	generate_pair instr instr 9000 480
 	generate_pair callgrind callgrind 9000 24
 	generate_pair cachegrind cachegrind 9000 4
+	generate_pair listing listing 9000 2
 fi
 
-for kind in instr callgrind cachegrind; do
+for kind in instr callgrind cachegrind listing; do
 	base=$profiles/base.$kind cand=$profiles/cand.$kind
 	[ -f "$base" ] || continue
 	echo "$kind, $(($(wc -c <"$base") / 1000)) KB a side:"
 	ours=$("$measure" 30 "$cgdelta" "$base" "$cand")
 	echo "$ours" | awk '{ printf "  %-22s %8.3f s %7.1f MB\n", "cgdelta", $1, $2 / 1024 }'
 	beside 'wc -l' 30 wc -l "$base" "$cand"
+	[ -z "${OTHER-}" ] || beside 'the other build' 30 "$OTHER" "$base" "$cand"
+	[ $kind != listing ] || continue # no peer reads one
 	runs=5
 	[ $kind != instr ] || runs=1
 	# shellcheck disable=SC2016 # the inner shell expands these

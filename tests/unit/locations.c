@@ -1,3 +1,4 @@
+/* Splitting a listed row's name into its file, function and object. */
 #include "../../src/read/listing/location.h"
 #include "check.h"
 
