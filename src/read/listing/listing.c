@@ -37,13 +37,12 @@ static void clear_header(struct scanner *scanner)
 	scanner->field = FIELD_NONE;
 }
 
-static void describe_profile(const struct scanner *scanner, struct builder *builder)
+static void describe_profile(const struct listing_header *header, struct builder *builder)
 {
 	struct profile *profile = &builder->profile;
-	struct arena *arena = scanner->reader->arena;
-	struct str command = listing_field(&scanner->header, FIELD_COMMAND);
-	struct str second = listing_field(&scanner->header, FIELD_SECOND_COMMAND);
-	struct buf both = {.arena = arena};
+	struct str command = listing_field(header, FIELD_COMMAND);
+	struct str second = listing_field(header, FIELD_SECOND_COMMAND);
+	struct buf both = {.arena = builder->arena};
 	buf_set(&both, str_head(command, str_find(command, " (PID ")));
 	if (second.len > 0 && !str_starts(second, "(same as")) {
 		buf_add_text(&both, "; ");
@@ -51,19 +50,16 @@ static void describe_profile(const struct scanner *scanner, struct builder *buil
 	}
 	profile->command = buf_str(&both);
 	profile->may_lack_generics = true;
-	builder->may_name_callers = scanner->header.script == SCRIPT_CALLGRIND ||
-	                            scanner->header.script == SCRIPT_UNKNOWN;
+	builder->may_name_callers =
+	        header->script == SCRIPT_CALLGRIND || header->script == SCRIPT_UNKNOWN;
 
-	struct str creator = listing_field(&scanner->header, FIELD_DATA_FILE);
+	struct str creator = listing_field(header, FIELD_DATA_FILE);
 	creator = str_skip(creator, str_find(creator, "(creator: "));
 	if (str_eat(&creator, "(creator: "))
 		builder_note_creator(builder, str_head(creator, str_find_byte(creator, ')')));
-	builder_note_cache(builder, STR("I1 cache"),
-	                   listing_field(&scanner->header, FIELD_I1_CACHE));
-	builder_note_cache(builder, STR("D1 cache"),
-	                   listing_field(&scanner->header, FIELD_D1_CACHE));
-	builder_note_cache(builder, STR("LL cache"),
-	                   listing_field(&scanner->header, FIELD_LL_CACHE));
+	builder_note_cache(builder, STR("I1 cache"), listing_field(header, FIELD_I1_CACHE));
+	builder_note_cache(builder, STR("D1 cache"), listing_field(header, FIELD_D1_CACHE));
+	builder_note_cache(builder, STR("LL cache"), listing_field(header, FIELD_LL_CACHE));
 }
 
 static size_t amounts_ahead(struct tokens *tokens, size_t from)
@@ -74,8 +70,7 @@ static size_t amounts_ahead(struct tokens *tokens, size_t from)
 	return n;
 }
 
-/* With no header, the heading's last words name the events: one for each amount of the first row.
- */
+/* With no header, the heading's last words name the events: one for each of the first amounts. */
 static struct str events_of_excerpt(struct scanner *scanner)
 {
 	size_t wanted = amounts_ahead(scanner->tokens, tokens_match(scanner->tokens, 0, ">"));
@@ -96,7 +91,7 @@ static bool open_rows(struct scanner *scanner, uint64_t line)
 	builder_start(builder, arena, scanner->reader->diag, scanner->reader->pair->names,
 	              scanner->path);
 	builder->line = line;
-	describe_profile(scanner, builder);
+	describe_profile(&scanner->header, builder);
 
 	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
 	if (names.len == 0)
@@ -318,7 +313,7 @@ bool listing_read(struct reader *reader, struct text *text, struct found *found)
 {
 	struct scanner scanner = {.reader = reader,
 	                          .path = text->stream.input->path,
-	                          .tokens = tokens_open(reader->arena, text),
+	                          .tokens = tokens_open(text),
 	                          .found = found,
 	                          .label = NO_SIDE,
 	                          .hint = NO_SIDE,

@@ -4,7 +4,31 @@
 
 #include "capacity.h"
 #include "profile.h"
-#include "words.h"
+#include "unwrap.h"
+
+struct word {
+	struct str text;
+	uint64_t line;
+	bool starts_line; /* one of the listing's own lines, not one that wrapping made */
+	bool ends_input;  /* nothing follows, not even a newline, so it may be cut short */
+	bool is_rule;     /* a long run of dashes */
+	bool ends_block;  /* a code fence, a closing tag or the like */
+};
+
+/* Where the splitting of pieces into words has got to. */
+struct words {
+	struct text *text;
+	struct unwrap unwrap;
+	struct piece piece; /* what is left of the one in hand */
+	bool at_line_start;
+	struct buf out, scratch;
+	/* How much of "> Events ...:" the last words have spelt, in mid-line. */
+	enum {
+		NO_QUOTING,
+		AFTER_MARK,
+		AFTER_EVENTS
+	} quoting;
+};
 
 /* A count, and the one or two percentages after it: "4,129 ( 9.46%)". */
 struct amount {
@@ -33,7 +57,7 @@ struct tokens {
 	bool at_end;
 };
 
-struct tokens *tokens_open(struct arena *arena, struct text *text);
+struct tokens *tokens_open(struct text *text);
 
 /* Reads on until the token `ahead` is final: no later word can be a percentage of it. */
 void tokens_fill(struct tokens *tokens, size_t ahead);

@@ -41,8 +41,7 @@ static size_t find_name(struct str text)
 	return at;
 }
 
-/* A piece can end anywhere, even inside "operator<", so every bracket counts, unlike in symbol.h.
- */
+/* A piece can end anywhere, even inside "->", so unlike symbol.h this counts every bracket. */
 static size_t record_open_brackets(const struct record *record)
 {
 	size_t open = record->open_brackets;
@@ -149,8 +148,7 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct wrap
 		                           (record.is_row && !starts_record(next)));
 		if (goes_on)
 			survey_break(&survey, &record, &line->piece, next->piece.text);
-		/* A rule fills its line however it was wrapped, so it shows the width but no cut.
-		 */
+		/* A rule fills its line however it was wrapped, so is no sign of a cut. */
 		if (shape_is_dashes(text))
 			survey_line(&survey, &line->piece, false);
 		else if (in_packed_text || record.is_row)

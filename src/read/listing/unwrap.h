@@ -2,7 +2,7 @@
 #ifndef CGDELTA_READ_UNWRAP_H
 #define CGDELTA_READ_UNWRAP_H
 
-#include "../paste/lines.h"
+#include "../paste/text.h"
 
 enum line_break {
 	BREAK_REAL,     /* the listing's own */

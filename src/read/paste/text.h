@@ -5,7 +5,35 @@
 #ifndef CGDELTA_READ_TEXT_H
 #define CGDELTA_READ_TEXT_H
 
-#include "lines.h"
+#include "io.h"
+#include "margin.h"
+
+/* A terminal counts the characters that it shows; a tool like fold, the bytes that it is given. */
+enum measure {
+	AS_SHOWN,
+	AS_WRITTEN,
+	MEASURES
+};
+
+/* A line, or part of one: a collapsed listing is a single line of any length. */
+struct piece {
+	struct str text;
+	uint64_t line;
+	bool starts_line, ends_line;
+	size_t width[MEASURES];
+};
+
+struct lines {
+	struct stream *stream;
+	struct margin margin;
+	struct buf scratch;
+	uint64_t line; /* lines ended so far */
+	bool mid_line;
+	uint64_t idle_bytes, idle_lines; /* since the parser last found something */
+};
+
+/* Takes the next piece off the stream, and cleans it. It lasts until the next call. */
+bool lines_next(struct lines *lines, struct piece *piece);
 
 /* A reader either calls text_lines(), or takes pieces from `lines` itself. */
 struct text {
