@@ -21,11 +21,11 @@ enum option_kind {
 
 struct option_spec {
 	const char *name;
-	char letter;          /* or 0 */
-	const char *argument; /* NULL if it takes none */
+	int letter; /* or 0 */
 	enum option_kind kind;
-	size_t field;     /* its offset in struct options */
-	const char *help; /* a choice's ends with the choices, separated by | */
+	const char *argument; /* NULL if it takes none */
+	size_t field;         /* its offset in struct options */
+	const char *help;     /* a choice's ends with the choices, separated by | */
 };
 
 /* Ends with one that has no name. */

@@ -228,7 +228,7 @@ static row_list tally_groups(struct arena *arena, const struct diff *diff)
 			        diff->options->by == BY_OBJECT ? object : entry->file,
 			        diff->options->by == BY_LOCATION ? entry->function : 0};
 			uint32_t id = tuples_add(&groups, key);
-			if (id == tally.rows.len)
+			if (id >= tally.evidence.len)
 				add_row(&tally, group_row(arena, diff, key));
 			add_entry(&tally, id, side, i);
 		}

@@ -117,3 +117,15 @@ prints 'and 1 more' base cand
 prints '"geomean_percent": null' base cand -fjson
 printf 'events: Time\nfn=f\n1 5\n' | tee base/php >cand/php
 prints 'callgrind.out.x (Ir)' base cand
+
+# Workers end in any order. The first pair is by far the largest, so it ends last.
+rm -rf base cand && mkdir base cand
+awk 'BEGIN { print "events: Ir"; for (i = 0; i < 40000; i++) print "fn=f" i "\n1 1" }' >base/b10
+raw cand/b10 main=1
+for n in 11 12 13 14 15 16 17 18 19; do raw base/b$n main=1000 && raw cand/b$n main=$n; done
+reports base cand &&
+	[ "$(sed 's/.*benchmark b\(..\):.*/\1/' err | tr -d '\n')" = 10111213141516171819 ]
+verdict 'warnings come in the order of the names'
+echo 'fn=f' >>base/b10 && echo '1 x' >>base/b10
+printf 'events: Ir\nfn=f\n1 y\n' >base/b11
+refuses 'benchmark b10: ' base cand
