@@ -1,4 +1,7 @@
-/* What pasting took from names cannot be restored, so the other names are made to lose the same. */
+/*
+ * Names that pasting has damaged. What they lost cannot be restored, so every name is made to lose
+ * the same, and those that become equal are pooled.
+ */
 #include "matcher.h"
 
 /* Where the first thing that a browser would take for a tag begins, or NOT_FOUND. */
@@ -27,59 +30,52 @@ static void eat_tags(struct str name, struct buf *out)
 static bool has_tags(const struct matcher *matcher, enum side side)
 {
 	for (uint32_t id = 0; id < matcher->symbols.len; id++)
-		if (matcher->symbols.at[id].is_listed[side] &&
+		if ((matcher->symbols.at[id].listed & 1 << side) != 0 &&
 		    find_tag(symbol_name(matcher, id)) != NOT_FOUND)
 			return true;
 	return false;
 }
 
-/* A web page takes <T as Trait> for a tag, and drops it. */
+/* A web page takes <T as Trait> for a tag and drops it. The sign is that one side has no tags. */
 void pool_eaten_generics(struct matcher *matcher)
 {
-
 	bool base_has_tags = has_tags(matcher, BASE);
 	enum side eaten = base_has_tags ? CAND : BASE;
-	if (matcher->pair->is_difference || !matcher->pair->profiles[eaten].may_lack_generics ||
+	if (!matcher->pair->profiles[eaten].may_lack_generics ||
 	    has_tags(matcher, CAND) == base_has_tags)
 		return;
-	struct arena arena = {0};
-	struct buckets buckets = buckets_new(matcher, &arena);
-	struct buf key = {.arena = &arena};
+	step_begin(matcher);
 	for (uint32_t id = 0; id < matcher->symbols.len; id++) {
-		if (matcher->symbols.at[id].leader != id)
+		if (matcher->symbols.at[id].merged_into != id)
 			continue;
-		eat_tags(symbol_name(matcher, id), &key);
-		buckets_add(&buckets, str_trim(buf_str(&key)), id);
+		eat_tags(symbol_name(matcher, id), &matcher->key);
+		bucket_add(matcher, str_trim(buf_str(&matcher->key)), id);
 	}
-	for (uint32_t i = 0; i < buckets.first.len; i++)
-		if (bucket_census(matcher, &buckets, i).count[eaten] > 0)
-			bucket_merge(matcher, &buckets, i, names_text(&buckets.keys, i));
-	arena_free(&arena);
+	for (uint32_t i = 0; i < matcher->buckets.len; i++)
+		if (matcher->buckets.at[i].count[eaten] > 0)
+			bucket_merge(matcher, i, NULL);
 }
 
+/* Joining a wrapped line may have put a space into a name, so the shortest spelling is kept. */
 void pool_wrapped_names(struct matcher *matcher)
 {
 	const struct profile *profiles = matcher->pair->profiles;
 	if (!profiles[BASE].has_doubtful_spaces && !profiles[CAND].has_doubtful_spaces)
 		return;
-	struct arena arena = {0};
-	struct buckets buckets = buckets_new(matcher, &arena);
-	struct buf key = {.arena = &arena};
+	step_begin(matcher);
 	for (uint32_t id = 0; id < matcher->symbols.len; id++) {
-		key.len = 0;
-		without_spaces(symbol_name(matcher, id), &key);
-		buckets_add(&buckets, buf_str(&key), id);
+		matcher->key.len = 0;
+		stem_without_spaces(symbol_name(matcher, id), &matcher->key);
+		bucket_add(matcher, buf_str(&matcher->key), id);
 	}
-	for (uint32_t i = 0; i < buckets.first.len; i++) {
-		uint32_t shortest = buckets.first.at[i];
-		for (uint32_t id = shortest; id != NONE; id = buckets.next[id])
+	for (uint32_t i = 0; i < matcher->buckets.len; i++) {
+		uint32_t shortest = matcher->buckets.at[i].first;
+		for (uint32_t id = shortest; id != NONE; id = matcher->symbols.at[id].next)
 			if (symbol_name(matcher, id).len < symbol_name(matcher, shortest).len)
 				shortest = id;
 		name_id name = matcher->symbols.at[shortest].name;
-		bucket_merge(matcher, &buckets, i, symbol_name(matcher, shortest));
-		/* Nothing was renamed. */
-		matcher->symbols.at[buckets.first.at[i]].name = name;
-		matcher->symbols.at[buckets.first.at[i]].was = NONE;
+		struct symbol *merged = bucket_merge(matcher, i, NULL);
+		merged->name = name;
+		merged->was = NONE; /* even one to one, this is no rename */
 	}
-	arena_free(&arena);
 }

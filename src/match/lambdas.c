@@ -1,25 +1,33 @@
 /*
- * Lambdas are numbered in order, so one more renumbers the rest, and an equal name then misleads.
- * Where a parent's set of numbers changed, its lambdas are pooled.
+ * Compilers number the lambdas of a function in order, so a new one renumbers those after it, and
+ * an equal name then misleads: run::{closure#1} in the base may be run::{closure#2} now.
+ *
+ * A lambda's parent is the path before it, without generic arguments. If both sides have a parent,
+ * but not with the same set of numbers, its lambdas cannot be paired. Their numbers are replaced by
+ * a star, and the names that become equal are pooled, as run::{closure#*}. That goes for every name
+ * that mentions one, such as sort<run::{closure#1}>.
  */
 #include "matcher.h"
+#include "symbol.h"
 
+/* Deeper brackets share the slots of outer ones, which can at worst confuse two parents. */
 enum {
 	MAX_NESTING = 64
 };
 
+/* One mention of a lambda in a name. */
 struct lambda {
 	uint32_t symbol;
 	uint32_t parent;
 	size_t from, to; /* the number's place in the name */
 };
 
-struct census {
-	struct arena *arena;
-	VEC(struct lambda) lambdas; /* by symbol, and then by place */
-	struct tuples parents;      /* a hash of the path before a lambda */
-	struct tuples numbers;      /* parent and number */
-	VEC(uint8_t) number_sides;
+struct lambdas {
+	struct matcher *matcher;
+	VEC(struct lambda) mentions; /* by symbol, and then by place */
+	struct tuples parents;       /* a hash of the path */
+	struct tuples numbers;       /* parent and number */
+	VEC(uint8_t) number_sides;   /* the profiles that list each of those */
 };
 
 /* {lambda(int)#3} and {closure#3}; clang's $_3; OpenMP's outlined regions; Go's closures. */
@@ -29,117 +37,117 @@ static bool has_number_next(struct str before)
 	       str_ends(before, ".func");
 }
 
-/* How much of the name can hold one: usually none of it. */
+/* How much of the name can hold a lambda's number: usually none of it. */
 static size_t extent_of_lambdas(struct str name)
 {
-	if (str_find_byte(name, '$') != NOT_FOUND || str_find_byte(name, '.') != NOT_FOUND)
-		return name.len;
-	return str_find_byte(name, '#') != NOT_FOUND ? str_find_last_byte(name, '#') + 2 : 0;
+	size_t extent = 0;
+	for (size_t at = 0; (at += strcspn(name.ptr + at, "#$.")) < name.len; at++)
+		extent = at + 1;
+	return extent > 0 ? extent + str_span(str_skip(name, extent), is_identifier) : 0;
 }
 
-static size_t add_lambda(struct census *census, struct lambda lambda, struct str name,
-                         uint64_t path, const bool is_listed[SIDES])
+static void add_lambda(struct lambdas *lambdas, struct lambda lambda, uint64_t path)
 {
+	struct matcher *matcher = lambdas->matcher;
 	uint32_t number = 0;
-	for (lambda.to = lambda.from; is_digit(str_at(name, lambda.to)); lambda.to++)
-		number = number * 10 + (uint32_t)(name.ptr[lambda.to] - '0');
-	if (is_identifier(str_at(name, lambda.to)))
-		return lambda.to;
-	lambda.parent = tuples_add(&census->parents,
+	for (size_t i = lambda.from; i < lambda.to; i++)
+		number = number * 10 + digit_value(symbol_name(matcher, lambda.symbol).ptr[i]);
+	lambda.parent = tuples_add(&lambdas->parents,
 	                           (const uint32_t[]){(uint32_t)path, (uint32_t)(path >> 32)});
-	VEC_PUSH(census->arena, census->lambdas, lambda);
-	uint32_t at = tuples_add(&census->numbers, (const uint32_t[]){lambda.parent, number});
-	if (at == census->number_sides.len)
-		VEC_PUSH(census->arena, census->number_sides, 0);
-	census->number_sides.at[at] |= (uint8_t)(is_listed[BASE] << BASE | is_listed[CAND] << CAND);
-	return lambda.to;
+	VEC_PUSH(&matcher->scratch, lambdas->mentions, lambda);
+	uint32_t at = tuples_add(&lambdas->numbers, (const uint32_t[]){lambda.parent, number});
+	if (at == lambdas->number_sides.len)
+		VEC_PUSH(&matcher->scratch, lambdas->number_sides, 0);
+	lambdas->number_sides.at[at] |= matcher->symbols.at[lambda.symbol].listed;
 }
 
 static bool ends_path(struct str rest)
 {
-	return is_one_of(rest.ptr[0], ",&*") ||
-	       (rest.ptr[0] == ' ' && !str_starts(rest, " const::") && !str_starts(rest, " as "));
+	char c = rest.ptr[0];
+	return c == ',' || c == '&' || c == '*' ||
+	       (c == ' ' && !str_starts(rest, " const::") && !str_starts(rest, " as "));
 }
 
 /* Keeps a hash of the path so far at each level of brackets, as lambdas appear in arguments too. */
-static void find_lambdas(struct census *census, const struct matcher *matcher, uint32_t symbol)
+static void find_lambdas(struct lambdas *lambdas, uint32_t symbol, struct str name)
 {
-	struct str name = symbol_name(matcher, symbol);
-	struct str extent = str_head(name, extent_of_lambdas(name));
-	if (extent.len == 0)
-		return;
 	uint64_t outer[MAX_NESTING] = {0};
 	uint64_t path = 0;
-	size_t depth = 0;
-	for (size_t i = 0; i < extent.len; i++) {
-		char c = name.ptr[i];
-		if (is_lower(c) || c == ':' || c == '_') { /* most of any name */
-			path = path * 33 + (unsigned char)c;
-		} else if (is_digit(c) && has_number_next(str_head(name, i))) {
-			bool is_braced = name.ptr[i - 1] == '#' && depth > 0;
-			i = add_lambda(census, (struct lambda){symbol, .from = i}, name,
-			               is_braced ? outer[(depth - 1) % MAX_NESTING] : path,
-			               matcher->symbols.at[symbol].is_listed) -
-			    1;
-		} else if (c == '<' || c == '(' || c == '{' || c == '[') {
-			outer[depth++ % MAX_NESTING] = path;
+	for (struct scan scan = {.name = name}; scan_next(&scan);) {
+		if (scan.kind == SCAN_OPEN) {
+			outer[(scan.depth - 1) % MAX_NESTING] = path;
 			path = 0;
-		} else if (depth > 0 && (c == '>' || c == ')' || c == '}' || c == ']')) {
+		} else if (scan.kind == SCAN_CLOSE) {
 			/* In <Conn>::new, the type is the start of the path. */
-			uint64_t before = outer[--depth % MAX_NESTING];
+			uint64_t before = outer[scan.depth % MAX_NESTING];
+			outer[scan.depth % MAX_NESTING] = 0;
 			path = before != 0 ? before : path;
+		} else if (scan.kind == SCAN_OTHER && ends_path(str_skip(name, scan.at))) {
+			path = 0;
 		} else {
-			path = !is_upper(c) && ends_path(str_skip(name, i))
-			               ? 0
-			               : hash_mix(path, (unsigned char)c);
+			size_t digits = scan.end - str_span_back(scan_token(&scan), is_digit);
+			bool is_lambda =
+			        digits < scan.end && has_number_next(str_head(name, digits));
+			for (size_t i = scan.at; i < (is_lambda ? digits : scan.end); i++)
+				path = path * 131 + (unsigned char)name.ptr[i];
+			bool is_braced = is_lambda && name.ptr[digits - 1] == '#' && scan.depth > 0;
+			if (is_lambda)
+				add_lambda(
+				        lambdas,
+				        (struct lambda){
+				                .symbol = symbol, .from = digits, .to = scan.end},
+				        is_braced ? outer[(scan.depth - 1) % MAX_NESTING] : path);
 		}
 	}
 }
 
-/* By parent. A difference has no sides to tell by; there, what cancels exactly is pooled. */
-static bool *find_renumbered(const struct census *census, bool is_difference)
+/* By parent. In a difference, no number is listed on both sides, so every parent is suspect. */
+static bool *find_renumbered(const struct lambdas *lambdas)
 {
-	uint8_t *parent_sides = NEW(census->arena, uint8_t, census->parents.len);
-	bool *is_renumbered = NEW(census->arena, bool, census->parents.len);
-	for (uint32_t i = 0; i < census->number_sides.len; i++) {
-		uint32_t parent = tuples_key(&census->numbers, i)[0];
-		parent_sides[parent] |= census->number_sides.at[i];
-		is_renumbered[parent] |= census->number_sides.at[i] != BOTH_SIDES;
+	struct matcher *matcher = lambdas->matcher;
+	uint8_t *parent_sides = NEW(&matcher->scratch, uint8_t, lambdas->parents.len);
+	bool *is_renumbered = NEW(&matcher->scratch, bool, lambdas->parents.len);
+	for (uint32_t i = 0; i < lambdas->number_sides.len; i++) {
+		uint32_t parent = tuples_key(&lambdas->numbers, i)[0];
+		parent_sides[parent] |= lambdas->number_sides.at[i];
+		is_renumbered[parent] |= lambdas->number_sides.at[i] != BOTH_SIDES;
 	}
-	for (size_t i = 0; i < census->parents.len; i++)
-		is_renumbered[i] &= parent_sides[i] == BOTH_SIDES || is_difference;
+	for (size_t i = 0; i < lambdas->parents.len; i++)
+		is_renumbered[i] &= parent_sides[i] == matcher->profiled;
 	return is_renumbered;
 }
 
 void pool_renumbered_lambdas(struct matcher *matcher)
 {
-	struct arena arena = {0};
-	struct census census = {&arena, .parents = {.arena = &arena, .width = 2},
-	                        .numbers = {.arena = &arena, .width = 2}};
-	for (uint32_t id = 0; id < matcher->symbols.len; id++)
-		if (matcher->symbols.at[id].leader == id)
-			find_lambdas(&census, matcher, id);
-	const bool *is_renumbered = find_renumbered(&census, matcher->pair->is_difference);
+	step_begin(matcher);
+	struct lambdas lambdas = {.matcher = matcher,
+	                          .parents = {.arena = &matcher->scratch, .width = 2},
+	                          .numbers = {.arena = &matcher->scratch, .width = 2}};
+	for (uint32_t id = 0; id < matcher->symbols.len; id++) {
+		struct str name = symbol_name(matcher, id);
+		name.len = extent_of_lambdas(name);
+		if (name.len > 0 && matcher->symbols.at[id].merged_into == id)
+			find_lambdas(&lambdas, id, name);
+	}
+	const bool *is_renumbered = find_renumbered(&lambdas);
 
-	struct buckets buckets = buckets_new(matcher, &arena);
-	struct buf pooled = {.arena = &arena};
-	for (size_t i = 0, copied = 0; i < census.lambdas.len; i++) {
-		const struct lambda *lambda = &census.lambdas.at[i];
+	struct buf *starred = &matcher->key;
+	for (size_t i = 0, copied = 0; i < lambdas.mentions.len; i++) {
+		const struct lambda *lambda = &lambdas.mentions.at[i];
 		struct str name = symbol_name(matcher, lambda->symbol);
 		if (is_renumbered[lambda->parent]) {
-			buf_add(&pooled, str_slice(name, copied, lambda->from));
-			buf_add_byte(&pooled, '*');
+			buf_add(starred, str_slice(name, copied, lambda->from));
+			buf_add_byte(starred, '*');
 			copied = lambda->to;
 		}
-		if (copied > 0 &&
-		    (i + 1 == census.lambdas.len || lambda[1].symbol != lambda->symbol)) {
-			buf_add(&pooled, str_skip(name, copied));
-			buckets_add(&buckets, buf_str(&pooled), lambda->symbol);
-			copied = pooled.len = 0;
+		bool is_last = i + 1 == lambdas.mentions.len || lambda[1].symbol != lambda->symbol;
+		if (copied > 0 && is_last) {
+			buf_add(starred, str_skip(name, copied));
+			bucket_add(matcher, buf_str(starred), lambda->symbol);
+			copied = starred->len = 0;
 		}
 	}
-	for (uint32_t i = 0; i < buckets.first.len; i++)
-		if (bucket_census(matcher, &buckets, i).net == 0)
-			bucket_merge(matcher, &buckets, i, names_text(&buckets.keys, i));
-	arena_free(&arena);
+	for (uint32_t i = 0; i < matcher->buckets.len; i++)
+		if (matcher->buckets.at[i].net == 0)
+			bucket_merge(matcher, i, NULL);
 }

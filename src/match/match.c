@@ -1,26 +1,28 @@
+/*
+ * Decides which function of the base is which function of the candidate. The steps are:
+ *
+ * 1. Give each file and object one name on both sides (paths.c).
+ * 2. Gather the entries that have one stable name into a symbol (symbols.c).
+ * 3. Merge symbols that are the same code under different names. A merge of one name from each side
+ *    is a rename (renames.c). Where several names cannot be paired one to one, they become a pool,
+ *    which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
+ * 4. Make a function of each symbol, or several if it has several owners (owners.c).
+ * 5. Count the rows that the other side's cut-off may hide (partners.c).
+ */
 #include "matcher.h"
-
-bool pair_is_cut(const struct pair *pair)
-{
-	for (enum side side = BASE; side < SIDES; side++)
-		for (size_t i = 0; i < pair->profiles[side].events.len; i++)
-			if (pair->profiles[side].events.at[i].row_bound != 0)
-				return true;
-	return false;
-}
 
 /* A text that ends without a newline may have lost the end of its last name, and nothing else. */
 static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 {
 	const struct profile *profile = &matcher->pair->profiles[side];
-	if (profile->unterminated == NONE || matcher->pair->is_difference)
+	if (profile->unterminated >= profile->entries.len)
 		return;
 	uint32_t last = matcher->facts[side][profile->unterminated].symbol;
-	if (symbol_only_side(matcher, last) != side)
+	if (matcher->symbols.at[last].only_side != side)
 		return;
 	struct str cut = symbol_name(matcher, last);
 	for (uint32_t i = 0; i < matcher->symbols.len; i++) {
-		if (matcher->symbols.at[i].is_listed[other_side(side)] &&
+		if ((matcher->symbols.at[i].listed & 1 << other_side(side)) != 0 &&
 		    str_has_prefix(symbol_name(matcher, i), cut)) {
 			warning_add(matcher->diag, WARN_MAYBE_CUT_SHORT,
 			            "%s may be cut short in its last name, '%.*s'", profile->path,
@@ -30,32 +32,55 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 	}
 }
 
+/* A difference was made from both whole profiles, so its cut-off hides no row's other half. */
+static void note_cut_offs(struct matcher *matcher)
+{
+	const struct pair *pair = matcher->pair;
+	matcher->profiled = (uint8_t)(1 << first_side(pair) | 1 << CAND);
+	for (enum side side = BASE; matcher->profiled == BOTH_SIDES && side < SIDES; side++) {
+		matcher->row_bound[side] = matcher->metric->events[side]->row_bound;
+		for (size_t i = 0; i < pair->profiles[side].events.len; i++)
+			matcher->is_cut |= pair->profiles[side].events.at[i].row_bound != 0;
+	}
+}
+
 struct matching match_pair(struct arena *arena, const struct pair *pair,
                            const struct metric *metric, const struct match_options *options,
                            struct diag *diag)
 {
-	struct matcher matcher = {arena, diag, pair, metric, options, .result.pair = pair};
+	struct matcher matcher = {.arena = arena,
+	                          .diag = diag,
+	                          .pair = pair,
+	                          .metric = metric,
+	                          .options = options,
+	                          .result.pair = pair};
 	for (enum side side = BASE; side < SIDES; side++) {
 		size_t entries = pair->profiles[side].entries.len;
-		matcher.facts[side] = NEW(arena, struct entry_facts, entries);
-		matcher.result.entries[side] = NEW(arena, struct matched_entry, entries);
+		matcher.facts[side] =
+		        arena_resize(arena, NULL, entries, sizeof(struct entry_facts));
+		matcher.result.entries[side] =
+		        arena_resize(arena, NULL, entries, sizeof(struct matched_entry));
 	}
+	note_cut_offs(&matcher);
 	match_paths(&matcher);
 	symbols_collect(&matcher);
 	if (!options->exact_names && !options->no_renames) {
 		pool_wrapped_names(&matcher);
 		pool_eaten_generics(&matcher);
 		pool_renumbered_lambdas(&matcher);
+		symbols_list_unmatched(&matcher);
 		pool_rust_schemes(&matcher);
 		rename_by_stem(&matcher);
 		rename_by_graph(&matcher);
 	}
+	for (enum side side = BASE; side < SIDES; side++)
+		warn_of_a_cut_name(&matcher, side);
+	symbols_follow_merges(&matcher);
 	split_by_owner(&matcher);
 	find_partners(&matcher);
-	for (enum side side = BASE; side < SIDES; side++) {
-		warn_of_a_cut_name(&matcher, side);
+	for (enum side side = BASE; side < SIDES; side++)
 		arena_release(arena, matcher.facts[side]);
-	}
 	arena_release(arena, matcher.symbols.at);
+	arena_free(&matcher.scratch);
 	return matcher.result;
 }

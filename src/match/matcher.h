@@ -1,4 +1,4 @@
-/* The state that the steps of matching share. match.c runs them in the order of this file. */
+/* The state that the steps of matching share. match.c has the overview, and runs the steps. */
 #ifndef CGDELTA_MATCH_MATCHER_H
 #define CGDELTA_MATCH_MATCHER_H
 
@@ -9,21 +9,33 @@ enum {
 	BOTH_SIDES = 1 << BASE | 1 << CAND
 };
 
-/* All the entries that have one stable name. Renames then merge symbols under a leader. */
+/* All the entries, of both sides, that have one stable name. */
 struct symbol {
 	name_id name;
-	name_id was; /* or NONE */
-	uint32_t leader;
-	enum side pooled_side; /* where one row stands for any number on the other side; or SIDES */
-	bool is_listed[SIDES];
+	name_id was;           /* its name in the base, if it was renamed; or NONE */
+	uint32_t merged_into;  /* the symbol that has taken it over; at first, itself */
+	uint32_t next;         /* in its bucket */
+	enum side pooled_side; /* where one row stands for any number on the other; or NO_SIDE */
+	enum side only_side;   /* NO_SIDE if both have it, or neither, or it was taken over */
+	uint8_t listed;        /* the profiles that have a row for it */
+	uint8_t sides;         /* the builds that have it, as far as the input tells */
+	int64_t net;           /* what the others in a merge must cancel; see settle_symbol */
 	int64_t cost[SIDES];
 	int64_t largest_row[SIDES];
 };
 
 struct entry_facts {
 	uint32_t symbol;
-	uint32_t parts; /* from stable_name */
-	name_id home;   /* stable, or NONE */
+	uint32_t variant; /* see stable_name */
+	name_id home;     /* the stable path of the function's own source file, or NONE */
+};
+
+/* The symbols to which a step gave one key, and which it may therefore merge. */
+struct bucket {
+	uint32_t first; /* a list, through symbol.next */
+	uint32_t count[SIDES];
+	uint32_t member[SIDES]; /* the first that each side has, if it has any */
+	int64_t net;            /* the sum of the members' */
 };
 
 struct matcher {
@@ -32,68 +44,57 @@ struct matcher {
 	const struct pair *pair;
 	const struct metric *metric;
 	const struct match_options *options;
+	struct entry_facts *facts[SIDES]; /* beside each profile's entries */
 	VEC(struct symbol) symbols;
-	struct entry_facts *facts[SIDES];
+	VEC(uint32_t) unmatched; /* those that had an only_side at symbols_list_unmatched */
+
+	/* What follows from the dialects, so that no rule has to ask for them. */
+	uint8_t profiled;         /* the sides that have a profile */
+	bool is_cut;              /* a row of one side may be below the other's cut-off */
+	int64_t row_bound[SIDES]; /* the most that such a row costs in the metric; or UNKNOWN */
+
+	/* These belong to the step in hand, and step_begin empties them. */
+	struct arena scratch;
+	struct buf key;
+	struct names keys;
+	VEC(struct bucket) buckets; /* by key */
+
 	struct matching result;
 };
 
-/* paths.c: sets each entry's file, home and object. */
-void match_paths(struct matcher *matcher);
-
 /* symbols.c */
+void step_begin(struct matcher *matcher);
 void symbols_collect(struct matcher *matcher);
-uint32_t symbol_leader(struct matcher *matcher, uint32_t symbol);
+void symbols_list_unmatched(struct matcher *matcher);
+void symbols_follow_merges(struct matcher *matcher); /* brings each entry's symbol up to date */
+void bucket_add(struct matcher *matcher, struct str key, uint32_t symbol);
 
-/* The only side that has this leader, or SIDES. In a difference, the sign tells. */
-enum side symbol_only_side(const struct matcher *matcher, uint32_t symbol);
+/*
+ * Makes the members one symbol, and returns it. With one from each side, that is a rename.
+ * Otherwise it is a pool, and the bucket's key names it unless there is a `label`.
+ */
+struct symbol *bucket_merge(struct matcher *matcher, uint32_t bucket, const struct str *label);
 
-/* Symbols sorted by a key: each bucket is a list that goes through `next`. */
-struct buckets {
-	struct names keys;
-	VEC(uint32_t) first;
-	uint32_t *next;
-};
-
-struct bucket_census {
-	size_t count[SIDES];
-	uint32_t some[SIDES];
-	int64_t net; /* what the members of a difference add up to */
-};
-
-struct buckets buckets_new(const struct matcher *matcher, struct arena *arena);
-void buckets_add(struct buckets *buckets, struct str key, uint32_t symbol);
-struct bucket_census bucket_census(const struct matcher *matcher, const struct buckets *buckets,
-                                   size_t bucket);
-
-/* One to one, the result is a rename. Otherwise it is a pool, and `label` names it. */
-void bucket_merge(struct matcher *matcher, const struct buckets *buckets, size_t bucket,
-                  struct str label);
-
-/* damaged.c */
-void pool_wrapped_names(struct matcher *matcher);
-void pool_eaten_generics(struct matcher *matcher);
-
-void pool_renumbered_lambdas(struct matcher *matcher); /* lambdas.c */
-void pool_rust_schemes(struct matcher *matcher);       /* rust_schemes.c */
-
-/* renames.c */
-void rename_by_stem(struct matcher *matcher);
-bool without_spaces(struct str name, struct buf *stem);
-
-void rename_by_graph(struct matcher *matcher); /* twins.c */
-
-/* owners.c: makes the functions, and sets each entry's. */
-void split_by_owner(struct matcher *matcher);
-
-/* partners.c: sets what a cut-off may hide of each entry. */
-void find_partners(struct matcher *matcher);
+static inline bool bucket_is_one_to_one(const struct bucket *bucket)
+{
+	return bucket->count[BASE] == 1 && bucket->count[CAND] == 1;
+}
 
 static inline struct str symbol_name(const struct matcher *matcher, uint32_t symbol)
 {
 	return names_text(matcher->pair->names, matcher->symbols.at[symbol].name);
 }
 
-/* Whether a cut-off may hide any row of either side. */
-bool pair_is_cut(const struct pair *pair);
+void match_paths(struct matcher *matcher);             /* paths.c */
+void pool_wrapped_names(struct matcher *matcher);      /* damaged.c */
+void pool_eaten_generics(struct matcher *matcher);     /* damaged.c */
+void pool_renumbered_lambdas(struct matcher *matcher); /* lambdas.c */
+void pool_rust_schemes(struct matcher *matcher);       /* rust_schemes.c */
+void rename_by_stem(struct matcher *matcher);          /* renames.c */
+void rename_by_graph(struct matcher *matcher);         /* renames.c */
+void split_by_owner(struct matcher *matcher);          /* owners.c */
+void find_partners(struct matcher *matcher);           /* partners.c */
+
+bool stem_without_spaces(struct str name, struct buf *stem); /* renames.c */
 
 #endif

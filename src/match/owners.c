@@ -1,4 +1,10 @@
-/* One name can be several functions, such as two files' static hash(). Each then gets a row. */
+/*
+ * One name can be several functions, such as the static hash() of two files. An entry's owner is
+ * its object together with its home, the function's own source file. A symbol is split only if two
+ * or more of its owners are listed on both sides: an owner on one side alone may be a function that
+ * has moved. Each such owner gets a function, with the shortest label that tells it from the rest,
+ * as in "hash (a.c)". All the symbol's other entries go to one function with no label.
+ */
 #include "matcher.h"
 #include "stable.h"
 
@@ -11,27 +17,54 @@ enum {
 
 struct owner {
 	bool is_listed[SIDES];
-	uint32_t next; /* of the same symbol, if both sides have it */
+	uint32_t next; /* of the same symbol, if both sides list it */
 	uint32_t function;
+};
+
+/* What is known of a symbol's owners. */
+struct owned {
+	name_id object, home; /* of its last entry in the base */
+	bool is_seen;
+	bool may_split;       /* its entries in the base differ in those */
+	uint32_t first_owner; /* of those that both sides list, or NONE */
+	uint32_t unlabelled;  /* its function with no label, or NONE */
 };
 
 struct splitter {
 	struct matcher *matcher;
-	struct arena *arena;
 	struct tuples index;
 	VEC(struct owner) owners;
-	uint32_t *first_owner; /* by symbol */
-	uint32_t *plain; /* by symbol: the function for entries that have no owner of their own */
+	struct owned *symbols;
 };
 
-static bool find_owner_key(struct matcher *matcher, enum side side, size_t entry, uint32_t *key)
+/* Nearly every symbol has one owner, and this spares looking those up. */
+static void find_candidates(struct splitter *splitter)
+{
+	const struct matcher *matcher = splitter->matcher;
+	for (size_t i = 0; i < matcher->symbols.len; i++)
+		splitter->symbols[i] = (struct owned){.first_owner = NONE, .unlabelled = NONE};
+	for (size_t i = 0; i < matcher->pair->profiles[BASE].entries.len; i++) {
+		const struct entry_facts *facts = &matcher->facts[BASE][i];
+		name_id object = matcher->result.entries[BASE][i].object;
+		struct owned *owned = &splitter->symbols[facts->symbol];
+		if (owned->is_seen && (owned->object != object || owned->home != facts->home))
+			owned->may_split = true;
+		owned->is_seen = true;
+		owned->object = object;
+		owned->home = facts->home;
+	}
+}
+
+/* False if the entry's owner is not known. */
+static bool find_owner_key(const struct matcher *matcher, enum side side, size_t entry,
+                           uint32_t *key)
 {
 	const struct profile *profiles = matcher->pair->profiles;
 	const struct matched_entry *matched = &matcher->result.entries[side][entry];
-	key[KEY_SYMBOL] = symbol_leader(matcher, matcher->facts[side][entry].symbol);
+	key[KEY_SYMBOL] = matcher->facts[side][entry].symbol;
 	key[KEY_OBJECT] = matched->object;
 	key[KEY_HOME] = matcher->facts[side][entry].home;
-	/* What one side cannot tell about inlined code, the other must not use. */
+	/* If one dialect gives inlined code no home, the other's must go unused too. */
 	bool both_know = profiles[BASE].knows_inlined_homes && profiles[CAND].knows_inlined_homes;
 	bool is_known = key[KEY_HOME] != NONE &&
 	                (key[KEY_HOME] != NAME_UNKNOWN || key[KEY_OBJECT] != NAME_UNKNOWN);
@@ -45,25 +78,29 @@ static void collect_owners(struct splitter *splitter)
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &matcher->pair->profiles[side];
 		for (size_t i = 0; i < profile->entries.len; i++) {
-			if (profile->entries.at[i].rows == 0 ||
-			    is_fragment(matcher->facts[side][i].parts) ||
+			const struct entry_facts *facts = &matcher->facts[side][i];
+			struct owned *owned = &splitter->symbols[facts->symbol];
+			/* A cold or warm piece often starts in inlined code, so its home misleads.
+			 */
+			if (!owned->may_split || profile->entries.at[i].rows == 0 ||
+			    (facts->variant & (VARIANT_COLD | VARIANT_WARM)) != 0 ||
 			    !find_owner_key(matcher, side, i, key))
 				continue;
 			uint32_t id = tuples_add(&splitter->index, key);
 			if (id == splitter->owners.len)
-				VEC_PUSH(splitter->arena, splitter->owners,
+				VEC_PUSH(&matcher->scratch, splitter->owners,
 				         (struct owner){.function = NONE});
 			struct owner *owner = &splitter->owners.at[id];
 			if (side == CAND && owner->is_listed[BASE] && !owner->is_listed[CAND]) {
-				owner->next = splitter->first_owner[key[KEY_SYMBOL]];
-				splitter->first_owner[key[KEY_SYMBOL]] = id;
+				owner->next = owned->first_owner;
+				owned->first_owner = id;
 			}
 			owner->is_listed[side] = true;
 		}
 	}
 }
 
-static uint32_t add_function(struct matcher *matcher, uint32_t symbol, struct str owner)
+static inline uint32_t add_function(struct matcher *matcher, uint32_t symbol, struct str owner)
 {
 	name_id was = matcher->symbols.at[symbol].was;
 	VEC_PUSH(matcher->arena, matcher->result.functions,
@@ -74,6 +111,7 @@ static uint32_t add_function(struct matcher *matcher, uint32_t symbol, struct st
 	return (uint32_t)matcher->result.functions.len - 1;
 }
 
+/* What a label shows, from the shortest to the longest. */
 enum detail {
 	FILE_NAME,
 	OBJECT_NAME,
@@ -111,7 +149,7 @@ static void write_label(const struct splitter *splitter, uint32_t owner, enum de
 static bool labels_differ(const struct splitter *splitter, uint32_t first, enum detail detail,
                           struct buf *label)
 {
-	struct tuples seen = {.arena = splitter->arena, .width = 1};
+	struct tuples seen = {.arena = &splitter->matcher->scratch, .width = 1};
 	size_t count = 0;
 	for (uint32_t id = first; id != NONE; id = splitter->owners.at[id].next, count++) {
 		write_label(splitter, id, detail, label);
@@ -126,7 +164,7 @@ static bool labels_differ(const struct splitter *splitter, uint32_t first, enum 
 static void split_symbol(struct splitter *splitter, uint32_t symbol, struct buf *label)
 {
 	struct matcher *matcher = splitter->matcher;
-	uint32_t first = splitter->first_owner[symbol];
+	uint32_t first = splitter->symbols[symbol].first_owner;
 	/* Valgrind gives this name to several start-up functions, which nobody wants apart. */
 	if (first >= splitter->owners.len || splitter->owners.at[first].next == NONE ||
 	    str_is(symbol_name(matcher, symbol), "(below main)"))
@@ -143,39 +181,38 @@ static void split_symbol(struct splitter *splitter, uint32_t symbol, struct buf 
 
 static uint32_t function_of(struct splitter *splitter, enum side side, size_t entry)
 {
+	uint32_t symbol = splitter->matcher->facts[side][entry].symbol;
+	struct owned *owned = &splitter->symbols[symbol];
 	uint32_t key[KEY_WIDTH];
-	bool has_owner = find_owner_key(splitter->matcher, side, entry, key);
-	uint32_t first = splitter->first_owner[key[KEY_SYMBOL]];
-	if (has_owner && first < splitter->owners.len &&
-	    splitter->owners.at[first].function != NONE) {
+	if (owned->may_split && find_owner_key(splitter->matcher, side, entry, key)) {
 		uint32_t id = tuples_find(&splitter->index, key);
-		if (id != NONE && splitter->owners.at[id].function != NONE)
+		if (id < splitter->owners.len && splitter->owners.at[id].function != NONE)
 			return splitter->owners.at[id].function;
 	}
-	uint32_t *plain = &splitter->plain[key[KEY_SYMBOL]];
-	if (*plain == NONE)
-		*plain = add_function(splitter->matcher, key[KEY_SYMBOL], STR(""));
-	return *plain;
+	if (owned->unlabelled == NONE)
+		owned->unlabelled = add_function(splitter->matcher, symbol, STR(""));
+	return owned->unlabelled;
 }
 
 void split_by_owner(struct matcher *matcher)
 {
-	struct arena arena = {0};
-	struct splitter splitter = {matcher, &arena, .index = {.arena = &arena, .width = KEY_WIDTH},
-	                            .first_owner = ids_new(&arena, matcher->symbols.len),
-	                            .plain = ids_new(&arena, matcher->symbols.len)};
+	step_begin(matcher);
+	size_t count = matcher->symbols.len;
+	struct splitter splitter = {
+	        .matcher = matcher,
+	        .index = {.arena = &matcher->scratch, .width = KEY_WIDTH},
+	        .symbols = arena_resize(&matcher->scratch, NULL, count, sizeof(struct owned))};
+	find_candidates(&splitter);
 	collect_owners(&splitter);
-	struct buf label = {.arena = &arena};
-	for (uint32_t symbol = 0; symbol < matcher->symbols.len; symbol++)
-		split_symbol(&splitter, symbol, &label);
+	for (uint32_t symbol = 0; symbol < count; symbol++)
+		split_symbol(&splitter, symbol, &matcher->key);
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &matcher->pair->profiles[side];
 		for (size_t i = 0; i < profile->entries.len; i++) {
 			uint32_t function = function_of(&splitter, side, i);
 			matcher->result.entries[side][i].function = function;
-			matcher->result.functions.at[function].is_listed[side] |=
-			        profile->entries.at[i].rows > 0;
+			if (profile->entries.at[i].rows > 0)
+				matcher->result.functions.at[function].is_listed[side] = true;
 		}
 	}
-	arena_free(&arena);
 }

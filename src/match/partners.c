@@ -1,14 +1,30 @@
 /*
- * A cut-off hides rows, not functions, and a function has a row for each file inlined into it. So
- * rows are paired first: one with no partner may stand, unlisted, on the other side too.
+ * Decides how much of a function a cut-off may hide, and so how wide its range is.
+ *
+ * A listing stops at a cut-off. That hides rows, not functions: a function has a row for each file
+ * inlined into it, and for each clone. So the rows of the two sides are paired first. A row with a
+ * partner is known on both sides. A row without one may exist on the other side too, below the
+ * cut-off, where it costs anything from 0 to that side's row_bound. This file counts such rows, in
+ * rows_alone; compare/ multiplies by the bound, and caps that at all that the listing leaves out.
+ *
+ * Say that the candidate hides no row above 50:
+ *
+ *	          base   cand
+ *	a.c:f      900   1000   partners
+ *	vec.h:f    200      -   alone, so 0 to 50 in the candidate
+ *
+ * Then f went from 1,100 to between 1,000 and 1,050: a change of -100 to -50.
+ *
+ * Partners have the same function, file and variant (see stable_name). Where rows cannot be counted
+ * against each other, rows_alone is ROWS_UNKNOWN, and only the cap is left.
  */
 #include "matcher.h"
 
-/* In sorting order. Rows that agree up to WRITTEN could be the same row in two builds. */
+/* In sorting order. Rows that differ only in the WRITTEN name may be one row in two builds. */
 enum {
 	FUNCTION,
 	SOURCE_FILE,
-	PARTS,
+	VARIANT,
 	WRITTEN,
 	KEYS
 };
@@ -17,8 +33,8 @@ struct listed_row {
 	uint32_t key[KEYS];
 	enum side side;
 	uint32_t entry;
-	uint32_t count, alone;
-	bool is_pool;
+	uint32_t alone; /* how many of the entry's rows have no partner yet */
+	bool is_pool;   /* it stands for any number of rows */
 };
 
 struct rows {
@@ -39,25 +55,23 @@ static int compare_rows(const void *left, const void *right)
 static struct rows sorted_rows(struct matcher *matcher, bool by_file)
 {
 	const struct profile *profiles = matcher->pair->profiles;
-	struct rows rows = {NEW(matcher->arena, struct listed_row,
-	                        profiles[BASE].entries.len + profiles[CAND].entries.len),
-	                    0};
+	step_begin(matcher);
+	size_t most = profiles[BASE].entries.len + profiles[CAND].entries.len;
+	struct rows rows = {.at = NEW(&matcher->scratch, struct listed_row, most)};
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (uint32_t i = 0; i < profiles[side].entries.len; i++) {
 			const struct entry *entry = &profiles[side].entries.at[i];
 			const struct matched_entry *matched = &matcher->result.entries[side][i];
-			uint32_t symbol = symbol_leader(matcher, matcher->facts[side][i].symbol);
-			bool is_pool =
-			        entry->is_pool || matcher->symbols.at[symbol].pooled_side == side;
+			const struct entry_facts *facts = &matcher->facts[side][i];
+			enum side pooled_side = matcher->symbols.at[facts->symbol].pooled_side;
 			if (entry->rows > 0)
 				rows.at[rows.len++] = (struct listed_row){
-				        {matched->function, by_file ? matched->file : 0,
-				         matcher->facts[side][i].parts, entry->place.function},
-				        side,
-				        i,
-				        entry->rows,
-				        entry->rows,
-				        is_pool};
+				        .key = {matched->function, by_file ? matched->file : 0,
+				                facts->variant, entry->place.function},
+				        .side = side,
+				        .entry = i,
+				        .alone = entry->rows,
+				        .is_pool = entry->is_pool || pooled_side == side};
 		}
 	}
 	sort(rows.at, rows.len, sizeof *rows.at, compare_rows);
@@ -76,7 +90,10 @@ static struct rows next_run(struct rows *rest, size_t last)
 	return run;
 }
 
-/* Pairs as many as can be. With `whole`, one row answers for any number on the other side. */
+/*
+ * Pairs as many rows as both sides have left, and returns whether there were any. With `whole`, one
+ * row is the partner of any number on the other side.
+ */
 static bool pair_off(struct rows run, bool whole)
 {
 	uint64_t waiting[SIDES] = {0};
@@ -95,15 +112,16 @@ static bool pair_off(struct rows run, bool whole)
 	return true;
 }
 
+/* Pairs the rows of one function, and returns whether any found a partner. */
 static bool pair_function(struct rows rows, bool whole)
 {
 	bool has_partner = false;
 	while (rows.len > 0) {
-		struct rows alike = next_run(&rows, PARTS);
+		struct rows alike = next_run(&rows, VARIANT);
 		bool keeps_spelling = false;
 		for (struct rows rest = alike; rest.len > 0;)
 			keeps_spelling |= pair_off(next_run(&rest, WRITTEN), whole);
-		/* If no spelling survived the rebuild, hashes or numbers changed: go by count. */
+		/* If no name is spelt alike, hashes or clone numbers changed: pair any two. */
 		has_partner |= keeps_spelling || pair_off(alike, whole);
 	}
 	return has_partner;
@@ -127,8 +145,7 @@ static void pair_by_file(struct matcher *matcher)
 		        matcher->result.functions.at[rows.at[0].key[FUNCTION]].is_listed;
 		if (pair_function(rows, false) || !is_listed[BASE] || !is_listed[CAND])
 			continue;
-		/* The two sides divide this function differently, so its rows say nothing of each
-		 * other. */
+		/* Both sides list it, yet no rows pair: they divide it into rows differently. */
 		for (size_t i = 0; i < rows.len; i++)
 			rows.at[i].alone = ROWS_UNKNOWN;
 		for (enum side side = BASE; side < SIDES; side++)
@@ -136,14 +153,18 @@ static void pair_by_file(struct matcher *matcher)
 			        names_no_file(rows, side) && !names_no_file(rows, other_side(side));
 	}
 	for (const struct listed_row *row = all.at; row < all.at + all.len; row++) {
+		/* Without debug information, one row holds what the other side splits by file. */
 		bool may_be_split = row->alone > 0 && row->key[SOURCE_FILE] == NAME_UNKNOWN &&
 		                    lacks_debug_information[row->side];
 		matcher->result.entries[row->side][row->entry].rows_alone =
 		        row->is_pool || may_be_split ? ROWS_UNKNOWN : row->alone;
 	}
-	arena_release(matcher->arena, all.at);
 }
 
+/*
+ * Some listings give a function's whole cost if they give it at all. A row alone in its file is
+ * then still covered by the other side's figure for the function, so this pairs without files.
+ */
 static void pair_whole_functions(struct matcher *matcher)
 {
 	struct rows all = sorted_rows(matcher, false);
@@ -153,13 +174,12 @@ static void pair_whole_functions(struct matcher *matcher)
 		matcher->result.entries[row->side][row->entry].is_covered =
 		        row->alone == 0 &&
 		        matcher->pair->profiles[other_side(row->side)].lists_whole_functions;
-	arena_release(matcher->arena, all.at);
 }
 
 void find_partners(struct matcher *matcher)
 {
 	const struct pair *pair = matcher->pair;
-	if (pair->is_difference || !pair_is_cut(pair))
+	if (!matcher->is_cut)
 		return;
 	pair_by_file(matcher);
 	if (pair->profiles[BASE].lists_whole_functions ||

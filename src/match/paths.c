@@ -1,71 +1,79 @@
-/* Which file is which, and which object: equal when stable, or else by the longest common ending.
+/*
+ * Decides which source file is which, and which object. Two builds are often made in different
+ * directories, so that /old/src/a.c and /new/src/a.c are one file.
+ *
+ * Paths that are equal once stable are the same. The rest are sorted by their endings, so that each
+ * stands next to its likeliest match. Two neighbours from different sides are paired if they share
+ * more of an ending than either does with its other neighbour, and that ending, src/a.c, names
+ * them. Taking a pair out makes new neighbours, so this is done a few times.
  */
 #include "matcher.h"
 #include "stable.h"
 
+/* A stable path that only one side has. */
 struct path {
 	struct str text;
 	name_id id;
 	enum side side;
 };
 
-/* For one kind of path. Arrays are by name. */
+struct stable_facts {
+	uint8_t sides;          /* that have it */
+	bool needs_version;     /* one side has it in two versions */
+	name_id written[SIDES]; /* a path that each side wrote for it, or NONE */
+	name_id shared;         /* its name among the pair's, if it was paired; or NONE */
+};
+
+/* For one kind of path: files or objects. */
 struct path_map {
 	struct matcher *matcher;
 	struct arena *arena;
-	size_t written_count;
-	uint8_t *written_sides; /* a bit for each side that has it */
-	name_id *stable;        /* of a written path */
-	uint8_t *stable_sides;
-	name_id *shared; /* of a stable path, if it has a partner that is spelt otherwise */
+	VEC(name_id) written;
+	uint8_t *written_sides; /* by written path */
+	name_id *mapped; /* likewise: its number in `stable`, and in the end its final name */
+	struct names stable;
+	VEC(struct stable_facts) facts; /* by stable path */
 	VEC(struct path) alone;
+	struct buf text, spare;
 };
 
-static name_id stabilise(const struct path_map *map, name_id written, bool keep_versions,
-                         struct buf scratch[2])
+static name_id stabilise(struct path_map *map, name_id written, bool keep_versions)
 {
-	struct names *names = map->matcher->pair->names;
 	const struct match_options *options = map->matcher->options;
-	buf_set(&scratch[0], names_text(names, written));
-	patterns_rewrite(&options->file_rewrites, &scratch[0], &scratch[1]);
+	struct str original = names_text(map->matcher->pair->names, written);
+	buf_set(&map->text, original);
+	patterns_rewrite(&options->file_rewrites, &map->text, &map->spare);
 	if (!options->exact_names)
-		stable_path(buf_str(&scratch[0]), keep_versions, &scratch[1]);
-	struct str path = buf_str(&scratch[!options->exact_names]);
-	return path.len > 0 ? names_add(names, path) : written;
+		stable_path(buf_str(&map->text), keep_versions, &map->spare);
+	struct str path = buf_str(options->exact_names ? &map->text : &map->spare);
+	name_id id = names_add(&map->stable, path.len > 0 ? path : original);
+	if (id == map->facts.len)
+		VEC_PUSH(map->arena, map->facts,
+		         (struct stable_facts){.written = {NONE, NONE}, .shared = NONE});
+	return id;
 }
 
+/* Where one build holds two versions of a library, the version is what tells them apart. */
 static void make_stable(struct path_map *map)
 {
-	struct buf scratch[2] = {{.arena = map->arena}, {.arena = map->arena}};
-	name_id *versioned = ids_new(map->arena, map->written_count);
-	for (name_id id = 0; id < map->written_count; id++) {
-		if (map->written_sides[id] != 0) {
-			versioned[id] = stabilise(map, id, true, scratch);
-			map->stable[id] = stabilise(map, id, false, scratch);
-		}
-	}
-	/* Where one build holds two versions of a library, the version is what tells them apart. */
-	size_t count = map->matcher->pair->names->texts.len;
-	bool *needs_version = NEW(map->arena, bool, count);
-	for (enum side side = BASE; side < SIDES; side++) {
-		name_id *seen = ids_new(map->arena, count);
-		for (name_id id = 0; id < map->written_count; id++) {
-			if ((map->written_sides[id] >> side & 1) == 0)
+	for (size_t i = 0; i < map->written.len; i++) {
+		name_id id = map->written.at[i];
+		name_id stable = map->mapped[id] = stabilise(map, id, false);
+		for (enum side side = BASE; side < SIDES; side++) {
+			if ((map->written_sides[id] & 1 << side) == 0)
 				continue;
-			name_id *other = &seen[map->stable[id]];
-			needs_version[map->stable[id]] |= *other != NONE && *other != versioned[id];
-			*other = versioned[id];
+			name_id other = map->facts.at[stable].written[side];
+			if (other != NONE &&
+			    stabilise(map, other, true) != stabilise(map, id, true))
+				map->facts.at[stable].needs_version = true;
+			map->facts.at[stable].written[side] = id;
 		}
-		arena_release(map->arena, seen);
 	}
-	map->stable_sides = NEW(map->arena, uint8_t, count);
-	map->shared = ids_new(map->arena, count);
-	for (name_id id = 0; id < map->written_count; id++) {
-		if (map->written_sides[id] == 0)
-			continue;
-		if (needs_version[map->stable[id]])
-			map->stable[id] = versioned[id];
-		map->stable_sides[map->stable[id]] |= map->written_sides[id];
+	for (size_t i = 0; i < map->written.len; i++) {
+		name_id id = map->written.at[i];
+		if (map->facts.at[map->mapped[id]].needs_version)
+			map->mapped[id] = stabilise(map, id, true);
+		map->facts.at[map->mapped[id]].sides |= map->written_sides[id];
 	}
 }
 
@@ -90,7 +98,7 @@ static int compare_endings(const void *left, const void *right)
 	return ORDER(x == '/' ? -1 : x, y == '/' ? -1 : y);
 }
 
-/* In whole components. */
+/* The longest ending that they share, in whole components. */
 static struct str common_ending(struct str a, struct str b)
 {
 	size_t n = common_bytes(a, b);
@@ -102,23 +110,24 @@ static struct str common_ending(struct str a, struct str b)
 	return ending;
 }
 
-/* Directories, and for each the sides that have a file somewhere below it. */
+/* Directories; for each, the sides that have a file below it, and whether both have the same. */
 struct tree {
 	struct names directories;
 	VEC(uint8_t) sides;
 	VEC(bool) holds_shared_file;
 };
 
-static struct tree survey_tree(const struct path_map *map, size_t stable_count)
+static struct tree survey_tree(const struct path_map *map)
 {
 	enum {
-		DEEPEST = 64
+		MAX_DEPTH = 64
 	};
 	struct tree tree = {.directories.arena = map->arena};
-	for (name_id id = 0; id < stable_count; id++) {
-		struct str path = names_text(map->matcher->pair->names, id);
-		for (size_t at = 1, depth = 0;
-		     map->stable_sides[id] != 0 && at < path.len && depth < DEEPEST; at++) {
+	for (name_id id = 0; id < map->facts.len; id++) {
+		struct str path = names_text(&map->stable, id);
+		uint8_t sides = map->facts.at[id].sides;
+		for (size_t at = 1, depth = 0; sides != 0 && at < path.len && depth < MAX_DEPTH;
+		     at++) {
 			if (path.ptr[at] != '/')
 				continue;
 			depth++;
@@ -127,8 +136,8 @@ static struct tree survey_tree(const struct path_map *map, size_t stable_count)
 				VEC_PUSH(map->arena, tree.sides, 0);
 				VEC_PUSH(map->arena, tree.holds_shared_file, false);
 			}
-			tree.sides.at[directory] |= map->stable_sides[id];
-			tree.holds_shared_file.at[directory] |= map->stable_sides[id] == BOTH_SIDES;
+			tree.sides.at[directory] |= sides;
+			tree.holds_shared_file.at[directory] |= sides == BOTH_SIDES;
 		}
 	}
 	return tree;
@@ -138,7 +147,7 @@ static struct tree survey_tree(const struct path_map *map, size_t stable_count)
  * ptr/mod.rs and slice/mod.rs end alike, and a cut-off can leave each on one side only. They are
  * two files if only their names agree, and both sides know the tree that they stand in.
  */
-static bool are_namesakes(const struct tree *tree, struct str a, struct str b, struct str ending)
+static bool are_two_files(const struct tree *tree, struct str a, struct str b, struct str ending)
 {
 	if (str_has(ending, "/") || a.len == ending.len || b.len == ending.len)
 		return false;
@@ -155,7 +164,8 @@ static bool are_namesakes(const struct tree *tree, struct str a, struct str b, s
 	return directory != NONE && tree->holds_shared_file.at[directory];
 }
 
-static size_t kinship(const struct path_map *map, size_t i)
+/* The length of the ending that a path shares with the one before it. */
+static size_t overlap(const struct path_map *map, size_t i)
 {
 	return i < map->alone.len && i > 0
 	               ? common_ending(map->alone.at[i - 1].text, map->alone.at[i].text).len
@@ -163,36 +173,38 @@ static size_t kinship(const struct path_map *map, size_t i)
 }
 
 static void share(struct path_map *map, const struct path *a, const struct path *b,
-                  struct str label, size_t stable_count)
+                  struct str label)
 {
-	name_id id = names_add(map->matcher->pair->names, label);
-	bool is_taken =
-	        id < stable_count && map->stable_sides[id] != 0 && id != a->id && id != b->id;
-	map->shared[a->id] = map->shared[b->id] = !is_taken ? id : a->side == CAND ? a->id : b->id;
+	/* A third path may be spelt just like the label. The candidate's then names the pair. */
+	name_id id = names_find(&map->stable, label);
+	if (id != NONE && map->facts.at[id].sides != 0 && id != a->id && id != b->id)
+		label = a->side == CAND ? a->text : b->text;
+	map->facts.at[a->id].shared = map->facts.at[b->id].shared =
+	        names_add(map->matcher->pair->names, label);
 }
 
 /* Pairs the neighbours that are closer to each other than to any third. */
-static bool pair_neighbours(struct path_map *map, const struct tree *tree, size_t stable_count)
+static bool pair_neighbours(struct path_map *map, const struct tree *tree)
 {
 	for (size_t i = 1; i < map->alone.len; i++) {
 		const struct path *a = &map->alone.at[i - 1];
 		const struct path *b = &map->alone.at[i];
 		struct str ending = common_ending(a->text, b->text);
-		if (a->side != b->side && ending.len > kinship(map, i - 1) &&
-		    ending.len > kinship(map, i + 1) &&
-		    (tree == NULL || !are_namesakes(tree, a->text, b->text, ending)))
-			share(map, a, b, ending, stable_count);
+		if (a->side != b->side && ending.len > overlap(map, i - 1) &&
+		    ending.len > overlap(map, i + 1) &&
+		    (tree == NULL || !are_two_files(tree, a->text, b->text, ending)))
+			share(map, a, b, ending);
 	}
 	size_t before = map->alone.len;
 	map->alone.len = 0;
 	for (size_t i = 0; i < before; i++)
-		if (map->shared[map->alone.at[i].id] == NONE)
+		if (map->facts.at[map->alone.at[i].id].shared == NONE)
 			map->alone.at[map->alone.len++] = map->alone.at[i];
 	return map->alone.len < before;
 }
 
 /* Two builds are often told apart by the program's name alone, as ./old and ./new. */
-static void pair_programs(struct path_map *map, size_t stable_count)
+static void pair_programs(struct path_map *map)
 {
 	const struct path *programs[SIDES] = {NULL, NULL};
 	for (size_t i = 0; i < map->alone.len; i++) {
@@ -202,7 +214,7 @@ static void pair_programs(struct path_map *map, size_t stable_count)
 			programs[path->side] = path;
 	}
 	if (programs[BASE] != NULL && programs[CAND] != NULL)
-		share(map, programs[BASE], programs[CAND], programs[CAND]->text, stable_count);
+		share(map, programs[BASE], programs[CAND], programs[CAND]->text);
 }
 
 static void pair_paths(struct path_map *map, bool are_objects)
@@ -211,66 +223,85 @@ static void pair_paths(struct path_map *map, bool are_objects)
 		MAX_ROUNDS = 8
 	};
 	make_stable(map);
-	const struct names *names = map->matcher->pair->names;
-	size_t stable_count = names->texts.len;
-	for (name_id id = NAME_UNKNOWN + 1; id < stable_count; id++) {
-		uint8_t sides = map->stable_sides[id];
-		if (sides != 0 && sides != BOTH_SIDES)
+	for (name_id id = 0; id < map->facts.len; id++) {
+		uint8_t sides = map->facts.at[id].sides;
+		struct str text = names_text(&map->stable, id);
+		if (sides != 0 && sides != BOTH_SIDES && !str_is(text, UNKNOWN_TEXT))
 			VEC_PUSH(map->arena, map->alone,
-			         (struct path){names_text(names, id), id,
-			                       sides == 1 << BASE ? BASE : CAND});
+			         (struct path){text, id, sides == 1 << BASE ? BASE : CAND});
 	}
 	if (map->alone.len == 0 || map->matcher->options->exact_names)
 		return;
 	sort(map->alone.at, map->alone.len, sizeof *map->alone.at, compare_endings);
-	bool is_cut = !are_objects && pair_is_cut(map->matcher->pair);
-	struct tree tree = is_cut ? survey_tree(map, stable_count) : (struct tree){0};
+	bool is_cut = !are_objects && map->matcher->is_cut;
+	struct tree tree = is_cut ? survey_tree(map) : (struct tree){0};
 	for (size_t round = 0; round < MAX_ROUNDS; round++)
-		if (!pair_neighbours(map, is_cut ? &tree : NULL, stable_count))
+		if (!pair_neighbours(map, is_cut ? &tree : NULL))
 			break;
 	if (are_objects)
-		pair_programs(map, stable_count);
+		pair_programs(map);
 }
 
-static struct path_map map_new(struct matcher *matcher, struct arena *arena)
+static void name_paths(struct path_map *map)
 {
+	for (size_t i = 0; i < map->written.len; i++) {
+		name_id *mapped = &map->mapped[map->written.at[i]];
+		name_id shared = map->facts.at[*mapped].shared;
+		*mapped = shared != NONE ? shared
+		                         : names_add(map->matcher->pair->names,
+		                                     names_text(&map->stable, *mapped));
+	}
+}
+
+static struct path_map map_new(struct matcher *matcher)
+{
+	struct arena *arena = &matcher->scratch;
 	size_t count = matcher->pair->names->texts.len;
-	return (struct path_map){matcher, arena, count, NEW(arena, uint8_t, count),
-	                         .stable = ids_new(arena, count)};
+	return (struct path_map){.matcher = matcher,
+	                         .arena = arena,
+	                         .written_sides = NEW(arena, uint8_t, count),
+	                         .mapped = arena_resize(arena, NULL, count, sizeof(name_id)),
+	                         .stable.arena = arena,
+	                         .text.arena = arena,
+	                         .spare.arena = arena};
 }
 
-static name_id map_get(const struct path_map *map, name_id written)
+static inline void map_add(struct path_map *map, name_id written, enum side side)
 {
-	name_id stable = map->stable[written];
-	return map->shared[stable] != NONE ? map->shared[stable] : stable;
+	if (written == NONE || (map->written_sides[written] & 1 << side) != 0)
+		return;
+	if (map->written_sides[written] == 0)
+		VEC_PUSH(map->arena, map->written, written);
+	map->written_sides[written] |= (uint8_t)(1U << side);
 }
 
 void match_paths(struct matcher *matcher)
 {
-	struct arena arena = {0};
-	struct path_map files = map_new(matcher, &arena);
-	struct path_map objects = map_new(matcher, &arena);
+	step_begin(matcher);
+	struct path_map files = map_new(matcher);
+	struct path_map objects = map_new(matcher);
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &matcher->pair->profiles[side];
 		for (size_t i = 0; i < profile->entries.len; i++) {
 			struct place place = profile->entries.at[i].place;
-			objects.written_sides[place.object] |= (uint8_t)(1U << side);
-			files.written_sides[place.file] |= (uint8_t)(1U << side);
-			if (place.home != NONE)
-				files.written_sides[place.home] |= (uint8_t)(1U << side);
+			map_add(&objects, place.object, side);
+			map_add(&files, place.file, side);
+			map_add(&files, place.home, side);
 		}
 	}
 	pair_paths(&files, false);
+	name_paths(&files);
 	pair_paths(&objects, true);
+	name_paths(&objects);
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &matcher->pair->profiles[side];
 		for (size_t i = 0; i < profile->entries.len; i++) {
 			struct place place = profile->entries.at[i].place;
-			matcher->result.entries[side][i].object = map_get(&objects, place.object);
-			matcher->result.entries[side][i].file = map_get(&files, place.file);
+			matcher->result.entries[side][i] =
+			        (struct matched_entry){.file = files.mapped[place.file],
+			                               .object = objects.mapped[place.object]};
 			matcher->facts[side][i].home =
-			        place.home != NONE ? map_get(&files, place.home) : NONE;
+			        place.home != NONE ? files.mapped[place.home] : NONE;
 		}
 	}
-	arena_free(&arena);
 }

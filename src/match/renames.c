@@ -1,6 +1,8 @@
 /*
- * Names that only one side has, paired one to one by what is left of them once some unstable part
- * is taken away. A false merge hides a regression, so each rule is narrow.
+ * Finds renames among the symbols that only one side has. A rule takes some unstable part out of
+ * each name, which leaves its stem, and two names are paired if they alone have that stem. What the
+ * rules leave is paired by its place in the call graph. A false pair hides a regression, so each
+ * test is narrow.
  */
 #include "matcher.h"
 
@@ -8,7 +10,7 @@
 typedef bool stem_rule(struct str name, struct buf *stem);
 
 /* Demanglers differ on "> >". */
-bool without_spaces(struct str name, struct buf *stem)
+bool stem_without_spaces(struct str name, struct buf *stem)
 {
 	for (struct str word; (word = str_next_word(&name)).len > 0;)
 		buf_add(stem, word);
@@ -66,8 +68,7 @@ static bool versions_are_near(const struct names *names, struct str a, struct st
 	return count_abs(major_version(a) - major_version(b)) <= 1;
 }
 
-/* A counter that a compiler appends: GCC's and LLVM's f.12, OCaml's camlM__f_345, Zig's f__anon_6.
- */
+/* A compiler's counter: GCC's and LLVM's f.12, OCaml's camlM__f_345, Zig's f__anon_6. */
 static bool without_counter(struct str name, struct buf *stem)
 {
 	struct str rest = str_head(name, name.len - str_span_back(name, is_digit));
@@ -124,7 +125,9 @@ static bool without_modules(struct str name, struct buf *stem)
 {
 	while (name.len > 0) {
 		/* Once a path has reached a type or a function, the rest of it belongs to that. */
-		size_t module = str_ends(buf_str(stem), "::") ? 0 : module_length(name);
+		bool may_begin_path = is_identifier(name.ptr[0]) || name.ptr[0] == '(';
+		size_t module =
+		        may_begin_path && !str_ends(buf_str(stem), "::") ? module_length(name) : 0;
 		size_t kept = module > 0 ? 0 : str_span(name, is_identifier);
 		kept += module == 0 && kept == 0;
 		buf_add(stem, str_head(name, kept));
@@ -153,7 +156,7 @@ static bool lies_within(struct str inner, struct str outer)
 	return str_has_prefix(inner, outer) && !is_identifier(str_at(inner, outer.len));
 }
 
-/* A segment in lower case may be no module at all. */
+/* Whether the segments in which two names differ are modules: lower case does not prove it. */
 static bool parents_are_modules(const struct names *names, struct str a, struct str b)
 {
 	struct parent x = parent_of(a);
@@ -175,7 +178,7 @@ static const struct rename_rule {
 	bool is_spelling; /* the names are the same, so a cut-off casts no doubt */
 	bool changes_processor;
 } rules[] = {
-        {.stem = without_spaces, .is_spelling = true},
+        {.stem = stem_without_spaces, .is_spelling = true},
         {.stem = without_version, .agree = versions_are_near},
         {.stem = without_counter},
         {.stem = without_processor, .changes_processor = true},
@@ -185,19 +188,19 @@ static const struct rename_rule {
 /* A name that the other side's cut-off may merely hide is not known to be missing there. */
 static bool is_surely_missing(const struct matcher *matcher, uint32_t symbol, enum side side)
 {
-	int64_t bound = matcher->metric->events[other_side(side)]->row_bound;
-	return matcher->pair->is_difference || bound == 0 ||
+	int64_t bound = matcher->row_bound[other_side(side)];
+	return bound == 0 ||
 	       (bound != UNKNOWN && matcher->symbols.at[symbol].largest_row[side] > bound);
 }
 
-static void rename_bucket(struct matcher *matcher, const struct rename_rule *rule,
-                          const struct buckets *buckets, size_t bucket, bool *has_warned)
+static void rename_bucket(struct matcher *matcher, const struct rename_rule *rule, uint32_t id,
+                          bool *has_warned)
 {
-	struct bucket_census census = bucket_census(matcher, buckets, bucket);
-	if (census.count[BASE] != 1 || census.count[CAND] != 1 || census.net != 0)
+	const struct bucket *bucket = &matcher->buckets.at[id];
+	if (!bucket_is_one_to_one(bucket))
 		return;
-	struct str old = symbol_name(matcher, census.some[BASE]);
-	struct str new = symbol_name(matcher, census.some[CAND]);
+	struct str old = symbol_name(matcher, bucket->member[BASE]);
+	struct str new = symbol_name(matcher, bucket->member[CAND]);
 	if (rule->changes_processor && !*has_warned) {
 		*has_warned = true;
 		warning_add(
@@ -206,34 +209,95 @@ static void rename_bucket(struct matcher *matcher, const struct rename_rule *rul
 		        "so their totals are hardly comparable",
 		        STR_ARG(old), STR_ARG(new));
 	}
-	if ((rule->is_spelling || (is_surely_missing(matcher, census.some[BASE], BASE) &&
-	                           is_surely_missing(matcher, census.some[CAND], CAND))) &&
+	if ((rule->is_spelling || (is_surely_missing(matcher, bucket->member[BASE], BASE) &&
+	                           is_surely_missing(matcher, bucket->member[CAND], CAND))) &&
 	    (rule->agree == NULL || rule->agree(matcher->pair->names, old, new)))
-		bucket_merge(matcher, buckets, bucket, new);
+		bucket_merge(matcher, id, NULL);
 }
 
 void rename_by_stem(struct matcher *matcher)
 {
 	bool has_warned = false;
+	struct buf *stem = &matcher->key;
 	for (const struct rename_rule *rule = rules; rule < rules + LENGTH(rules); rule++) {
-		struct arena arena = {0};
-		struct buckets buckets = buckets_new(matcher, &arena);
-		struct buf stem = {.arena = &arena};
-		for (uint32_t id = 0; id < matcher->symbols.len; id++) {
-			stem.len = 0;
-			if (symbol_only_side(matcher, id) == SIDES ||
-			    !rule->stem(symbol_name(matcher, id), &stem))
+		step_begin(matcher);
+		for (size_t i = 0; i < matcher->unmatched.len; i++) {
+			uint32_t id = matcher->unmatched.at[i];
+			stem->len = 0;
+			if (matcher->symbols.at[id].only_side == NO_SIDE ||
+			    !rule->stem(symbol_name(matcher, id), stem))
 				continue;
-			/* In a difference, a function that only changed must not spoil a pair that
-			 * cancels. */
-			if (matcher->pair->is_difference)
-				buf_printf(&stem, " %s",
-				           count_text(count_abs(matcher->symbols.at[id].cost[CAND]))
-				                   .text);
-			buckets_add(&buckets, buf_str(&stem), id);
+			/* With this in the key, a pair cancels, and no third name can spoil it. */
+			int64_t size = count_abs(matcher->symbols.at[id].net);
+			buf_add(stem, (struct str){(const char *)&size, sizeof size});
+			bucket_add(matcher, buf_str(stem), id);
 		}
-		for (size_t i = 0; i < buckets.first.len; i++)
-			rename_bucket(matcher, rule, &buckets, i, &has_warned);
-		arena_free(&arena);
+		for (uint32_t i = 0; i < matcher->buckets.len; i++)
+			rename_bucket(matcher, rule, i, &has_warned);
 	}
+}
+
+/* A function's place in the call graph. A rename changes none of it. */
+struct signature {
+	uint64_t callers; /* a hash of who calls it how often, in any order */
+	uint64_t callee_calls, callee_cost;
+	int64_t cost;
+};
+
+static void sign_side(const struct matcher *matcher, enum side side, struct signature *signatures)
+{
+	const struct profile *profile = &matcher->pair->profiles[side];
+	const struct entry_facts *facts = matcher->facts[side];
+	const int64_t *costs = matcher->metric->events[side]->call_costs;
+	for (size_t i = 0; i < profile->calls.len; i++) {
+		const struct call *call = &profile->calls.at[i];
+		uint32_t caller = facts[call->caller].symbol;
+		uint32_t callee = facts[call->callee].symbol;
+		if (caller != callee)
+			signatures[callee].callers +=
+			        (hash_mix(1, caller + 2U) | 1) * (uint64_t)call->count;
+		signatures[caller].callee_calls += (uint64_t)call->count;
+		signatures[caller].callee_cost += (uint64_t)costs[i];
+	}
+}
+
+static bool rename_by_signature(struct matcher *matcher)
+{
+	step_begin(matcher);
+	symbols_follow_merges(matcher);
+	struct signature *signatures =
+	        NEW(&matcher->scratch, struct signature, matcher->symbols.len);
+	sign_side(matcher, BASE, signatures);
+	sign_side(matcher, CAND, signatures);
+	for (size_t i = 0; i < matcher->unmatched.len; i++) {
+		uint32_t id = matcher->unmatched.at[i];
+		const struct symbol *symbol = &matcher->symbols.at[id];
+		struct signature *signature = &signatures[id];
+		signature->cost =
+		        symbol->only_side != NO_SIDE ? symbol->cost[symbol->only_side] : 0;
+		if (signature->callers != 0 && signature->cost != 0)
+			bucket_add(matcher,
+			           (struct str){(const char *)signature, sizeof *signature}, id);
+	}
+	bool renamed = false;
+	for (uint32_t i = 0; i < matcher->buckets.len; i++) {
+		if (bucket_is_one_to_one(&matcher->buckets.at[i])) {
+			bucket_merge(matcher, i, NULL);
+			renamed = true;
+		}
+	}
+	return renamed;
+}
+
+void rename_by_graph(struct matcher *matcher)
+{
+	/* Once a caller is known by its new name, its renamed callees can be. */
+	enum {
+		MAX_ROUNDS = 16
+	};
+	const struct profile *profiles = matcher->pair->profiles;
+	if (!profiles[BASE].has_call_counts || !profiles[CAND].has_call_counts)
+		return;
+	for (size_t round = 0; round < MAX_ROUNDS && rename_by_signature(matcher);)
+		round++;
 }

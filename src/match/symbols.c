@@ -1,36 +1,76 @@
-/* Entries gathered by stable name, and the buckets in which renames find and merge them. */
+/*
+ * Gathers entries into symbols, one for each stable name, and merges symbols. Every step that
+ * merges works alike: it gives symbols a key, those with equal keys fall into a bucket, and it
+ * merges the buckets that pass its test.
+ */
 #include "matcher.h"
 #include "stable.h"
 
 struct collector {
 	struct matcher *matcher;
 	struct buf name, spare;
-	/* By written name, so that each is normalised once. */
-	name_id *stable;
-	uint32_t *parts;
+	/* By name, so that each is made stable once. All zero until it is. */
+	struct known_name {
+		bool is_known;
+		uint16_t variant;
+		uint32_t symbol; /* NONE for unnamed code, whose symbol depends on the object */
+	} * written;
 	VEC(uint32_t) symbol_of; /* by stable name */
 	bool knows_objects;
 };
 
-static void normalise(struct collector *collector, const struct entry *entry)
+void step_begin(struct matcher *matcher)
 {
-	name_id written = entry->place.function;
+	arena_free(&matcher->scratch);
+	matcher->key = (struct buf){.arena = &matcher->scratch};
+	matcher->keys = (struct names){.arena = &matcher->scratch};
+	memset(&matcher->buckets, 0, sizeof matcher->buckets);
+}
+
+static uint32_t symbol_named(struct collector *collector, name_id name)
+{
+	struct matcher *matcher = collector->matcher;
+	while (collector->symbol_of.len <= name)
+		VEC_PUSH(&matcher->scratch, collector->symbol_of, NONE);
+	uint32_t *id = &collector->symbol_of.at[name];
+	if (*id == NONE) {
+		*id = (uint32_t)matcher->symbols.len;
+		VEC_PUSH(matcher->arena, matcher->symbols,
+		         (struct symbol){.name = name,
+		                         .was = NONE,
+		                         .merged_into = *id,
+		                         .pooled_side = NO_SIDE});
+	}
+	return *id;
+}
+
+static struct known_name learn_name(struct collector *collector, const struct entry *entry)
+{
 	struct names *names = collector->matcher->pair->names;
 	const struct match_options *options = collector->matcher->options;
-	struct str text = names_text(names, written);
-	buf_set(&collector->name, options->exact_names ? text : str_head(text, entry->name_length));
-	patterns_rewrite(&options->function_rewrites, &collector->name, &collector->spare);
-	if (!options->exact_names)
-		collector->parts[written] =
-		        stable_name(&collector->name, entry->is_nested, &collector->spare);
-	struct str stable = buf_str(&collector->name);
-	collector->stable[written] = str_equal(stable, text) ? written
-	                             : stable.len == 0       ? NAME_UNKNOWN
-	                                                     : names_add(names, stable);
+	struct str written = names_text(names, entry->place.function);
+	struct str name = options->exact_names ? written : str_head(written, entry->name_length);
+	if (options->function_rewrites.len > 0) {
+		buf_set(&collector->name, name);
+		patterns_rewrite(&options->function_rewrites, &collector->name, &collector->spare);
+		name = buf_str(&collector->name);
+	}
+	struct known_name known = {.is_known = true, .symbol = NONE};
+	if (!options->exact_names) {
+		known.variant = (uint16_t)(stable_name(&name, &collector->name, &collector->spare) |
+		                           (entry->is_nested ? VARIANT_NESTED : 0));
+		if (symbol_is_unnamed(name) || (name.len == 0 && written.len > 0))
+			return known;
+	}
+	bool is_unchanged = name.ptr == written.ptr && name.len == written.len;
+	known.symbol = symbol_named(collector, is_unchanged    ? entry->place.function
+	                                       : name.len == 0 ? NAME_UNKNOWN
+	                                                       : names_add(names, name));
+	return known;
 }
 
 /* Addresses move with every build, so all of an object's are one symbol. */
-static name_id name_unnamed_code(struct collector *collector, name_id object)
+static uint32_t symbol_for_unnamed_code(struct collector *collector, name_id object)
 {
 	struct names *names = collector->matcher->pair->names;
 	buf_set(&collector->name, STR("unnamed code"));
@@ -38,43 +78,50 @@ static name_id name_unnamed_code(struct collector *collector, name_id object)
 		buf_add_text(&collector->name, " in ");
 		buf_add(&collector->name, str_basename(names_text(names, object)));
 	}
-	return names_add(names, buf_str(&collector->name));
+	return symbol_named(collector, names_add(names, buf_str(&collector->name)));
 }
 
-static uint32_t symbol_named(struct collector *collector, name_id name)
+static void collect_side(struct collector *collector, enum side side)
 {
 	struct matcher *matcher = collector->matcher;
-	while (collector->symbol_of.len <= name)
-		VEC_PUSH(collector->name.arena, collector->symbol_of, NONE);
-	uint32_t *id = &collector->symbol_of.at[name];
-	if (*id == NONE) {
-		*id = (uint32_t)matcher->symbols.len;
-		VEC_PUSH(matcher->arena, matcher->symbols,
-		         (struct symbol){
-		                 .name = name, .was = NONE, .leader = *id, .pooled_side = SIDES});
+	const struct profile *profile = &matcher->pair->profiles[side];
+	const int64_t *costs = matcher->metric->events[side]->costs;
+	for (size_t i = 0; i < profile->entries.len; i++) {
+		const struct entry *entry = &profile->entries.at[i];
+		struct known_name *known = &collector->written[entry->place.function];
+		if (!known->is_known)
+			*known = learn_name(collector, entry);
+		struct entry_facts *facts = &matcher->facts[side][i];
+		facts->variant = known->variant;
+		facts->symbol =
+		        known->symbol != NONE
+		                ? known->symbol
+		                : symbol_for_unnamed_code(collector,
+		                                          matcher->result.entries[side][i].object);
+		struct symbol *symbol = &matcher->symbols.at[facts->symbol];
+		if (entry->rows > 0)
+			symbol->listed |= (uint8_t)(1U << side);
+		symbol->cost[side] += costs[i];
+		symbol->largest_row[side] = count_max(symbol->largest_row[side], costs[i]);
 	}
-	return *id;
 }
 
-static void collect_entry(struct collector *collector, enum side side, size_t index)
+/*
+ * Two profiles show which build has a symbol. A difference shows only its change, so one that fell
+ * is taken for the base's and one that rose for the candidate's. That is a guess, and a merge is
+ * then believed only if the changes cancel exactly: if the members' `net` adds up to 0. With two
+ * profiles, `net` is 0 throughout, and the same test always passes.
+ */
+static void settle_symbol(const struct matcher *matcher, struct symbol *symbol)
 {
-	struct matcher *matcher = collector->matcher;
-	const struct entry *entry = &matcher->pair->profiles[side].entries.at[index];
-	name_id written = entry->place.function;
-	if (collector->stable[written] == NONE)
-		normalise(collector, entry);
-	name_id name = collector->stable[written];
-	if (!matcher->options->exact_names && is_unnamed(names_text(matcher->pair->names, name)))
-		name = name_unnamed_code(collector, matcher->result.entries[side][index].object);
-
-	struct entry_facts *facts = &matcher->facts[side][index];
-	facts->parts = collector->parts[written];
-	facts->symbol = symbol_named(collector, name);
-	struct symbol *symbol = &matcher->symbols.at[facts->symbol];
-	int64_t cost = matcher->metric->events[side]->costs[index];
-	symbol->is_listed[side] = symbol->is_listed[side] || entry->rows > 0;
-	symbol->cost[side] += cost;
-	symbol->largest_row[side] = count_max(symbol->largest_row[side], cost);
+	symbol->sides = symbol->listed;
+	if (matcher->pair->is_difference) {
+		symbol->net = symbol->cost[CAND];
+		symbol->sides = (uint8_t)((symbol->net < 0) << BASE | (symbol->net > 0) << CAND);
+	}
+	symbol->only_side = symbol->sides == 1 << BASE   ? BASE
+	                    : symbol->sides == 1 << CAND ? CAND
+	                                                 : NO_SIDE;
 }
 
 static bool names_an_object(const struct profile *profile)
@@ -87,101 +134,86 @@ static bool names_an_object(const struct profile *profile)
 
 void symbols_collect(struct matcher *matcher)
 {
-	struct arena arena = {0};
+	step_begin(matcher);
 	const struct pair *pair = matcher->pair;
 	struct collector collector = {
 	        .matcher = matcher,
-	        .name.arena = &arena,
-	        .spare.arena = &arena,
-	        .stable = ids_new(&arena, pair->names->texts.len),
-	        .parts = NEW(&arena, uint32_t, pair->names->texts.len),
+	        .name.arena = &matcher->scratch,
+	        .spare.arena = &matcher->scratch,
+	        .written = NEW(&matcher->scratch, struct known_name, pair->names->texts.len),
 	        .knows_objects = names_an_object(&pair->profiles[first_side(pair)]) &&
 	                         names_an_object(&pair->profiles[CAND]),
 	};
+	matcher->symbols.cap = pair->names->texts.len;
+	matcher->symbols.at =
+	        arena_resize(matcher->arena, NULL, matcher->symbols.cap, sizeof(struct symbol));
 	for (enum side side = BASE; side < SIDES; side++)
-		for (size_t i = 0; i < pair->profiles[side].entries.len; i++)
-			collect_entry(&collector, side, i);
-	arena_free(&arena);
+		collect_side(&collector, side);
+	for (size_t id = 0; id < matcher->symbols.len; id++)
+		settle_symbol(matcher, &matcher->symbols.at[id]);
 }
 
-uint32_t symbol_leader(struct matcher *matcher, uint32_t symbol)
+/* They are few, and renames look at no others. */
+void symbols_list_unmatched(struct matcher *matcher)
 {
-	uint32_t leader = symbol;
-	while (matcher->symbols.at[leader].leader != leader)
-		leader = matcher->symbols.at[leader].leader;
-	return matcher->symbols.at[symbol].leader = leader;
+	for (uint32_t id = 0; id < matcher->symbols.len; id++)
+		if (matcher->symbols.at[id].only_side != NO_SIDE)
+			VEC_PUSH(matcher->arena, matcher->unmatched, id);
 }
 
-static bool is_on_side(const struct matcher *matcher, const struct symbol *symbol, enum side side)
+void symbols_follow_merges(struct matcher *matcher)
 {
-	if (!matcher->pair->is_difference)
-		return symbol->is_listed[side];
-	return side == BASE ? symbol->cost[CAND] < 0 : symbol->cost[CAND] > 0;
-}
-
-enum side symbol_only_side(const struct matcher *matcher, uint32_t symbol)
-{
-	const struct symbol *facts = &matcher->symbols.at[symbol];
-	bool in_base = is_on_side(matcher, facts, BASE);
-	if (facts->leader != symbol || in_base == is_on_side(matcher, facts, CAND))
-		return SIDES;
-	return in_base ? BASE : CAND;
-}
-
-struct buckets buckets_new(const struct matcher *matcher, struct arena *arena)
-{
-	return (struct buckets){.keys.arena = arena, .next = ids_new(arena, matcher->symbols.len)};
-}
-
-void buckets_add(struct buckets *buckets, struct str key, uint32_t symbol)
-{
-	uint32_t bucket = names_add(&buckets->keys, key);
-	if (bucket == buckets->first.len)
-		VEC_PUSH(buckets->keys.arena, buckets->first, NONE);
-	buckets->next[symbol] = buckets->first.at[bucket];
-	buckets->first.at[bucket] = symbol;
-}
-
-struct bucket_census bucket_census(const struct matcher *matcher, const struct buckets *buckets,
-                                   size_t bucket)
-{
-	struct bucket_census census = {.some = {NONE, NONE}};
-	for (uint32_t id = buckets->first.at[bucket]; id != NONE; id = buckets->next[id]) {
-		const struct symbol *symbol = &matcher->symbols.at[id];
-		for (enum side side = BASE; side < SIDES; side++) {
-			if (is_on_side(matcher, symbol, side)) {
-				census.count[side]++;
-				census.some[side] = id;
-			}
-		}
-		census.net += matcher->pair->is_difference ? symbol->cost[CAND] : 0;
+	const struct symbol *symbols = matcher->symbols.at;
+	for (enum side side = BASE; side < SIDES; side++) {
+		struct entry_facts *facts = matcher->facts[side];
+		for (size_t i = 0; i < matcher->pair->profiles[side].entries.len; i++)
+			while (symbols[facts[i].symbol].merged_into != facts[i].symbol)
+				facts[i].symbol = symbols[facts[i].symbol].merged_into;
 	}
-	return census;
 }
 
-void bucket_merge(struct matcher *matcher, const struct buckets *buckets, size_t bucket,
-                  struct str label)
+void bucket_add(struct matcher *matcher, struct str key, uint32_t symbol)
 {
-	struct bucket_census census = bucket_census(matcher, buckets, bucket);
-	uint32_t leader = buckets->first.at[bucket];
-	if (buckets->next[leader] == NONE)
-		return;
-	struct symbol merged = {.was = NONE, .leader = leader, .pooled_side = SIDES};
-	if (census.count[BASE] == 1 && census.count[CAND] == 1) {
-		merged.name = matcher->symbols.at[census.some[CAND]].name;
-		merged.was = matcher->symbols.at[census.some[BASE]].name;
+	uint32_t id = names_add(&matcher->keys, key);
+	if (id == matcher->buckets.len)
+		VEC_PUSH(&matcher->scratch, matcher->buckets, (struct bucket){.first = NONE});
+	struct bucket *bucket = &matcher->buckets.at[id];
+	struct symbol *member = &matcher->symbols.at[symbol];
+	member->next = bucket->first;
+	bucket->first = symbol;
+	bucket->net += member->net;
+	for (enum side side = BASE; side < SIDES; side++)
+		if ((member->sides & 1 << side) != 0 && bucket->count[side]++ == 0)
+			bucket->member[side] = symbol;
+}
+
+struct symbol *bucket_merge(struct matcher *matcher, uint32_t bucket, const struct str *label)
+{
+	const struct bucket *members = &matcher->buckets.at[bucket];
+	struct symbol *symbols = matcher->symbols.at;
+	struct symbol *merged = &symbols[members->first];
+	if (merged->next == NONE)
+		return merged;
+	if (bucket_is_one_to_one(members)) {
+		merged->was = symbols[members->member[BASE]].name;
+		merged->name = symbols[members->member[CAND]].name;
 	} else {
-		merged.name = names_add(matcher->pair->names, label);
+		merged->was = NONE;
+		merged->name =
+		        names_add(matcher->pair->names,
+		                  label != NULL ? *label : names_text(&matcher->keys, bucket));
 	}
-	for (uint32_t id = leader; id != NONE; id = buckets->next[id]) {
-		struct symbol *symbol = &matcher->symbols.at[id];
+	for (uint32_t id = merged->next; id != NONE; id = symbols[id].next) {
 		for (enum side side = BASE; side < SIDES; side++) {
-			merged.is_listed[side] = merged.is_listed[side] || symbol->is_listed[side];
-			merged.cost[side] += symbol->cost[side];
-			merged.largest_row[side] =
-			        count_max(merged.largest_row[side], symbol->largest_row[side]);
+			merged->cost[side] += symbols[id].cost[side];
+			merged->largest_row[side] =
+			        count_max(merged->largest_row[side], symbols[id].largest_row[side]);
 		}
-		symbol->leader = leader;
+		merged->listed |= symbols[id].listed;
+		symbols[id].merged_into = members->first;
+		symbols[id].only_side = NO_SIDE;
 	}
-	matcher->symbols.at[leader] = merged;
+	merged->pooled_side = NO_SIDE;
+	settle_symbol(matcher, merged);
+	return merged;
 }

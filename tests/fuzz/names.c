@@ -1,22 +1,21 @@
 /* Each line is a name: through the rules, the renames, the escaping and the fitting. */
 #include <stdlib.h>
 
-#include "../../src/match/stable.h"
 #include "../support/trial.h"
 #include "shorten.h"
+#include "stable.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void try_rules(struct arena *arena, struct str text)
 {
-	struct buf name = {.arena = arena};
-	struct buf again = {.arena = arena};
+	struct buf stores[2] = {{.arena = arena}, {.arena = arena}};
 	struct buf spare = {.arena = arena};
-	buf_set(&name, text);
-	stable_name(&name, false, &spare);
-	buf_set(&again, buf_str(&name));
-	stable_name(&again, false, &spare);
-	if (!str_equal(buf_str(&name), buf_str(&again)))
+	struct str once = text;
+	stable_name(&once, &stores[0], &spare);
+	struct str twice = once;
+	stable_name(&twice, &stores[1], &spare);
+	if (!str_equal(once, twice))
 		abort();
 	stable_path(text, false, &spare);
 

@@ -1,5 +1,5 @@
 /* Each rule, on a name that it must change and on a near miss that it must leave alone. */
-#include "../../src/match/stable.h"
+#include "stable.h"
 #include "check.h"
 #include "context.h"
 
@@ -71,12 +71,11 @@ static const struct {
 
 static struct str stabilised(struct str written)
 {
-	struct buf name = text_new();
+	struct buf store = text_new();
 	struct buf spare = text_new();
-	buf_set(&name, written);
-	name.len = context_split(buf_str(&name)).function.len;
-	stable_name(&name, false, &spare);
-	return buf_str(&name);
+	struct str name = context_split(written).function;
+	stable_name(&name, &store, &spare);
+	return name;
 }
 
 void test_stable_names(void)
@@ -92,7 +91,7 @@ void test_stable_names(void)
 		stable_path(str_from(paths[i].written), false, &path);
 		check_text(buf_str(&path), paths[i].stable, paths[i].written);
 	}
-	check(is_unnamed(STR("0x000000000001a2b0")) && !is_unnamed(STR("0xide")),
+	check(symbol_is_unnamed(STR("0x000000000001a2b0")) && !symbol_is_unnamed(STR("0xide")),
 	      "an address is unnamed code");
 
 	/* Every name spliced onto every other makes many that no compiler would. */

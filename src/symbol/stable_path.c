@@ -1,3 +1,7 @@
+/*
+ * Takes out of a path what depends on where and when it was built: temporary directories, hashes,
+ * versions, and each "." and "..". It goes through the path one component at a time.
+ */
 #include "stable.h"
 
 static bool is_temporary_part(char c)
@@ -16,7 +20,7 @@ static bool is_uuid(struct str part)
 	return part.len == 0;
 }
 
-/* As mktemp and its like name a directory. All that comes before one says nothing either. */
+/* As mktemp and its like name a directory. What comes before one is dropped with it. */
 static bool is_temporary_root(struct str part)
 {
 	if (str_eat(&part, ".tmp") || str_eat(&part, "tmp."))
@@ -80,12 +84,13 @@ void stable_path(struct str path, bool keep_versions, struct buf *out)
 {
 	enum {
 		NIX_HASH = 32,
-		SHORTEST_HASH = 32
+		SHORTEST_HASH = 32 /* MD5, of those that name a whole directory */
 	};
 	buf_set(out, str_starts(path, "/") ? STR("/") : STR(""));
 	for (;;) {
-		bool is_last = str_find_byte(path, '/') == NOT_FOUND;
+		size_t left = path.len;
 		struct str part = str_next_field(&path, '/');
+		bool is_last = part.len == left;
 		if (str_is(buf_str(out), "/nix/store/") && str_at(part, NIX_HASH) == '-')
 			part = str_skip(part, NIX_HASH + 1);
 		if (is_last) {
