@@ -10,6 +10,7 @@ struct context {
 	struct str callers; /* likewise */
 };
 
+/* Three views of the name. Without a context, all of it is the function. */
 struct context context_split(struct str name);
 
 #endif

@@ -11,22 +11,26 @@ struct match_options {
 	pattern_list function_rewrites, file_rewrites;
 };
 
-/* Each text is followed by a NUL; `owner` and `was` are empty when there is none. */
+/* What a report compares. Each text is followed by a NUL; `owner` and `was` are empty when there is
+ * none. */
 struct function {
 	struct str name;
-	struct str owner; /* tells functions of one name apart */
+	struct str owner; /* the file or object that tells functions of one name apart */
 	struct str was;   /* its name in the base, if it was renamed */
 	bool is_listed[SIDES];
 };
 
-/* Any number of rows: only the other side's whole remainder bounds them. */
+/* Any number of rows. Together they cost at most what the other side leaves unlisted. */
 #define ROWS_UNKNOWN UINT32_MAX
 
 struct matched_entry {
 	uint32_t function;
 	name_id file, object; /* the same on both sides, if they are the same thing */
-	uint32_t rows_alone;  /* its rows that the other side's cut-off may hide */
-	bool is_covered;      /* even so, the other side's figure for the function includes them */
+	/* Its rows with no partner, which the other side's cut-off may hide: see match/partners.c.
+	 */
+	uint32_t rows_alone;
+	/* The other side lists the function's whole cost, so for the function nothing is hidden. */
+	bool is_covered;
 };
 
 struct matching {
@@ -35,7 +39,7 @@ struct matching {
 	struct matched_entry *entries[SIDES]; /* beside each profile's */
 };
 
-/* `metric` is only evidence for renames. Adds the stable names to the pair's set. */
+/* The costs in `metric` serve only to confirm renames. Adds the stable names to the pair's set. */
 struct matching match_pair(struct arena *arena, const struct pair *pair,
                            const struct metric *metric, const struct match_options *options,
                            struct diag *diag);

@@ -1,5 +1,4 @@
-/* Internal. Names shortened by what they mean, so that the function's own name is the last to go.
- */
+/* Internal. Shortens names to a width, so that the function's own name is the last to go. */
 #ifndef CGDELTA_SHORTEN_H
 #define CGDELTA_SHORTEN_H
 

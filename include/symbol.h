@@ -2,7 +2,7 @@
  * Internal. The structure of a symbol, a function's name as a demangler writes it. All code that
  * cares about brackets in names reads them through this one scanner.
  *
- * <>, (), [] and {} all nest alike. Those in "->", "operator<<" and "operator()" are no brackets.
+ * <>, (), [] and {} all nest alike. Those in "->", "operator<<" and the like are no brackets.
  * Names may be cut short or damaged, so any bracket closes any other, and one that has nothing to
  * close leaves the depth at 0.
  */
@@ -11,31 +11,26 @@
 
 #include "str.h"
 
-enum scan_kind {
-	SCAN_WORD,     /* a whole identifier or number */
-	SCAN_OPERATOR, /* the word "operator", with any sign after it that holds a bracket */
-	SCAN_OPEN,
-	SCAN_CLOSE,
-	SCAN_OTHER /* "::", "->", or any other single byte */
+enum bracket {
+	BRACKET_NONE,
+	BRACKET_OPEN,
+	BRACKET_CLOSE
 };
 
-/* Start one as {.name = name}; set `depth` too if the name goes on from an earlier piece. */
-struct scan {
-	struct str name;
-	size_t at, end; /* where the current token lies in the name */
-	enum scan_kind kind;
-	size_t depth; /* the brackets that are open after it */
-};
+/* Whether the < or > at this place belongs to an arrow or to an operator's name. */
+bool symbol_is_sign(struct str name, size_t at);
 
-/* Moves to the next token. False at the end of the name. */
-bool scan_next(struct scan *scan);
-
-/* Extends an opening bracket's token to its closing bracket, or else to the end of the name. */
-void scan_skip_group(struct scan *scan);
-
-static inline struct str scan_token(const struct scan *scan)
+/* What the byte at this place is. Inline, as it is asked of every byte of long names. */
+static inline enum bracket symbol_bracket(struct str name, size_t at)
 {
-	return (struct str){scan->name.ptr + scan->at, scan->end - scan->at};
+	static const uint8_t brackets[UINT8_MAX + 1] = {
+	        ['<'] = BRACKET_OPEN,  ['('] = BRACKET_OPEN,  ['['] = BRACKET_OPEN,
+	        ['{'] = BRACKET_OPEN,  ['>'] = BRACKET_CLOSE, [')'] = BRACKET_CLOSE,
+	        [']'] = BRACKET_CLOSE, ['}'] = BRACKET_CLOSE};
+	uint8_t c = (uint8_t)name.ptr[at];
+	if (brackets[c] == BRACKET_NONE || ((c == '<' || c == '>') && symbol_is_sign(name, at)))
+		return BRACKET_NONE;
+	return (enum bracket)brackets[c];
 }
 
 /* The brackets that are open after a piece of a name, if `depth` were open before it. */

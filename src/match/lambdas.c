@@ -46,19 +46,25 @@ static size_t extent_of_lambdas(struct str name)
 	return extent > 0 ? extent + str_span(str_skip(name, extent), is_identifier) : 0;
 }
 
-static void add_lambda(struct lambdas *lambdas, struct lambda lambda, uint64_t path)
+/* Notes the lambda whose number begins at `from`, and returns where that ends. */
+static size_t add_lambda(struct lambdas *lambdas, uint32_t symbol, size_t from, uint64_t path)
 {
 	struct matcher *matcher = lambdas->matcher;
+	struct str name = symbol_name(matcher, symbol);
+	struct lambda lambda = {.symbol = symbol, .from = from, .to = from};
 	uint32_t number = 0;
-	for (size_t i = lambda.from; i < lambda.to; i++)
-		number = number * 10 + digit_value(symbol_name(matcher, lambda.symbol).ptr[i]);
+	for (; is_digit(str_at(name, lambda.to)); lambda.to++)
+		number = number * 10 + digit_value(name.ptr[lambda.to]);
+	if (is_identifier(str_at(name, lambda.to)))
+		return lambda.to;
 	lambda.parent = tuples_add(&lambdas->parents,
 	                           (const uint32_t[]){(uint32_t)path, (uint32_t)(path >> 32)});
 	VEC_PUSH(&matcher->scratch, lambdas->mentions, lambda);
 	uint32_t at = tuples_add(&lambdas->numbers, (const uint32_t[]){lambda.parent, number});
 	if (at == lambdas->number_sides.len)
 		VEC_PUSH(&matcher->scratch, lambdas->number_sides, 0);
-	lambdas->number_sides.at[at] |= matcher->symbols.at[lambda.symbol].listed;
+	lambdas->number_sides.at[at] |= matcher->symbols.at[symbol].listed;
+	return lambda.to;
 }
 
 static bool ends_path(struct str rest)
@@ -73,30 +79,28 @@ static void find_lambdas(struct lambdas *lambdas, uint32_t symbol, struct str na
 {
 	uint64_t outer[MAX_NESTING] = {0};
 	uint64_t path = 0;
-	for (struct scan scan = {.name = name}; scan_next(&scan);) {
-		if (scan.kind == SCAN_OPEN) {
-			outer[(scan.depth - 1) % MAX_NESTING] = path;
+	size_t depth = 0;
+	for (size_t at = 0; at < name.len; at++) {
+		/* Most of any name. The NUL that follows it ends the loop. */
+		for (; is_lower(name.ptr[at]) || name.ptr[at] == ':' || name.ptr[at] == '_'; at++)
+			path = path * 33 + (unsigned char)name.ptr[at];
+		if (at >= name.len)
+			break;
+		char c = name.ptr[at];
+		enum bracket bracket = symbol_bracket(name, at);
+		if (bracket == BRACKET_OPEN) {
+			outer[depth++ % MAX_NESTING] = path;
 			path = 0;
-		} else if (scan.kind == SCAN_CLOSE) {
+		} else if (bracket == BRACKET_CLOSE && depth > 0) {
 			/* In <Conn>::new, the type is the start of the path. */
-			uint64_t before = outer[scan.depth % MAX_NESTING];
-			outer[scan.depth % MAX_NESTING] = 0;
+			uint64_t before = outer[--depth % MAX_NESTING];
 			path = before != 0 ? before : path;
-		} else if (scan.kind == SCAN_OTHER && ends_path(str_skip(name, scan.at))) {
-			path = 0;
+		} else if (is_digit(c) && has_number_next(str_head(name, at))) {
+			bool is_braced = name.ptr[at - 1] == '#' && depth > 0;
+			uint64_t parent = is_braced ? outer[(depth - 1) % MAX_NESTING] : path;
+			at = add_lambda(lambdas, symbol, at, parent) - 1;
 		} else {
-			size_t digits = scan.end - str_span_back(scan_token(&scan), is_digit);
-			bool is_lambda =
-			        digits < scan.end && has_number_next(str_head(name, digits));
-			for (size_t i = scan.at; i < (is_lambda ? digits : scan.end); i++)
-				path = path * 131 + (unsigned char)name.ptr[i];
-			bool is_braced = is_lambda && name.ptr[digits - 1] == '#' && scan.depth > 0;
-			if (is_lambda)
-				add_lambda(
-				        lambdas,
-				        (struct lambda){
-				                .symbol = symbol, .from = digits, .to = scan.end},
-				        is_braced ? outer[(scan.depth - 1) % MAX_NESTING] : path);
+			path = ends_path(str_skip(name, at)) ? 0 : hash_mix(path, (unsigned char)c);
 		}
 	}
 }

@@ -202,6 +202,9 @@ void split_by_owner(struct matcher *matcher)
 	        .matcher = matcher,
 	        .index = {.arena = &matcher->scratch, .width = KEY_WIDTH},
 	        .symbols = arena_resize(&matcher->scratch, NULL, count, sizeof(struct owned))};
+	struct matching *result = &matcher->result;
+	result->functions.cap = count;
+	result->functions.at = arena_resize(matcher->arena, NULL, count, sizeof(struct function));
 	find_candidates(&splitter);
 	collect_owners(&splitter);
 	for (uint32_t symbol = 0; symbol < count; symbol++)
@@ -210,9 +213,9 @@ void split_by_owner(struct matcher *matcher)
 		const struct profile *profile = &matcher->pair->profiles[side];
 		for (size_t i = 0; i < profile->entries.len; i++) {
 			uint32_t function = function_of(&splitter, side, i);
-			matcher->result.entries[side][i].function = function;
+			result->entries[side][i].function = function;
 			if (profile->entries.at[i].rows > 0)
-				matcher->result.functions.at[function].is_listed[side] = true;
+				result->functions.at[function].is_listed[side] = true;
 		}
 	}
 }

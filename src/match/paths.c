@@ -268,7 +268,7 @@ static struct path_map map_new(struct matcher *matcher)
 
 static inline void map_add(struct path_map *map, name_id written, enum side side)
 {
-	if (written == NONE || (map->written_sides[written] & 1 << side) != 0)
+	if ((map->written_sides[written] >> side & 1) != 0)
 		return;
 	if (map->written_sides[written] == 0)
 		VEC_PUSH(map->arena, map->written, written);
@@ -286,7 +286,8 @@ void match_paths(struct matcher *matcher)
 			struct place place = profile->entries.at[i].place;
 			map_add(&objects, place.object, side);
 			map_add(&files, place.file, side);
-			map_add(&files, place.home, side);
+			if (place.home != place.file && place.home != NONE)
+				map_add(&files, place.home, side);
 		}
 	}
 	pair_paths(&files, false);

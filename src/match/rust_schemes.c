@@ -19,9 +19,15 @@ struct rust_name {
 	struct str self, trait, rest;
 };
 
+/* A symbol's name is followed by a NUL, and strstr is far quicker than str_has among colons. */
+static bool name_has(struct str name, const char *text)
+{
+	return strstr(name.ptr, text) != NULL;
+}
+
 static struct rust_name parse(struct str name)
 {
-	size_t impl = str_has(name, "<impl ") ? symbol_find_at_top(name, "::<impl ") : name.len;
+	size_t impl = name_has(name, "::<impl ") ? symbol_find_at_top(name, "::<impl ") : name.len;
 	bool is_impl = impl < name.len && name.ptr[impl] == ':';
 	if (!is_impl && !str_starts(name, "<"))
 		return (struct rust_name){.rest = name};
@@ -96,7 +102,7 @@ static bool make_key(struct str name, enum pass pass, bool is_legacy, struct buf
 
 static bool looks_like_v0(struct str name)
 {
-	if (str_has(name, "{closure#") || (str_has(name, "::<") && !str_has(name, "::<impl ")))
+	if (name_has(name, "{closure#") || (name_has(name, "::<") && !name_has(name, "::<impl ")))
 		return true;
 	struct rust_name parsed = str_starts(name, "<") ? parse(name) : (struct rust_name){0};
 	return parsed.self.len > 0 && parsed.trait.len == 0 && str_starts(parsed.rest, "::");

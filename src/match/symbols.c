@@ -27,7 +27,7 @@ void step_begin(struct matcher *matcher)
 	memset(&matcher->buckets, 0, sizeof matcher->buckets);
 }
 
-static uint32_t symbol_named(struct collector *collector, name_id name)
+static inline uint32_t symbol_named(struct collector *collector, name_id name)
 {
 	struct matcher *matcher = collector->matcher;
 	while (collector->symbol_of.len <= name)

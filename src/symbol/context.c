@@ -1,3 +1,7 @@
+/*
+ * Finds where Callgrind's calling context begins in a name such as fib'2'main. The hard part is
+ * that names have apostrophes of their own.
+ */
 #include "context.h"
 
 /* Apostrophes also begin Rust's lifetimes, as in for<'a>, and quote Python's method names. */
@@ -16,8 +20,7 @@ static bool begins_context(struct str name, size_t at)
 	return str_last(before) == ')';
 }
 
-/* Up to the closing quote of LLVM's ::'lambda', or of a template argument such as (char)'a'; or 0.
- */
+/* The length to the closing quote of LLVM's ::'lambda' or of f<(char)'a'>; or 0. */
 static size_t quoted_length(struct str name, size_t at)
 {
 	struct str rest = str_skip(name, at + 1);

@@ -3,20 +3,19 @@
 
 #include "symbol.h"
 
-/* The path that a name begins with, after a C++ return type or a Rust "<". */
+/* Goes by the path that a name begins with, after a C++ return type or a Rust "<". */
 static bool is_in_standard_library(struct str name)
 {
 	static const char *const roots[] = {
 	        "std::",   "core::",     "alloc::",     "hashbrown::",  "__rustc::",
 	        "__rust_", "__rdl_",     "__gnu_cxx::", "operator new", "operator delete",
 	        "php::",   "<built-in ", NULL};
-	/* These are Rust's; in C++, which has parameters, a namespace of that name is the
-	 * program's. */
+	/* In a C++ name, which has parameters, these two are the program's own namespaces. */
 	static const char *const rust_roots[] = {"core::", "alloc::", NULL};
 	if (str_starts_any(name, rust_roots) && (str_ends(name, ")") || str_ends(name, ") const")))
 		return false;
 	if (str_eat(&name, "<") && !str_starts(name, "built-in ")) {
-		/* Only its owner can implement a trait for a type, or a type for a trait. */
+		/* <Type as Trait> is the program's code if either of the two is the program's. */
 		size_t as = str_find(name, " as ");
 		struct str type = str_head(name, as);
 		bool is_foreign_type = str_starts_any(name, roots) ||

@@ -1,3 +1,8 @@
+/*
+ * Fits names into a column. Cutting at the edge would keep the least telling part of a C++ or Rust
+ * name, so it is shortened in steps until it fits: nested arguments go first, then leading modules,
+ * then the return type or trait. Only as a last resort is the function's own name cut.
+ */
 #include "shorten.h"
 
 #include "intern.h"
@@ -16,19 +21,21 @@ static bool opens_arguments(struct str before, struct str rest)
 static void drop_arguments(struct str name, size_t keep, struct buf *out)
 {
 	size_t nesting = 0; /* of <> and (), from the outermost list of arguments inwards */
-	for (struct scan scan = {.name = name}; scan_next(&scan);) {
-		char c = name.ptr[scan.at];
-		bool opens = c == '<' || c == '(';
-		bool is_list = opens && opens_arguments(buf_str(out), str_skip(name, scan.at));
+	for (size_t at = 0, size; at < name.len; at += size) {
+		struct str rest = str_skip(name, at);
+		char c = rest.ptr[0];
+		enum bracket bracket =
+		        is_one_of(c, "<>()") ? symbol_bracket(name, at) : BRACKET_NONE;
+		bool is_list = bracket == BRACKET_OPEN && opens_arguments(buf_str(out), rest);
 		if (is_list && nesting >= keep) {
-			scan_skip_group(&scan);
 			struct str emptied = c == '<' ? STR("<" GAP ">") : STR("(" GAP ")");
-			buf_add(out,
-			        scan_token(&scan).len > emptied.len ? emptied : scan_token(&scan));
+			size = symbol_group_length(rest);
+			buf_add(out, size > emptied.len ? emptied : str_head(rest, size));
 		} else {
-			nesting += is_list || (nesting > 0 && opens);
-			nesting -= nesting > 0 && (c == '>' || c == ')');
-			buf_add(out, scan_token(&scan));
+			nesting += is_list || (nesting > 0 && bracket == BRACKET_OPEN);
+			nesting -= nesting > 0 && bracket == BRACKET_CLOSE;
+			size = 1;
+			buf_add_byte(out, c);
 		}
 	}
 }
@@ -48,7 +55,7 @@ static void drop_modules(struct str name, size_t keep, struct buf *out)
 			starts[0] = end + 2;
 			end = starts[0] + str_span(str_skip(name, starts[0]), is_identifier);
 		}
-		/* A type or a template that a method follows is one segment by itself. */
+		/* A path that ends in a type keeps one segment less, since a method may follow. */
 		bool is_type =
 		        is_upper(str_at(name, starts[0])) || str_starts(str_skip(name, end), "<");
 		bool goes_on = str_ends(buf_str(out), "::");
@@ -77,6 +84,7 @@ static void drop_qualifiers(struct str name, size_t keep, struct buf *out)
 	buf_add(out, name);
 }
 
+/* As many whole characters from the start as fit in `width` columns. */
 static struct str head_within(struct str text, size_t width)
 {
 	size_t at = 0;
@@ -112,16 +120,18 @@ static void cut(struct str name, size_t width, struct buf *out)
 {
 	size_t columns = text_columns(name);
 	size_t last = 0;
-	for (struct scan scan = {.name = name}; scan_next(&scan);) {
-		if (is_one_of(name.ptr[scan.at], "<("))
-			scan_skip_group(&scan);
-		struct str rest = str_skip(name, scan.end);
-		bool ends_segment = str_is(scan_token(&scan), "/") ||
-		                    (str_is(scan_token(&scan), "::") && !says_little(rest));
-		if (!ends_segment || rest.len == 0)
+	for (size_t at = 0; at < name.len;) {
+		struct str rest = str_skip(name, at);
+		bool ends_segment = str_starts(rest, "/") ||
+		                    (str_starts(rest, "::") && !says_little(str_skip(rest, 2)));
+		if (is_one_of(rest.ptr[0], "<(") && symbol_bracket(name, at) == BRACKET_OPEN)
+			at += symbol_group_length(rest);
+		else
+			at += str_starts(rest, "::") ? 2 : 1;
+		if (!ends_segment || at == name.len)
 			continue;
-		columns -= text_columns(str_slice(name, last, scan.end));
-		last = scan.end;
+		columns -= text_columns(str_slice(name, last, at));
+		last = at;
 		if (columns + strlen(GAP) <= width)
 			break;
 	}

@@ -205,6 +205,8 @@ static bool mangled_crate_hash(struct str name, struct buf *out)
 
 static bool shorten(struct str *name, uint32_t *variant)
 {
+	if (str_last(*name) == ')' || str_last(*name) == '>') /* for speed: most C++ and Rust */
+		return false;
 	return compiler_suffix(name, variant) || /* scan.constprop.0, f.llvm.8813 */
 	       bracketed_clone(name, variant) || /* f(int) [clone .isra.0] */
 	       symbol_version(name) ||           /* memcpy@@GLIBC_2.14 */
