@@ -276,10 +276,7 @@ static bool add_held_row(struct listing *listing, bool is_last)
 	row->is_present = false;
 	builder->line = row->line;
 	check_percentages(listing, row);
-	int64_t costs[MAX_EVENTS];
-	costs[0] = 0; /* there is always a column, but no compiler can tell */
-	for (size_t i = 0; i < listing->columns; i++)
-		costs[i] = row->amounts[i].count;
+	const int64_t *costs = row->costs;
 	if (listing->order.column != NOT_FOUND &&
 	    (row->is_outer || !listing->style.function_first)) {
 		int64_t cost = count_abs(costs[listing->order.column]);
@@ -354,6 +351,7 @@ static bool read_amounts(struct listing *listing, struct tokens *tokens, struct 
 			                    "the count %.*s does not fit in 64 bits",
 			                    STR_ARG(token->word.text));
 		row->amounts[i] = token->amount;
+		row->costs[i] = token->amount.count;
 		row->is_outer = row->is_outer || token->amount.percentages > 1;
 	}
 	tokens_skip(tokens, listing->columns);

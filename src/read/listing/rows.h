@@ -30,6 +30,7 @@ struct listed_row {
 	bool is_last_word; /* the input ends inside it, or right after it */
 	uint64_t line;
 	struct amount amounts[MAX_EVENTS];
+	int64_t costs[MAX_EVENTS]; /* their counts */
 	struct buf text;
 	struct location location; /* views of the text */
 };
