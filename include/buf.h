@@ -49,7 +49,7 @@ void buf_vprintf(struct buf *buf, const char *format, va_list arguments) PRINTF_
 /* Views last until the buffer next changes. */
 static inline struct str buf_str(const struct buf *buf)
 {
-	return (struct str){buf->ptr != NULL ? buf->ptr : "", buf->len};
+	return buf->ptr != NULL ? (struct str){buf->ptr, buf->len} : STR("");
 }
 
 const char *buf_terminated(struct buf *buf);
