@@ -74,6 +74,12 @@ static bool ends_path(struct str rest)
 	       (c == ' ' && !str_starts(rest, " const::") && !str_starts(rest, " as "));
 }
 
+/* Lower case, underscores and colons, in as few tests as can be. */
+static bool is_plain(char c)
+{
+	return (c >= '_' && c <= 'z') || c == ':';
+}
+
 /* Keeps a hash of the path so far at each level of brackets, as lambdas appear in arguments too. */
 static void find_lambdas(struct lambdas *lambdas, uint32_t symbol, struct str name)
 {
@@ -82,7 +88,7 @@ static void find_lambdas(struct lambdas *lambdas, uint32_t symbol, struct str na
 	size_t depth = 0;
 	for (size_t at = 0; at < name.len; at++) {
 		/* Most of any name. The NUL that follows it ends the loop. */
-		for (; is_lower(name.ptr[at]) || name.ptr[at] == ':' || name.ptr[at] == '_'; at++)
+		for (; is_plain(name.ptr[at]); at++)
 			path = path * 33 + (unsigned char)name.ptr[at];
 		if (at >= name.len)
 			break;
