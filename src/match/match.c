@@ -32,7 +32,7 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 	}
 }
 
-/* A difference was made from both whole profiles, so its cut-off hides no row's other half. */
+/* In a difference, each row already holds both sides, so its cut-off hides no partner. */
 static void note_cut_offs(struct matcher *matcher)
 {
 	const struct pair *pair = matcher->pair;

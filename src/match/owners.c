@@ -80,8 +80,7 @@ static void collect_owners(struct splitter *splitter)
 		for (size_t i = 0; i < profile->entries.len; i++) {
 			const struct entry_facts *facts = &matcher->facts[side][i];
 			struct owned *owned = &splitter->symbols[facts->symbol];
-			/* A cold or warm piece often starts in inlined code, so its home misleads.
-			 */
+			/* A cold piece often starts in inlined code, so its home misleads. */
 			if (!owned->may_split || profile->entries.at[i].rows == 0 ||
 			    (facts->variant & (VARIANT_COLD | VARIANT_WARM)) != 0 ||
 			    !find_owner_key(matcher, side, i, key))

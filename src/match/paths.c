@@ -117,6 +117,7 @@ struct tree {
 	VEC(bool) holds_shared_file;
 };
 
+/* Only so deep, or a very long path would take quadratic time. */
 static struct tree survey_tree(const struct path_map *map)
 {
 	enum {
@@ -144,8 +145,9 @@ static struct tree survey_tree(const struct path_map *map)
 }
 
 /*
- * ptr/mod.rs and slice/mod.rs end alike, and a cut-off can leave each on one side only. They are
- * two files if only their names agree, and both sides know the tree that they stand in.
+ * ptr/mod.rs and slice/mod.rs end alike, and a cut-off can leave each on one side only. If only the
+ * file names agree, they are two files when their directories have plainly not moved: both sides
+ * have files in one of them, or share a file below the directory that holds both.
  */
 static bool are_two_files(const struct tree *tree, struct str a, struct str b, struct str ending)
 {

@@ -140,7 +140,6 @@ static enum side find_legacy_side(const struct matcher *matcher)
 	return NO_SIDE;
 }
 
-/* The legacy side goes first: if it has no names to offer, the other's need not be respelt. */
 static void add_side(struct matcher *matcher, enum pass pass, enum side side, bool is_legacy)
 {
 	for (size_t i = 0; i < matcher->unmatched.len; i++) {
@@ -159,8 +158,7 @@ void pool_rust_schemes(struct matcher *matcher)
 	for (enum pass pass = SAME_ARGUMENTS; legacy != NO_SIDE && pass < PASSES; pass++) {
 		step_begin(matcher);
 		add_side(matcher, pass, legacy, true);
-		if (matcher->buckets.len > 0)
-			add_side(matcher, pass, other_side(legacy), false);
+		add_side(matcher, pass, other_side(legacy), false);
 		for (uint32_t i = 0; i < matcher->buckets.len; i++) {
 			const struct bucket *bucket = &matcher->buckets.at[i];
 			if (bucket->count[legacy] != 1 || bucket->count[other_side(legacy)] == 0 ||

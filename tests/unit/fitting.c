@@ -1,3 +1,4 @@
+/* Scanning the brackets of names, fitting names to a width, and escaping them. */
 #include "check.h"
 #include "shorten.h"
 #include "symbol.h"
