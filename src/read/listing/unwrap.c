@@ -6,11 +6,11 @@
  *
  * One break says little, so we survey a batch of lines first, and each listing by itself. If most
  * breaks inside listed rows come at the width of the widest line, the text was cut there. Then each
- * break is classified from that and from the two lines round it. With a cut at 30:
+ * break is classified from that and from the two lines round it. With a cut at 40:
  *
- *   1,200 (60.0%)  src/words.c:add     30 wide, and the next line starts no record: a cut
- *   _word [/bin/app]                   the next line starts with a count: a real break
- *     800 (40.0%)  src/main.c:main
+ *   1,200 (60.0%)  /home/me/src/words.c:add_    40 wide, and the next starts no record: a cut
+ *   word [/bin/app]                             the next starts with a count: a real break
+ *     800 (40.0%)  /home/me/src/a.c:main
  */
 #include "unwrap.h"
 
