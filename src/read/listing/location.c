@@ -5,6 +5,7 @@
 #include "location.h"
 
 #include "profile.h"
+#include "symbol.h"
 
 /* Where the final "[OBJECT]" opens. Names end in brackets too, as "[clone .isra.0]" does. */
 static size_t find_object(struct str text)
@@ -114,13 +115,8 @@ struct str location_without_prose(struct str function)
 		if (has_parameters && !is_bracketed && !str_is_any(word, qualifiers) &&
 		    !str_has(word, "::"))
 			break;
-		for (size_t i = 0; i < word.len; i++) {
-			if (is_one_of(word.ptr[i], "<([{"))
-				depth++;
-			else if (is_one_of(word.ptr[i], ">)]}") && depth > 0)
-				depth--;
-			has_parameters = has_parameters || (word.ptr[i] == '(' && i > 0);
-		}
+		depth = symbol_depth_after(word, depth);
+		has_parameters = has_parameters || str_has(str_skip(word, 1), "(");
 		if (end == NOT_FOUND || is_bracketed || has_parameters || str_has(word, "::"))
 			end = function.len - rest.len;
 	}

@@ -16,6 +16,7 @@
 
 #include "labels.h"
 #include "shape.h"
+#include "symbol.h"
 
 enum {
 	BATCH_BYTES = 128 << 10,
@@ -41,19 +42,11 @@ static size_t find_name(struct str text)
 	return at;
 }
 
-/* A piece can end anywhere, even inside "->", so unlike symbol.h this counts every bracket. */
 static size_t record_open_brackets(const struct record *record)
 {
-	size_t open = record->open_brackets;
 	struct str text = record->uncounted;
-	for (size_t i = record->name_pieces == 1 ? find_name(text) : 0; i < text.len; i++) {
-		char c = text.ptr[i];
-		if (c == '<' || c == '(' || c == '[')
-			open++;
-		else if ((c == '>' || c == ')' || c == ']') && open > 0)
-			open--;
-	}
-	return open;
+	return symbol_depth_after(str_skip(text, record->name_pieces == 1 ? find_name(text) : 0),
+	                          record->open_brackets);
 }
 
 /* Prepares for the next line: it starts a new record, or goes on with this one. */
