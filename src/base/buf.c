@@ -1,3 +1,4 @@
+/* Growing a buffer, and formatting into one. */
 #include "buf.h"
 
 #include <stdio.h>

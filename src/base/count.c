@@ -1,3 +1,4 @@
+/* Arithmetic that must not round, and counts to and from text in any locale. */
 #include "count.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Both kinds of set share one table of slots, which holds only a hash and a number. */
 #include "intern.h"
 
 /* Open addressing. The stored hash spares most comparisons, and all rehashing. */

@@ -1,3 +1,4 @@
+/* The string functions that are too long to stand in the header. */
 #include "str.h"
 
 size_t str_find_last_byte(struct str s, char c)

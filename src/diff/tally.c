@@ -11,6 +11,8 @@
  *
  * In a raw profile both bounds are 0, and the range is a point. src/README.md has an example.
  */
+#include <assert.h>
+
 #include "steps.h"
 
 void sums_add(struct sums *sums, struct sums more)
@@ -91,6 +93,7 @@ static int64_t hidden_cost(const struct tally *tally, const struct matched_entry
 
 static void add_entry(struct tally *tally, size_t row, enum side side, size_t entry)
 {
+	assert(row < tally->evidence.len && tally->evidence.at != NULL);
 	struct evidence *evidence = &tally->evidence.at[row];
 	enum side other = other_side(side);
 	int64_t hidden = hidden_cost(tally, &tally->diff->matching.entries[side][entry], other);

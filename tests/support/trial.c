@@ -16,7 +16,7 @@ static bool read_text(struct reader *reader, struct str text, enum side side)
 		abort();
 	}
 	struct input input = {fileno(file), side == CAND ? "cand" : "base", NULL};
-	return (side == SIDES ? read_both(reader, &input) : read_side(reader, &input, side)) ==
+	return (side == NO_SIDE ? read_both(reader, &input) : read_side(reader, &input, side)) ==
 	       READ_OK;
 }
 
@@ -39,7 +39,7 @@ struct trial *trial_run(struct str base, struct str cand, const char *arguments)
 	struct reader reader;
 	reader_start(&reader, arena, diag, options->diff.match.exact_names);
 	bool is_read = cand.ptr == NULL
-	                       ? read_text(&reader, base, SIDES)
+	                       ? read_text(&reader, base, NO_SIDE)
 	                       : read_text(&reader, base, BASE) && read_text(&reader, cand, CAND);
 	options_choose_top(&trial->options, false);
 	trial->has_report = is_read && analyse(options, reader.pair, STR(""), diag, &trial->result);
