@@ -1,6 +1,5 @@
 /*
- * Internal. Why the cost changed, as far as the call graph tells. All of it takes time in
- * proportion to the calls, and none of it recurses.
+ * Internal. Why the cost changed, as far as the call graph tells. None of it recurses.
  */
 #ifndef CGDELTA_BLAME_H
 #define CGDELTA_BLAME_H

@@ -1,6 +1,6 @@
 /*
  * Internal. The whole join of two profiles: every row, range and total. Nothing has been ranked or
- * left out yet, and the later stages add nothing up again.
+ * left out yet, and the gate and the reports add nothing up again.
  */
 #ifndef CGDELTA_DIFF_H
 #define CGDELTA_DIFF_H
@@ -49,7 +49,7 @@ struct row {
 	enum row_status status;
 	enum call_trend trend;
 	bool is_ignored;
-	bool doubtful; /* the range allows less than half of the delta */
+	bool doubtful; /* the true change may be under half of the delta */
 	int64_t cost[SIDES];
 	int64_t most[SIDES];
 	int64_t delta, delta_min, delta_max;

@@ -126,7 +126,7 @@ static bool misses_the_point(const struct causes *causes, int64_t total)
 }
 
 /* Clears the blame of ignored functions, of start-up code and of jitter. Returns the movement. */
-static double weigh_movement(const struct graph *graph, const bool *is_ignored, struct blame *blame)
+static double clear_noise(const struct graph *graph, const bool *is_ignored, struct blame *blame)
 {
 	double movement = 0;
 	for (uint32_t n = 0; n < graph->node_count; n++) {
@@ -166,7 +166,7 @@ struct causes causes_find(struct arena *arena, const struct diff *diff)
 	struct blame blame = blame_assign(&scratch, graph);
 	move_list moves = find_inlinings(arena, graph, noise_floor(graph), &causes);
 	const bool *is_inlined = blame_inlined_callees(&scratch, graph, moves, &blame);
-	double movement = weigh_movement(graph, is_ignored, &blame);
+	double movement = clear_noise(graph, is_ignored, &blame);
 	bool *is_candidate = find_candidates(&scratch, graph, &blame, is_inlined, movement);
 	double covered = 0;
 	for (uint32_t n; causes.list.len < MAX_CAUSES &&

@@ -30,14 +30,14 @@ bool analyse(const struct options *options, const struct pair *pair, struct str 
 	struct diff *diff = &report->diff;
 	*report = (struct report){.benchmark = benchmark, .diag = diag};
 	if (!diff_make(arena, pair, &options->diff, diag, diff) ||
+	    !tally_limited_events(&options->gate, diff, diag) ||
 	    (options->explain != NULL && !explain(options->explain, diag, report)))
 		return false;
 	if (diff->graph != NULL)
 		report->causes = causes_find(arena, diff);
 	bool is_alone = benchmark.len == 0;
-	return view_make(arena, diff, &options->view, diag, &report->view) &&
-	       (!is_alone || gate_check_only(&options->diff.only, diff->only_matched, diag)) &&
-	       tally_limited_events(&options->gate, diff, diag) &&
+	return (!is_alone || gate_check_only(&options->diff.only, diff->only_matched, diag)) &&
 	       gate_judge(arena, diff, &options->gate, diag, &report->verdict) &&
-	       (!is_alone || gate_check_warnings(&options->gate, diag));
+	       (!is_alone || gate_check_warnings(&options->gate, diag)) &&
+	       view_make(arena, diff, &options->view, diag, &report->view);
 }

@@ -102,7 +102,7 @@ static void add_entry(struct tally *tally, size_t row, enum side side, size_t en
 	evidence->is_listed[side] = true;
 }
 
-/* Sets the row's delta, range and status from its costs. */
+/* Sets the delta, range and status. A row is new or gone only if no cut-off can be hiding it. */
 static void settle_row(const struct tally *tally, struct row *row, struct evidence evidence)
 {
 	for (enum side side = BASE; side < SIDES; side++) {
@@ -117,7 +117,6 @@ static void settle_row(const struct tally *tally, struct row *row, struct eviden
 	int64_t least = count_abs(row_least_change(row));
 	row->doubtful = least < count_abs(row->delta) - least;
 	row->status = row->delta == 0 ? ROW_UNCHANGED : ROW_CHANGED;
-	/* A row is new or gone only if the side that does not list it cannot be hiding it. */
 	if (!tally->diff->has_sides)
 		row->cost[BASE] = row->cost[CAND] = row->most[BASE] = row->most[CAND] = UNKNOWN;
 	else if (row->delta != 0 && !evidence.is_listed[BASE] && row->most[BASE] == 0)

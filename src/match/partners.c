@@ -5,7 +5,8 @@
  * inlined into it, and for each clone. So the rows of the two sides are paired first. A row with a
  * partner is known on both sides. A row without one may exist on the other side too, below the
  * cut-off, where it costs anything from 0 to that side's row_bound. This file counts such rows, in
- * rows_alone; compare/ multiplies by the bound, and caps that at all that the listing leaves out.
+ * rows_alone; diff/tally.c multiplies by the bound, and caps that at all that the listing leaves
+ *out.
  *
  * Say that the candidate hides no row above 50:
  *
@@ -29,7 +30,7 @@ enum {
 	KEYS
 };
 
-struct listed_row {
+struct pairing {
 	uint32_t key[KEYS];
 	enum side side;
 	uint32_t entry;
@@ -38,14 +39,14 @@ struct listed_row {
 };
 
 struct rows {
-	struct listed_row *at;
+	struct pairing *at;
 	size_t len;
 };
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct listed_row *a = left;
-	const struct listed_row *b = right;
+	const struct pairing *a = left;
+	const struct pairing *b = right;
 	for (size_t i = 0; i < KEYS; i++)
 		if (a->key[i] != b->key[i])
 			return ORDER(a->key[i], b->key[i]);
@@ -57,7 +58,7 @@ static struct rows sorted_rows(struct matcher *matcher, bool by_file)
 	const struct profile *profiles = matcher->pair->profiles;
 	step_begin(matcher);
 	size_t most = profiles[BASE].entries.len + profiles[CAND].entries.len;
-	struct rows rows = {.at = NEW(&matcher->scratch, struct listed_row, most)};
+	struct rows rows = {.at = NEW(&matcher->scratch, struct pairing, most)};
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (uint32_t i = 0; i < profiles[side].entries.len; i++) {
 			const struct entry *entry = &profiles[side].entries.at[i];
@@ -65,7 +66,7 @@ static struct rows sorted_rows(struct matcher *matcher, bool by_file)
 			const struct entry_facts *facts = &matcher->facts[side][i];
 			enum side pooled_side = matcher->symbols.at[facts->symbol].pooled_side;
 			if (entry->rows > 0)
-				rows.at[rows.len++] = (struct listed_row){
+				rows.at[rows.len++] = (struct pairing){
 				        .key = {matched->function, by_file ? matched->file : 0,
 				                facts->variant, entry->place.function},
 				        .side = side,
@@ -102,7 +103,7 @@ static bool pair_off(struct rows run, bool whole)
 	if (waiting[BASE] == 0 || waiting[CAND] == 0)
 		return false;
 	for (size_t i = 0; i < run.len; i++) {
-		struct listed_row *row = &run.at[i];
+		struct pairing *row = &run.at[i];
 		uint64_t *partners = &waiting[other_side(row->side)];
 		uint32_t paired =
 		        whole || row->alone < *partners ? row->alone : (uint32_t)*partners;
@@ -152,7 +153,7 @@ static void pair_by_file(struct matcher *matcher)
 			lacks_debug_information[side] |=
 			        names_no_file(rows, side) && !names_no_file(rows, other_side(side));
 	}
-	for (const struct listed_row *row = all.at; row < all.at + all.len; row++) {
+	for (const struct pairing *row = all.at; row < all.at + all.len; row++) {
 		/* Without debug information, one row holds what the other side splits by file. */
 		bool may_be_split = row->alone > 0 && row->key[SOURCE_FILE] == NAME_UNKNOWN &&
 		                    lacks_debug_information[row->side];
@@ -170,7 +171,7 @@ static void pair_whole_functions(struct matcher *matcher)
 	struct rows all = sorted_rows(matcher, false);
 	for (struct rows rest = all; rest.len > 0;)
 		pair_function(next_run(&rest, FUNCTION), true);
-	for (const struct listed_row *row = all.at; row < all.at + all.len; row++)
+	for (const struct pairing *row = all.at; row < all.at + all.len; row++)
 		matcher->result.entries[row->side][row->entry].is_covered =
 		        row->alone == 0 &&
 		        matcher->pair->profiles[other_side(row->side)].lists_whole_functions;

@@ -13,7 +13,7 @@ struct found {
 	size_t count;
 };
 
-struct format {
+struct input_format {
 	const char *name; /* as it reads in "not NAME, nor NAME" */
 	/* Whether the input's first lines are in this format. */
 	bool (*sniff)(struct str preview);

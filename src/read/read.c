@@ -4,7 +4,7 @@
 #include "format.h"
 
 /* The first whose sniff accepts the input reads it. The last accepts anything. */
-static const struct format formats[] = {
+static const struct input_format formats[] = {
         {"a Callgrind or Cachegrind profile", callgrind_sniff, callgrind_read},
         {"a listing of one", listing_sniff, listing_read},
 };
@@ -53,7 +53,7 @@ static enum read_result read_input(struct reader *reader, const struct input *in
 	struct text text;
 	text_open(&text, &buffers, input, reader->diag);
 	if (!reader->diag->failed && text.stream.content == CONTENT_TEXT) {
-		const struct format *format = formats;
+		const struct input_format *format = formats;
 		while (!format->sniff(buf_str(&text.preview)))
 			format++;
 		format->read(reader, &text, found);
