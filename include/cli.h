@@ -35,6 +35,7 @@ struct options {
 	enum action action;
 	const char *operands[SIDES];
 	size_t operand_count;
+	struct read_options read; /* follows from the others */
 	struct diff_options diff;
 	const char *explain; /* or NULL */
 	struct gate_options gate;

@@ -18,7 +18,8 @@ struct diff_options {
 	const char *event; /* or NULL for the default */
 	struct match_options match;
 	pattern_list only, ignore;
-	int64_t base_total; /* or UNKNOWN */
+	int64_t base_total;        /* or UNKNOWN */
+	const struct patch *patch; /* or NULL */
 	/* What a row is. Limits are for functions and own costs, whatever these say. */
 	enum grouping by;
 	bool inclusive;
@@ -76,9 +77,10 @@ struct diff {
 	const struct pair *pair;
 	const struct diff_options *options;
 	struct matching matching;
-	const struct graph *graph; /* or NULL, unless both sides have one */
-	bool *is_ignored;          /* by function */
-	bool *only_matched;        /* for each --only, whether any function has its name */
+	struct line_matching lines; /* only with a patch, or by line */
+	const struct graph *graph;  /* or NULL, unless both sides have one */
+	bool *is_ignored;           /* by function */
+	bool *only_matched;         /* for each --only, whether any function has its name */
 
 	/* A ready-made diff states only changes, and is the one input that both sides come from. */
 	bool has_sides;

@@ -2,6 +2,7 @@
 #ifndef CGDELTA_MATCH_H
 #define CGDELTA_MATCH_H
 
+#include "patch.h"
 #include "pattern.h"
 #include "profile.h"
 
@@ -42,5 +43,32 @@ struct matching {
 struct matching match_pair(struct arena *arena, const struct pair *pair,
                            const struct metric *metric, const struct match_options *options,
                            struct diag *diag);
+
+/* One line of source, on both sides or on one. */
+struct source_line {
+	name_id file;           /* as in matched_entry */
+	uint32_t number[SIDES]; /* NONE on the side that lacks it; 0 stands for code with no line */
+	/* Its number in the candidate; for a removed line, that of its edit's first. */
+	uint32_t position;
+	uint32_t patch_file; /* or NONE */
+	uint32_t edit;       /* that added or removed it; or NONE, also if it only moved */
+};
+
+struct matched_site {
+	uint32_t line;
+	uint32_t host; /* a line too, or NONE */
+};
+
+/* Which line is which, of those that either side has a site or a host for. */
+struct line_matching {
+	VEC(struct source_line) lines;
+	struct matched_site *sites[SIDES]; /* beside each profile's */
+	bool fits; /* false after a warning that the patch, or the lack of one, does not */
+};
+
+/* With no `patch`, lines pair by number. */
+struct line_matching match_lines(struct arena *arena, const struct matching *matching,
+                                 const struct metric *metric, const struct patch *patch,
+                                 struct diag *diag);
 
 #endif

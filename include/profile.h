@@ -30,11 +30,32 @@ struct entry {
 	bool is_nested; /* an inner activation of a recursive function */
 	/* How much of place.function is the function's name. The rest is its calling context. */
 	uint32_t name_length;
+	uint32_t
+	        first_line; /* where calls to it arrive, in place.file; or 0 if that is not known */
 };
 
 struct call {
 	uint32_t caller, callee; /* entries */
+	uint32_t line; /* in the caller's file: where the dearest of them are made; or 0 */
+	bool has_other_lines;
 	int64_t count;
+};
+
+/*
+ * One source line's own cost within an entry, or the calls that it makes to one callee.
+ *
+ * Inlined code carries only its innermost line, so nothing says which line of the program a
+ * library's code was inlined for. But Callgrind writes a function in the order of its addresses,
+ * and the last line before it that is no library's is a good guess. That is the site's host.
+ */
+struct site {
+	uint32_t entry;
+	uint32_t line;   /* in the entry's file; 0 for code that the compiler gave no line */
+	uint32_t callee; /* an entry, or NONE for own cost */
+	/* For a library's line, or line 0. Otherwise, or if there is none, host_line is 0. */
+	name_id host_file;
+	uint32_t host_line;
+	int64_t calls;
 };
 
 /* How an event was measured, which says how far two runs of one program agree on it. */
@@ -70,6 +91,7 @@ struct event {
 	int64_t row_bound, rest_bound;
 	int64_t *costs;      /* own cost, by entry */
 	int64_t *call_costs; /* the callee's inclusive cost, by call */
+	int64_t *site_costs; /* by site: own cost, or the callee's inclusive cost */
 };
 
 /* An event with no costs yet, and with the kind and subject that its name implies. */
@@ -92,6 +114,8 @@ struct profile {
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
+	VEC(struct site) sites; /* only if the reader was asked to keep lines */
+	bool has_sites;         /* it was, and the format has lines */
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;         /* the format records calls, even if there were none */
 	bool has_call_counts;

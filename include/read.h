@@ -5,15 +5,20 @@
 #include "io.h"
 #include "profile.h"
 
+struct read_options {
+	bool keep_callers; /* calling contexts, which can be most of a raw profile */
+	bool keep_lines;
+};
+
 struct reader {
 	struct arena *arena;
 	struct diag *diag;
-	/* Calling contexts can be most of a raw profile, and are dropped unless this is set. */
-	bool keep_callers;
+	struct read_options options;
 	struct pair *pair;
 };
 
-void reader_start(struct reader *reader, struct arena *arena, struct diag *diag, bool keep_callers);
+void reader_start(struct reader *reader, struct arena *arena, struct diag *diag,
+                  struct read_options options);
 
 /* All but READ_OK leave an error in the diag. */
 enum read_result {

@@ -7,7 +7,7 @@ static enum status pair_run(const struct options *options, struct diag *diag)
 {
 	struct reader reader;
 	struct report report;
-	reader_start(&reader, diag->arena, diag, options->diff.match.exact_names);
+	reader_start(&reader, diag->arena, diag, options->read);
 	if (!input_read_operands(&reader, options) ||
 	    !analyse(options, reader.pair, STR(""), diag, &report))
 		return STATUS_ERROR;

@@ -57,7 +57,7 @@ static void read_side_by_side(struct reader *reader, const char *const paths[SID
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
 	struct reader other;
-	reader_start(&other, &arena, &diag, reader->keep_callers);
+	reader_start(&other, &arena, &diag, reader->options);
 	workers_run(SIDES, read_sides, &(struct two_readers){paths, {reader, &other}, BASE});
 	reader_adopt(reader, &other, CAND);
 }

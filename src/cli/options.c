@@ -200,6 +200,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 			return false;
 		}
 	}
+	options->read.keep_callers = options->diff.match.exact_names;
 	options->format = formats[options->format_name];
 	return options->action != ACTION_COMPARE || check_combinations(options, diag);
 }

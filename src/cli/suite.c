@@ -102,7 +102,7 @@ static void do_job(struct run *run, struct job *job)
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
 	struct reader reader;
-	reader_start(&reader, &arena, &diag, run->options->diff.match.exact_names);
+	reader_start(&reader, &arena, &diag, run->options->read);
 	job->results[BASE] = read_file(&reader, job->files[BASE], BASE);
 	/* It is no error for both files to be something else, so the candidate is read regardless.
 	 */

@@ -109,7 +109,7 @@ uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee)
 	if (id < profile->calls.len)
 		return id;
 	size_t old_cap = profile->calls.cap;
-	VEC_PUSH(arena, profile->calls, (struct call){caller, callee, 0});
+	VEC_PUSH(arena, profile->calls, (struct call){.caller = caller, .callee = callee});
 	for (size_t i = 0; i < profile->events.len; i++)
 		extend_column(arena, &profile->events.at[i].call_costs, id, old_cap,
 		              profile->calls.cap);

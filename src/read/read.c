@@ -9,9 +9,10 @@ static const struct input_format formats[] = {
         {"a listing of one", listing_sniff, listing_read},
 };
 
-void reader_start(struct reader *reader, struct arena *arena, struct diag *diag, bool keep_callers)
+void reader_start(struct reader *reader, struct arena *arena, struct diag *diag,
+                  struct read_options options)
 {
-	*reader = (struct reader){arena, diag, keep_callers, NEW(arena, struct pair, 1)};
+	*reader = (struct reader){arena, diag, options, NEW(arena, struct pair, 1)};
 	reader->pair->names = NEW(arena, struct names, 1);
 	reader->pair->names->arena = arena;
 	names_add(reader->pair->names, STR(UNKNOWN_TEXT));

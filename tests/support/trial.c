@@ -37,7 +37,7 @@ struct trial *trial_run(struct str base, struct str cand, const char *arguments)
 		return trial;
 
 	struct reader reader;
-	reader_start(&reader, arena, diag, options->diff.match.exact_names);
+	reader_start(&reader, arena, diag, options->read);
 	bool is_read = cand.ptr == NULL
 	                       ? read_text(&reader, base, NO_SIDE)
 	                       : read_text(&reader, base, BASE) && read_text(&reader, cand, CAND);

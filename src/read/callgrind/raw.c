@@ -361,7 +361,7 @@ bool callgrind_read(struct reader *reader, struct text *text, struct found *foun
 	struct raw *raw = NEW(&scratch, struct raw, 1);
 	builder_start(&raw->builder, reader->arena, reader->diag, reader->pair->names,
 	              text->stream.input->path);
-	raw->keep_callers = reader->keep_callers;
+	raw->keep_callers = reader->options.keep_callers;
 	raw->header.descriptions.arena = &scratch;
 	raw->header.slices = (struct tuples){.arena = &scratch, .width = 3};
 	raw->names.sparse_numbers = (struct tuples){.arena = &scratch, .width = 3};

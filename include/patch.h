@@ -1,0 +1,32 @@
+/* Internal. A unified diff from the base's source to the candidate's, as runs of changed lines. */
+#ifndef CGDELTA_PATCH_H
+#define CGDELTA_PATCH_H
+
+#include "io.h"
+#include "profile.h"
+
+/* Removed lines and the added lines that follow them, with no unchanged line between. */
+struct edit {
+	uint32_t file;
+	/* Where a side has no lines, `first` is the line that follows the place where they would
+	 * be. */
+	uint32_t first[SIDES], count[SIDES];
+	size_t text[SIDES]; /* where its lines start in the patch's `lines` */
+};
+
+struct patch_file {
+	struct str paths[SIDES]; /* less the prefix; empty on the side that lacks the file */
+	uint32_t first_edit, edit_count;
+};
+
+struct patch {
+	const char *path; /* as messages name it */
+	VEC(struct patch_file) files;
+	VEC(struct edit) edits; /* by file, and then by line */
+	VEC(struct str) lines;  /* without their + or - */
+};
+
+bool patch_read(struct arena *arena, const struct input *input, struct diag *diag,
+                struct patch *patch);
+
+#endif

@@ -1,0 +1,25 @@
+/* For the files that build a document. */
+#ifndef CGDELTA_REPORT_WRITER_H
+#define CGDELTA_REPORT_WRITER_H
+
+#include "document.h"
+
+/* Words are added to the block that was begun last. */
+struct writer {
+	struct document document;
+	struct block *block;
+};
+
+void say_begin(struct writer *writer, enum section_name name, enum block_kind kind,
+               const char *label);
+void say(struct writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+void say_span(struct writer *writer, enum span_kind kind, struct str text);
+void say_function(struct writer *writer, struct str name, struct str owner);
+void say_event(struct writer *writer, struct str name);
+void say_delta(struct writer *writer, struct sums sums);
+const char *plural(size_t count);
+
+/* say_causes.c */
+void say_causes(struct writer *writer, const struct causes *causes);
+
+#endif
