@@ -17,6 +17,10 @@ struct builder {
 	struct tuples later_places;
 	VEC(uint32_t) later_entries;
 	struct tuples call_index;
+	struct tuples site_index;
+	/* Only for calls that are made from several lines: by call and line, what they cost. */
+	struct tuples call_lines;
+	VEC(int64_t) call_line_costs;
 };
 
 #define BUILDER_FAIL(builder, ...)                                                                 \
@@ -30,6 +34,11 @@ name_id builder_name(struct builder *builder, struct str text);
 uint32_t builder_event(struct builder *builder, struct str name);
 uint32_t builder_entry(struct builder *builder, struct place place);
 uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee);
+uint32_t builder_site(struct builder *builder, const struct site *site); /* with no calls yet */
+
+/* Notes that a call which had cost `before` has cost `cost` more, at a line not its only one. */
+void builder_note_other_line(struct builder *builder, uint32_t call, uint32_t line, int64_t before,
+                             int64_t cost);
 
 bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, int64_t cost);
 

@@ -9,6 +9,7 @@ enum {
 	MAX_EVENTS = 128,
 	MAX_NAMES = 10000000,
 	MAX_RECORDS = 20000000,       /* distinct rows, or distinct calls, in one profile */
+	MAX_SITES = 20000000,         /* distinct lines and call sites, where lines are kept */
 	MAX_SKIPPED_BYTES = 64 << 20, /* unrelated text in one stretch */
 	MAX_SKIPPED_LINES = 2000000,
 	MAX_DIRECTORY_DEPTH = 100,

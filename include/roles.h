@@ -15,4 +15,7 @@ enum role {
 /* `object` is the path of the program or shared library that holds the function. */
 enum role symbol_role(struct str name, struct str object);
 
+/* Whether a source file is a system's, a toolchain's or a downloaded package's, or is unknown. */
+bool path_is_library(struct str path);
+
 #endif

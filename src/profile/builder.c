@@ -1,6 +1,6 @@
 /*
- * Builds a profile from costs in any order. Entries and calls are numbered as they first come, and
- * each event keeps a column of costs beside them.
+ * Builds a profile from costs in any order. Entries, calls and sites are numbered as they first
+ * come, and each event keeps a column of costs beside them.
  */
 #include "builder.h"
 
@@ -16,6 +16,8 @@ void builder_start(struct builder *builder, struct arena *arena, struct diag *di
 	        .profile = {.path = path, .unterminated = NONE},
 	        .later_places = {.arena = arena, .width = 4},
 	        .call_index = {.arena = arena, .width = 2},
+	        .site_index = {.arena = arena, .width = 5},
+	        .call_lines = {.arena = arena, .width = 2},
 	};
 }
 
@@ -46,6 +48,7 @@ uint32_t builder_event(struct builder *builder, struct str name)
 		struct event event = event_named(arena_copy(arena, name));
 		event.costs = NEW(arena, int64_t, profile->entries.cap);
 		event.call_costs = NEW(arena, int64_t, profile->calls.cap);
+		event.site_costs = NEW(arena, int64_t, profile->sites.cap);
 		VEC_PUSH(arena, profile->events, event);
 	}
 	return within(builder, id, MAX_EVENTS, "events");
@@ -116,6 +119,57 @@ uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee)
 	return within(builder, id, MAX_RECORDS, "distinct calls");
 }
 
+uint32_t builder_site(struct builder *builder, const struct site *site)
+{
+	struct arena *arena = builder->arena;
+	struct profile *profile = &builder->profile;
+	const uint32_t key[] = {site->entry, site->line, site->callee, site->host_file,
+	                        site->host_line};
+	uint32_t id = tuples_add(&builder->site_index, key);
+	if (id < profile->sites.len)
+		return id;
+	size_t old_cap = profile->sites.cap;
+	VEC_PUSH(arena, profile->sites, *site);
+	profile->sites.at[id].calls = 0;
+	for (size_t i = 0; i < profile->events.len; i++)
+		extend_column(arena, &profile->events.at[i].site_costs, id, old_cap,
+		              profile->sites.cap);
+	return within(builder, id, MAX_SITES, "distinct lines");
+}
+
+static void add_to_call_line(struct builder *builder, uint32_t call, uint32_t line, int64_t cost)
+{
+	uint32_t id = tuples_add(&builder->call_lines, (const uint32_t[]){call, line});
+	if (id == builder->call_line_costs.len)
+		VEC_PUSH(builder->arena, builder->call_line_costs, 0);
+	builder->call_line_costs.at[id] = count_add_clamped(builder->call_line_costs.at[id], cost);
+}
+
+void builder_note_other_line(struct builder *builder, uint32_t call, uint32_t line, int64_t before,
+                             int64_t cost)
+{
+	struct call *made = &builder->profile.calls.at[call];
+	if (!made->has_other_lines)
+		add_to_call_line(builder, call, made->line, before);
+	made->has_other_lines = true;
+	add_to_call_line(builder, call, line, cost);
+}
+
+/* Of lines that cost the same, the first written is kept. */
+static void choose_dearest_lines(struct builder *builder)
+{
+	const int64_t *costs = builder->call_line_costs.at;
+	struct call *calls = builder->profile.calls.at;
+	for (uint32_t id = 0; id < builder->call_lines.len; id++) {
+		const uint32_t *key = tuples_key(&builder->call_lines, id);
+		struct call *call = &calls[key[0]];
+		if (key[1] != call->line &&
+		    costs[id] > costs[tuples_find(&builder->call_lines,
+		                                  (const uint32_t[]){key[0], call->line})])
+			call->line = key[1];
+	}
+}
+
 bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, int64_t cost)
 {
 	struct event *column = &builder->profile.events.at[event];
@@ -154,6 +208,10 @@ void builder_note_cache(struct builder *builder, struct str label, struct str va
 
 struct profile builder_finish(struct builder *builder)
 {
+	choose_dearest_lines(builder);
+	arena_release(builder->arena, builder->call_line_costs.at);
+	tuples_release(&builder->call_lines);
+	tuples_release(&builder->site_index);
 	arena_release(builder->arena, builder->first_entry.at);
 	arena_release(builder->arena, builder->later_entries.at);
 	tuples_release(&builder->later_places);

@@ -132,6 +132,8 @@ void reader_adopt(struct reader *reader, struct reader *other, enum side side)
 		                        place->home != NONE ? ids[place->home] : NONE,
 		                        ids[place->file], ids[place->function]};
 	}
+	for (size_t i = 0; i < profile->sites.len; i++)
+		profile->sites.at[i].host_file = ids[profile->sites.at[i].host_file];
 	diag_append(reader->diag, other->diag, STR(""));
 	arena_absorb(reader->arena, other->arena);
 }

@@ -1,6 +1,7 @@
-/* Which functions are the program's own, going by what their names and objects usually mean. */
+/* Which functions are the program's own, going by what their names and paths usually mean. */
 #include "roles.h"
 
+#include "profile.h"
 #include "symbol.h"
 
 /* Goes by the path that a name begins with, after a C++ return type or a Rust "<". */
@@ -55,4 +56,39 @@ enum role symbol_role(struct str name, struct str object)
 	    str_is_any(name, allocators))
 		return ROLE_RUNTIME;
 	return is_in_standard_library(name) ? ROLE_GENERIC : ROLE_PROGRAM;
+}
+
+bool path_is_library(struct str path)
+{
+	/* Not all of /usr: containers often build the program in /usr/src or /usr/local/src. */
+	static const char *const roots[] = {"/usr/include/",
+	                                    "/usr/local/include/",
+	                                    "/usr/lib/",
+	                                    "/usr/lib64/",
+	                                    "/usr/local/lib/",
+	                                    "/usr/local/go/",
+	                                    "/usr/src/debug/",
+	                                    "/usr/src/rustc-",
+	                                    "/rustc/",
+	                                    "/rust/deps/",
+	                                    "/cargo/registry/",
+	                                    "library/core/src/",
+	                                    "library/alloc/src/",
+	                                    "library/std/src/",
+	                                    "php:internal",
+	                                    NULL};
+	static const char *const parts[] = {"/library/core/src/",    "/library/alloc/src/",
+	                                    "/library/std/src/",     "/lib/rustlib/",
+	                                    "cargo/registry/",       "cargo/git/",
+	                                    "/include/c++/",         "/lib/gcc/",
+	                                    "/lib/clang/",           "/libstdc++-v3/",
+	                                    "/sysroot/usr/include/", "/sysdeps/",
+	                                    "/go/pkg/mod/",          "/site-packages/",
+	                                    "/dist-packages/"};
+	if (path.len == 0 || str_is(path, UNKNOWN_TEXT) || str_starts_any(path, roots))
+		return true;
+	for (size_t i = 0; i < LENGTH(parts); i++)
+		if (str_has(path, parts[i]))
+			return true;
+	return false;
 }

@@ -153,6 +153,18 @@ static uint32_t small_number(struct str value)
 	return count_parse(value, &n) == COUNT_OK ? (uint32_t)n : 0;
 }
 
+static bool read_positions(struct raw_header *header, struct builder *builder, struct str value)
+{
+	header->positions = header->line_position = 0;
+	for (struct str kind; (kind = str_next_word(&value)).len > 0;) {
+		header->positions++;
+		if (str_is(kind, "line"))
+			header->line_position = header->positions;
+	}
+	return (header->positions >= 1 && header->positions <= 3) ||
+	       BUILDER_FAIL(builder, "expected one to three kinds of position");
+}
+
 static bool read_field(struct raw_header *header, struct builder *builder, struct str key,
                        struct str value)
 {
@@ -178,10 +190,7 @@ static bool read_field(struct raw_header *header, struct builder *builder, struc
 		                 : str_starts(value, "xdebug")   ? WRITER_XDEBUG
 		                                                 : WRITER_OTHER;
 	} else if (str_is(key, "positions")) {
-		for (header->positions = 0; str_next_word(&value).len > 0;)
-			header->positions++;
-		if (header->positions == 0 || header->positions > 3)
-			return BUILDER_FAIL(builder, "expected one to three kinds of position");
+		return read_positions(header, builder, value);
 	} else if (str_is(key, "event") && header->descriptions.len < MAX_NAME_BYTES) {
 		buf_printf(&header->descriptions, "%.*s\n", STR_ARG(value));
 	} else if (str_is(key, "pid")) {
@@ -217,7 +226,7 @@ bool raw_header_line(struct raw_header *header, struct builder *builder, struct 
 		header->is_open = false;
 	}
 	if (!header->is_open) {
-		header->positions = 1;
+		header->positions = header->line_position = 1;
 		header->thread = 0;
 	}
 	header->is_open = true;

@@ -1,12 +1,19 @@
 /*
- * Adds up runs of plain cost lines without decoding their positions. With one event, a line of up
- * to eight bytes is not even parsed twice: its bytes, as one integer, are the key to a small cache
- * of counts, the memo.
+ * Adds up runs of plain cost lines, and follows the source line through them; addresses are not
+ * decoded. With one event, a line of up to eight bytes is not even parsed twice: its bytes, as one
+ * integer, are the key to a small cache of counts and of steps between source lines, the memo.
  */
 #include "plain_costs.h"
 
+#ifdef __GNUC__
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE inline
+#endif
+
 enum {
-	SAFE_DIGITS = 18
+	SAFE_DIGITS = 18,
+	SAFE_LINE_DIGITS = 9
 };
 
 static inline size_t memo_slot(uint64_t text)
@@ -14,29 +21,76 @@ static inline size_t memo_slot(uint64_t text)
 	return (size_t)(text * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS));
 }
 
-void plain_costs_reset(struct plain_costs *costs, size_t positions, size_t columns)
+void plain_costs_reset(struct plain_costs *costs, struct layout layout)
 {
-	if (costs->positions != positions)
+	if (costs->layout.positions != layout.positions ||
+	    costs->layout.line_position != layout.line_position ||
+	    costs->layout.only_own_costs_move != layout.only_own_costs_move)
 		memset(costs->memo, 0, sizeof costs->memo);
 	/* A NUL would otherwise match this slot while it is empty. It is never filled. */
 	costs->memo[memo_slot(0)].text = UINT64_MAX;
-	costs->positions = positions;
-	costs->columns = columns;
+	costs->layout = layout;
+	if (layout.line_position == 0)
+		costs->line = 0;
 }
 
-static inline const char *parse_line(const struct plain_costs *costs, const char *p, size_t columns,
-                                     uint64_t *counts)
+/* How a position changes the source line: `keep` is 0 if it is absolute, and else -1. */
+struct step {
+	int64_t keep, add;
+};
+
+static const struct step no_step = {.keep = -1};
+
+static inline uint64_t after_step(uint64_t line, int64_t keep, int64_t add)
 {
+	return (line & (uint64_t)keep) + (uint64_t)add;
+}
+
+static inline const char *parse_step(const char *p, struct step *step)
+{
+	char first = *p;
+	if (first == '*')
+		return p + 1;
+	if (first == '+' || first == '-')
+		p++;
+	else
+		step->keep = 0;
+	const char *digits = p;
+	uint32_t size = 0;
+	for (; is_digit(*p); p++)
+		size = size * 10 + (uint32_t)(*p - '0');
+	step->add = first == '-' ? -(int64_t)size : size;
+	return p > digits && p - digits <= SAFE_LINE_DIGITS ? p : NULL;
+}
+
+static ALWAYS_INLINE const char *parse_positions(const struct layout *layout, const char *p,
+                                                 struct step *step)
+{
+	*step = no_step;
 	for (size_t field = 1;; field++, p++) {
-		if (!starts_position(*p))
+		if (field == layout->line_position) {
+			p = parse_step(p, step);
+			if (p == NULL)
+				return NULL;
+		} else if (starts_position(*p)) {
+			for (p++; *p >= '0';)
+				p++;
+		} else {
 			return NULL;
-		for (p++; *p >= '0';)
-			p++;
-		if (field == costs->positions)
-			break;
+		}
+		if (field == layout->positions)
+			return p;
 		if (*p != ' ')
 			return NULL;
 	}
+}
+
+static ALWAYS_INLINE const char *parse_line(const struct layout *layout, const char *p,
+                                            size_t columns, struct step *step, uint64_t *counts)
+{
+	p = parse_positions(layout, p, step);
+	if (p == NULL)
+		return NULL;
 	size_t n = 0;
 	for (; *p == ' ' && is_digit(p[1]) && n < columns; n++) {
 		const char *digits = ++p;
@@ -47,15 +101,21 @@ static inline const char *parse_line(const struct plain_costs *costs, const char
 			return NULL;
 		counts[n] = count;
 	}
+	if (n == 0 && layout->only_own_costs_move)
+		*step = no_step;
 	for (; n < columns; n++)
 		counts[n] = 0;
 	p += *p == ' ';
 	return *p == '\n' ? p + 1 : NULL;
 }
 
-const char *plain_costs_line(const struct plain_costs *costs, const char *line, uint64_t *counts)
+const char *plain_costs_line(const struct plain_costs *costs, const char *text, uint64_t *line,
+                             uint64_t *counts)
 {
-	return parse_line(costs, line, costs->columns, counts);
+	struct step step;
+	const char *after = parse_line(&costs->layout, text, costs->layout.columns, &step, counts);
+	*line = after_step(costs->line, step.keep, step.add);
+	return after;
 }
 
 /* The first byte is the lowest, on any machine. Compilers make one load of this. */
@@ -80,13 +140,28 @@ static inline size_t lowest_byte(uint64_t bits)
 #endif
 }
 
-/* Looking a line up takes no branch on its bytes, and those branches are what costs time. */
-static inline const char *add_known_lines(const struct plain_costs *costs, const char *at,
-                                          const char *last, uint64_t *sum, uint64_t *lines,
-                                          struct memo *missed)
+/* Where a run has got to. */
+struct run {
+	const char *at;
+	uint64_t lines; /* of text */
+	uint64_t line;  /* in the source */
+	bool is_of_one_line;
+};
+
+static inline bool run_ends_before(const struct run *run, uint64_t line)
 {
-	for (; at <= last; ++*lines) {
-		uint64_t word = eight_bytes(at);
+	return run->is_of_one_line && line != run->line && run->lines > 0;
+}
+
+/*
+ * Looking a line up takes no branch on its bytes, and those branches are what costs time. Returns
+ * false if the run has ended. Otherwise *missed is the key of the unknown line, if it has one.
+ */
+static inline bool add_known_lines(const struct plain_costs *costs, struct run *run,
+                                   const char *last, uint64_t *sum, uint64_t *missed)
+{
+	for (; run->at <= last; run->lines++) {
+		uint64_t word = eight_bytes(run->at);
 		/* A newline lacks this bit, and digits, signs and spaces have it. */
 		uint64_t stops = ~word & 0x2020202020202020U;
 		/* The bytes up to the first such one, with all later ones masked off. */
@@ -94,54 +169,84 @@ static inline const char *add_known_lines(const struct plain_costs *costs, const
 		const struct memo *memo = &costs->memo[memo_slot(text)];
 		if (memo->text != text) {
 			/* A capital lacks it too, as in 0xA0, and ends no line. */
-			missed->text = stops != 0 && at[lowest_byte(stops)] == '\n' ? text : 0;
+			*missed = stops != 0 && run->at[lowest_byte(stops)] == '\n' ? text : 0;
 			break;
 		}
+		uint64_t line = after_step(run->line, memo->keep, memo->add);
+		if (run_ends_before(run, line))
+			return false;
+		run->line = line;
 		*sum += memo->count;
-		at += lowest_byte(stops) + 1;
+		run->at += lowest_byte(stops) + 1;
 	}
-	return at;
+	return starts_position(*run->at);
 }
 
 /* For one event. Known lines have small counts, so they cannot overflow half the range. */
-static uint64_t run_memoised(struct plain_costs *costs, const char **next, const char *last)
+static ALWAYS_INLINE bool run_memoised(struct plain_costs *costs, struct run *run, const char *last)
 {
-	const char *at = *next;
 	uint64_t sum = costs->sums[0];
-	uint64_t lines = 0;
-	for (; sum < INT64_MAX / 2; lines++) {
-		struct memo missed = {0};
-		at = add_known_lines(costs, at, last, &sum, &lines, &missed);
-		const char *after = parse_line(costs, at, 1, &missed.count);
-		if (after == NULL)
+	for (; sum < INT64_MAX / 2; run->lines++) {
+		uint64_t text = 0;
+		uint64_t count;
+		struct step step;
+		if (!add_known_lines(costs, run, last, &sum, &text))
 			break;
-		if (memo_slot(missed.text) != memo_slot(0))
-			costs->memo[memo_slot(missed.text)] = missed;
-		sum += missed.count;
-		at = after;
+		const char *after = parse_line(&costs->layout, run->at, 1, &step, &count);
+		uint64_t line = after_step(run->line, step.keep, step.add);
+		if (after == NULL || run_ends_before(run, line))
+			break;
+		if (memo_slot(text) != memo_slot(0) && step.add >= INT16_MIN &&
+		    step.add <= INT16_MAX)
+			costs->memo[memo_slot(text)] = (struct memo){
+			        text, (uint32_t)count, (int16_t)step.keep, (int16_t)step.add};
+		sum += count;
+		run->line = line;
+		run->at = after;
 	}
 	costs->sums[0] = sum;
-	*next = at;
-	return lines;
+	return sum < INT64_MAX / 2;
+}
+
+static ALWAYS_INLINE void run_parsed(struct plain_costs *costs, struct run *run)
+{
+	size_t columns = costs->layout.columns;
+	uint64_t counts[MAX_EVENTS];
+	struct step step;
+	for (const char *after;
+	     (after = parse_line(&costs->layout, run->at, columns, &step, counts)) != NULL;
+	     run->at = after, run->lines++) {
+		uint64_t line = after_step(run->line, step.keep, step.add);
+		uint64_t bits = 0;
+		for (size_t i = 0; i < columns; i++)
+			bits |= costs->sums[i] + counts[i];
+		if (bits > INT64_MAX || run_ends_before(run, line))
+			break;
+		for (size_t i = 0; i < columns; i++)
+			costs->sums[i] += counts[i];
+		run->line = line;
+	}
+}
+
+/* Inlined, so that each kind of run has a loop of its own. */
+static ALWAYS_INLINE uint64_t add_run(struct plain_costs *costs, struct str *text,
+                                      bool is_of_one_line)
+{
+	struct run run = {.at = text->ptr, .line = costs->line, .is_of_one_line = is_of_one_line};
+	if (costs->layout.columns != 1 || text->len < sizeof(uint64_t) ||
+	    !run_memoised(costs, &run, run.at + text->len - sizeof(uint64_t)))
+		run_parsed(costs, &run);
+	costs->line = run.line;
+	*text = str_skip(*text, (size_t)(run.at - text->ptr));
+	return run.lines;
 }
 
 uint64_t plain_costs_run(struct plain_costs *costs, struct str *text)
 {
-	const char *at = text->ptr;
-	uint64_t counts[MAX_EVENTS];
-	uint64_t lines = 0;
-	if (costs->columns == 1 && text->len >= sizeof(uint64_t))
-		lines = run_memoised(costs, &at, at + text->len - sizeof(uint64_t));
-	for (const char *after; (after = plain_costs_line(costs, at, counts)) != NULL;
-	     at = after, lines++) {
-		uint64_t bits = 0;
-		for (size_t i = 0; i < costs->columns; i++)
-			bits |= costs->sums[i] + counts[i];
-		if (bits > INT64_MAX)
-			break;
-		for (size_t i = 0; i < costs->columns; i++)
-			costs->sums[i] += counts[i];
-	}
-	*text = str_skip(*text, (size_t)(at - text->ptr));
-	return lines;
+	return add_run(costs, text, false);
+}
+
+uint64_t plain_costs_run_of_a_line(struct plain_costs *costs, struct str *text)
+{
+	return add_run(costs, text, true);
 }

@@ -3,18 +3,24 @@
  * line of numbers after them is a position and then that place's self costs. After "calls=", the
  * next such line is instead the inclusive cost of calls to the function that "cfn=" named. header.c
  * reads all other lines; plain_costs.c is a fast way through the commonest.
+ *
+ * The source line is always followed, since it says where functions begin and calls are made. Each
+ * line's costs go to sites.c only if the reader was asked to keep lines.
  */
 #include "raw.h"
 
 #include "../format.h"
 #include "../listing/labels.h"
 #include "plain_costs.h"
+#include "sites.h"
 
 struct raw {
 	struct builder builder;
 	struct raw_header header;
 	struct raw_names names;
-	bool keep_callers; /* as the reader was asked */
+	struct sites sites;
+	bool keep_callers, keep_lines; /* as the reader was asked */
+	bool lacks_lines;              /* in any part */
 
 	struct place place;
 	uint32_t entry; /* of that place, or NONE until it is needed */
@@ -22,7 +28,10 @@ struct raw {
 	bool lost_callers;
 	struct place callee; /* NONE where the call does not say */
 	bool after_calls;    /* the next cost line is the callee's, not the function's own */
+	uint32_t call;
+	bool is_new_call;
 	int64_t call_count;
+	uint32_t target_line; /* of a new call */
 
 	/* Own costs since the place last changed: most lines need only add to these. */
 	struct plain_costs pending;
@@ -57,6 +66,44 @@ bool callgrind_sniff(struct str preview)
 	return false;
 }
 
+/* So far from any line that no relative position leads back to one. */
+#define NO_LINE (UINT64_C(1) << 62)
+
+static uint32_t line_or_zero(uint64_t line)
+{
+	return line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
+/* The source line that the positions at the start of the text name. */
+static uint64_t decode_line(const struct raw *raw, struct str text)
+{
+	struct str field = STR("0");
+	for (size_t i = 0; i < raw->header.line_position; i++)
+		field = str_next_word(&text);
+	if (str_is(field, "*"))
+		return raw->pending.line;
+	bool is_back = str_eat(&field, "-");
+	bool is_relative = is_back || str_eat(&field, "+");
+	uint32_t base = str_eat(&field, "0x") ? 16 : 10;
+	uint64_t size = field.len > 0 ? 0 : NO_LINE;
+	for (size_t i = 0; i < field.len && size <= UINT32_MAX; i++)
+		size = digit_value(field.ptr[i]) < base ? size * base + digit_value(field.ptr[i])
+		                                        : NO_LINE;
+	if (size > UINT32_MAX)
+		return NO_LINE;
+	return !is_relative ? size : is_back ? raw->pending.line - size : raw->pending.line + size;
+}
+
+/* `site` lacks its line. */
+static bool add_site(struct raw *raw, struct site site, uint64_t line, const int64_t *costs)
+{
+	if (line > UINT32_MAX)
+		return BUILDER_FAIL(&raw->builder, "the position is not a line number from 0 to %s",
+		                    count_text(UINT32_MAX).text);
+	site.line = (uint32_t)line;
+	return sites_add(&raw->sites, site, costs);
+}
+
 static uint32_t current_entry(struct raw *raw)
 {
 	if (raw->entry != NONE)
@@ -73,23 +120,40 @@ static uint32_t current_entry(struct raw *raw)
 	return raw->entry = id;
 }
 
+/* Until a call says where it arrives, an entry begins at the first line written for it. */
+static bool begin_entry(struct raw *raw, struct str text)
+{
+	if (current_entry(raw) == NONE)
+		return false;
+	struct entry *entry = &raw->builder.profile.entries.at[raw->entry];
+	if (entry->first_line == 0)
+		entry->first_line = line_or_zero(decode_line(raw, str_next_field(&text, '\n')));
+	return true;
+}
+
+static bool add_own_costs(struct raw *raw, uint64_t line, const int64_t *costs)
+{
+	for (size_t i = 0; i < raw->header.columns; i++)
+		if (costs[i] != 0 && !builder_add_cost(&raw->builder, raw->entry,
+		                                       raw->header.column_events[i], costs[i]))
+			return false;
+	return !raw->keep_lines ||
+	       add_site(raw, (struct site){.entry = raw->entry, .callee = NONE}, line, costs);
+}
+
 static bool flush_pending(struct raw *raw)
 {
 	if (!raw->has_pending)
 		return true;
 	raw->has_pending = false;
-	uint32_t entry = current_entry(raw);
-	for (size_t i = 0; entry != NONE && i < raw->header.columns; i++) {
-		if (raw->pending.sums[i] != 0 &&
-		    !builder_add_cost(&raw->builder, entry, raw->header.column_events[i],
-		                      (int64_t)raw->pending.sums[i]))
-			return false;
+	bool is_added = add_own_costs(raw, raw->pending.line, (const int64_t *)raw->pending.sums);
+	raw->pending.sums[0] = 0;
+	for (size_t i = 1; i < raw->header.columns; i++)
 		raw->pending.sums[i] = 0;
-	}
-	return entry != NONE;
+	return is_added;
 }
 
-static bool add_call(struct raw *raw, const int64_t *costs)
+static bool find_call(struct raw *raw)
 {
 	struct builder *builder = &raw->builder;
 	struct place callee = raw->callee;
@@ -98,21 +162,56 @@ static bool add_call(struct raw *raw, const int64_t *costs)
 	callee.home = callee.file;
 	/* A callee's name carries over to the next call, but its object and file do not. */
 	raw->callee.object = raw->callee.file = NONE;
-	raw->after_calls = false;
 
+	size_t known_calls = builder->profile.calls.len;
 	uint32_t from = current_entry(raw);
 	uint32_t to = from != NONE ? builder_entry(builder, callee) : NONE;
-	uint32_t id = to != NONE ? builder_call(builder, from, to) : NONE;
-	if (id == NONE)
-		return false;
-	struct profile *profile = &builder->profile;
+	raw->call = to != NONE ? builder_call(builder, from, to) : NONE;
+	raw->is_new_call = raw->call == known_calls;
+	return raw->call != NONE;
+}
+
+/* Which line is the dearest goes by the first event. */
+static void note_call_lines(struct raw *raw, uint32_t line, int64_t cost)
+{
+	struct profile *profile = &raw->builder.profile;
+	struct call *call = &profile->calls.at[raw->call];
+	if (raw->is_new_call) {
+		call->line = line;
+		/* ruby-prof repeats the caller's line where the target should be. */
+		if (raw->target_line != 0 &&
+		    (raw->target_line != line || raw->header.writer == WRITER_CALLGRIND))
+			profile->entries.at[call->callee].first_line = raw->target_line;
+	} else if (call->has_other_lines || line != call->line) {
+		builder_note_other_line(
+		        &raw->builder, raw->call, line,
+		        profile->events.at[raw->header.column_events[0]].call_costs[raw->call],
+		        cost);
+	}
+}
+
+static bool add_call(struct raw *raw, uint64_t line, const int64_t *costs)
+{
+	struct profile *profile = &raw->builder.profile;
+	struct call *call = &profile->calls.at[raw->call];
+	raw->after_calls = false;
+	if (!raw->pending.layout.only_own_costs_move)
+		raw->pending.line = line;
+	note_call_lines(raw, line_or_zero(line), costs[0]);
 	profile->has_call_counts = profile->has_call_counts || raw->call_count > 0;
-	bool fits = count_add(&profile->calls.at[id].count, raw->call_count);
+	bool fits = count_add(&call->count, raw->call_count);
 	for (size_t i = 0; i < raw->header.columns; i++)
-		fits = fits &&
-		       count_add(&profile->events.at[raw->header.column_events[i]].call_costs[id],
-		                 costs[i]);
-	return fits || BUILDER_FAIL(builder, "the sum of these calls does not fit in 64 bits");
+		fits = fits && count_add(&profile->events.at[raw->header.column_events[i]]
+		                                  .call_costs[raw->call],
+		                         costs[i]);
+	if (!fits)
+		return BUILDER_FAIL(&raw->builder,
+		                    "the sum of these calls does not fit in 64 bits");
+	return !raw->keep_lines || add_site(raw,
+	                                    (struct site){.entry = call->caller,
+	                                                  .callee = call->callee,
+	                                                  .calls = raw->call_count},
+	                                    line, costs);
 }
 
 /* The careful way through a cost line: it takes every form, and says what is wrong with one. */
@@ -121,6 +220,7 @@ static bool read_cost_line(struct raw *raw, struct str line)
 	struct builder *builder = &raw->builder;
 	if (!raw->in_function)
 		return BUILDER_FAIL(builder, "a cost line comes before any 'fn=' line");
+	uint64_t source_line = decode_line(raw, line);
 	for (size_t i = 0; i < raw->header.positions; i++) {
 		struct str field = str_next_word(&line);
 		if (!starts_position(str_at(field, 0)) ||
@@ -128,7 +228,10 @@ static bool read_cost_line(struct raw *raw, struct str line)
 			return BUILDER_FAIL(builder, "expected a position, found '%.*s'",
 			                    STR_ARG(field));
 	}
+	if (line.len == 0 && raw->pending.layout.only_own_costs_move)
+		source_line = raw->pending.line;
 	int64_t costs[MAX_EVENTS];
+	costs[0] = 0;
 	size_t columns = raw->header.columns;
 	for (size_t i = 0; i < columns; i++) {
 		struct str field = str_next_word(&line);
@@ -139,25 +242,31 @@ static bool read_cost_line(struct raw *raw, struct str line)
 	if (str_next_word(&line).len > 0)
 		return BUILDER_FAIL(builder, "the line has more counts than there are events");
 	if (raw->after_calls)
-		return add_call(raw, costs);
-	uint32_t entry = current_entry(raw);
-	for (size_t i = 0; entry != NONE && i < columns; i++)
-		if (!builder_add_cost(builder, entry, raw->header.column_events[i], costs[i]))
-			return false;
-	return entry != NONE;
+		return add_call(raw, source_line, costs);
+	raw->pending.line = source_line;
+	return add_own_costs(raw, source_line, costs);
 }
 
+/* "calls=" has a count, and then the position at which the calls arrive. */
 static bool read_calls(struct raw *raw, struct str value)
 {
 	if (raw->callee.function == NONE)
 		return BUILDER_FAIL(&raw->builder, "a 'calls=' line comes before any 'cfn=' line");
+	if (!raw->in_function)
+		return BUILDER_FAIL(&raw->builder, "a 'calls=' line comes before any 'fn=' line");
 	raw->after_calls = true;
 	/* One call from each place is by far the commonest. */
 	raw->call_count = 1;
-	if (str_starts(value, "1 "))
-		return true;
-	return raw_count(&raw->builder, str_next_word(&value), &raw->call_count) &&
-	       (raw->call_count >= 0 || BUILDER_FAIL(&raw->builder, "a negative number of calls"));
+	if (!str_eat(&value, "1 ") &&
+	    !raw_count(&raw->builder, str_next_word(&value), &raw->call_count))
+		return false;
+	if (raw->call_count < 0)
+		return BUILDER_FAIL(&raw->builder, "a negative number of calls");
+	if (!find_call(raw))
+		return false;
+	if (raw->is_new_call)
+		raw->target_line = line_or_zero(decode_line(raw, value));
+	return true;
 }
 
 enum effect {
@@ -194,7 +303,9 @@ static bool apply_name(struct raw *raw, enum effect effect, enum name_kind kind,
 		raw->place.file = raw->place.home;
 		raw->lost_callers = name.lost_callers;
 		raw->in_function = true;
+		raw->lacks_lines |= raw->header.line_position == 0;
 		raw->callee = no_callee;
+		return !raw->keep_lines || sites_end_block(&raw->sites);
 	}
 	return true;
 }
@@ -251,9 +362,16 @@ static bool read_other_line(struct raw *raw, struct str line)
 {
 	bool known = false;
 	bool in_body = raw->header.in_body;
-	if (!flush_pending(raw) || !raw_header_line(&raw->header, &raw->builder, line, &known))
+	if (!flush_pending(raw) || !sites_end_block(&raw->sites) ||
+	    !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
-	plain_costs_reset(&raw->pending, raw->header.positions, raw->header.columns);
+	const struct raw_header *header = &raw->header;
+	plain_costs_reset(&raw->pending, (struct layout){.positions = header->positions,
+	                                                 .columns = header->columns,
+	                                                 .line_position = header->line_position,
+	                                                 .only_own_costs_move = header->writer ==
+	                                                                        WRITER_CALLGRIND});
+	sites_set_columns(&raw->sites, header->column_events, header->columns);
 	raw->builder.may_name_callers = raw->header.writer != WRITER_CACHEGRIND;
 	raw->names.keeps_callers = raw->keep_callers || !raw->builder.may_name_callers;
 	raw->in_function = raw->in_function && raw->header.in_body;
@@ -274,7 +392,7 @@ static bool read_line(struct raw *raw, struct str line)
 		return true;
 	raw->has_progressed |= in_body;
 	if (in_body && starts_position(line.ptr[0]))
-		return read_cost_line(raw, line);
+		return (!raw->in_function || begin_entry(raw, line)) && read_cost_line(raw, line);
 	if (raw->after_calls)
 		return BUILDER_FAIL(&raw->builder, "expected the cost of a call, found '%.*s'",
 		                    STR_ARG(line));
@@ -286,20 +404,34 @@ static bool read_line(struct raw *raw, struct str line)
 
 static bool read_plain_lines(struct raw *raw, struct str *lines)
 {
-	uint64_t counts[MAX_EVENTS];
+	raw->has_progressed = true;
 	if (raw->after_calls) {
-		const char *after = plain_costs_line(&raw->pending, lines->ptr, counts);
+		uint64_t counts[MAX_EVENTS];
+		uint64_t line;
+		const char *after = plain_costs_line(&raw->pending, lines->ptr, &line, counts);
 		if (after == NULL)
 			return true;
 		*lines = str_skip(*lines, (size_t)(after - lines->ptr));
 		raw->builder.line++;
-		if (!add_call(raw, (const int64_t *)counts))
+		if (!add_call(raw, line, (const int64_t *)counts))
+			return false;
+		if (!starts_position(lines->ptr[0]))
+			return true;
+	}
+	if (raw->entry == NONE && !begin_entry(raw, *lines))
+		return false;
+	if (!raw->keep_lines) {
+		raw->builder.line += plain_costs_run(&raw->pending, lines);
+		raw->has_pending = true;
+		return true;
+	}
+	for (uint64_t count; starts_position(lines->ptr[0]) &&
+	                     (count = plain_costs_run_of_a_line(&raw->pending, lines)) > 0;) {
+		raw->builder.line += count;
+		raw->has_pending = true;
+		if (!flush_pending(raw))
 			return false;
 	}
-	uint64_t count = starts_position(lines->ptr[0]) ? plain_costs_run(&raw->pending, lines) : 0;
-	raw->has_pending = raw->has_pending || count > 0;
-	raw->has_progressed = true;
-	raw->builder.line += count;
 	return true;
 }
 
@@ -346,12 +478,17 @@ static bool read_all(struct raw *raw, struct text *text)
 			text_note_progress(text);
 		raw->has_progressed = false;
 	}
-	if (raw->builder.diag->failed || !flush_pending(raw))
+	if (raw->builder.diag->failed || !flush_pending(raw) || !sites_end_block(&raw->sites))
 		return false;
 	if (raw->after_calls)
 		return BUILDER_FAIL(&raw->builder,
 		                    "the profile is cut short in the middle of a call");
 	raw->header.is_open = raw->header.is_open || ends_in_header;
+	struct profile *profile = &raw->builder.profile;
+	profile->has_sites =
+	        raw->keep_lines && !raw->lacks_lines && profile->kind != PROFILE_DIFFERENCE;
+	if (!profile->has_sites)
+		profile->sites.len = 0;
 	return raw_finish(&raw->header, &raw->builder, text->lacks_final_newline);
 }
 
@@ -362,6 +499,8 @@ bool callgrind_read(struct reader *reader, struct text *text, struct found *foun
 	builder_start(&raw->builder, reader->arena, reader->diag, reader->pair->names,
 	              text->stream.input->path);
 	raw->keep_callers = reader->options.keep_callers;
+	raw->keep_lines = reader->options.keep_lines;
+	sites_start(&raw->sites, &raw->builder, &scratch);
 	raw->header.descriptions.arena = &scratch;
 	raw->header.slices = (struct tuples){.arena = &scratch, .width = 3};
 	raw->names.sparse_numbers = (struct tuples){.arena = &scratch, .width = 3};

@@ -49,6 +49,7 @@ struct raw_header {
 	bool in_body; /* its events are known */
 	bool has_command;
 	size_t positions;
+	size_t line_position; /* which of them is the line, from 1; or 0 */
 	size_t columns;
 	uint32_t column_events[MAX_EVENTS];
 	int64_t listed_before[MAX_EVENTS]; /* by column, as the part began */

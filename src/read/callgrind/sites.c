@@ -1,0 +1,125 @@
+/*
+ * Finds each site's host, which profile.h defines. A block is all that follows one "fn=" line.
+ * Within it, the host is the latest line of the program's own. Sites that come before the first
+ * such line wait for it, or for the end of the block, and are merged meanwhile, so that a long
+ * block takes no more memory than its distinct lines.
+ */
+#include "sites.h"
+
+#include "capacity.h"
+#include "roles.h"
+
+enum owner {
+	OWNER_UNKNOWN,
+	OWNER_PROGRAM,
+	OWNER_LIBRARY
+};
+
+void sites_start(struct sites *sites, struct builder *builder, struct arena *scratch)
+{
+	*sites = (struct sites){.builder = builder, .waiting = {.arena = scratch, .width = 3}};
+}
+
+void sites_set_columns(struct sites *sites, const uint32_t *column_events, size_t columns)
+{
+	sites->column_events = column_events;
+	sites->columns = columns;
+}
+
+static bool is_library(struct sites *sites, name_id file)
+{
+	while (sites->file_owners.len <= file)
+		VEC_PUSH(sites->waiting.arena, sites->file_owners, OWNER_UNKNOWN);
+	uint8_t *owner = &sites->file_owners.at[file];
+	if (*owner == OWNER_UNKNOWN)
+		*owner = path_is_library(names_text(sites->builder->names, file)) ? OWNER_LIBRARY
+		                                                                  : OWNER_PROGRAM;
+	return *owner == OWNER_LIBRARY;
+}
+
+static bool overflows(struct builder *builder)
+{
+	return BUILDER_FAIL(builder, "the sum of a line's calls does not fit in 64 bits");
+}
+
+static bool store(struct sites *sites, const struct site *site, const int64_t *costs)
+{
+	struct profile *profile = &sites->builder->profile;
+	uint32_t id = builder_site(sites->builder, site);
+	if (id == NONE)
+		return false;
+	bool fits = count_add(&profile->sites.at[id].calls, site->calls);
+	for (size_t i = 0; i < sites->columns; i++)
+		fits = fits &&
+		       count_add(&profile->events.at[sites->column_events[i]].site_costs[id],
+		                 costs[i]);
+	return fits || overflows(sites->builder);
+}
+
+static bool wait_for_host(struct sites *sites, const struct site *site, const int64_t *costs)
+{
+	size_t width = 1 + sites->columns;
+	size_t id = tuples_add(&sites->waiting,
+	                       (const uint32_t[]){site->entry, site->line, site->callee});
+	if (id >= MAX_SITES)
+		return BUILDER_FAIL(sites->builder, "more distinct lines than the limit of %s",
+		                    count_text(MAX_SITES).text);
+	while (sites->waiting_counts.len < (id + 1) * width)
+		VEC_PUSH(sites->waiting.arena, sites->waiting_counts, 0);
+	int64_t *counts = &sites->waiting_counts.at[id * width];
+	bool fits = count_add(&counts[0], site->calls);
+	for (size_t i = 0; i < sites->columns; i++)
+		fits = fits && count_add(&counts[1 + i], costs[i]);
+	return fits || overflows(sites->builder);
+}
+
+static bool store_waiting(struct sites *sites)
+{
+	for (uint32_t id = 0; id < sites->waiting.len; id++) {
+		const uint32_t *key = tuples_key(&sites->waiting, id);
+		const int64_t *counts = &sites->waiting_counts.at[id * (1 + sites->columns)];
+		struct site site = {.entry = key[0],
+		                    .line = key[1],
+		                    .callee = key[2],
+		                    .host_file = sites->host_file,
+		                    .host_line = sites->host_line,
+		                    .calls = counts[0]};
+		if (!store(sites, &site, counts + 1))
+			return false;
+	}
+	tuples_release(&sites->waiting);
+	sites->waiting_counts.len = 0;
+	return true;
+}
+
+static bool is_empty(const struct sites *sites, const struct site *site, const int64_t *costs)
+{
+	for (size_t i = 0; i < sites->columns; i++)
+		if (costs[i] != 0)
+			return false;
+	return site->callee == NONE;
+}
+
+bool sites_add(struct sites *sites, struct site site, const int64_t *costs)
+{
+	name_id file = sites->builder->profile.entries.at[site.entry].place.file;
+	if (site.line != 0 && !is_library(sites, file)) {
+		sites->host_file = file;
+		sites->host_line = site.line;
+		if (sites->waiting.len > 0 && !store_waiting(sites))
+			return false;
+	} else if (sites->host_line == 0) {
+		return is_empty(sites, &site, costs) || wait_for_host(sites, &site, costs);
+	} else {
+		site.host_file = sites->host_file;
+		site.host_line = sites->host_line;
+	}
+	return is_empty(sites, &site, costs) || store(sites, &site, costs);
+}
+
+bool sites_end_block(struct sites *sites)
+{
+	sites->host_file = NAME_UNKNOWN;
+	sites->host_line = 0;
+	return sites->waiting.len == 0 || store_waiting(sites);
+}
