@@ -31,6 +31,12 @@ struct graph {
 	const struct matching *matching;
 	const struct metric *metric;
 	bool has_call_counts;
+	/*
+	 * Collection was off for part of a run, as with --toggle-collect. Callgrind still counts
+	 * the calls made then, so a count may be far above the calls that have a cost, and cost
+	 * divided by count means nothing.
+	 */
+	bool counts_uncollected_calls;
 	size_t node_count;
 	struct node *nodes;
 	VEC(struct edge) edges;

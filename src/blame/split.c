@@ -49,6 +49,15 @@ static double per_call_change(const struct graph *graph, const struct edge *edge
 		return whole;
 	if (edge->count[BASE] == 0 || edge->count[CAND] == 0 || repeats_on_the_stack(graph, edge))
 		return 0;
+	/*
+	 * With no average to go by, the caller's own cost tells: had it made more calls while
+	 * collection was on, it would have run more instructions itself.
+	 */
+	if (graph->counts_uncollected_calls)
+		return graph->metric->events[CAND]->subject == SUBJECT_INSTRUCTIONS &&
+		                       change(graph->nodes[edge->caller].self) == 0
+		               ? whole
+		               : 0;
 	double part = (double)count_min(edge->count[BASE], edge->count[CAND]) *
 	              ((double)edge->cost[CAND] / (double)edge->count[CAND] -
 	               (double)edge->cost[BASE] / (double)edge->count[BASE]);

@@ -4,6 +4,8 @@
  */
 #include "graph.h"
 
+#include "roles.h"
+
 static void add_side(struct arena *arena, struct graph *graph, struct tuples *index, enum side side)
 {
 	const struct profile *profile = &graph->matching->pair->profiles[side];
@@ -164,6 +166,37 @@ static void add_inclusive_costs(struct graph *graph, enum side side)
 	arena_free(&arena);
 }
 
+/*
+ * No header says that collection was toggled. But a call takes an instruction, so start-up code
+ * that made a call and ran no instruction did so while collection was off.
+ */
+static bool has_uncollected_calls(const struct graph *graph, enum side side)
+{
+	const struct pair *pair = graph->matching->pair;
+	const struct profile *profile = &pair->profiles[side];
+	const struct matched_entry *matched = graph->matching->entries[side];
+	const struct event *event = profile->events.at;
+	if (profile->calls.len == 0 || !profile->has_call_counts ||
+	    event->subject != SUBJECT_INSTRUCTIONS) /* Callgrind always writes them first */
+		return false;
+	struct arena arena = {0};
+	bool *is_settled = NEW(&arena, bool, graph->node_count);
+	for (size_t i = 0; i < profile->entries.len; i++)
+		is_settled[matched[i].function] |= event->costs[i] != 0;
+	bool found = false;
+	for (size_t i = 0; i < profile->calls.len && !found; i++) {
+		const struct matched_entry *caller = &matched[profile->calls.at[i].caller];
+		if (is_settled[caller->function] || profile->calls.at[i].count == 0)
+			continue;
+		is_settled[caller->function] = true;
+		enum role role = symbol_role(graph->matching->functions.at[caller->function].name,
+		                             names_text(pair->names, caller->object));
+		found = role == ROLE_STARTUP || role == ROLE_RUNTIME; /* which starts a thread */
+	}
+	arena_free(&arena);
+	return found;
+}
+
 struct graph *graph_build(struct arena *arena, const struct matching *matching,
                           const struct metric *metric)
 {
@@ -182,6 +215,8 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
 	add_side(arena, graph, &index, BASE);
 	add_side(arena, graph, &index, CAND);
 	tuples_release(&index);
+	graph->counts_uncollected_calls =
+	        has_uncollected_calls(graph, BASE) || has_uncollected_calls(graph, CAND);
 	graph->out = index_edges(arena, graph, true);
 	graph->in = index_edges(arena, graph, false);
 	graph->callees_first = find_components(arena, graph);
