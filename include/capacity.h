@@ -12,6 +12,8 @@ enum {
 	MAX_SITES = 20000000,         /* distinct lines and call sites, where lines are kept */
 	MAX_SKIPPED_BYTES = 64 << 20, /* unrelated text in one stretch */
 	MAX_SKIPPED_LINES = 2000000,
+	MAX_PATCH_BYTES = 512 << 20,
+	MAX_PATCH_LINES = 10000000,
 	MAX_DIRECTORY_DEPTH = 100,
 };
 

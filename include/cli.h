@@ -37,7 +37,8 @@ struct options {
 	size_t operand_count;
 	struct read_options read; /* follows from the others */
 	struct diff_options diff;
-	const char *explain; /* or NULL */
+	const char *patch_path; /* or NULL */
+	const char *explain;    /* or NULL */
 	struct gate_options gate;
 	struct view_options view; /* its `top` is worked out from the one below */
 	enum format_name format_name;
@@ -68,6 +69,9 @@ struct style terminal_style(const struct options *options);
 
 /* "-" is standard input. With NO_SIDE, the one input holds the whole pair. */
 enum read_result input_read(struct reader *reader, const char *path, enum side side);
+
+/* Reads the patch, if there is one, into options->diff. It lives in the diag's arena. */
+bool input_read_patch(struct options *options, struct diag *diag);
 
 bool input_read_operands(struct reader *reader, const struct options *options);
 /* Runs `work(argument)` on up to `count` threads, this one among them, and waits for them. */

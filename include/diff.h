@@ -11,7 +11,8 @@ enum grouping {
 	BY_FUNCTION,
 	BY_LOCATION,
 	BY_FILE,
-	BY_OBJECT
+	BY_OBJECT,
+	BY_LINE
 };
 
 struct diff_options {

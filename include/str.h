@@ -239,6 +239,9 @@ bool str_equal_any_case(struct str a, struct str b);
 bool str_equal_but_for_blanks(struct str a, struct str b);
 struct str str_basename(struct str path);
 
+/* The longest ending that two paths share, in whole components. */
+struct str str_common_ending(struct str a, struct str b);
+
 /* Each list ends with NULL. */
 bool str_is_any(struct str s, const char *const *list);
 bool str_starts_any(struct str s, const char *const *list);

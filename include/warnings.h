@@ -21,5 +21,8 @@
 #define WARN_SEVERAL_RUNS "several-runs"
 #define WARN_BENCHMARK_REMOVED "benchmark-removed"
 #define WARN_BENCHMARK_SKIPPED "benchmark-skipped"
+#define WARN_PATCH_MISMATCH "patch-mismatch"
+#define WARN_LINES_SHIFTED "lines-shifted"
+#define WARN_NO_DEBUG_INFO "no-debug-info"
 
 #endif

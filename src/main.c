@@ -39,6 +39,8 @@ static enum status compare(struct options *options, struct diag *diag)
 		                                 : paths[is_first]);
 		return STATUS_ERROR;
 	}
+	if (!input_read_patch(options, diag))
+		return STATUS_ERROR;
 	options_choose_top(options, directories > 0);
 	return directories > 0 ? suite_run(options, diag) : pair_run(options, diag);
 }

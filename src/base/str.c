@@ -121,3 +121,16 @@ size_t str_decode(struct str s, uint32_t *code)
 	*code = value;
 	return size;
 }
+
+struct str str_common_ending(struct str a, struct str b)
+{
+	size_t n = 0;
+	while (n < a.len && n < b.len && a.ptr[a.len - 1 - n] == b.ptr[b.len - 1 - n])
+		n++;
+	struct str ending = str_tail(a, n);
+	bool is_whole = (n == a.len || a.ptr[a.len - n - 1] == '/') &&
+	                (n == b.len || b.ptr[b.len - n - 1] == '/');
+	if (!is_whole || str_starts(ending, "/"))
+		str_next_field(&ending, '/');
+	return ending;
+}

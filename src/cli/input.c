@@ -12,20 +12,43 @@ enum {
 	        512 << 10 /* bytes; below it, one thread is as fast and needs less memory */
 };
 
-enum read_result input_read(struct reader *reader, const char *path, enum side side)
+static bool input_open(struct input *input, const char *path, struct diag *diag)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
-	struct input input = {is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
-	                      is_stdin ? "(standard input)" : path, progress_add};
-	if (input.fd < 0) {
-		fail(reader->diag, "%s: %s", path, strerror(errno));
+	input->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+	input->path = is_stdin ? "(standard input)" : path;
+	return input->fd >= 0 || fail(diag, "%s: %s", path, strerror(errno));
+}
+
+static void input_close(const struct input *input, const char *path)
+{
+	if (strcmp(path, "-") != 0)
+		close(input->fd);
+}
+
+enum read_result input_read(struct reader *reader, const char *path, enum side side)
+{
+	struct input input = {.progress = progress_add};
+	if (!input_open(&input, path, reader->diag))
 		return READ_BROKEN;
-	}
 	enum read_result result =
 	        side == NO_SIDE ? read_both(reader, &input) : read_side(reader, &input, side);
-	if (!is_stdin)
-		close(input.fd);
+	input_close(&input, path);
 	return result;
+}
+
+bool input_read_patch(struct options *options, struct diag *diag)
+{
+	struct input input = {0};
+	if (options->patch_path == NULL)
+		return true;
+	if (!input_open(&input, options->patch_path, diag))
+		return false;
+	struct patch *patch = NEW(diag->arena, struct patch, 1);
+	options->diff.patch = patch;
+	patch_read(diag->arena, &input, diag, patch);
+	input_close(&input, options->patch_path);
+	return !diag->failed;
 }
 
 /* 0 for a pipe, which might never end, and so must not be waited for once the base has failed. */

@@ -6,7 +6,9 @@
 const struct option_spec option_specs[] = {
         {"event", 'e', OPTION_NAME, "NAME", AT(diff.event),
          "event to compare (Ir); CEst estimates cycles"},
-        {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by), "a row is a function|location|file|object"},
+        {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by), "rows of function|location|file|object|line"},
+        {"patch", 0, OPTION_NAME, "FILE", AT(patch_path),
+         "price each edit of this diff; - is stdin"},
         {"top", 'n', OPTION_COUNT, "N", AT(top), "rows to show (20); 0 for all that changed"},
         {"all", 'a', OPTION_FLAG, NULL, AT(view.all), "every row, unchanged ones too"},
         {"sort", 0, OPTION_CHOICE, "ORDER", AT(view.sort), "rank by magnitude|increase|decrease"},

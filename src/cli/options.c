@@ -159,6 +159,12 @@ static bool check_combinations(const struct options *options, struct diag *diag)
 	if (options->operand_count == SIDES && strcmp(paths[BASE], "-") == 0 &&
 	    strcmp(paths[CAND], "-") == 0)
 		return fail(diag, "standard input can be only one of the two sides");
+	bool reads_stdin = options->operand_count == 0;
+	for (size_t i = 0; i < options->operand_count; i++)
+		reads_stdin |= strcmp(paths[i], "-") == 0;
+	if (reads_stdin && options->patch_path != NULL && strcmp(options->patch_path, "-") == 0)
+		return fail(diag, "standard input cannot be both the patch and a profile; name the "
+		                  "profiles, as in 'cgdelta BASE CAND --patch -'");
 	if (options->format_name == FORMAT_CSV && options->explain != NULL)
 		return fail(diag, "--explain has no place in CSV; use --format json");
 	return true;
@@ -201,6 +207,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 		}
 	}
 	options->read.keep_callers = options->diff.match.exact_names;
+	options->read.keep_lines = options->patch_path != NULL || options->diff.by == BY_LINE;
 	options->format = formats[options->format_name];
 	return options->action != ACTION_COMPARE || check_combinations(options, diag);
 }

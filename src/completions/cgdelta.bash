@@ -11,7 +11,7 @@ _cgdelta() {
 	fi
 	COMPREPLY=()
 	case $previous in
-	--by) words='function location file object' ;;
+	--by) words='function location file object line' ;;
 	--sort) words='magnitude increase decrease' ;;
 	-f | --format) words='table markdown json csv' ;;
 	--color) words='auto always never' ;;
@@ -21,7 +21,7 @@ _cgdelta() {
 		compopt +o default 2>/dev/null
 		;;
 	*)
-		[[ $current == -* ]] && words='--event --by --top --all --sort --min-delta --only --ignore
+		[[ $current == -* ]] && words='--event --by --patch --top --all --sort --min-delta --only --ignore
 			--mod-funcname --mod-filename --exact-names --no-renames --inclusive --explain
 			--fail-above --fail-function-above --base-total --strict --allow-incomplete
 			--format --color --width --help --version'

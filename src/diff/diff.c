@@ -34,6 +34,25 @@ bool diff_require_graph(const struct diff *diff, const char *option, struct diag
 	            option, diff->paths[diff->pair->profiles[BASE].has_graph ? CAND : BASE]);
 }
 
+static bool needs_lines(const struct diff_options *options)
+{
+	return options->patch != NULL || options->by == BY_LINE;
+}
+
+static bool require_lines(const struct diff *diff, struct diag *diag)
+{
+	for (enum side side = first_side(diff->pair); side < SIDES; side++)
+		if (!diff->has_sides || !diff->pair->profiles[side].has_sites)
+			return fail(
+			        diag,
+			        "%s needs each side's cost by line, which %s lacks; build with -g, "
+			        "record both sides with 'valgrind --tool=callgrind', and give the "
+			        "raw callgrind.out files",
+			        diff->options->patch != NULL ? "--patch" : "--by line",
+			        diff->paths[side]);
+	return true;
+}
+
 static bool check_request(const struct diff *diff, struct diag *diag)
 {
 	const struct diff_options *options = diff->options;
@@ -50,6 +69,8 @@ static bool check_request(const struct diff *diff, struct diag *diag)
 	if (diff->rows_overlap && options->by != BY_FUNCTION)
 		return fail(diag,
 		            "--by: inclusive costs overlap, so they can only be shown by function");
+	if (needs_lines(options) && !require_lines(diff, diag))
+		return false;
 	if (options->base_total == UNKNOWN)
 		return true;
 	if (diff->has_sides)
@@ -124,6 +145,9 @@ bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_o
 		return false;
 	warn_of_the_runs(diff, diag);
 	diff->matching = match_pair(arena, pair, &diff->primary->metric, &options->match, diag);
+	if (needs_lines(options))
+		diff->lines = match_lines(arena, &diff->matching, &diff->primary->metric,
+		                          options->patch, diag);
 	mark_ignored(arena, diff);
 	if (has_graph(pair)) {
 		diff->graph = graph_build(arena, &diff->matching, &diff->compared->metric);

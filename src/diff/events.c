@@ -37,6 +37,16 @@ static void add_weighted(int64_t *sum, int64_t n, int64_t weight)
 		*sum = UNKNOWN;
 }
 
+static bool add_column(int64_t *sums, const int64_t *terms, size_t count, int64_t weight)
+{
+	for (size_t i = 0; i < count; i++) {
+		add_weighted(&sums[i], terms[i], weight);
+		if (sums[i] == UNKNOWN)
+			return false;
+	}
+	return true;
+}
+
 static bool add_term(struct event *sum, const struct event *term, int64_t weight,
                      const struct profile *profile)
 {
@@ -49,12 +59,8 @@ static bool add_term(struct event *sum, const struct event *term, int64_t weight
 	add_weighted(&sum->rest_bound, term->rest_bound, weight);
 	for (size_t i = 0; i < profile->entries.len; i++)
 		sum->costs[i] += term->costs[i] * weight;
-	for (size_t i = 0; i < profile->calls.len; i++) {
-		add_weighted(&sum->call_costs[i], term->call_costs[i], weight);
-		if (sum->call_costs[i] == UNKNOWN)
-			return false;
-	}
-	return true;
+	return add_column(sum->call_costs, term->call_costs, profile->calls.len, weight) &&
+	       add_column(sum->site_costs, term->site_costs, profile->sites.len, weight);
 }
 
 static struct event_diff *exact_event(const struct diff *diff, struct str name)
@@ -77,6 +83,7 @@ static void add_cycle_estimate(struct arena *arena, struct diff *diff)
 		struct event *sum = NEW(arena, struct event, 1);
 		sum->costs = NEW(arena, int64_t, profile->entries.len);
 		sum->call_costs = NEW(arena, int64_t, profile->calls.len);
+		sum->site_costs = NEW(arena, int64_t, profile->sites.len);
 		for (size_t i = 0; i < LENGTH(cycle_terms); i++) {
 			struct event_diff *term = exact_event(diff, str_from(cycle_terms[i].event));
 			if (term != NULL && !add_term(sum, term->metric.events[side],

@@ -12,6 +12,7 @@
  * In a raw profile both bounds are 0, and the range is a point. src/README.md has an example.
  */
 #include <assert.h>
+#include <inttypes.h>
 
 #include "steps.h"
 
@@ -238,8 +239,63 @@ static row_list tally_groups(struct arena *arena, const struct diff *diff)
 	return settle_rows(&tally);
 }
 
+/* Where an edit replaces lines one for one, a removed line shares the row of its replacement. */
+static uint32_t row_number(const struct diff *diff, const struct source_line *line)
+{
+	if (line->number[CAND] != NONE || line->edit == NONE)
+		return line->number[CAND];
+	const struct edit *edit = &diff->options->patch->edits.at[line->edit];
+	if (edit->count[BASE] != edit->count[CAND])
+		return NONE;
+	return edit->first[CAND] + (line->number[BASE] - edit->first[BASE]);
+}
+
+/* A removed line has only the base's number, which the candidate may use for another line. */
+static struct row line_row(struct arena *arena, const struct diff *diff, name_id file,
+                           uint32_t number, bool is_removed, struct buf *name)
+{
+	buf_set(name, names_text(diff->pair->names, file));
+	buf_printf(name, ":%" PRIu32, number);
+	return (struct row){.name = arena_copy(arena, buf_str(name)),
+	                    .owner = is_removed ? STR("removed") : STR(""),
+	                    .was = STR("")};
+}
+
+/* A row for each line that has own cost in a function which is not ignored. */
+static row_list tally_lines(struct arena *arena, const struct diff *diff)
+{
+	struct tally tally = tally_new(arena, diff, &diff->compared->metric, BY_LINE);
+	struct tuples rows = {.arena = arena, .width = 3};
+	struct buf name = {.arena = arena};
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &diff->pair->profiles[side];
+		for (size_t i = 0; i < profile->sites.len; i++) {
+			const struct site *site = &profile->sites.at[i];
+			if (site->callee != NONE ||
+			    diff->is_ignored[diff->matching.entries[side][site->entry].function])
+				continue;
+			const struct source_line *line =
+			        &diff->lines.lines.at[diff->lines.sites[side][i].line];
+			uint32_t number = row_number(diff, line);
+			bool is_removed = number == NONE;
+			const uint32_t key[] = {
+			        line->file, is_removed ? line->number[BASE] : number, is_removed};
+			uint32_t id = tuples_add(&rows, key);
+			if (id >= tally.evidence.len)
+				add_row(&tally,
+				        line_row(arena, diff, key[0], key[1], is_removed, &name));
+			tally.rows.at[id].cost[side] += tally.metric->events[side]->site_costs[i];
+			tally.evidence.at[id].is_listed[side] = true;
+		}
+	}
+	tuples_release(&rows);
+	return settle_rows(&tally);
+}
+
 row_list tally_rows(struct arena *arena, const struct diff *diff)
 {
+	if (diff->options->by == BY_LINE)
+		return tally_lines(arena, diff);
 	if (diff->options->by != BY_FUNCTION)
 		return tally_groups(arena, diff);
 	if (diff->rows_overlap && diff->graph != NULL)

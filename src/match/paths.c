@@ -98,18 +98,6 @@ static int compare_endings(const void *left, const void *right)
 	return ORDER(x == '/' ? -1 : x, y == '/' ? -1 : y);
 }
 
-/* The longest ending that they share, in whole components. */
-static struct str common_ending(struct str a, struct str b)
-{
-	size_t n = common_bytes(a, b);
-	struct str ending = str_skip(a, a.len - n);
-	bool is_whole = (n == a.len || a.ptr[a.len - n - 1] == '/') &&
-	                (n == b.len || b.ptr[b.len - n - 1] == '/');
-	if (!is_whole || str_starts(ending, "/"))
-		str_next_field(&ending, '/');
-	return ending;
-}
-
 /* Directories; for each, the sides that have a file below it, and whether both have the same. */
 struct tree {
 	struct names directories;
@@ -170,7 +158,7 @@ static bool are_two_files(const struct tree *tree, struct str a, struct str b, s
 static size_t overlap(const struct path_map *map, size_t i)
 {
 	return i < map->alone.len && i > 0
-	               ? common_ending(map->alone.at[i - 1].text, map->alone.at[i].text).len
+	               ? str_common_ending(map->alone.at[i - 1].text, map->alone.at[i].text).len
 	               : 0;
 }
 
@@ -191,7 +179,7 @@ static bool pair_neighbours(struct path_map *map, const struct tree *tree)
 	for (size_t i = 1; i < map->alone.len; i++) {
 		const struct path *a = &map->alone.at[i - 1];
 		const struct path *b = &map->alone.at[i];
-		struct str ending = common_ending(a->text, b->text);
+		struct str ending = str_common_ending(a->text, b->text);
 		if (a->side != b->side && ending.len > overlap(map, i - 1) &&
 		    ending.len > overlap(map, i + 1) &&
 		    (tree == NULL || !are_two_files(tree, a->text, b->text, ending)))

@@ -65,7 +65,8 @@ static void add_summary(struct writer *writer, const struct diff *diff)
 	static const char *const subjects[] = {[BY_FUNCTION] = "function",
 	                                       [BY_LOCATION] = "function",
 	                                       [BY_FILE] = "file",
-	                                       [BY_OBJECT] = "object"};
+	                                       [BY_OBJECT] = "object",
+	                                       [BY_LINE] = "line"};
 	say_other_events(writer, diff, false, say_other_events(writer, diff, true, 0));
 	if (diff->surely_changed > 0)
 		return;

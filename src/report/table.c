@@ -125,7 +125,8 @@ struct table table_of_rows(struct arena *arena, const struct diff *diff, const s
 	static const char *const names[] = {[BY_FUNCTION] = "function",
 	                                    [BY_LOCATION] = "file:function",
 	                                    [BY_FILE] = "file",
-	                                    [BY_OBJECT] = "object"};
+	                                    [BY_OBJECT] = "object",
+	                                    [BY_LINE] = "file:line"};
 	struct table table = {.arena = arena,
 	                      .headings = {"delta", "change", "of total", "base", "cand"},
 	                      .name_heading = diff->rows_overlap ? "function, with callees"

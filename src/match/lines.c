@@ -1,0 +1,106 @@
+/*
+ * Decides which line of the base is which line of the candidate. The steps are:
+ *
+ * 1. Find witnesses: code that the profiles alone show to be the same on both sides (witnesses.c).
+ * 2. Pair the patch's files with the profiles' (sources.c).
+ * 3. Find the blocks that the patch only moved (follow.c).
+ * 4. Check that the patch puts the witnesses where they are (fit.c).
+ * 5. Follow each site's line through the patch, and number the lines that result.
+ */
+#include "lines.h"
+
+static void list_files(struct line_matcher *matcher)
+{
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &matcher->matching->pair->profiles[side];
+		matcher->files[side] = ids_new(matcher->scratch, matcher->name_count);
+		for (size_t i = 0; i < profile->entries.len; i++)
+			matcher->files[side][profile->entries.at[i].place.file] =
+			        matcher->matching->entries[side][i].file;
+	}
+}
+
+static struct source_line describe_line(const struct line_matcher *matcher, enum side side,
+                                        name_id file, uint32_t number)
+{
+	const struct patch *patch = matcher->patch;
+	enum side other = other_side(side);
+	struct source_line line = {.file = file, .patch_file = matcher->patch_files[side][file]};
+	struct followed followed = follow_line(patch, line.patch_file, side, number);
+	line.number[side] = number;
+	line.number[other] = followed.number;
+	line.edit = followed.edited.edit;
+	line.position = line.number[CAND] != NONE ? line.number[CAND] : number;
+	if (line.edit != NONE) {
+		const struct edit *edit = &patch->edits.at[line.edit];
+		struct edited_line twin = matcher->moves[edit->text[side] + followed.edited.offset];
+		if (twin.edit != NONE) {
+			line.edit = NONE;
+			line.number[other] = patch->edits.at[twin.edit].first[other] + twin.offset;
+			if (side == BASE)
+				line.patch_file = patch->edits.at[twin.edit].file;
+		}
+		line.position = line.number[CAND] != NONE ? line.number[CAND] : edit->first[CAND];
+	}
+	/* The candidate names a file that was renamed, or that a line moved to. */
+	if (line.patch_file != NONE && matcher->patched[CAND][line.patch_file] != NONE)
+		line.file = matcher->patched[CAND][line.patch_file];
+	return line;
+}
+
+struct numbering {
+	struct arena *arena;
+	struct tuples known; /* by file and both numbers */
+	struct line_matching result;
+};
+
+static uint32_t line_id(struct numbering *numbering, struct source_line line)
+{
+	const uint32_t key[] = {line.file, line.number[BASE], line.number[CAND]};
+	uint32_t id = tuples_add(&numbering->known, key);
+	if (id == numbering->result.lines.len)
+		VEC_PUSH(numbering->arena, numbering->result.lines, line);
+	return id;
+}
+
+static void match_sites(const struct line_matcher *matcher, enum side side,
+                        struct numbering *numbering)
+{
+	const struct profile *profile = &matcher->matching->pair->profiles[side];
+	struct matched_site *matched =
+	        NEW(numbering->arena, struct matched_site, profile->sites.len);
+	for (size_t i = 0; i < profile->sites.len; i++) {
+		const struct site *site = &profile->sites.at[i];
+		name_id file = matcher->matching->entries[side][site->entry].file;
+		name_id host = site->host_line != 0 ? matcher->files[side][site->host_file] : NONE;
+		matched[i].line =
+		        line_id(numbering, describe_line(matcher, side, file, site->line));
+		matched[i].host = NONE;
+		if (host != NONE)
+			matched[i].host = line_id(
+			        numbering, describe_line(matcher, side, host, site->host_line));
+	}
+	numbering->result.sites[side] = matched;
+}
+
+struct line_matching match_lines(struct arena *arena, const struct matching *matching,
+                                 const struct metric *metric, const struct patch *patch,
+                                 struct diag *diag)
+{
+	static const struct patch no_patch = {0};
+	struct arena scratch = {0};
+	struct line_matcher matcher = {.scratch = &scratch,
+	                               .matching = matching,
+	                               .patch = patch != NULL ? patch : &no_patch,
+	                               .name_count = matching->pair->names->texts.len};
+	struct numbering numbering = {.arena = arena, .known = {.arena = &scratch, .width = 3}};
+	list_files(&matcher);
+	(void)metric, (void)diag;
+	pair_patch_files(&matcher);
+	find_moves(&matcher);
+	numbering.result.fits = true;
+	for (enum side side = BASE; side < SIDES; side++)
+		match_sites(&matcher, side, &numbering);
+	arena_free(&scratch);
+	return numbering.result;
+}

@@ -1,0 +1,54 @@
+/* The state that the steps of match_lines share. lines.c has the overview, and runs the steps. */
+#ifndef CGDELTA_MATCH_LINES_H
+#define CGDELTA_MATCH_LINES_H
+
+#include "match.h"
+
+/* The lines of one function in one file, which the profiles alone show to be the same code. */
+struct witness {
+	name_id file[SIDES]; /* as in matched_entry */
+	uint32_t function;
+	size_t first, count; /* in `witness_lines` */
+};
+
+struct line_pair {
+	uint32_t number[SIDES];
+};
+
+/* A line of an edit. */
+struct edited_line {
+	uint32_t edit; /* or NONE */
+	uint32_t offset;
+};
+
+struct line_matcher {
+	struct arena *scratch;
+	const struct matching *matching;
+	const struct patch *patch; /* an empty one, if there is none */
+	size_t name_count;         /* the length of each array that is by name */
+	name_id *files[SIDES];     /* by written path: its matched file, or NONE */
+
+	VEC(struct witness) witnesses; /* by their file in the base */
+	VEC(struct line_pair) witness_lines;
+
+	uint32_t *patch_files[SIDES]; /* by matched file, or NONE */
+	name_id *patched[SIDES];      /* the reverse: by patch file, or NONE */
+
+	struct edited_line *moves; /* beside the patch's lines: the same line on the other side */
+};
+
+/* Where an unchanged line is on the other side. For any other, `edit` is set instead. */
+struct followed {
+	uint32_t number;
+	struct edited_line edited;
+};
+
+/* follow.c */
+struct followed follow_line(const struct patch *patch, uint32_t patch_file, enum side side,
+                            uint32_t number);
+void find_moves(struct line_matcher *matcher);
+
+/* sources.c */
+void pair_patch_files(struct line_matcher *matcher);
+
+#endif
