@@ -93,13 +93,15 @@ static bool *blame_inlined_callees(struct arena *arena, const struct graph *grap
 	bool *is_inlined = NEW(arena, bool, graph->node_count);
 	for (size_t i = 0; i < moves.len; i++) {
 		const struct move *move = &moves.at[i];
-		if (blame->roles[move->callee] != ROLE_PROGRAM ||
-		    find_role(graph, move->caller) != ROLE_PROGRAM ||
-		    is_on_both_sides(graph, move->callee))
+		const struct edge *call = &graph->edges.at[move->edge];
+		if (blame->roles[call->callee] != ROLE_PROGRAM ||
+		    find_role(graph, call->caller) != ROLE_PROGRAM ||
+		    is_on_both_sides(graph, call->callee))
 			continue;
-		blame->amount[move->caller] -= move->net;
-		blame->amount[move->callee] += move->net;
-		is_inlined[move->callee] = true;
+		blame->on_callee[move->edge] -= move->net;
+		blame->amount[call->caller] -= move->net;
+		blame->amount[call->callee] += move->net;
+		is_inlined[call->callee] = true;
 	}
 	return is_inlined;
 }
@@ -118,8 +120,8 @@ static void tie_to_inlining(struct cause *cause, const struct causes *causes)
 static bool misses_the_point(const struct causes *causes, int64_t total)
 {
 	for (size_t i = 0; i < causes->list.len; i++) {
-		int64_t delta = causes->list.at[i].delta;
-		if ((delta > 0) == (total > 0) || count_abs(delta) > count_abs(total))
+		int64_t blame = causes->list.at[i].blame;
+		if ((blame > 0) == (total > 0) || count_abs(blame) > count_abs(total))
 			return false;
 	}
 	return true;
@@ -157,6 +159,19 @@ static bool *find_candidates(struct arena *arena, const struct graph *graph,
 	return is_candidate;
 }
 
+/* Whether over 1% of the total is left to explain, without the ignored functions' part. */
+static bool has_moved_much(const struct diff *diff, const struct blame *blame)
+{
+	struct sums total = diff->compared->total;
+	double ignored_blame = 0;
+	for (uint32_t n = 0; n < diff->graph->node_count; n++)
+		ignored_blame += diff->is_ignored[n] ? blame->amount[n] : 0;
+	int64_t least = count_abs(total.cost[BASE]) / 100;
+	return count_abs(total.delta) > least &&
+	       count_abs(count_minus(total.delta, diff->ignored.delta)) > least &&
+	       count_abs(count_minus(total.delta, count_round(ignored_blame))) > least;
+}
+
 struct causes causes_find(struct arena *arena, const struct diff *diff)
 {
 	const struct graph *graph = diff->graph;
@@ -164,8 +179,9 @@ struct causes causes_find(struct arena *arena, const struct diff *diff)
 	struct arena scratch = {0};
 	struct causes causes = {0};
 	struct blame blame = blame_assign(&scratch, graph);
-	move_list moves = find_inlinings(arena, graph, noise_floor(graph), &causes);
+	move_list moves = find_inlinings(arena, graph, blame.roles, noise_floor(graph), &causes);
 	const bool *is_inlined = blame_inlined_callees(&scratch, graph, moves, &blame);
+	bool needs_a_cause = has_moved_much(diff, &blame);
 	double movement = clear_noise(graph, is_ignored, &blame);
 	bool *is_candidate = find_candidates(&scratch, graph, &blame, is_inlined, movement);
 	double covered = 0;
@@ -182,9 +198,7 @@ struct causes causes_find(struct arena *arena, const struct diff *diff)
 	if (covered < least_coverage * movement ||
 	    (!has_ignored && misses_the_point(&causes, diff->compared->total.delta)))
 		causes.list.len = 0;
-	struct sums total = diff->compared->total;
-	causes.is_diffuse = causes.list.len == 0 && !diff->rows_overlap &&
-	                    count_abs(total.delta) > count_abs(total.cost[BASE]) / 100;
+	causes.is_diffuse = causes.list.len == 0 && !diff->rows_overlap && needs_a_cause;
 	arena_free(&scratch);
 	return causes;
 }

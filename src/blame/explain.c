@@ -3,6 +3,8 @@
  * among itself and its callees. These figures are sums of recorded costs; nothing is inferred.
  */
 #include "blame.h"
+#include "escape.h"
+#include "shorten.h"
 
 static int compare_shares(const void *left, const void *right)
 {
@@ -82,6 +84,7 @@ struct explanation explain_function(struct arena *arena, const struct graph *gra
 /* From the best fit to the worst. */
 enum fit {
 	WHOLE_NAME,
+	AS_PRINTED,
 	PART,
 	NO_FIT
 };
@@ -110,67 +113,191 @@ static struct str full_name(const struct function *function, struct buf *buffer)
 	return buf_str(buffer);
 }
 
-static enum fit function_fit(const struct function *function, const char *wanted,
-                             struct buf scratch[2])
+/* A row ends "NAME [MARK] (OWNER) (was OLD)", or with "(renamed)". All but the name may be missing.
+ */
+struct printed {
+	struct str name, mark, owner, was;
+	bool is_renamed;
+};
+
+/* A name can end in brackets of its own, so each way to read the text is kept. */
+struct request {
+	const char *text;
+	VEC(struct printed) readings;
+	struct buf scratch[2];
+};
+
+/* Takes a last " (...)" or " [...]" off the text, and returns what is inside. */
+static struct str take_suffix(struct str *text, char open, char close)
 {
-	const struct str names[] = {function->name, full_name(function, &scratch[0]),
+	size_t depth = 0;
+	for (size_t at = text->len; str_last(*text) == close && at-- > 2;) {
+		depth += text->ptr[at] == close;
+		depth -= text->ptr[at] == open;
+		if (depth > 0)
+			continue;
+		if (text->ptr[at - 1] != ' ')
+			break;
+		struct str inside = str_slice(*text, at + 1, text->len - 1);
+		*text = str_head(*text, at - 1);
+		return inside;
+	}
+	return STR("");
+}
+
+static struct request read_request(struct arena *arena, const char *text)
+{
+	struct request request = {.text = text, .scratch = {{.arena = arena}, {.arena = arena}}};
+	struct printed printed = {.name = str_trim(str_from(text))};
+	VEC_PUSH(arena, request.readings, printed);
+	size_t was = str_find(printed.name, " (was ");
+	if (was != NOT_FOUND && str_chop(&printed.name, ")")) {
+		printed.was = str_skip(printed.name, was + strlen(" (was "));
+		printed.name = str_head(printed.name, was);
+	}
+	printed.is_renamed = printed.was.len > 0 || str_chop(&printed.name, " (renamed)");
+	if (printed.is_renamed)
+		VEC_PUSH(arena, request.readings, printed);
+	printed.owner = take_suffix(&printed.name, '(', ')');
+	if (printed.owner.len > 0)
+		VEC_PUSH(arena, request.readings, printed);
+	printed.mark = take_suffix(&printed.name, '[', ']');
+	if (printed.mark.len > 0)
+		VEC_PUSH(arena, request.readings, printed);
+	return request;
+}
+
+/* A report escapes a name before it shortens it, and for some outputs all that is not ASCII. */
+static bool is_printed_as(struct str name, struct str printed, struct buf *scratch)
+{
+	if (shortens_to(name, printed))
+		return true;
+	for (int is_ascii = 0; is_ascii <= 1; is_ascii++) {
+		scratch->len = 0;
+		(is_ascii ? escape_to_ascii : escape_text)(scratch, name);
+		if (scratch->len != name.len && shortens_to(buf_str(scratch), printed))
+			return true;
+	}
+	return false;
+}
+
+/* The first reading that the function fits, or NULL. A mark is judged later. */
+static const struct printed *find_reading(const struct function *function, struct request *request)
+{
+	struct buf *scratch = &request->scratch[0];
+	for (size_t i = 0; i < request->readings.len; i++) {
+		const struct printed *printed = &request->readings.at[i];
+		if (printed->name.len > 0 && (!printed->is_renamed || function->was.len > 0) &&
+		    is_printed_as(function->name, printed->name, scratch) &&
+		    (printed->owner.len == 0 ||
+		     is_printed_as(function->owner, printed->owner, scratch)) &&
+		    (printed->was.len == 0 || is_printed_as(function->was, printed->was, scratch)))
+			return printed;
+	}
+	return NULL;
+}
+
+static enum fit function_fit(const struct function *function, struct request *request)
+{
+	const struct str names[] = {function->name, full_name(function, &request->scratch[0]),
 	                            function->was};
 	enum fit best = NO_FIT;
 	for (size_t i = 0; i < LENGTH(names); i++) {
-		enum fit this = names[i].len > 0 ? fit(names[i], wanted, &scratch[1]) : NO_FIT;
+		enum fit this = names[i].len > 0
+		                        ? fit(names[i], request->text, &request->scratch[1])
+		                        : NO_FIT;
 		best = this < best ? this : best;
 	}
-	return best;
+	return best > AS_PRINTED && find_reading(function, request) != NULL ? AS_PRINTED : best;
 }
 
 struct candidate {
+	const struct function *function;
 	int64_t size;
-	uint32_t node;
 };
+
+typedef VEC(struct candidate) candidate_list;
 
 static int compare_candidates(const void *left, const void *right)
 {
 	const struct candidate *a = left;
 	const struct candidate *b = right;
-	return a->size != b->size ? ORDER(b->size, a->size) : ORDER(a->node, b->node);
+	return a->size != b->size ? ORDER(b->size, a->size) : ORDER(a->function, b->function);
 }
 
-uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag)
+/* Those that the request's mark, if it has one, can have been made for. */
+static candidate_list with_mark(struct arena *arena, candidate_list found, struct request *request)
+{
+	enum {
+		MAX_RIVALS = 64 /* of those that changed most, which a table shows */
+	};
+	candidate_list marked = {0};
+	for (size_t i = 0; i < found.len; i++) {
+		const struct function *function = found.at[i].function;
+		struct str mark = find_reading(function, request)->mark;
+		bool fits = mark.len == 0 || found.len == 1;
+		for (size_t j = 0; j < found.len && j < MAX_RIVALS && !fits; j++)
+			fits = shorten_mark_fits(function->name, found.at[j].function->name, mark);
+		if (fits)
+			VEC_PUSH(arena, marked, found.at[i]);
+	}
+	return marked;
+}
+
+static void refuse(candidate_list found, struct request *request, struct diag *diag)
 {
 	enum {
 		LISTED = 8,
 		SHOWN_BYTES = 120
 	};
-	const struct function *functions = graph->matching->functions.at;
-	struct buf scratch[2] = {{.arena = diag->arena}, {.arena = diag->arena}};
-	VEC(struct candidate) found = {0};
-	enum fit best = PART;
-	for (uint32_t i = 0; i < graph->node_count; i++) {
-		enum fit this = function_fit(&functions[i], wanted, scratch);
-		if (this < best)
-			found.len = 0;
-		best = this < best ? this : best;
-		if (this == best)
-			VEC_PUSH(diag->arena, found,
-			         (struct candidate){count_abs(change(graph->nodes[i].inclusive)),
-			                            i});
-	}
-	if (found.len == 1)
-		return found.at[0].node;
-	sort(found.at, found.len, sizeof *found.at, compare_candidates);
 	struct buf names = {.arena = diag->arena};
 	for (size_t i = 0; i < found.len && i < LISTED; i++) {
-		struct str name = full_name(&functions[found.at[i].node], &scratch[0]);
+		struct str name = full_name(found.at[i].function, &request->scratch[0]);
 		buf_printf(&names, "%s'%.*s%s'", i > 0 ? ", " : "",
 		           STR_ARG(str_head(name, SHOWN_BYTES)),
 		           name.len > SHOWN_BYTES ? ".." : "");
 	}
 	if (found.len == 0)
-		fail(diag, "--explain '%s': no function has that in its name", wanted);
+		fail(diag, "--explain '%s': no function has that in its name", request->text);
 	else
 		fail(diag,
 		     "--explain '%s' fits %zu functions; say which (those that changed most come "
 		     "first): %s%s",
-		     wanted, found.len, buf_terminated(&names), found.len > LISTED ? ", ..." : "");
+		     request->text, found.len, buf_terminated(&names),
+		     found.len > LISTED ? ", ..." : "");
+}
+
+uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag)
+{
+	const struct function *functions = graph->matching->functions.at;
+	struct request request = read_request(diag->arena, wanted);
+	candidate_list found = {0};
+	enum fit best = PART;
+	for (uint32_t i = 0; i < graph->node_count; i++) {
+		enum fit this = function_fit(&functions[i], &request);
+		const struct node *node = &graph->nodes[i];
+		if (this < best)
+			found.len = 0;
+		best = this < best ? this : best;
+		if (this == best)
+			VEC_PUSH(diag->arena, found,
+			         (struct candidate){
+			                 &functions[i],
+			                 count_abs(change(best == AS_PRINTED ? node->self
+			                                                     : node->inclusive))});
+	}
+	sort(found.at, found.len, sizeof *found.at, compare_candidates);
+	if (best == AS_PRINTED)
+		found = with_mark(diag->arena, found, &request);
+	/*
+	 * A table tells apart only the rows that it shows, and those are the ones that changed
+	 * most. Only text with a gap in it is surely from a table: "read" may mean any function so
+	 * named.
+	 */
+	bool is_top_row = best == AS_PRINTED && found.len > 1 && strstr(wanted, "..") != NULL &&
+	                  found.at[0].size > found.at[1].size;
+	if (found.len == 1 || is_top_row)
+		return (uint32_t)(found.at[0].function - functions);
+	refuse(found, &request, diag);
 	return NONE;
 }

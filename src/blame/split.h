@@ -37,15 +37,15 @@ struct cause cause_describe(struct arena *arena, const struct graph *graph,
 
 /* One caller's part in an inlining, and what that added to the total. */
 struct move {
-	uint32_t caller, callee;
+	uint32_t edge;
 	double net;
 };
 
 typedef VEC(struct move) move_list;
 
 /* inlining.c: fills in the causes' inlinings. Those smaller than `floor` are passed over. */
-move_list find_inlinings(struct arena *arena, const struct graph *graph, double floor,
-                         struct causes *causes);
+move_list find_inlinings(struct arena *arena, const struct graph *graph, const enum role *roles,
+                         double floor, struct causes *causes);
 
 static inline bool is_on_both_sides(const struct graph *graph, uint32_t node)
 {

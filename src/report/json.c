@@ -75,6 +75,36 @@ static void add_rows(struct buf *out, const struct diff *diff, const struct view
 	put_sums(json_field(out, "unlisted"), diff, &diff->unlisted, false);
 }
 
+static void add_location(struct buf *out, const struct source_location *location)
+{
+	json_put_text(json_key(out, "file"), location->file);
+	json_put_count(json_key(out, "line"),
+	               location->line > 0 ? (int64_t)location->line : UNKNOWN);
+}
+
+static void add_parts(struct buf *out, const struct cause *cause)
+{
+	static const char *const kinds[] = {[PART_OWN] = "own",
+	                                    [PART_CALLEE] = "callee",
+	                                    [PART_CALLERS] = "callers",
+	                                    [PART_OTHER] = "other"};
+	buf_add_text(json_key(out, "parts"), "[");
+	for (size_t i = 0; i < cause->parts.len; i++) {
+		const struct part *part = &cause->parts.at[i];
+		json_separate(out, " ");
+		buf_add_text(out, "{");
+		json_put_word(json_key(out, "kind"), kinds[part->kind]);
+		json_put_count(json_key(out, "blame"), part->amount);
+		if (part->kind == PART_CALLEE)
+			add_function(out, part->callee->name, part->callee->owner);
+		if (part->kind == PART_CALLEE || part->kind == PART_CALLERS)
+			add_calls(out, part->calls);
+		add_location(out, &part->location);
+		buf_add_text(out, "}");
+	}
+	buf_add_text(out, "]");
+}
+
 static void add_causes(struct buf *out, const struct causes *causes)
 {
 	buf_add_text(json_field(out, "causes"), "[");
@@ -89,7 +119,11 @@ static void add_causes(struct buf *out, const struct causes *causes)
 			json_separate(out, " ");
 			json_put_text(out, cause->path.at[step]->name);
 		}
-		buf_add_text(out, "]}");
+		buf_add_text(out, "]");
+		add_location(out, &cause->location);
+		json_put_count(json_key(out, "blame"), cause->blame);
+		add_parts(out, cause);
+		buf_add_text(out, "}");
 	}
 	json_close_list(out);
 	buf_add_text(json_field(out, "inlining"), "[");
@@ -100,6 +134,7 @@ static void add_causes(struct buf *out, const struct causes *causes)
 		json_put_text(json_key(out, "caller"), inlining->caller->name);
 		json_put_word(json_key(out, "inlined_in"), inlining->is_inlined ? "cand" : "base");
 		json_put_count(json_key(out, "net"), inlining->net);
+		json_put_flag(json_key(out, "doubtful"), inlining->is_doubtful);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);

@@ -1,28 +1,102 @@
 /* The sentences on causes, and on cost that only moved. */
+#include "shorten.h"
 #include "writer.h"
 
-static void say_inlining(struct writer *writer, const struct inlining *inlining)
+static void say_inlined_into(struct writer *writer, const struct inlining *inlining)
 {
-	say_function(writer, inlining->callee->name, inlining->callee->owner);
-	say(writer, " is %s inlined into ", inlining->is_inlined ? "now" : "no longer");
+	say(writer, "%s%s inlined into ", inlining->is_doubtful ? "probably " : "",
+	    inlining->is_inlined ? "now" : "no longer");
 	say_function(writer, inlining->caller->name, inlining->caller->owner);
 	if (inlining->callers > 1)
 		say(writer, " and %zu more", inlining->callers - 1);
+}
+
+static void say_move(struct writer *writer, const struct inlining *inlining)
+{
+	say_begin(writer, SECTION_CAUSES, BLOCK_MOVED, "moved");
+	say_function(writer, inlining->callee->name, inlining->callee->owner);
+	say(writer, " is ");
+	say_inlined_into(writer, inlining);
 	say(writer, ", for a net of %s", delta_text(inlining->net).text);
 }
 
-static void say_callee(struct writer *writer, const struct share *callee)
+static void say_location(struct writer *writer, const struct source_location *location)
 {
-	int64_t calls = change(callee->calls);
-	if (calls == 0)
-		say(writer, "; %s work for ", callee->delta > 0 ? "more" : "less");
-	else if (callee->calls[BASE] == 0 || callee->calls[CAND] == 0)
-		say(writer, "; %s calls ", calls > 0 ? "now" : "no longer");
-	else
-		say(writer, "; %s %s call%s to ", count_text(count_abs(calls)).text,
-		    calls > 0 ? "more" : "fewer", count_abs(calls) == 1 ? "" : "s");
-	say_function(writer, callee->function->name, callee->function->owner);
-	say(writer, " %s", delta_text(callee->delta).text);
+	if (location->file.len == 0)
+		return;
+	struct buf text = {.arena = writer->document.arena};
+	buf_add(&text, location->short_file);
+	if (location->line > 0)
+		buf_printf(&text, ":%lu", (unsigned long)location->line);
+	say(writer, ", %s ", location->line > 0 ? "at" : "in");
+	say_span(writer, SPAN_TEXT, buf_str(&text));
+	say(writer, "%s%s", location->has_other_lines ? " and elsewhere" : "",
+	    location->is_in_base && location->line > 0 ? " in the base" : "");
+}
+
+static void say_calls(struct writer *writer, const int64_t calls[SIDES])
+{
+	int64_t count = count_abs(change(calls));
+	say(writer, "%s %s call%s", count_text(count).text, change(calls) > 0 ? "more" : "fewer",
+	    count == 1 ? "" : "s");
+}
+
+static void say_callee(struct writer *writer, const struct part *part)
+{
+	int64_t calls = change(part->calls);
+	if (calls != 0 && (part->calls[BASE] == 0 || part->calls[CAND] == 0)) {
+		say(writer, "%s calls ", calls > 0 ? "now" : "no longer");
+	} else if (calls != 0 && (calls > 0) == (part->amount > 0)) {
+		say(writer, "in ");
+		say_calls(writer, part->calls);
+		say(writer, " to ");
+	} else {
+		say(writer, "in %s work for ", part->amount > 0 ? "more" : "less");
+	}
+	say_function(writer, part->callee->name, part->callee->owner);
+	say_location(writer, &part->location);
+}
+
+static void say_part(struct writer *writer, const struct cause *cause, const struct part *part)
+{
+	switch (part->kind) {
+	case PART_OWN:
+		say(writer, "in its own code");
+		if (part->location.file.len > 0) {
+			say(writer, ", mostly inlined from ");
+			say_span(writer, SPAN_TEXT, part->location.short_file);
+		}
+		break;
+	case PART_CALLEE:
+		say_callee(writer, part);
+		break;
+	case PART_CALLERS:
+		if (cause->inlining != NULL) {
+			say(writer, "in its caller%s", plural(cause->inlining->callers));
+		} else {
+			say(writer, "left to its callers, for their ");
+			say_calls(writer, part->calls);
+		}
+		break;
+	case PART_OTHER:
+		say(writer, "in other calls");
+		break;
+	}
+}
+
+/* One to a line with its figure first, so that the eye can add them up. */
+static void add_parts(struct writer *writer, const struct cause *cause)
+{
+	size_t widest = 0;
+	for (size_t i = 0; i < cause->parts.len; i++) {
+		size_t width = strlen(delta_text(cause->parts.at[i].amount).text);
+		widest = width > widest ? width : widest;
+	}
+	for (size_t i = 0; i < cause->parts.len; i++) {
+		say_begin(writer, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+		say(writer, "%-*s  ", (int)widest, delta_text(cause->parts.at[i].amount).text);
+		say_part(writer, cause, &cause->parts.at[i]);
+	}
 }
 
 static bool is_main(struct str name)
@@ -57,22 +131,59 @@ static void add_path(struct writer *writer, const struct cause *cause)
 
 static void add_cause(struct writer *writer, const struct cause *cause)
 {
-	bool is_own = cause->self == cause->delta;
+	const struct part *first = cause->parts.at;
+	bool is_own =
+	        cause->parts.len == 1 && first->kind == PART_OWN && first->location.file.len == 0;
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "cause");
+	say_function(writer, cause->function->name, cause->function->owner);
+	say(writer, " %s%s", delta_text(cause->blame).text, is_own ? " in its own code" : "");
+	say_location(writer, &cause->location);
 	if (cause->inlining != NULL) {
-		say_inlining(writer, cause->inlining);
-	} else {
-		say_function(writer, cause->function->name, cause->function->owner);
-		say(writer, " %s%s", delta_text(cause->delta).text,
-		    is_own ? " in its own code" : " with its callees");
-	}
-	if (cause->inlining == NULL && !is_own) {
 		say_begin(writer, SECTION_CAUSES, BLOCK_DETAIL, NULL);
-		say(writer, "own code %s", delta_text(cause->self).text);
-		for (size_t i = 0; i < cause->callees.len; i++)
-			say_callee(writer, &cause->callees.at[i]);
+		say_inlined_into(writer, cause->inlining);
 	}
+	if (!is_own)
+		add_parts(writer, cause);
 	add_path(writer, cause);
+}
+
+/*
+ * A printer shortens each name in a sentence by itself. So names that would look alike on a narrow
+ * screen are marked here, as in a table.
+ */
+static void mark_look_alikes(struct writer *writer, size_t first_block)
+{
+	enum {
+		NARROW = 36 /* the room for a name in a sentence, at 60 columns */
+	};
+	struct arena *arena = writer->document.arena;
+	struct section *section = &writer->document.sections[SECTION_CAUSES];
+	struct names names = {.arena = arena};
+	for (size_t b = first_block; b < section->blocks.len; b++)
+		for (size_t i = 0; i < section->blocks.at[b].spans.len; i++)
+			if (section->blocks.at[b].spans.at[i].kind == SPAN_NAME)
+				names_add(&names, section->blocks.at[b].spans.at[i].text);
+	struct str *shortened = NEW(arena, struct str, names.texts.len);
+	size_t *widths = NEW(arena, size_t, names.texts.len);
+	for (name_id id = 0; id < names.texts.len; id++) {
+		shortened[id] = names_text(&names, id);
+		widths[id] = NARROW;
+	}
+	const struct str *marks = shorten_names(arena, shortened, widths, names.texts.len);
+	for (size_t b = first_block; b < section->blocks.len; b++) {
+		const struct block plain = section->blocks.at[b];
+		writer->block = &section->blocks.at[b];
+		*writer->block = (struct block){.kind = plain.kind, .label = plain.label};
+		for (size_t i = 0; i < plain.spans.len; i++) {
+			struct span span = plain.spans.at[i];
+			say_span(writer, span.kind, span.text);
+			if (span.kind != SPAN_NAME || marks[names_find(&names, span.text)].len == 0)
+				continue;
+			say(writer, " [");
+			say_span(writer, SPAN_TEXT, marks[names_find(&names, span.text)]);
+			say(writer, "]");
+		}
+	}
 }
 
 static bool is_a_cause(const struct causes *causes, const struct inlining *inlining)
@@ -88,14 +199,13 @@ void say_causes(struct writer *writer, const struct causes *causes)
 	enum {
 		MOST_MOVES = 5
 	};
+	size_t first_block = writer->document.sections[SECTION_CAUSES].blocks.len;
 	for (size_t i = 0; i < causes->list.len; i++)
 		add_cause(writer, &causes->list.at[i]);
-	for (size_t i = 0; i < causes->inlinings.len && i < MOST_MOVES; i++) {
-		if (!is_a_cause(causes, &causes->inlinings.at[i])) {
-			say_begin(writer, SECTION_CAUSES, BLOCK_MOVED, "moved");
-			say_inlining(writer, &causes->inlinings.at[i]);
-		}
-	}
+	for (size_t i = 0; i < causes->inlinings.len && i < MOST_MOVES; i++)
+		if (!is_a_cause(causes, &causes->inlinings.at[i]))
+			say_move(writer, &causes->inlinings.at[i]);
+	mark_look_alikes(writer, first_block);
 	if (causes->is_diffuse) {
 		say_begin(writer, SECTION_CAUSES, BLOCK_HINT, NULL);
 		say(writer,

@@ -174,6 +174,36 @@ struct str shorten_name(struct arena *arena, struct str name, size_t width)
 	return name;
 }
 
+/* Shortening only takes characters out and puts dots in, so this rules most names out quickly. */
+static bool has_in_order(struct str name, struct str text)
+{
+	for (size_t i = 0; i < text.len; i++) {
+		if (text.ptr[i] == '.')
+			continue;
+		size_t at = str_find_byte(name, text.ptr[i]);
+		if (at == NOT_FOUND)
+			return false;
+		name = str_skip(name, at + 1);
+	}
+	return true;
+}
+
+bool shortens_to(struct str name, struct str text)
+{
+	enum {
+		SLACK = 2 /* a cut on each side of the gap may stop short of a wide character */
+	};
+	if (!has_in_order(name, text))
+		return false;
+	struct arena scratch = {0};
+	bool is_same = false;
+	size_t columns = text_columns(text);
+	for (size_t width = columns; width <= columns + SLACK && !is_same; width++)
+		is_same = str_equal(shorten_name(&scratch, name, width), text);
+	arena_free(&scratch);
+	return is_same;
+}
+
 /* The word of `name` at which it first differs from `other`. */
 static struct str first_difference(struct str name, struct str other)
 {
@@ -186,6 +216,29 @@ static struct str first_difference(struct str name, struct str other)
 	return str_slice(name, at, at + str_span(str_skip(name, at), is_identifier));
 }
 
+/* For names that no word tells apart. It depends on the name alone, so it can be looked up. */
+struct checksum {
+	char text[sizeof "#abc"];
+};
+
+static struct checksum checksum_of(struct str name)
+{
+	static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+	uint64_t hash = 0;
+	for (size_t i = 0; i < name.len; i++)
+		hash = hash_mix(hash, (unsigned char)name.ptr[i]);
+	struct checksum checksum = {"#"};
+	for (size_t i = 1; i + 1 < sizeof checksum.text; i++, hash /= sizeof digits - 1)
+		checksum.text[i] = digits[hash % (sizeof digits - 1)];
+	return checksum;
+}
+
+bool shorten_mark_fits(struct str name, struct str other, struct str mark)
+{
+	return str_starts(mark, "#") ? str_is(mark, checksum_of(name).text)
+	                             : str_has_prefix(first_difference(name, other), mark);
+}
+
 static struct str fit_with_mark(struct arena *arena, struct str name, size_t width, struct str mark)
 {
 	struct buf marked = {.arena = arena};
@@ -195,10 +248,12 @@ static struct str fit_with_mark(struct arena *arena, struct str name, size_t wid
 	return buf_str(&marked);
 }
 
-void shorten_names(struct arena *arena, struct str *names, const size_t *widths, size_t count)
+const struct str *shorten_names(struct arena *arena, struct str *names, const size_t *widths,
+                                size_t count)
 {
 	struct names looks = {.arena = arena};
 	struct str *whole = NEW(arena, struct str, count);
+	struct str *marks = NEW(arena, struct str, count);
 	uint32_t *look_alike = ids_new(arena, count); /* another row with the same look */
 	uint32_t *first_with = ids_new(arena, count); /* by look */
 	for (uint32_t i = 0; i < count; i++) {
@@ -215,14 +270,14 @@ void shorten_names(struct arena *arena, struct str *names, const size_t *widths,
 	for (uint32_t i = 0; i < count; i++) {
 		if (look_alike[i] == NONE || str_equal(names[i], whole[i]))
 			continue;
-		struct str word = head_within(first_difference(whole[i], whole[look_alike[i]]),
-		                              widths[i] / 3);
-		names[i] = fit_with_mark(arena, whole[i], widths[i], word);
-		if (word.len == 0 || names_find(&looks, names[i]) != NONE) {
-			struct buf row = {.arena = arena};
-			buf_printf(&row, "#%u", (unsigned)i + 1);
-			names[i] = fit_with_mark(arena, whole[i], widths[i], buf_str(&row));
+		marks[i] = head_within(first_difference(whole[i], whole[look_alike[i]]),
+		                       widths[i] / 3);
+		names[i] = fit_with_mark(arena, whole[i], widths[i], marks[i]);
+		if (marks[i].len == 0 || names_find(&looks, names[i]) != NONE) {
+			marks[i] = arena_copy(arena, str_from(checksum_of(whole[i]).text));
+			names[i] = fit_with_mark(arena, whole[i], widths[i], marks[i]);
 		}
 		names_add(&looks, names[i]);
 	}
+	return marks;
 }

@@ -123,14 +123,17 @@ static void test_reports(void)
 	             "moved: core::g is now inlined into b and 1 more, for a net of -300");
 	check_report(joined, apart, "-fmarkdown",
 	             "**Moved:** `core::g` is no longer inlined into `b`");
-	check_report(apart, joined, "-fjson",
-	             "\"caller\": \"b\", \"inlined_in\": \"cand\", \"net\": -300}");
+	check_report(
+	        apart, joined, "-fjson",
+	        "\"caller\": \"b\", \"inlined_in\": \"cand\", \"net\": -300, \"doubtful\": false}");
 	apart = "main 0 f 1 1100; f 100 g 10 1000; g 1000";
 	check_report(apart, "main 0 f 1 900; f 900", "",
-	             "cause: g is now inlined into f, for a net of -200\n  via main > f\n");
+	             "cause: g -200\n  now inlined into f\n  -1,000  in its own code\n"
+	             "  +800    in its caller\n  via main > f\n");
 	check_report(apart, "main 0 f 1 3100; f 100 g 20 3000; g 3000", "",
 	             "called more, more per call  g");
-	check_report(apart, "main 0 f 1 200; f 100 g 1 100; g 100", "", "9 fewer calls to g -900");
+	check_report(apart, "main 0 f 1 200; f 100 g 1 100; g 100", "",
+	             "-900  in 9 fewer calls to g");
 	check_report(apart, "main 0 f 1 1200; f 100 g 11 1100; g 1100", "--explain main",
 	             "+100                          (from no one caller)");
 	check_report("main 0 a 1 100 b 1 100 c 1 100; a 0 g 1 100; b 0 g 1 100; c 0 g 1 100; g 300",

@@ -65,8 +65,9 @@ static void test_look_alikes(void)
 	                          STR("sort<pair<pair<int, B>, A>>"),
 	                          STR("sort<pair<pair<int, B>, B>>")};
 	shorten_names(&test_arena, same_word, (const size_t[]){12, 12, 12}, LENGTH(same_word));
-	check(str_ends(same_word[1], "[B]") && str_ends(same_word[2], "[#3]"),
-	      "where the word is the same too, the row's number is shown");
+	check(str_ends(same_word[1], "[B]") && str_has(same_word[2], " [#") &&
+	              text_columns(same_word[2]) <= 12,
+	      "where the word is the same too, a checksum is shown");
 	check(!str_equal(names[1], names[2]) && text_columns(names[2]) <= 24,
 	      "no two rows look alike");
 }
