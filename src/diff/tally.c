@@ -239,33 +239,54 @@ static row_list tally_groups(struct arena *arena, const struct diff *diff)
 	return settle_rows(&tally);
 }
 
-/* Where an edit replaces lines one for one, a removed line shares the row of its replacement. */
-static uint32_t row_number(const struct diff *diff, const struct source_line *line)
-{
-	if (line->number[CAND] != NONE || line->edit == NONE)
-		return line->number[CAND];
-	const struct edit *edit = &diff->options->patch->edits.at[line->edit];
-	if (edit->count[BASE] != edit->count[CAND])
-		return NONE;
-	return edit->first[CAND] + (line->number[BASE] - edit->first[BASE]);
-}
-
 /* A removed line has only the base's number, which the candidate may use for another line. */
-static struct row line_row(struct arena *arena, const struct diff *diff, name_id file,
-                           uint32_t number, bool is_removed, struct buf *name)
+static struct row line_row(struct arena *arena, const struct diff *diff,
+                           const struct source_line *line, struct buf *name)
 {
-	buf_set(name, names_text(diff->pair->names, file));
-	buf_printf(name, ":%" PRIu32, number);
+	bool is_removed = line->number[CAND] == NONE;
+	buf_set(name, names_text(diff->pair->names, line->file));
+	buf_printf(name, ":%" PRIu32, line->number[is_removed ? BASE : CAND]);
 	return (struct row){.name = arena_copy(arena, buf_str(name)),
 	                    .owner = is_removed ? STR("removed") : STR(""),
 	                    .was = STR("")};
+}
+
+/*
+ * For each line, the one whose row it goes to. That is itself, except where an edit replaces lines
+ * one for one: there a removed line goes to its replacement, if that has a cost.
+ */
+static uint32_t *find_replacements(struct arena *arena, const struct diff *diff)
+{
+	const struct source_line *lines = diff->lines.lines.at;
+	uint32_t *targets = NEW(arena, uint32_t, diff->lines.lines.len);
+	struct tuples places = {.arena = arena, .width = 2};
+	VEC(uint32_t) added = {0}; /* by place */
+	for (uint32_t i = 0; i < diff->lines.lines.len; i++) {
+		targets[i] = i;
+		if (lines[i].edit != NONE && lines[i].number[BASE] == NONE &&
+		    tuples_add(&places, (uint32_t[]){lines[i].edit, lines[i].number[CAND]}) ==
+		            added.len)
+			VEC_PUSH(arena, added, i);
+	}
+	for (uint32_t i = 0; i < diff->lines.lines.len; i++) {
+		if (lines[i].edit == NONE || lines[i].number[CAND] != NONE)
+			continue;
+		const struct edit *edit = &diff->options->patch->edits.at[lines[i].edit];
+		uint32_t number = edit->first[CAND] + (lines[i].number[BASE] - edit->first[BASE]);
+		uint32_t place = tuples_find(&places, (uint32_t[]){lines[i].edit, number});
+		if (edit->count[BASE] == edit->count[CAND] && place < added.len)
+			targets[i] = added.at[place];
+	}
+	tuples_release(&places);
+	return targets;
 }
 
 /* A row for each line that has own cost in a function which is not ignored. */
 static row_list tally_lines(struct arena *arena, const struct diff *diff)
 {
 	struct tally tally = tally_new(arena, diff, &diff->compared->metric, BY_LINE);
-	struct tuples rows = {.arena = arena, .width = 3};
+	const uint32_t *targets = find_replacements(arena, diff);
+	uint32_t *rows = ids_new(arena, diff->lines.lines.len);
 	struct buf name = {.arena = arena};
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &diff->pair->profiles[side];
@@ -274,21 +295,17 @@ static row_list tally_lines(struct arena *arena, const struct diff *diff)
 			if (site->callee != NONE ||
 			    diff->is_ignored[diff->matching.entries[side][site->entry].function])
 				continue;
-			const struct source_line *line =
-			        &diff->lines.lines.at[diff->lines.sites[side][i].line];
-			uint32_t number = row_number(diff, line);
-			bool is_removed = number == NONE;
-			const uint32_t key[] = {
-			        line->file, is_removed ? line->number[BASE] : number, is_removed};
-			uint32_t id = tuples_add(&rows, key);
-			if (id >= tally.evidence.len)
+			uint32_t line = targets[diff->lines.sites[side][i].line];
+			if (rows[line] >= tally.evidence.len) {
+				rows[line] = (uint32_t)tally.rows.len;
 				add_row(&tally,
-				        line_row(arena, diff, key[0], key[1], is_removed, &name));
-			tally.rows.at[id].cost[side] += tally.metric->events[side]->site_costs[i];
-			tally.evidence.at[id].is_listed[side] = true;
+				        line_row(arena, diff, &diff->lines.lines.at[line], &name));
+			}
+			tally.rows.at[rows[line]].cost[side] +=
+			        tally.metric->events[side]->site_costs[i];
+			tally.evidence.at[rows[line]].is_listed[side] = true;
 		}
 	}
-	tuples_release(&rows);
 	return settle_rows(&tally);
 }
 

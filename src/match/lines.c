@@ -9,14 +9,31 @@
  */
 #include "lines.h"
 
-static void list_files(struct line_matcher *matcher)
+#include "roles.h"
+
+/* The C library's paths are relative, like a project's, so only its functions give it away. */
+static bool is_project_code(const struct matching *matching, enum side side, size_t entry)
 {
-	for (enum side side = BASE; side < SIDES; side++) {
-		const struct profile *profile = &matcher->matching->pair->profiles[side];
-		matcher->files[side] = ids_new(matcher->scratch, matcher->name_count);
-		for (size_t i = 0; i < profile->entries.len; i++)
-			matcher->files[side][profile->entries.at[i].place.file] =
-			        matcher->matching->entries[side][i].file;
+	const struct names *names = matching->pair->names;
+	struct place place = matching->pair->profiles[side].entries.at[entry].place;
+	if (path_is_library(names_text(names, place.file)))
+		return false;
+	enum role role =
+	        symbol_role(names_text(names, place.function), names_text(names, place.object));
+	return role == ROLE_PROGRAM || role == ROLE_GENERIC;
+}
+
+static void list_files(struct line_matcher *matcher, enum side side)
+{
+	const struct matching *matching = matcher->matching;
+	const struct profile *profile = &matching->pair->profiles[side];
+	matcher->files[side] = ids_new(matcher->scratch, matcher->name_count);
+	matcher->is_project[side] = NEW(matcher->scratch, bool, matcher->name_count);
+	for (size_t i = 0; i < profile->entries.len; i++) {
+		name_id file = matching->entries[side][i].file;
+		matcher->files[side][profile->entries.at[i].place.file] = file;
+		if (!matcher->is_project[side][file])
+			matcher->is_project[side][file] = is_project_code(matching, side, i);
 	}
 }
 
@@ -91,14 +108,16 @@ struct line_matching match_lines(struct arena *arena, const struct matching *mat
 	struct arena scratch = {0};
 	struct line_matcher matcher = {.scratch = &scratch,
 	                               .matching = matching,
+	                               .metric = metric,
 	                               .patch = patch != NULL ? patch : &no_patch,
 	                               .name_count = matching->pair->names->texts.len};
 	struct numbering numbering = {.arena = arena, .known = {.arena = &scratch, .width = 3}};
-	list_files(&matcher);
-	(void)metric, (void)diag;
+	for (enum side side = BASE; side < SIDES; side++)
+		list_files(&matcher, side);
+	find_witnesses(&matcher);
 	pair_patch_files(&matcher);
 	find_moves(&matcher);
-	numbering.result.fits = true;
+	numbering.result.fits = check_fit(&matcher, patch != NULL, diag);
 	for (enum side side = BASE; side < SIDES; side++)
 		match_sites(&matcher, side, &numbering);
 	arena_free(&scratch);

@@ -6,7 +6,8 @@
 
 /* The lines of one function in one file, which the profiles alone show to be the same code. */
 struct witness {
-	name_id file[SIDES]; /* as in matched_entry */
+	name_id file[SIDES];      /* as in matched_entry */
+	uint32_t previous[SIDES]; /* witness in that file, or NONE */
 	uint32_t function;
 	size_t first, count; /* in `witness_lines` */
 };
@@ -24,11 +25,14 @@ struct edited_line {
 struct line_matcher {
 	struct arena *scratch;
 	const struct matching *matching;
+	const struct metric *metric;
 	const struct patch *patch; /* an empty one, if there is none */
 	size_t name_count;         /* the length of each array that is by name */
 	name_id *files[SIDES];     /* by written path: its matched file, or NONE */
+	bool *is_project[SIDES];   /* by matched file: the side has it, and it is no library's */
 
-	VEC(struct witness) witnesses; /* by their file in the base */
+	VEC(struct witness) witnesses;
+	uint32_t *last_witness[SIDES]; /* by matched file, or NONE */
 	VEC(struct line_pair) witness_lines;
 
 	uint32_t *patch_files[SIDES]; /* by matched file, or NONE */
@@ -42,6 +46,27 @@ struct followed {
 	uint32_t number;
 	struct edited_line edited;
 };
+
+/* What the witnesses in one file say of a patch to it. Those that did not shift prove nothing. */
+struct testimony {
+	size_t confirming, against;
+	uint32_t function; /* of one that is against it */
+	struct line_pair example;
+};
+
+/* A diff can take one function for a near copy of it, so a few may speak against a right patch. */
+static inline bool testimony_refutes(struct testimony testimony)
+{
+	return testimony.against * 8 > testimony.confirming;
+}
+
+/* witnesses.c */
+void find_witnesses(struct line_matcher *matcher);
+
+/* fit.c. With NONE for the patch's file, lines pair by number. */
+struct testimony hear_witnesses(const struct line_matcher *matcher, enum side side, name_id file,
+                                uint32_t patch_file);
+bool check_fit(const struct line_matcher *matcher, bool has_patch, struct diag *diag);
 
 /* follow.c */
 struct followed follow_line(const struct patch *patch, uint32_t patch_file, enum side side,

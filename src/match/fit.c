@@ -1,0 +1,139 @@
+/*
+ * Tests a patch against the witnesses. One that is reversed, or from another base, says that code
+ * went to lines where it is not. With no patch, every line should have stayed where it was.
+ */
+#include <inttypes.h>
+
+#include "lines.h"
+
+/* A diff may take a function's "}" for another's, so a witness speaks by most of its lines. */
+static void hear(const struct line_matcher *matcher, const struct witness *witness,
+                 uint32_t patch_file, struct testimony *testimony)
+{
+	size_t shifted_rightly = 0;
+	size_t misplaced = 0;
+	struct line_pair example = {{0, 0}};
+	for (size_t i = 0; i < witness->count; i++) {
+		struct line_pair line = matcher->witness_lines.at[witness->first + i];
+		struct followed to =
+		        follow_line(matcher->patch, patch_file, BASE, line.number[BASE]);
+		if (to.number == line.number[CAND])
+			shifted_rightly += line.number[BASE] != line.number[CAND];
+		else if ((to.number != NONE ||
+		          follow_line(matcher->patch, patch_file, CAND, line.number[CAND]).number !=
+		                  NONE) &&
+		         misplaced++ == 0)
+			example = line;
+	}
+	if (misplaced > witness->count / 2) {
+		testimony->against++;
+		testimony->function = witness->function;
+		testimony->example = example;
+	} else if (shifted_rightly > witness->count / 2) {
+		testimony->confirming++;
+	}
+}
+
+struct testimony hear_witnesses(const struct line_matcher *matcher, enum side side, name_id file,
+                                uint32_t patch_file)
+{
+	const struct str *paths =
+	        patch_file != NONE ? matcher->patch->files.at[patch_file].paths : NULL;
+	bool is_renamed = paths != NULL && paths[BASE].len > 0 && paths[CAND].len > 0 &&
+	                  !str_equal(paths[BASE], paths[CAND]);
+	struct testimony testimony = {0};
+	for (uint32_t i = matcher->last_witness[side][file]; i != NONE;) {
+		const struct witness *witness = &matcher->witnesses.at[i];
+		if (is_renamed || witness->file[BASE] == witness->file[CAND])
+			hear(matcher, witness, patch_file, &testimony);
+		i = witness->previous[side];
+	}
+	return testimony;
+}
+
+/* The file that most witnesses speak against. */
+struct misfit {
+	name_id file;
+	struct testimony testimony;
+};
+
+static const char *describe_shift(const struct line_matcher *matcher, struct misfit misfit)
+{
+	const struct matching *matching = matcher->matching;
+	const uint32_t *number = misfit.testimony.example.number;
+	struct str function = matching->functions.at[misfit.testimony.function].name;
+	struct str file = names_text(matching->pair->names, misfit.file);
+	struct buf text = {.arena = matcher->scratch};
+	buf_printf(&text, "the code of %.*s%s at %.*s:%" PRIu32, STR_ARG(str_head(function, 60)),
+	           function.len > 60 ? "..." : "", STR_ARG(file), number[BASE]);
+	if (number[BASE] == number[CAND])
+		buf_add_text(&text, " has stayed there");
+	else
+		buf_printf(&text, " is now at line %" PRIu32, number[CAND]);
+	return buf_terminated(&text);
+}
+
+static void warn_of_mismatch(const struct line_matcher *matcher, struct misfit misfit,
+                             struct diag *diag)
+{
+	bool is_patched = matcher->patch_files[BASE][misfit.file] != NONE;
+	warning_add(diag, WARN_PATCH_MISMATCH,
+	            "the patch %s does not fit the profiles: %s, but the patch %s; is it "
+	            "reversed, or from another base?",
+	            matcher->patch->path, describe_shift(matcher, misfit),
+	            is_patched ? "says otherwise" : "does not change that file");
+}
+
+/* The C library and Rust's have lines of their own, even where the program has none. */
+static bool check_debug_info(const struct line_matcher *matcher, enum side side, struct diag *diag)
+{
+	const struct profile *profile = &matcher->matching->pair->profiles[side];
+	for (size_t i = 0; i < profile->sites.len; i++) {
+		name_id file = matcher->matching->entries[side][profile->sites.at[i].entry].file;
+		if (profile->sites.at[i].line != 0 &&
+		    (matcher->is_project[side][file] || matcher->patch_files[side][file] != NONE))
+			return true;
+	}
+	warning_add(diag, WARN_NO_DEBUG_INFO,
+	            "%s has no lines of the program's own; build it with -g (for Cargo, debug = "
+	            "true), and do not strip it",
+	            profile->path);
+	return false;
+}
+
+bool check_fit(const struct line_matcher *matcher, bool has_patch, struct diag *diag)
+{
+	if (!check_debug_info(matcher, BASE, diag) || !check_debug_info(matcher, CAND, diag))
+		return false;
+	struct misfit patched = {0};
+	struct misfit unpatched = {0};
+	bool is_confirmed = false;
+	for (name_id file = 0; file < matcher->name_count; file++) {
+		uint32_t patch_file = matcher->patch_files[BASE][file];
+		if (patch_file == NONE && !matcher->is_project[BASE][file])
+			continue;
+		struct testimony testimony = hear_witnesses(matcher, BASE, file, patch_file);
+		struct misfit *worst = patch_file != NONE ? &patched : &unpatched;
+		if (!testimony_refutes(testimony))
+			is_confirmed |= testimony.confirming > 0;
+		else if (testimony.against > worst->testimony.against)
+			*worst = (struct misfit){file, testimony};
+	}
+	if (patched.testimony.against > 0) {
+		warn_of_mismatch(matcher, patched, diag);
+		return false;
+	}
+	if (unpatched.testimony.against == 0)
+		return true;
+	/* A patch that is proved right elsewhere only lacks this file, which may be generated. */
+	if (has_patch && !is_confirmed)
+		warn_of_mismatch(matcher, unpatched, diag);
+	else
+		warning_add(
+		        diag, WARN_LINES_SHIFTED, "lines are paired by number, but %s; %s",
+		        describe_shift(matcher, unpatched),
+		        has_patch
+		                ? "the patch lacks that file"
+		                : "give the change, as in 'git diff BASE | cgdelta ... --patch -'");
+	return is_confirmed;
+}
