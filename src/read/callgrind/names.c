@@ -123,3 +123,17 @@ bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_k
 		name->id = NAME_UNKNOWN;
 	return name->id != NONE || undefined(builder, value);
 }
+
+bool raw_name_take_known(const struct raw_names *names, enum name_kind kind, struct str *lines,
+                         struct raw_name *name)
+{
+	const raw_name_list *known = &names->dense[kind];
+	struct str rest = *lines;
+	uint64_t number = 0;
+	if (!take_number(&rest, &number) || !str_eat(&rest, "\n") || number >= known->len ||
+	    known->at[number].id == NONE)
+		return false;
+	*name = known->at[number];
+	*lines = rest;
+	return true;
+}

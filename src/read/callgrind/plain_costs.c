@@ -118,6 +118,14 @@ const char *plain_costs_line(const struct plain_costs *costs, const char *text, 
 	return after;
 }
 
+bool plain_costs_position(const struct plain_costs *costs, const char *text, uint64_t *line)
+{
+	struct step step;
+	const char *after = parse_positions(&costs->layout, text, &step);
+	*line = after_step(costs->line, step.keep, step.add);
+	return after != NULL && (*after == ' ' || *after == '\n');
+}
+
 /* The first byte is the lowest, on any machine. Compilers make one load of this. */
 static inline uint64_t eight_bytes(const char *at)
 {

@@ -46,6 +46,9 @@ void plain_costs_reset(struct plain_costs *costs, struct layout layout);
 const char *plain_costs_line(const struct plain_costs *costs, const char *text, uint64_t *line,
                              uint64_t *counts);
 
+/* Reads only the source line, from the positions that the text begins with, if they are plain. */
+bool plain_costs_position(const struct plain_costs *costs, const char *text, uint64_t *line);
+
 /* Adds a run of lines to the sums, moves *text past them, and returns how many there were. */
 uint64_t plain_costs_run(struct plain_costs *costs, struct str *text);
 

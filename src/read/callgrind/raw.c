@@ -77,6 +77,10 @@ static uint32_t line_or_zero(uint64_t line)
 /* The source line that the positions at the start of the text name. */
 static uint64_t decode_line(const struct raw *raw, struct str text)
 {
+	uint64_t line;
+	if (plain_costs_position(&raw->pending, text.ptr, &line))
+		return line;
+	text = str_next_field(&text, '\n');
 	struct str field = STR("0");
 	for (size_t i = 0; i < raw->header.line_position; i++)
 		field = str_next_word(&text);
@@ -127,7 +131,7 @@ static bool begin_entry(struct raw *raw, struct str text)
 		return false;
 	struct entry *entry = &raw->builder.profile.entries.at[raw->entry];
 	if (entry->first_line == 0)
-		entry->first_line = line_or_zero(decode_line(raw, str_next_field(&text, '\n')));
+		entry->first_line = line_or_zero(decode_line(raw, text));
 	return true;
 }
 
@@ -278,11 +282,39 @@ enum effect {
 	SET_CALLEE
 };
 
-static bool apply_name(struct raw *raw, enum effect effect, enum name_kind kind, struct str value)
+struct name_key {
+	char text[5];
+	unsigned char size;
+	enum effect effect;
+	enum name_kind kind;
+};
+
+/* The commonest come first. */
+static const struct name_key name_keys[] = {
+        {"cfn=", 4, SET_CALLEE, FUNCTIONS}, {"fn=", 3, SET_FUNCTION, FUNCTIONS},
+        {"cfi=", 4, SET_CALLEE, FILES},     {"cob=", 4, SET_CALLEE, OBJECTS},
+        {"fl=", 3, SET_HOME, FILES},        {"fi=", 3, SET_FILE, FILES},
+        {"fe=", 3, SET_FILE, FILES},        {"cfl=", 4, SET_CALLEE, FILES},
+        {"ob=", 3, SET_OBJECT, OBJECTS},    {"jfi=", 4, NO_EFFECT, FILES},
+        {"jfn=", 4, NO_EFFECT, FUNCTIONS},
+};
+
+static inline const struct name_key *find_name_key(struct str line)
 {
-	struct raw_name name;
-	if (!raw_name_read(&raw->names, &raw->builder, kind, value, &name))
-		return false;
+	char key[4] = {0};
+	if (line.len > 3 && line.ptr[3] == '=')
+		memcpy(key, line.ptr, 4);
+	if (line.len > 2 && line.ptr[2] == '=')
+		memcpy(key, (const char[]){line.ptr[0], line.ptr[1], '=', '\0'}, 4);
+	for (size_t i = 0; key[0] != '\0' && i < LENGTH(name_keys); i++)
+		if (memcmp(key, name_keys[i].text, sizeof key) == 0)
+			return &name_keys[i];
+	return NULL;
+}
+
+static inline bool apply_name(struct raw *raw, enum effect effect, enum name_kind kind,
+                              struct raw_name name)
+{
 	if (effect == SET_CALLEE)
 		*(kind == FUNCTIONS ? &raw->callee.function
 		  : kind == FILES   ? &raw->callee.file
@@ -310,35 +342,25 @@ static bool apply_name(struct raw *raw, enum effect effect, enum name_kind kind,
 	return true;
 }
 
-/* Sets *known to whether this is a KEY=VALUE line. The commonest keys come first. */
+static bool read_name(struct raw *raw, enum effect effect, enum name_kind kind, struct str value)
+{
+	struct raw_name name;
+	return raw_name_read(&raw->names, &raw->builder, kind, value, &name) &&
+	       apply_name(raw, effect, kind, name);
+}
+
+/* Sets *known to whether this is a KEY=VALUE line. */
 static bool read_assignment(struct raw *raw, struct str line, bool *known)
 {
-	static const struct {
-		char key[5];
-		unsigned char size;
-		enum effect effect;
-		enum name_kind kind;
-	} name_keys[] = {
-	        {"cfn=", 4, SET_CALLEE, FUNCTIONS}, {"fn=", 3, SET_FUNCTION, FUNCTIONS},
-	        {"cfi=", 4, SET_CALLEE, FILES},     {"cob=", 4, SET_CALLEE, OBJECTS},
-	        {"fl=", 3, SET_HOME, FILES},        {"fi=", 3, SET_FILE, FILES},
-	        {"fe=", 3, SET_FILE, FILES},        {"cfl=", 4, SET_CALLEE, FILES},
-	        {"ob=", 3, SET_OBJECT, OBJECTS},    {"jfi=", 4, NO_EFFECT, FILES},
-	        {"jfn=", 4, NO_EFFECT, FUNCTIONS},
-	};
 	static const char *const ignored[] = {"jcnd=", "jump=", "rec=", "bb=", "ln=", NULL};
 	*known = true;
 	if (str_eat(&line, "calls="))
 		return read_calls(raw, line);
-	char key[4] = {str_at(line, 0), str_at(line, 1), str_at(line, 2), str_at(line, 3)};
-	if (key[2] == '=')
-		key[3] = '\0';
-	for (size_t i = 0; i < LENGTH(name_keys); i++)
-		if (memcmp(key, name_keys[i].key, sizeof key) == 0)
-			return apply_name(raw, name_keys[i].effect, name_keys[i].kind,
-			                  str_skip(line, name_keys[i].size));
+	const struct name_key *key = find_name_key(line);
+	if (key != NULL)
+		return read_name(raw, key->effect, key->kind, str_skip(line, key->size));
 	if (str_eat(&line, "frfn="))
-		return apply_name(raw, NO_EFFECT, FUNCTIONS, line);
+		return read_name(raw, NO_EFFECT, FUNCTIONS, line);
 	*known = str_starts_any(line, ignored);
 	return true;
 }
@@ -435,14 +457,37 @@ static bool read_plain_lines(struct raw *raw, struct str *lines)
 	return true;
 }
 
+/* The fast way through lines such as "cfn=(7)", which are most of those that hold no costs. */
+static bool read_known_names(struct raw *raw, struct str *lines)
+{
+	for (const struct name_key *key; (key = find_name_key(*lines)) != NULL;) {
+		struct str rest = {lines->ptr + key->size, lines->len - key->size};
+		struct raw_name name;
+		if (!raw_name_take_known(&raw->names, key->kind, &rest, &name))
+			break;
+		*lines = rest;
+		raw->builder.line++;
+		raw->has_progressed = true;
+		if (!apply_name(raw, key->effect, key->kind, name))
+			return false;
+	}
+	return true;
+}
+
 static bool read_lines(struct raw *raw, struct str lines, struct str *last)
 {
 	while (lines.len > 0) {
+		size_t unread = lines.len;
 		if (raw->in_function && starts_position(lines.ptr[0]) &&
 		    !read_plain_lines(raw, &lines))
 			return false;
+		if (raw->in_function && !raw->after_calls && !read_known_names(raw, &lines))
+			return false;
 		if (lines.len == 0)
 			break;
+		/* A cost line goes the careful way only once the fast ways make no progress. */
+		if (lines.len != unread && starts_position(lines.ptr[0]))
+			continue;
 		*last = str_next_field(&lines, '\n');
 		raw->builder.line++;
 		/* Jumps say nothing of costs, and can be the second commonest line. */

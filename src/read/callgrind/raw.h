@@ -34,6 +34,10 @@ struct raw_names {
 bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_kind kind,
                    struct str value, struct raw_name *name);
 
+/* The fast way, if all that is left of the first line is a known "(7)". Takes that line off. */
+bool raw_name_take_known(const struct raw_names *names, enum name_kind kind, struct str *lines,
+                         struct raw_name *name);
+
 /* Who wrote a file decides how it must end. */
 enum writer {
 	WRITER_CACHEGRIND,
