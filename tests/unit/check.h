@@ -27,6 +27,7 @@ void test_patterns(void);
 void test_stable_names(void);
 void test_renames(void);
 void test_locations(void);
+void test_sites(void);
 void test_fitting(void);
 void test_causes(void);
 void test_properties(void);

@@ -55,6 +55,7 @@ int main(void)
 	test_stable_names();
 	test_renames();
 	test_locations();
+	test_sites();
 	test_fitting();
 	test_causes();
 	test_properties();

@@ -139,7 +139,7 @@ static inline uint64_t eight_bytes(const char *at)
 static inline size_t lowest_byte(uint64_t bits)
 {
 #ifdef __GNUC__
-	return (size_t)__builtin_ctzll(bits) / 8;
+	return (unsigned)__builtin_ctzll(bits) / 8;
 #else
 	size_t n = 0;
 	for (; (bits & 0xff) == 0; bits >>= 8)

@@ -180,6 +180,8 @@ static void note_call_lines(struct raw *raw, uint32_t line, int64_t cost)
 {
 	struct profile *profile = &raw->builder.profile;
 	struct call *call = &profile->calls.at[raw->call];
+	if (profile->entries.at[call->caller].first_line == 0)
+		profile->entries.at[call->caller].first_line = line;
 	if (raw->is_new_call) {
 		call->line = line;
 		/* ruby-prof repeats the caller's line where the target should be. */
@@ -224,6 +226,8 @@ static bool read_cost_line(struct raw *raw, struct str line)
 	struct builder *builder = &raw->builder;
 	if (!raw->in_function)
 		return BUILDER_FAIL(builder, "a cost line comes before any 'fn=' line");
+	if (raw->entry == NONE && !begin_entry(raw, line))
+		return false;
 	uint64_t source_line = decode_line(raw, line);
 	for (size_t i = 0; i < raw->header.positions; i++) {
 		struct str field = str_next_word(&line);
@@ -414,7 +418,7 @@ static bool read_line(struct raw *raw, struct str line)
 		return true;
 	raw->has_progressed |= in_body;
 	if (in_body && starts_position(line.ptr[0]))
-		return (!raw->in_function || begin_entry(raw, line)) && read_cost_line(raw, line);
+		return read_cost_line(raw, line);
 	if (raw->after_calls)
 		return BUILDER_FAIL(&raw->builder, "expected the cost of a call, found '%.*s'",
 		                    STR_ARG(line));
@@ -474,6 +478,16 @@ static bool read_known_names(struct raw *raw, struct str *lines)
 	return true;
 }
 
+/* Jumps say nothing of costs, and can be the second commonest line. */
+static bool skip_jump(struct raw *raw, struct str *lines)
+{
+	if (!str_starts(*lines, "jcnd=") && !str_starts(*lines, "jump="))
+		return false;
+	str_next_field(lines, '\n');
+	raw->builder.line++;
+	return true;
+}
+
 static bool read_lines(struct raw *raw, struct str lines, struct str *last)
 {
 	while (lines.len > 0) {
@@ -481,6 +495,8 @@ static bool read_lines(struct raw *raw, struct str lines, struct str *last)
 		if (raw->in_function && starts_position(lines.ptr[0]) &&
 		    !read_plain_lines(raw, &lines))
 			return false;
+		if (raw->in_function && !raw->after_calls && skip_jump(raw, &lines))
+			continue;
 		if (raw->in_function && !raw->after_calls && !read_known_names(raw, &lines))
 			return false;
 		if (lines.len == 0)
@@ -490,10 +506,6 @@ static bool read_lines(struct raw *raw, struct str lines, struct str *last)
 			continue;
 		*last = str_next_field(&lines, '\n');
 		raw->builder.line++;
-		/* Jumps say nothing of costs, and can be the second commonest line. */
-		if (raw->in_function && !raw->after_calls &&
-		    (str_starts(*last, "jcnd=") || str_starts(*last, "jump=")))
-			continue;
 		*last = str_trim(*last);
 		if (last->len > 0 && !read_line(raw, *last))
 			return false;
