@@ -1,48 +1,135 @@
 #!/bin/sh
-# Plants one regression at a time in the programs of planted/, profiles each under Valgrind, and
-# counts how often an edited function is the first cause named. `make bench-causes` runs it.
-# usage: causes.sh PROGRAM
+# Plants one regression at a time, among harmless edits, in the programs of planted/, and profiles
+# each under Valgrind. `make bench-causes` runs it. It counts how often:
+#   cause  without a patch, the first cause is a function that the plant edited;
+#   edit   with the patch, the dearest edit is the plant's;
+#   price  the plant's edits are priced within a quarter of the total's change.
+# usage: causes.sh PROGRAM [SOURCE...]
 set -eu
-cgdelta=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
-sources=$(cd "$(dirname "$0")/planted" && pwd)
+cgdelta=$1
+shift
+bench=$(dirname "$0")
+[ $# -gt 0 ] || set -- "$bench"/planted/*
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-record() { # SOURCE LEVEL PLANT DIRECTORY
-	compiler=${CC:-cc}
-	case $1 in *.cpp) compiler=${CXX:-c++} ;; esac
-	mkdir -p "$work/$4"
-	"$compiler" "$2" -g -pthread -DPLANT="$3" "$1" -o "$work/$4/app"
-	(cd "$work/$4" && valgrind -q --tool=callgrind --callgrind-out-file=out ./app)
+# Leaves the source that it built in $work/SIDE, and the profile in $work/SIDE.out.
+record() { # PLANT SIDE DIRECTORY
+	mkdir -p "$work/$2" "$work/$3"
+	awk -v plant="$1" -v places="$work/places" -f "$bench/plant.awk" "$source" >"$work/$2/$name"
+	cp "$work/$2/$name" "$work/$3"
+	(
+		cd "$work/$3"
+		case $name in
+		*.c) "${CC:-cc}" "$level" -g "$name" -o app ;;
+		*.cpp) "${CXX:-c++}" "$level" -g -pthread "$name" -o app ;;
+		*.rs) "$rustc" "$level" -g --edition 2021 -A unused "$name" -o app ;;
+		esac
+		valgrind -q --tool=callgrind --callgrind-out-file="$work/$2.out" ./app
+	) </dev/null >/dev/null
 }
 
-first_cause() { # DIRECTORY
-	"$cgdelta" "$work/base/out" "$work/$1/out" | sed -n 's/^cause: \([^ ([]*\).*/\1/p' | head -n 1
+# Prints the objects of one of the report's lists, which are one to a line.
+list() { # KEY
+	sed -n "/^ *\"$1\": \[\$/,/^ *\]/p" "$work/report" | sed '1d;$d'
 }
 
-hits=0 plants=0 controls=0 false_causes=0
-for source in "$sources"/*; do
-	for level in -O1 -O2; do
-		record "$source" $level 0 base
-		# Another directory and a larger environment, as the next CI run would have.
-		(PADDING=$(printf '%0900d' 0) && export PADDING && record "$source" $level 0 rebuilt-elsewhere)
-		cause=$(first_cause rebuilt-elsewhere)
-		controls=$((controls + 1))
-		[ -z "$cause" ] || false_causes=$((false_causes + 1))
-		printf '%-11s %s %-22s %s\n' "${source##*/}" $level unchanged "${cause:-(none)}"
+# Names it as the source does: without parameters, and without a Rust crate or type.
+first_cause() {
+	list causes | sed -n '1s/^ *{"name": "\([^ (["]*\).*/\1/p' | sed "s/^${name%.*}::\(.*::\)*//"
+}
 
-		sed -n 's/.*planted \([0-9]*\) \([a-z-]*\): \([a-z_ ]*[a-z]\).*/\1 \2 \3/p' "$source" >"$work/plants"
+# Prints whether the dearest edit is right, wrong or none, then the plant's price as a percentage
+# of the total's change, then whether that is close.
+judge_edits() {
+	change=$(awk '/^summary:/ { change = $2 - change } END { print change }' \
+		"$work/base.out" "$work/cand.out")
+	list edits | awk -v change="$change" -v places="$work/places" '
+		function number(key) {
+			match($0, "\"" key "\": -?[0-9]+")
+			return substr($0, RSTART + length(key) + 4, RLENGTH - length(key) - 4) + 0
+		}
+		BEGIN {
+			verdict = "none"
+			while ((getline line <places) > 0)
+				planted[line]
+		}
+		{
+			is_planted = 0
+			for (line = number("line"); line <= number("last_line"); line++)
+				if (line in planted)
+					is_planted = 1
+			if (is_planted)
+				price += number("delta")
+			if (number("delta") > dearest) {
+				dearest = number("delta")
+				verdict = is_planted ? "right" : "wrong"
+			}
+		}
+		END {
+			percent = 100 * price / change
+			printf "%s %.0f%% %s\n", verdict, percent, (percent >= 75 && percent <= 125 ? "close" : "off")
+		}'
+}
+
+row() { # PROGRAM LEVEL PLANT EDIT PRICE CAUSE
+	printf '%-10s %-3s %-18s %-5s %-11s %s\n' "$@"
+}
+
+# Another directory and a larger environment, as the next CI run would have.
+try_unchanged() {
+	(PADDING=$(printf '%0900d' 0) && export PADDING && record 0 cand rebuilt-elsewhere)
+	"$cgdelta" "$work/base.out" "$work/cand.out" --format json >"$work/report"
+	controls=$((controls + 1))
+	[ -z "$(list causes)" ] || false_causes=$((false_causes + 1))
+	cause=$(first_cause)
+	row "$name" "$level" unchanged - - "${cause:-(none)}"
+}
+
+try_plant() { # NUMBER LABEL FUNCTIONS
+	record "$1" cand build
+	plants=$((plants + 1))
+
+	"$cgdelta" "$work/base.out" "$work/cand.out" --format json >"$work/report"
+	cause=$(first_cause)
+	case " $3 " in
+	*" $cause "*) hits=$((hits + 1)) ;;
+	*) cause="${cause:-(none)}   MISS: $3 was edited" ;;
+	esac
+
+	# diff exits with 1 when the files differ.
+	(cd "$work" && diff -u "base/$name" "cand/$name" >edits.diff) || [ $? -eq 1 ]
+	"$cgdelta" "$work/base.out" "$work/cand.out" --format json --patch "$work/edits.diff" >"$work/report"
+	judge_edits >"$work/verdict"
+	read -r verdict percent closeness <"$work/verdict"
+	[ "$verdict" != right ] || right=$((right + 1))
+	[ "$verdict" != wrong ] || wrong=$((wrong + 1))
+	[ "$closeness" != close ] || priced=$((priced + 1))
+	row "$name" "$level" "$2" "$verdict" "$percent $closeness" "$cause"
+}
+
+rustc=${RUSTC:-rustc}
+plants=0 hits=0 right=0 wrong=0 priced=0 controls=0 false_causes=0
+row program '' plant edit price cause
+for source; do
+	name=${source##*/} levels='-O1 -O2'
+	if [ "${name##*.}" = rs ]; then
+		levels=-O
+		if ! command -v "$rustc" >/dev/null; then
+			echo "$name is skipped: there is no $rustc"
+			continue
+		fi
+	fi
+	sed -n 's/.*planted \([0-9]*\) \([a-z-]*\): \([a-z_ ]*[a-z]\).*/\1 \2 \3/p' "$source" >"$work/plants"
+	for level in $levels; do
+		record 0 base build
+		try_unchanged
 		while read -r number label edited; do
-			record "$source" $level "$number" cand </dev/null
-			cause=$(first_cause cand)
-			plants=$((plants + 1))
-			case " $edited " in
-			*" $cause "*) hits=$((hits + 1)) remark= ;;
-			*) remark="   MISS: $edited was edited" ;;
-			esac
-			printf '%-11s %s %-22s %s%s\n' "${source##*/}" $level "$label" "${cause:-(none)}" "$remark"
+			try_plant "$number" "$label" "$edited"
 		done <"$work/plants"
 	done
 done
-echo "an edited function is the first cause in $hits of $plants"
+echo "without a patch, an edited function is the first cause in $hits of $plants"
 echo "a cause is named for $false_causes of $controls unchanged programs"
+echo "with a patch, the dearest edit is the planted one in $right of $plants, and another in $wrong"
+echo "the planted edit is priced within a quarter in $priced of $plants"

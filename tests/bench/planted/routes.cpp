@@ -1,5 +1,4 @@
-// Shortest paths on a made-up map, for the causes experiment. -DPLANT=n builds it with one
-// regression; the comment beside each names the functions that were edited.
+// Shortest paths on a made-up map, for the causes experiment. ../plant.awk explains the markers.
 #include <algorithm>
 #include <map>
 #include <queue>
@@ -9,9 +8,6 @@
 #include <unordered_set>
 #include <vector>
 
-#ifndef PLANT
-#define PLANT 0
-#endif
 #define KEEP __attribute__((noinline))
 
 struct Road {
@@ -38,8 +34,10 @@ KEEP static Map build_map()
 {
 	Map map(towns);
 	for (int town = 0; town < towns; town++) {
-		if (PLANT != 2) // planted 2 lost-reserve: build_map
-			map[town].reserve(6);
+#if PLANT == 2 // planted 2 lost-reserve: build_map
+#else
+		map[town].reserve(6);
+#endif
 		for (int road = 1; road <= 6; road++)
 			map[town].push_back(
 			        {(town * road * 7 + road) % towns, 1 + (town + road) % 9});
@@ -49,10 +47,11 @@ KEEP static Map build_map()
 
 KEEP static int toll(const Road &road)
 {
-	int cost = road.length;
-	if (PLANT == 3 || PLANT == 10) // planted 3 slower-leaf: toll
-		for (int i = 0; i < 6; i++)
-			sink = sink + road.to % (i + 2);
+	int cost = road.length; // decoy
+#if PLANT == 3 || PLANT == 10   // planted 3 slower-leaf: toll
+	for (int i = 0; i < 6; i++)
+		sink = sink + road.to % (i + 2);
+#endif
 	return cost + road.to % 3;
 }
 
@@ -63,7 +62,7 @@ KEEP static std::vector<int> distances(const Map &map, int from)
 	open.emplace(0, from);
 	best[from] = 0;
 	while (!open.empty()) {
-		int town = open.top().second;
+		int town = open.top().second; // decoy
 		open.pop();
 #if PLANT == 4 // planted 4 copies-a-vector: distances
 		const auto roads = map[town];
@@ -71,7 +70,7 @@ KEEP static std::vector<int> distances(const Map &map, int from)
 		const auto &roads = map[town];
 #endif
 		for (const Road &road : roads) {
-			int length = best[town] + toll(road);
+			int length = best[town] + toll(road); // decoy
 			if (length < best[road.to]) {
 				best[road.to] = length;
 				open.emplace(-length, road.to);
@@ -84,9 +83,11 @@ KEEP static std::vector<int> distances(const Map &map, int from)
 KEEP static const std::vector<int> &cached_distances(const Map &map, int from)
 {
 	static std::map<int, std::vector<int>> cache;
-	if (PLANT == 5 && cache.size() > 7) // planted 5 cache-too-small: cached_distances
+#if PLANT == 5 // planted 5 cache-too-small: cached_distances
+	if (cache.size() > 7)
 		cache.clear();
-	auto found = cache.find(from);
+#endif
+	auto found = cache.find(from); // decoy
 	return found != cache.end() ? found->second : cache[from] = distances(map, from);
 }
 
@@ -100,7 +101,7 @@ KEEP static long count_distinct(const std::vector<std::string> &names)
 #else
 	std::unordered_set<std::string> seen(names.begin(), names.end());
 #endif
-	return static_cast<long>(seen.size());
+	return static_cast<long>(seen.size()); // decoy
 }
 
 KEEP static std::string join(const std::vector<std::string> &names)
@@ -120,9 +121,12 @@ KEEP static void report()
 {
 	std::vector<std::string> names;
 	for (int i = 0; i < 2 * towns; i++) {
+		// NOLINTNEXTLINE(performance-inefficient-vector-operation): as users write it
 		names.push_back(town_name(i * 11 % towns));
-		if (PLANT == 8 && i % 100 == 0) // planted 8 work-in-a-thread: report
+#if PLANT == 8 // planted 8 work-in-a-thread: report
+		if (i % 100 == 0)
 			sink = sink + count_distinct(names);
+#endif
 	}
 	sink = sink + count_distinct(names) + static_cast<long>(join(names).size());
 }
@@ -130,9 +134,11 @@ KEEP static void report()
 KEEP static void answer_queries(const Map &map)
 {
 	for (int query = 0; query < 40; query++) {
-		sink = sink + cached_distances(map, query % 10)[query];
-		if (PLANT == 9 && query % 8 == 0) // planted 9 bypasses-the-cache: answer_queries
+		sink = sink + cached_distances(map, query % 10)[query]; // decoy
+#if PLANT == 9 // planted 9 bypasses-the-cache: answer_queries
+		if (query % 8 == 0)
 			sink = sink + distances(map, query)[0];
+#endif
 	}
 }
 
