@@ -96,18 +96,20 @@ static struct source_location locate(const struct subject *subject, name_id file
 	        .file = path, .short_file = ending, .line = line, .is_in_base = side == BASE};
 }
 
-/* As in msgs.rs, for wire::msgs::Hello::read. */
+/* Rust names a module after its file: wire::msgs::Hello::read is in msgs.rs. */
 static bool is_named_after(struct str name, struct str path, struct arena *scratch)
 {
 	struct str file = str_basename(path);
+	if (!str_chop(&file, ".rs"))
+		return false;
 	struct buf module = {.arena = scratch};
-	buf_printf(&module, "::%.*s::", STR_ARG(str_head(file, str_find_last_byte(file, '.'))));
+	buf_printf(&module, "::%.*s::", STR_ARG(file));
 	return str_has(name, buf_terminated(&module));
 }
 
 /*
  * Calls arrive at a function's first instruction, which in Rust is often a library's, inlined. The
- * program's own file then says more, even with no line. Of clones and pieces, the dearest is taken.
+ * first line in the program's own file then says more. Of clones and pieces, the dearest is taken.
  */
 static struct source_location locate_function(const struct subject *subject)
 {

@@ -85,6 +85,17 @@ static const struct {
          "_dl_start 9000; main 900", ""},
         {"a callee that only vanished", "main 0 f 1 1100; f 100 g 10 1000; g 1000",
          "main 0 f 1 90; f 90", "f -1,010"},
+        {"a removed call to the C library", "main 0 f 1 1100; f 100 memcpy 10 1000; memcpy 1000",
+         "main 0 f 1 900; f 900", "f -200"},
+        {"a tiny function that melts into two callers",
+         "main 0 a 1 2200 b 1 1100; a 1000 g 100 1200; b 500 g 50 600; g 1800",
+         "main 0 a 1 800 b 1 400; a 800; b 400", "g -2,100 inlined:g -2,100"},
+        {"a tiny function that one caller dropped", "main 0 a 1 2200; a 1000 g 100 1200; g 1200",
+         "main 0 a 1 800; a 800", "a -1,400"},
+        {"a function that grew too large to be inlined", "main 0 f 1 1500; f 1000 h 10 500; h 500",
+         "main 0 f 1 9400; f 900 g 10 8500; g 8000 h 10 500; h 500", "g +7,900 apart:g +7,900"},
+        {"a new callee that took nothing over", "main 0 f 1 1500; f 1000 h 10 500; h 500",
+         "main 0 f 1 9400; f 900 g 10 8000 h 10 500; g 8000; h 500", "f +7,900"},
         {"a renamed caller and callee", "main 5 old 2 90; old 50 aux 4 40; aux 40",
          "main 5 new 2 90; new 50 help 4 40; help 40", ""},
 };
@@ -139,6 +150,10 @@ static void test_reports(void)
 	check_report("main 0 a 1 100 b 1 100 c 1 100; a 0 g 1 100; b 0 g 1 100; c 0 g 1 100; g 300",
 	             "main 0 a 1 200 b 1 200 c 1 200; a 0 g 1 200; b 0 g 1 200; c 0 g 1 200; g 600",
 	             "", "via main > a, among others");
+	/* f costs 200 a call instead of 100. Its 2 added calls, at 200 each, are main's doing. */
+	check_report("main 0 f 10 1000; f 1000", "main 0 f 12 2400; f 2400", "",
+	             "cause: f +1,000\n  +1,400  in its own code\n"
+	             "  -400    left to its callers, for their 2 more calls\n");
 	/* f is entered again through both a and b, for 10 and 20. */
 	check_report("main 1",
 	             "main 1 f 1 37; f 1 a 1 12 b 1 24; a 2 f'2 1 10; b 4 f'2 1 20; f'2 30",
@@ -170,6 +185,19 @@ static void test_deep_chain(void)
 	trial_free(trial);
 }
 
+static bool parts_add_up(const struct causes *causes)
+{
+	for (size_t c = 0; c < causes->list.len; c++) {
+		const struct cause *cause = &causes->list.at[c];
+		int64_t sum = 0;
+		for (size_t i = 0; i < cause->parts.len; i++)
+			sum += cause->parts.at[i].amount;
+		if (sum != cause->blame || (c > 0 && count_abs(sum) > count_abs(cause[-1].blame)))
+			return false;
+	}
+	return true;
+}
+
 void test_causes(void)
 {
 	for (size_t i = 0; i < LENGTH(cases); i++) {
@@ -186,6 +214,9 @@ void test_causes(void)
 		}
 		check_text(trial->has_report ? str_trim(buf_str(&found)) : trial->diag.error,
 		           cases[i].found, cases[i].what);
+		if (causes->list.len > 0)
+			check(parts_add_up(causes), "%s: the parts add up, the largest cause first",
+			      cases[i].what);
 		if (i + 1 == LENGTH(cases))
 			check(trial->result.view.renamed.count == 2,
 			      "the graph shows both renames");
