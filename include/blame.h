@@ -38,7 +38,7 @@ struct inlining {
 	const struct function *callee, *caller; /* of several callers, the one that took most */
 	size_t callers;
 	bool is_inlined;  /* now, as against in the base only */
-	bool is_doubtful; /* its callers did not grow, so the calls may simply have gone */
+	bool is_doubtful; /* the callers' own costs did not move by about the callee's */
 	int64_t moved, net;
 };
 

@@ -111,7 +111,7 @@ static bool is_named_after(struct str name, struct str path, struct arena *scrat
  * Calls arrive at a function's first instruction, which in Rust is often a library's, inlined. The
  * first line in the program's own file then says more. Of clones and pieces, the dearest is taken.
  */
-static struct source_location locate_function(const struct subject *subject)
+static struct source_location locate_function(const struct subject *subject, enum side side)
 {
 	enum {
 		IS_HOME = 1,
@@ -121,7 +121,6 @@ static struct source_location locate_function(const struct subject *subject)
 	};
 	const struct matching *matching = subject->graph->matching;
 	const struct function *function = &matching->functions.at[subject->node];
-	enum side side = function->is_listed[CAND] ? CAND : BASE;
 	const struct profile *profile = &matching->pair->profiles[side];
 	const int64_t *costs = subject->graph->metric->events[side]->costs;
 	uint32_t best = NONE;
@@ -178,7 +177,7 @@ static struct source_location locate_calls(const struct subject *subject, const 
 	return location;
 }
 
-/* The file that holds most of the change in own cost, unless that is the function's own. */
+/* The file that holds most of the change in own cost, unless it is or was the function's own. */
 static struct source_location locate_own_change(const struct subject *subject,
                                                 const struct cause *cause)
 {
@@ -195,7 +194,8 @@ static struct source_location locate_own_change(const struct subject *subject,
 		best = changes[subject->files.at[i]] > changes[best] ? subject->files.at[i] : best;
 	double size = magnitude((double)cause->self);
 	if (changes[best] <= size / 2 || size < least_of_blame * magnitude((double)cause->blame) ||
-	    str_equal(path_of(subject, best), cause->location.file))
+	    str_equal(path_of(subject, best), cause->location.file) ||
+	    str_equal(path_of(subject, best), locate_function(subject, BASE).file))
 		return (struct source_location){0};
 	return locate(subject, best, 0, CAND);
 }
@@ -270,11 +270,13 @@ struct cause cause_describe(struct arena *arena, const struct graph *graph,
 	struct subject subject = {
 	        .arena = arena, .scratch = &scratch, .graph = graph, .blame = blame, .node = node};
 	list_files(&subject);
-	struct cause cause = {.function = &graph->matching->functions.at[node],
-	                      .location = locate_function(&subject),
-	                      .blame = count_round(blame->amount[node]),
-	                      .delta = change(graph->nodes[node].inclusive),
-	                      .self = change(graph->nodes[node].self)};
+	const struct function *function = &graph->matching->functions.at[node];
+	struct cause cause = {
+	        .function = function,
+	        .location = locate_function(&subject, function->is_listed[CAND] ? CAND : BASE),
+	        .blame = count_round(blame->amount[node]),
+	        .delta = change(graph->nodes[node].inclusive),
+	        .self = change(graph->nodes[node].self)};
 	add_part(arena, &cause,
 	         (struct part){.kind = PART_OWN,
 	                       .amount = cause.self,

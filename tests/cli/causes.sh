@@ -39,6 +39,10 @@ prints '+1,000  in 20 more calls to malloc, at net/util.c:24' base calls
 prints '+30     in its own code' base calls
 prints '"file": "/app/src/net/util.c", "line": 20, "blame": 1030' base calls -fjson
 prints '+810  in its own code, mostly inlined from list.h' base inlined
+# The function has moved to another file, which is no inlining.
+program cheaper 10 100 10
+sed 's|net/util.c|net/work.c|' cheaper >moved
+prints 'cause: work -90 in its own code, at work.c:20' base moved
 program none 100 100 0
 sed '/^cfi=???/,/^24 /d' none >gone
 prints 'no longer calls malloc, at net/util.c:24 in the base' base gone
