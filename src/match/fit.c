@@ -29,9 +29,12 @@ static void hear(const struct line_matcher *matcher, const struct witness *witne
 		testimony->against++;
 		testimony->function = witness->function;
 		testimony->example = example;
-	} else if (shifted_rightly > witness->count / 2) {
-		testimony->confirming++;
+		return;
 	}
+	testimony->confirming += shifted_rightly > witness->count / 2;
+	uint32_t start = matcher->witness_lines.at[witness->first].number[BASE];
+	if (misplaced == 0 && start > testimony->last_in_place)
+		testimony->last_in_place = start;
 }
 
 struct testimony hear_witnesses(const struct line_matcher *matcher, enum side side, name_id file,
@@ -49,6 +52,21 @@ struct testimony hear_witnesses(const struct line_matcher *matcher, enum side si
 		i = witness->previous[side];
 	}
 	return testimony;
+}
+
+/*
+ * A witness can be wrong, as when an edit calls a near copy of a helper instead. But a real shift
+ * moves all that follows it, so one alone counts only if nothing below it is in place. And a few
+ * do not outweigh many that the patch shifts rightly.
+ */
+bool testimony_refutes(struct testimony testimony)
+{
+	enum {
+		CONFIRMING_TO_OUTWEIGH_ONE = 8
+	};
+	if (testimony.against == 1 && testimony.last_in_place > testimony.example.number[BASE])
+		return false;
+	return testimony.against * CONFIRMING_TO_OUTWEIGH_ONE > testimony.confirming;
 }
 
 /* The file that most witnesses speak against. */

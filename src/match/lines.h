@@ -50,15 +50,10 @@ struct followed {
 /* What the witnesses in one file say of a patch to it. Those that did not shift prove nothing. */
 struct testimony {
 	size_t confirming, against;
-	uint32_t function; /* of one that is against it */
+	uint32_t last_in_place; /* the base's line where the last one that agrees begins */
+	uint32_t function;      /* of one that is against it */
 	struct line_pair example;
 };
-
-/* A diff can take one function for a near copy of it, so a few may speak against a right patch. */
-static inline bool testimony_refutes(struct testimony testimony)
-{
-	return testimony.against * 8 > testimony.confirming;
-}
 
 /* witnesses.c */
 void find_witnesses(struct line_matcher *matcher);
@@ -66,6 +61,7 @@ void find_witnesses(struct line_matcher *matcher);
 /* fit.c. With NONE for the patch's file, lines pair by number. */
 struct testimony hear_witnesses(const struct line_matcher *matcher, enum side side, name_id file,
                                 uint32_t patch_file);
+bool testimony_refutes(struct testimony testimony);
 bool check_fit(const struct line_matcher *matcher, bool has_patch, struct diag *diag);
 
 /* follow.c */

@@ -1,9 +1,8 @@
 /*
  * Finds code that the profiles alone show to be the same on both sides, so that a patch can be
  * tested against it. The lines that one function has in one file are such a witness if they have
- * the same costs in the same order, or if they are many and have the same gaps between them, as
- * when the function is only called more. Failing both, its last few lines may have the same costs
- * and gaps, as they do below an edit.
+ * the same costs in the same order. Failing that, the last of them may be: those below an edit, or
+ * in a function that is only called more, still have the same gaps between them.
  */
 #include "lines.h"
 
@@ -93,43 +92,51 @@ static const struct line_cost *from_end(struct line_costs lines, size_t n)
 	return &lines.at[lines.len - 1 - n];
 }
 
+static uint32_t gap_before(struct line_costs lines, size_t n)
+{
+	return from_end(lines, n)->number - from_end(lines, n + 1)->number;
+}
+
 /* How many of the last lines are evidently the same. */
 static size_t count_same_lines(struct line_costs base, struct line_costs cand)
 {
 	/*
 	 * Two compilers often give a short function's few costs to different lines, and a run of
-	 * like statements matches itself at any shift. These keep both from being taken for proof.
+	 * like statements matches itself at any shift. So a match must be long or uneven enough.
 	 */
 	enum {
-		LINES_BY_COSTS = 3,
-		LINES_BY_GAPS = 6,
-		STEPS_IN_A_TAIL = 3
+		LINES_BY_COSTS_ALONE = 3,
+		STEPS_WITH_COSTS = 3,   /* from one cost to another, in a tail */
+		STEPS_BY_GAPS_ALONE = 4 /* from one gap to another */
 	};
 	size_t most = base.len < cand.len ? base.len : cand.len;
-	uint32_t shift = from_end(cand, 0)->number - from_end(base, 0)->number;
 	size_t by_costs = 0;
-	size_t by_gaps = 0;
+	size_t by_gaps = 1;
+	size_t cost_steps = 0;
+	size_t gap_steps = 0;
 	while (by_costs < most && from_end(base, by_costs)->cost == from_end(cand, by_costs)->cost)
 		by_costs++;
-	while (by_gaps < most &&
-	       from_end(cand, by_gaps)->number - from_end(base, by_gaps)->number == shift)
+	for (size_t i = 0; by_gaps < most && gap_before(base, i) == gap_before(cand, i); i++) {
 		by_gaps++;
-	if (base.len == cand.len && ((by_costs == most && most >= LINES_BY_COSTS) ||
-	                             (by_gaps == most && most >= LINES_BY_GAPS)))
+		gap_steps += i > 0 && gap_before(base, i) != gap_before(base, i - 1);
+		cost_steps +=
+		        i + 1 < by_costs && from_end(base, i)->cost != from_end(base, i + 1)->cost;
+	}
+	if (base.len == cand.len && by_costs == most &&
+	    (most >= LINES_BY_COSTS_ALONE || by_gaps > 1))
 		return most;
-	size_t tail = by_costs < by_gaps ? by_costs : by_gaps;
-	size_t steps = 0;
-	for (size_t i = 1; i < tail; i++)
-		steps += from_end(base, i)->cost != from_end(base, i - 1)->cost;
-	return steps >= STEPS_IN_A_TAIL ? tail : 0;
+	if (gap_steps >= STEPS_BY_GAPS_ALONE)
+		return by_gaps;
+	if (cost_steps >= STEPS_WITH_COSTS)
+		return by_costs < by_gaps ? by_costs : by_gaps;
+	return 0;
 }
 
 static void add_witness(struct line_matcher *matcher, uint32_t function,
-                        const struct line_costs lines[SIDES])
+                        const struct line_costs lines[SIDES], size_t count)
 {
-	struct witness witness = {.function = function,
-	                          .first = matcher->witness_lines.len,
-	                          .count = count_same_lines(lines[BASE], lines[CAND])};
+	struct witness witness = {
+	        .function = function, .first = matcher->witness_lines.len, .count = count};
 	if (witness.count == 0)
 		return;
 	for (size_t i = witness.count; i-- > 0;)
@@ -157,7 +164,8 @@ static void search_function(struct line_matcher *matcher, uint32_t function,
 		if (base == cand) {
 			struct line_costs both[SIDES] = {take_file(&rest[BASE]),
 			                                 take_file(&rest[CAND])};
-			add_witness(matcher, function, both);
+			add_witness(matcher, function, both,
+			            count_same_lines(both[BASE], both[CAND]));
 		} else {
 			enum side side = base < cand ? BASE : CAND;
 			alone[side] = take_file(&rest[side]);
@@ -165,7 +173,7 @@ static void search_function(struct line_matcher *matcher, uint32_t function,
 		}
 	}
 	if (alone_count[BASE] == 1 && alone_count[CAND] == 1)
-		add_witness(matcher, function, alone);
+		add_witness(matcher, function, alone, count_same_lines(alone[BASE], alone[CAND]));
 }
 
 void find_witnesses(struct line_matcher *matcher)
@@ -180,7 +188,12 @@ void find_witnesses(struct line_matcher *matcher)
 			continue;
 		struct line_costs lines[SIDES] = {lines_of(matcher, BASE, &lists[BASE], function),
 		                                  lines_of(matcher, CAND, &lists[CAND], function)};
-		search_function(matcher, function, lines);
+		/* A single line says little as part of a function, but enough as all of one. */
+		if (lines[BASE].len == 1 && lines[CAND].len == 1)
+			add_witness(matcher, function, lines,
+			            lines[BASE].at->cost == lines[CAND].at->cost ? 1 : 0);
+		else
+			search_function(matcher, function, lines);
 	}
 	for (enum side side = BASE; side < SIDES; side++)
 		arena_release(matcher->scratch, lists[side].next);

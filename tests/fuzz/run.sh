@@ -4,7 +4,7 @@
 set -eu
 build=$1 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- raw listing python names
+[ $# -gt 0 ] || set -- raw listing python names patch
 data=testdata/dialects
 
 # Each file alone and against another, under each of the harness's sets of options in turn.
@@ -32,6 +32,10 @@ for target; do
 		program=names longest=1000
 		{ sed -n 's/^[^:]*%) *[^:]*://p' testdata/pairs/*.txt | sed 's/ \[\/.*//' &&
 			tr '"' '\n' <tests/unit/stable.c; } | sort -u | split -l 6 - "$corpus/seed-"
+		;;
+	patch)
+		program=patch longest=2000
+		cp testdata/patches/* "$corpus"
 		;;
 	*) echo "no such target: $target" >&2 && exit 2 ;;
 	esac

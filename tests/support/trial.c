@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static bool read_text(struct reader *reader, struct str text, enum side side)
+/* A file that holds the text, until the next call. */
+static struct input input_of(struct str text, const char *path)
 {
 	static FILE *file;
 	if (file == NULL)
@@ -15,12 +16,31 @@ static bool read_text(struct reader *reader, struct str text, enum side side)
 		perror("temporary file");
 		abort();
 	}
-	struct input input = {fileno(file), side == CAND ? "cand" : "base", NULL};
+	return (struct input){fileno(file), path, NULL};
+}
+
+static bool read_text(struct reader *reader, struct str text, enum side side)
+{
+	struct input input = input_of(text, side == CAND ? "cand" : "base");
 	return (side == NO_SIDE ? read_both(reader, &input) : read_side(reader, &input, side)) ==
 	       READ_OK;
 }
 
+static bool read_patch(struct trial *trial, struct str text)
+{
+	struct input input = input_of(text, "patch");
+	trial->options.diff.patch = &trial->patch;
+	trial->options.read.keep_lines = true;
+	return patch_read(&trial->arena, &input, &trial->diag, &trial->patch);
+}
+
 struct trial *trial_run(struct str base, struct str cand, const char *arguments)
+{
+	return trial_run_patched(base, cand, (struct str){0}, arguments);
+}
+
+struct trial *trial_run_patched(struct str base, struct str cand, struct str patch,
+                                const char *arguments)
 {
 	struct trial *trial = calloc(1, sizeof *trial);
 	if (trial == NULL)
@@ -33,7 +53,8 @@ struct trial *trial_run(struct str base, struct str cand, const char *arguments)
 	for (struct str rest = str_from(arguments), word; (word = str_next_word(&rest)).len > 0;)
 		argv[argc++] = (char *)arena_copy(arena, word).ptr;
 	const struct options *options = &trial->options;
-	if (!options_parse(&trial->options, argc, argv, diag))
+	if (!options_parse(&trial->options, argc, argv, diag) ||
+	    (patch.ptr != NULL && !read_patch(trial, patch)))
 		return trial;
 
 	struct reader reader;

@@ -8,6 +8,7 @@ struct trial {
 	struct arena arena;
 	struct diag diag;
 	struct options options;
+	struct patch patch;
 	bool has_report;
 	struct report result;
 	struct buf report; /* as the format wrote it */
@@ -15,6 +16,8 @@ struct trial {
 
 /* With no `cand.ptr`, the base holds both sides. `arguments` are separated by spaces. */
 struct trial *trial_run(struct str base, struct str cand, const char *arguments);
+struct trial *trial_run_patched(struct str base, struct str cand, struct str patch,
+                                const char *arguments);
 void trial_free(struct trial *trial);
 
 /* The row with that name, or NULL. */
