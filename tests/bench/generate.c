@@ -1,8 +1,9 @@
 /*
- * usage: generate instr|callgrind|cachegrind|listing|collapsed|moved FUNCTIONS SIZE SIDE
- * Writes a made-up profile. SIZE makes it longer and adds no name; SIDE is 0 or 1.
- * `collapsed` is a listing on one line.
- * In `moved`, every name has a long prefix, and is in another module on the other side.
+ * usage: generate instr|callgrind|cachegrind|listing|collapsed|moved|edited|patch FUNCTIONS SIZE
+ * SIDE Writes a made-up profile. SIZE makes it longer and adds no name; SIDE is 0 or 1. `collapsed`
+ * is a listing on one line. In `moved`, every name has a long prefix, and is in another module on
+ * the other side. `edited` has SIZE lines to a function, all in one file, and `patch` adds a line
+ * after each of them.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,42 @@ static void moved(void)
 		       side ? "new" : "old", f, side ? "new" : "old", (int)size, 0, f, cost(f, 0));
 }
 
+/* A hunk's edit is this many lines from the next, so that the two stay apart. */
+enum {
+	HUNK_SPACING = 20
+};
+
+static long line_before_hunk(long hunk, long of_side)
+{
+	return 1 + hunk * (HUNK_SPACING + of_side);
+}
+
+static void edited(void)
+{
+	long total = 0;
+	printf("# callgrind format\nversion: 1\ncreator: callgrind-3.19.0\ncmd: ./made-up\n"
+	       "events: Ir\n\nob=(1) /opt/made-up\nfl=(1) /work/src/big.c\n");
+	for (long f = 0; f < functions; f++) {
+		printf("fn=(%ld) function%ld\n", f, f);
+		for (long hunk = f * size; hunk < (f + 1) * size; hunk++) {
+			for (long added = 0; added <= side; added++) {
+				long each = 1 + hunk % 97;
+				printf("%ld %ld\n", line_before_hunk(hunk, side) + added, each);
+				total += each;
+			}
+		}
+	}
+	printf("totals: %ld\n", total);
+}
+
+static void patch(void)
+{
+	printf("--- a/src/big.c\n+++ b/src/big.c\n");
+	for (long hunk = 0; hunk < functions * size; hunk++)
+		printf("@@ -%ld +%ld,2 @@\n \tbefore(%ld);\n+\tadded(%ld);\n",
+		       line_before_hunk(hunk, 0), line_before_hunk(hunk, 1), hunk, hunk);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc != 5)
@@ -97,6 +134,10 @@ int main(int argc, char **argv)
 		listing(" ");
 	else if (strcmp(argv[1], "moved") == 0)
 		moved();
+	else if (strcmp(argv[1], "edited") == 0)
+		edited();
+	else if (strcmp(argv[1], "patch") == 0)
+		patch();
 	else
 		callgrind(strcmp(argv[1], "instr") == 0);
 	return 0;

@@ -46,7 +46,9 @@ for kind in instr callgrind cachegrind listing; do
 	echo "$ours" | awk '{ printf "  %-22s %8.3f s %7.1f MB\n", "cgdelta", $1, $2 / 1024 }'
 	beside 'wc -l' 30 wc -l "$base" "$cand"
 	[ -z "${OTHER-}" ] || beside 'the other build' 30 "$OTHER" "$base" "$cand"
-	[ $kind != listing ] || continue # no peer reads one
+	[ $kind != listing ] || continue # no peer reads one, and it has no lines
+	beside 'with --by line' 10 "$cgdelta" --by line "$base" "$cand"
+	beside 'with an empty --patch' 10 "$cgdelta" --patch /dev/null "$base" "$cand"
 	runs=5
 	[ $kind != instr ] || runs=1
 	# shellcheck disable=SC2016 # the inner shell expands these
@@ -63,13 +65,29 @@ for kind in instr callgrind cachegrind listing; do
 	fi
 done
 
-scale() { # LABEL SMALL... LARGE...    two inputs each
-	small=$("$measure" 7 "$cgdelta" "$2" "$3")
-	large=$("$measure" 7 "$cgdelta" "$4" "$5")
-	echo "$small $large" | awk -v label="$1" '{
+show_scaling() { # LABEL SMALL LARGE    two measurements
+	echo "$2 $3" | awk -v label="$1" '{
 		printf "  %-34s %4.1f times the time (%.3f s), %4.1f times the memory (%.1f MB)\n",
 			label, $3 / $1, $3, $4 / $2, $4 / 1024
 	}'
+}
+
+scale() { # LABEL SMALL... LARGE...    two inputs each
+	small=$("$measure" 7 "$cgdelta" "$2" "$3")
+	large=$("$measure" 7 "$cgdelta" "$4" "$5")
+	show_scaling "$1" "$small" "$large"
+}
+
+measure_patch() { # FUNCTIONS HUNKS_IN_EACH
+	generate_pair edited edited "$1" "$2"
+	"$generate" patch "$1" "$2" 0 >"$work/patch"
+	"$measure" 3 "$cgdelta" --patch "$work/patch" "$work/base.edited" "$work/cand.edited"
+}
+
+scale_patch() { # LABEL FUNCTIONS HUNKS_IN_EACH LARGE_FUNCTIONS LARGE_HUNKS_IN_EACH
+	small=$(measure_patch "$2" "$3")
+	large=$(measure_patch "$4" "$5")
+	show_scaling "$1" "$small" "$large"
 }
 
 scale_generated() { # LABEL KIND FUNCTIONS SIZE LARGE_FUNCTIONS LARGE_SIZE
@@ -82,6 +100,8 @@ echo "ten times the input:"
 scale_generated 'raw, same names' instr 9000 240 9000 2400
 scale_generated 'one-line listing, same names' collapsed 5000 5 5000 50
 scale_generated 'names, all moved, long prefixes' moved 10000 200 100000 200
+scale_patch 'hunks, to 100,000' 1000 10 10000 10
+scale_patch 'hunks, all in one function' 1 10000 1 100000
 
 generate_pair one callgrind 300 20
 for count in 100 1000; do
