@@ -37,17 +37,27 @@ static void hear(const struct line_matcher *matcher, const struct witness *witne
 		testimony->last_in_place = start;
 }
 
+/* Code that went from one file to another says nothing of the lines in either. */
+static bool is_within(const struct line_matcher *matcher, const struct witness *witness,
+                      enum side side, uint32_t patch_file)
+{
+	enum side other = other_side(side);
+	bool is_one_file = witness->file[BASE] == witness->file[CAND];
+	uint32_t paired = matcher->patch_files[other][witness->file[other]];
+	if (patch_file == NONE)
+		return is_one_file && paired == NONE;
+	const struct str *paths = matcher->patch->files.at[patch_file].paths;
+	return paths[other].len > 0 && (paired == NONE || paired == patch_file) &&
+	       (is_one_file || !str_equal(paths[BASE], paths[CAND]));
+}
+
 struct testimony hear_witnesses(const struct line_matcher *matcher, enum side side, name_id file,
                                 uint32_t patch_file)
 {
-	const struct str *paths =
-	        patch_file != NONE ? matcher->patch->files.at[patch_file].paths : NULL;
-	bool is_renamed = paths != NULL && paths[BASE].len > 0 && paths[CAND].len > 0 &&
-	                  !str_equal(paths[BASE], paths[CAND]);
 	struct testimony testimony = {0};
 	for (uint32_t i = matcher->last_witness[side][file]; i != NONE;) {
 		const struct witness *witness = &matcher->witnesses.at[i];
-		if (is_renamed || witness->file[BASE] == witness->file[CAND])
+		if (is_within(matcher, witness, side, patch_file))
 			hear(matcher, witness, patch_file, &testimony);
 		i = witness->previous[side];
 	}

@@ -283,8 +283,9 @@ void pair_patch_files(struct line_matcher *matcher)
 	for (enum side side = BASE; side < SIDES; side++) {
 		matcher->patch_files[side] = ids_new(matcher->scratch, matcher->name_count);
 		matcher->patched[side] = ids_new(matcher->scratch, matcher->patch->files.len);
-		pair_side(matcher, side);
 	}
+	for (enum side side = BASE; side < SIDES; side++)
+		pair_side(matcher, side);
 	for (enum side side = BASE; side < SIDES; side++)
 		pair_like_other_side(matcher, side);
 }

@@ -78,6 +78,15 @@ code /p/a.c main 3=10 4=3 5=20 7=30 | profile wrapped
 edit a.c '@@ -4 +4,3 @@' '-go();' '+if (ready) {' '+  go();' '+}' >wrap
 changes /p/a.c:4=3 before wrapped --by line --patch wrap
 
+# A file that moved and changed too much for git to call it renamed.
+code /p/old/a.c main 1=10 2=20 3=30 | profile in-old
+code /p/new/a.c main 2=10 3=20 4=30 | profile in-new
+printf '%s\n' '--- a/old/a.c' '+++ /dev/null' '@@ -1,3 +0,0 @@' '-first_statement();' \
+	'-second_statement();' '-}' '--- /dev/null' '+++ b/new/a.c' '@@ -0,0 +1,4 @@' '+/* new */' \
+	'+first_statement();' '+second_statement();' '+}' >rewritten
+quiet in-old in-new --patch rewritten
+changes '' in-old in-new --by line --patch rewritten
+
 # Whose src/lib.rs it is. Only the project's gains a line.
 edit src/lib.rs '@@ -0,0 +1 @@' '+// a comment' >top
 edit server/src/lib.rs '@@ -0,0 +1 @@' '+// a comment' >nested
