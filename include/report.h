@@ -7,6 +7,7 @@
 #define CGDELTA_REPORT_H
 
 #include "blame.h"
+#include "edits.h"
 #include "escape.h"
 #include "gate.h"
 
@@ -44,6 +45,7 @@ struct report {
 	struct str benchmark; /* its name in a suite; otherwise empty */
 	struct diff diff;
 	struct causes causes;
+	struct prices prices;           /* with a patch */
 	struct explanation explanation; /* of no function, without --explain */
 	struct verdict verdict;
 	struct view view;

@@ -252,6 +252,9 @@ struct str str_next_word(struct str *s);
 /* How wide the text is in a terminal, whatever the locale. */
 size_t text_columns(struct str text);
 
+/* As much of the text as fits in `width` columns. */
+struct str str_head_columns(struct str text, size_t width);
+
 /* Decodes the character that s begins with. Returns its size, or 0 if it is not valid UTF-8. */
 size_t str_decode(struct str s, uint32_t *code);
 

@@ -23,3 +23,19 @@ record() { # SIDE CFLAGS...
 
 record base
 record cand -DCANDIDATE
+
+# The same change as two real sources and a patch between them, for demo/.
+for side in base cand; do
+	mkdir -p "$work/patched/$side/src"
+	cd "$work/patched/$side"
+	awk -v side=$side '
+		/^#ifdef CANDIDATE/ { only = "cand"; next }
+		/^#else/ && only { only = "base"; next }
+		/^#endif/ && only { only = ""; next }
+		!only || only == side' "$here/demo/words.c" >src/words.c
+	"${CC:-cc}" -O2 -g -Wl,-z,now src/words.c -o words
+	valgrind -q --tool=callgrind --toggle-collect=main --callgrind-out-file=out ./words
+	cat out >"$here/demo/$side.out"
+done
+cd "$work/patched"
+diff -ru base/src cand/src | sed -E 's/^((---|[+]{3}) [^[:blank:]]*).*/\1/' >"$here/demo/change.diff"

@@ -35,3 +35,18 @@ size_t text_columns(struct str text)
 	}
 	return columns;
 }
+
+struct str str_head_columns(struct str text, size_t width)
+{
+	size_t at = 0;
+	for (uint32_t code; at < text.len;) {
+		size_t size = str_decode(str_skip(text, at), &code);
+		size += size == 0;
+		size_t columns = text_columns(str_slice(text, at, at + size));
+		if (columns > width)
+			break;
+		width -= columns;
+		at += size;
+	}
+	return str_head(text, at);
+}

@@ -35,6 +35,8 @@ bool analyse(const struct options *options, const struct pair *pair, struct str 
 		return false;
 	if (diff->graph != NULL)
 		report->causes = causes_find(arena, diff);
+	if (options->diff.patch != NULL)
+		report->prices = edits_price(arena, diff);
 	bool is_alone = benchmark.len == 0;
 	return (!is_alone || gate_check_only(&options->diff.only, diff->only_matched, diag)) &&
 	       gate_judge(arena, diff, &options->gate, diag, &report->verdict) &&

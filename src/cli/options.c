@@ -173,13 +173,14 @@ static bool check_combinations(const struct options *options, struct diag *diag)
 void options_choose_top(struct options *options, bool is_suite)
 {
 	enum {
-		FOR_A_PAIR = 20,
-		FOR_A_BENCHMARK = 10
+		USUAL = 20,
+		FEWER = 10 /* for each of several benchmarks, or to leave the edits room on the
+		              screen */
 	};
 	if (options->top != UNKNOWN)
 		options->view.top = (size_t)count_min(options->top, INT32_MAX);
 	else if (!options->view.all && options->format->is_for_people)
-		options->view.top = is_suite ? FOR_A_BENCHMARK : FOR_A_PAIR;
+		options->view.top = is_suite || options->patch_path != NULL ? FEWER : USUAL;
 }
 
 bool options_parse(struct options *options, int argc, char *const *argv, struct diag *diag)

@@ -149,7 +149,9 @@ static row_list settle_rows(const struct tally *tally)
 		struct row *row = &rows.at[rows.len++];
 		*row = tally->rows.at[i];
 		settle_row(tally, row, evidence);
-		row->trend = find_trend(row);
+		const struct graph *graph = tally->by == BY_FUNCTION ? tally->diff->graph : NULL;
+		if (graph != NULL && !graph->nodes[i].has_uncollected_calls)
+			row->trend = find_trend(row);
 	}
 	arena_release(tally->arena, tally->evidence.at);
 	return rows;

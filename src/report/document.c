@@ -212,7 +212,10 @@ struct document document_of_pair(struct arena *arena, const struct report *repor
 		add_explanation(&writer, &report->explanation);
 	} else {
 		add_rows(&writer, report, open_rows);
-		say_causes(&writer, &report->causes);
+		if (report->diff.options->patch != NULL && report->diff.lines.fits)
+			say_edits(&writer, report->diff.options->patch, &report->prices);
+		else
+			say_causes(&writer, &report->causes);
 	}
 	if (report->verdict.violations.len > 0)
 		add_violations(&writer, report);

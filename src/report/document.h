@@ -8,10 +8,12 @@
 #include "table.h"
 
 enum span_kind {
-	SPAN_WORDS, /* ours */
-	SPAN_NAME,  /* a symbol, which a printer escapes and may shorten by meaning */
-	SPAN_TEXT,  /* other text from an input, which it escapes */
-	SPAN_ITEM   /* the same, in a list that it separates with commas and may cut short */
+	SPAN_WORDS,     /* ours */
+	SPAN_NAME,      /* a symbol, which a printer escapes and may shorten by meaning */
+	SPAN_LAST_NAME, /* the same, to be fitted into what is left of the line */
+	SPAN_TEXT,      /* other text from an input, which it escapes */
+	SPAN_SOURCE,    /* a line of a patch, which it escapes and may cut short */
+	SPAN_ITEM       /* text in a list that it separates with commas and may cut short */
 };
 
 struct span {
@@ -32,8 +34,10 @@ enum block_kind {
 	BLOCK_PARAGRAPH,
 	BLOCK_FOOTNOTE,
 	BLOCK_CAUSE,
-	BLOCK_DETAIL, /* of the cause before it, as is a path */
+	BLOCK_DETAIL, /* of the cause before it, as are the next two */
 	BLOCK_PATH,
+	BLOCK_SOURCE,
+	BLOCK_FOOTER, /* closes the causes */
 	BLOCK_MOVED,
 	BLOCK_HINT,
 	BLOCK_VIOLATION,

@@ -140,6 +140,25 @@ static void add_causes(struct buf *out, const struct causes *causes)
 	json_close_list(out);
 }
 
+static void add_edits(struct buf *out, const struct prices *prices)
+{
+	buf_add_text(json_field(out, "edits"), "[");
+	for (size_t i = 0; i < prices->edits.len; i++) {
+		const struct priced_edit *edit = &prices->edits.at[i];
+		json_open_item(out);
+		json_put_text(json_key(out, "file"), edit->file);
+		json_put_count(json_key(out, "line"), edit->line);
+		json_put_count(json_key(out, "last_line"), edit->last_line);
+		json_put_text(json_key(out, "function"),
+		              edit->function != NULL ? edit->function->name : STR(""));
+		json_put_count(json_key(out, "delta"), edit->delta);
+		json_put_flag(json_key(out, "by_elimination"), edit->is_by_elimination);
+		buf_add_text(out, "}");
+	}
+	json_close_list(out);
+	json_put_count(json_field(out, "unexplained"), prices->unexplained);
+}
+
 static void put_shares(struct buf *out, const share_list *shares)
 {
 	buf_add_text(out, "[");
@@ -241,6 +260,8 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	add_rows(out, diff, &report->view);
 	if (diff->graph != NULL)
 		add_causes(out, &report->causes);
+	if (diff->options->patch != NULL)
+		add_edits(out, &report->prices);
 	if (report->explanation.function != NULL)
 		add_explanation(out, &report->explanation);
 	add_violations(out, &report->verdict.violations);

@@ -232,11 +232,12 @@ void layout_table(struct buf *out, const struct table *table, const struct style
 	}
 }
 
-/* Where to break: at the last space that fits, but not before a figure, nor so that a log sees a
- * line begin with ::. */
+/* Where to break: at the last semicolon or else space that fits, but not before a figure, nor so
+ * that a log sees a line begin with ::. */
 static size_t find_break(struct str text, size_t width)
 {
 	size_t best = text.len;
+	size_t clause = 0;
 	size_t columns = 0;
 	for (size_t at = 0; at < text.len;) {
 		struct str rest = str_skip(text, at);
@@ -246,9 +247,11 @@ static size_t find_break(struct str text, size_t width)
 		                 !str_starts(word, "--");
 		if (at > 0 && !str_starts(word, "::") && !is_figure)
 			best = at;
+		if (best == at && str_at(text, at - 1) == ';' && columns > width / 4)
+			clause = at;
 		columns += text_columns(str_slice(text, at, end));
 		if (columns > width && best < text.len)
-			return best;
+			return clause > 0 ? clause : best;
 		at = end;
 	}
 	return text.len;

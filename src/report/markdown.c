@@ -50,13 +50,17 @@ static void write_name(struct buf *out, struct str name, size_t width, bool in_t
 
 static void write_span(struct buf *out, struct span span, const struct style *style)
 {
-	if (span.kind == SPAN_NAME) { /* a sentence is for reading; the table has the whole name */
+	if (span.kind == SPAN_NAME ||
+	    span.kind ==
+	            SPAN_LAST_NAME) { /* a sentence is for reading; the table has the whole name */
 		write_name(out, span.text,
 		           style->width < NAME_IN_PROSE ? style->width : NAME_IN_PROSE, false);
 		return;
 	}
-	escape_markdown(out, str_head(span.text, style->width), false);
-	buf_add_text(out, span.text.len > style->width ? "..." : "");
+	size_t most = span.kind == SPAN_SOURCE && style->width > NAME_IN_PROSE ? NAME_IN_PROSE
+	                                                                       : style->width;
+	escape_markdown(out, str_head(span.text, most), false);
+	buf_add_text(out, span.text.len > most ? "..." : "");
 }
 
 /* Two tildes in one cell would strike it through. */
@@ -137,6 +141,8 @@ static const char *const prefixes[BLOCK_KINDS] = {
         [BLOCK_CAUSE] = "- ",
         [BLOCK_DETAIL] = "  - ",
         [BLOCK_PATH] = "  - ",
+        [BLOCK_SOURCE] = "  - ",
+        [BLOCK_FOOTER] = "\n",
         [BLOCK_MOVED] = "- ",
         [BLOCK_HINT] = "\n",
         [BLOCK_VIOLATION] = "- ",

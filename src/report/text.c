@@ -3,6 +3,11 @@
 #include "layout.h"
 #include "shorten.h"
 
+enum {
+	LEAST_ROOM = 16,       /* for a name, or a line of source */
+	SOURCE_IN_A_PIPE = 200 /* generated code can have lines of any length */
+};
+
 /* Where a kind of block has a blank line before it. */
 enum spacing {
 	CLOSE,
@@ -26,6 +31,8 @@ static const struct look {
         [BLOCK_CAUSE] = {"", BOLD, APART_IF_FIRST},
         [BLOCK_DETAIL] = {"  ", PLAIN, CLOSE},
         [BLOCK_PATH] = {"  ", DIM, CLOSE},
+        [BLOCK_SOURCE] = {"  ", PLAIN, CLOSE},
+        [BLOCK_FOOTER] = {"", DIM, CLOSE},
         [BLOCK_MOVED] = {"", PLAIN, APART_IF_FIRST},
         [BLOCK_HINT] = {"", DIM, APART},
 };
@@ -33,7 +40,22 @@ static const struct look {
 static void write_span(struct buf *out, struct span span, const struct style *style)
 {
 	struct str text = layout_printable(out->arena, style, span.text);
+	if (span.kind == SPAN_SOURCE) {
+		size_t room = style->width == 0           ? SOURCE_IN_A_PIPE
+		              : style->width < LEAST_ROOM ? LEAST_ROOM
+		                                          : style->width;
+		struct str head = text_columns(text) + strlen("  ") > room
+		                          ? str_head_columns(text, room - strlen("  .."))
+		                          : text;
+		buf_add(out, head);
+		buf_add_text(out, head.len < text.len ? ".." : "");
+		return;
+	}
 	size_t width = span.kind == SPAN_NAME ? style->width - style->width * 2 / 5 : 0;
+	if (span.kind == SPAN_LAST_NAME && style->width > 0) {
+		size_t used = text_columns(buf_str(out));
+		width = style->width > used + LEAST_ROOM ? style->width - used : LEAST_ROOM;
+	}
 	buf_add(out, shorten_name(out->arena, text, width));
 }
 

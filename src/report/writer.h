@@ -22,4 +22,7 @@ const char *plural(size_t count);
 /* say_causes.c */
 void say_causes(struct writer *writer, const struct causes *causes);
 
+/* say_edits.c */
+void say_edits(struct writer *writer, const struct patch *patch, const struct prices *prices);
+
 #endif

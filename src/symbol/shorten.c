@@ -85,28 +85,13 @@ static void drop_qualifiers(struct str name, size_t keep, struct buf *out)
 }
 
 /* As many whole characters from the start as fit in `width` columns. */
-static struct str head_within(struct str text, size_t width)
-{
-	size_t at = 0;
-	for (uint32_t code; at < text.len;) {
-		size_t size = str_decode(str_skip(text, at), &code);
-		size += size == 0;
-		size_t columns = text_columns(str_slice(text, at, at + size));
-		if (columns > width)
-			break;
-		width -= columns;
-		at += size;
-	}
-	return str_head(text, at);
-}
-
 static struct str tail_within(struct str text, size_t width)
 {
 	size_t columns = text_columns(text);
 	if (columns <= width)
 		return text;
-	struct str tail = str_skip(text, head_within(text, columns - width).len);
-	return text_columns(tail) > width ? str_skip(tail, head_within(tail, 2).len) : tail;
+	struct str tail = str_skip(text, str_head_columns(text, columns - width).len);
+	return text_columns(tail) > width ? str_skip(tail, str_head_columns(tail, 2).len) : tail;
 }
 
 /* A closure, a turbofish or a call operator is known only by the segment before it. */
@@ -143,7 +128,7 @@ static void cut(struct str name, size_t width, struct buf *out)
 			str_chop(&name, "<" GAP ">");
 		if (text_columns(name) > width) {
 			size_t room = width > strlen(GAP) ? width - strlen(GAP) : 0;
-			buf_add(out, head_within(name, room - room / 3));
+			buf_add(out, str_head_columns(name, room - room / 3));
 			buf_add_text(out, GAP);
 			name = tail_within(name, room / 3);
 		}
@@ -270,8 +255,8 @@ const struct str *shorten_names(struct arena *arena, struct str *names, const si
 	for (uint32_t i = 0; i < count; i++) {
 		if (look_alike[i] == NONE || str_equal(names[i], whole[i]))
 			continue;
-		marks[i] = head_within(first_difference(whole[i], whole[look_alike[i]]),
-		                       widths[i] / 3);
+		marks[i] = str_head_columns(first_difference(whole[i], whole[look_alike[i]]),
+		                            widths[i] / 3);
 		names[i] = fit_with_mark(arena, whole[i], widths[i], marks[i]);
 		if (marks[i].len == 0 || names_find(&looks, names[i]) != NONE) {
 			marks[i] = arena_copy(arena, str_from(checksum_of(whole[i]).text));
