@@ -11,7 +11,6 @@ struct node {
 	int64_t calls[SIDES];
 	uint32_t component; /* the cycle that it is in, if only by itself */
 	name_id object;
-	bool has_uncollected_calls; /* `calls` includes some that were not measured */
 };
 
 struct edge {

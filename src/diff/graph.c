@@ -197,22 +197,6 @@ static bool has_uncollected_calls(const struct graph *graph, enum side side)
 	return found;
 }
 
-/* A call with no cost was made while collection was off, and so were all those below it. */
-static void mark_uncollected_calls(struct graph *graph)
-{
-	for (size_t n = graph->node_count; n-- > 0;) {
-		uint32_t node = graph->callees_first[n];
-		FOR_EDGES (graph->out, node, i) {
-			const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
-			for (enum side side = BASE; side < SIDES; side++)
-				graph->nodes[edge->callee].has_uncollected_calls |=
-				        edge->count[side] > 0 &&
-				        (edge->cost[side] == 0 ||
-				         graph->nodes[node].has_uncollected_calls);
-		}
-	}
-}
-
 struct graph *graph_build(struct arena *arena, const struct matching *matching,
                           const struct metric *metric)
 {
@@ -238,7 +222,5 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
 	graph->callees_first = find_components(arena, graph);
 	add_inclusive_costs(graph, BASE);
 	add_inclusive_costs(graph, CAND);
-	if (graph->counts_uncollected_calls)
-		mark_uncollected_calls(graph);
 	return graph;
 }

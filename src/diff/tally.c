@@ -127,13 +127,17 @@ static void settle_row(const struct tally *tally, struct row *row, struct eviden
 }
 
 /* Three quarters of the change, by more calls or by dearer ones, make that the reason. */
-static enum call_trend find_trend(const struct row *row)
+static enum call_trend find_trend(const struct row *row, const struct graph *graph)
 {
 	if (row->status != ROW_CHANGED || row->calls[BASE] <= 0 || row->calls[CAND] <= 0)
 		return TREND_NONE;
 	double by_calls =
 	        (double)row->cost[BASE] * (double)change(row->calls) / (double)row->calls[BASE];
 	double share = by_calls / (double)row->delta;
+	/* Among calls that were counted but not measured, a few more can be all of the change. */
+	if (share < 0.75 && change(row->calls) != 0 && graph != NULL &&
+	    graph->counts_uncollected_calls)
+		return TREND_NONE;
 	return share >= 0.75 ? TREND_CALLS : share <= 0.25 ? TREND_PER_CALL : TREND_BOTH;
 }
 
@@ -149,9 +153,7 @@ static row_list settle_rows(const struct tally *tally)
 		struct row *row = &rows.at[rows.len++];
 		*row = tally->rows.at[i];
 		settle_row(tally, row, evidence);
-		const struct graph *graph = tally->by == BY_FUNCTION ? tally->diff->graph : NULL;
-		if (graph != NULL && !graph->nodes[i].has_uncollected_calls)
-			row->trend = find_trend(row);
+		row->trend = find_trend(row, tally->diff->graph);
 	}
 	arena_release(tally->arena, tally->evidence.at);
 	return rows;

@@ -140,6 +140,27 @@ static void add_causes(struct buf *out, const struct causes *causes)
 	json_close_list(out);
 }
 
+static void add_price_parts(struct buf *out, const struct priced_edit *edit)
+{
+	enum {
+		MOST = 10
+	};
+	static const char *const kinds[] = {
+	        [PART_OWN_CODE] = "own", [PART_CALLS] = "callee", [PART_ELSEWHERE] = "elsewhere"};
+	buf_add_text(json_key(out, "parts"), "[");
+	for (size_t i = 0; i < edit->parts.len && i < MOST; i++) {
+		const struct price_part *part = &edit->parts.at[i];
+		json_separate(out, " ");
+		buf_add_text(out, "{");
+		json_put_word(json_key(out, "kind"), kinds[part->kind]);
+		json_put_count(json_key(out, "blame"), part->delta);
+		if (part->function != NULL)
+			add_function(out, part->function->name, part->function->owner);
+		buf_add_text(out, "}");
+	}
+	buf_add_text(out, "]");
+}
+
 static void add_edits(struct buf *out, const struct prices *prices)
 {
 	buf_add_text(json_field(out, "edits"), "[");
@@ -153,6 +174,7 @@ static void add_edits(struct buf *out, const struct prices *prices)
 		              edit->function != NULL ? edit->function->name : STR(""));
 		json_put_count(json_key(out, "delta"), edit->delta);
 		json_put_flag(json_key(out, "by_elimination"), edit->is_by_elimination);
+		add_price_parts(out, edit);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);

@@ -163,7 +163,7 @@ void say_edits(struct writer *writer, const struct patch *patch, const struct pr
 	if (patch->edits.len == 0)
 		say(writer, "The patch changes no line");
 	else if (count == 0)
-		say(writer, "No edit shows a cost of its own");
+		say(writer, "No edit could be tied to a cost");
 	else
 		say(writer, "Prices are inferred");
 	if (count > MOST_EDITS)
@@ -171,9 +171,9 @@ void say_edits(struct writer *writer, const struct patch *patch, const struct pr
 		    count_text((int64_t)(count - MOST_EDITS)).text, plural(count - MOST_EDITS),
 		    delta_text(unshown).text);
 	if (count > 0 && prices->free_edits > 0)
-		say(writer, "; %s other edit%s no cost",
+		say(writer, "; %s other edit%s no separate price",
 		    count_text((int64_t)prices->free_edits).text,
-		    prices->free_edits == 1 ? " shows" : "s show");
+		    prices->free_edits == 1 ? " has" : "s have");
 	if (!prices->leaves_much && prices->unexplained != 0)
 		say(writer, "; %s is unexplained", delta_text(prices->unexplained).text);
 	say(writer, ".");

@@ -66,6 +66,8 @@ prints '"file": "/app/src/lex.rs", "line": 40' rust-base rust-cand -fjson
 # insert_all makes 100 more calls to hash, beside 5,000 that were made while collection was off.
 set -- testdata/pairs/toggled-base.out testdata/pairs/toggled-cand.out
 prints 'cause: insert_all +60,600' "$@"
+reports "$@" && ! grep -q 'per call  hash' out
+verdict 'uncollected calls give no cost per call'
 # If the caller runs as before, the added calls were not collected, and hash itself is slower.
 sed 's/^\* 199$/* 99/; s/^\* 603$/* 303/; s/121212/120812/; s/121209/120809/' "$2" >slower-hash
 prints 'cause: hash +60,200' "$1" slower-hash

@@ -38,7 +38,7 @@ profile cand fn=main '10 100' '11 50' cfn=hash 'calls=10 101' '11 200' '12 100' 
 patch_of '10||hash(b);' '101|h += c;|h += byte;'
 prices '11=250 0'
 prints 'now calls hash +200; own code +50' base cand --patch change.diff
-prints '1 other edit shows no cost' base cand --patch change.diff
+prints '1 other edit has no separate price' base cand --patch change.diff
 
 # The callee got dearer, and the harmless edit is on the line that calls it.
 profile cand fn=main '10 100' '11 100' cfn=hash 'calls=10 100' '11 900' fn=hash '100 80' '101 820'
@@ -74,6 +74,24 @@ patch_of '2|#define SIZE SMALL|#define SIZE LARGE' '101|p[i] = 0; /* 1 */|p[i]  
 prices '2=3000 0'
 patch_of '101|p[i] = 0; /* 1 */|p[i]  =  0; // 2'
 prices 3000
+
+# A saving in one function is no reason for a larger loss in another.
+profile cand fn=main '10 1' '30 100' cfn=fill 'calls=1 100' '30 1400' fn=fill '100 10' '101 1390'
+patch_of '10|slow(a);|fast(b);' '200|x = a;|x = b;'
+prices '10=-99 400'
+patch_of '2|#define SIZE 100|#define SIZE 140' '10|slow(a);|fast(b);'
+prices '2=400 10=-99 0'
+
+# Other compiler options change every function, also on the lines of a renamed variable.
+profile cand fn=main '10 300' '30 300' cfn=fill 'calls=1 100' '30 3000' fn=fill '100 30' '101 2970'
+patch_of '10|use(a);|use(b);'
+printf '%s\n' '--- a/Makefile' '+++ b/Makefile' '@@ -7 +7 @@' '-CFLAGS = -O2' '+CFLAGS = -O0' >>change.diff
+prices '7=2400 0'
+
+# Of two edits that look alike to the profile, one is a variable renamed in two places.
+profile cand fn=main '10 100' '30 100' cfn=fill 'calls=1 100' '30 4000' fn=fill '100 10' '101 3990'
+patch_of '99|int n;|int left;' '100|i = a;|i = b;' '101|p[n] = 0;|p[left] = 0;'
+prices '100=3000 0'
 
 # An edit makes an inlined function too large to inline: only the 500 that it adds is new.
 profile base fn=main '10 100' '100 1000' '101 1000'

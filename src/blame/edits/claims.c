@@ -127,8 +127,6 @@ static uint32_t winner_of(const struct contest *contest, const struct spot *spot
 static void share_out(struct contest *contest, uint32_t function)
 {
 	struct pricing *pricing = contest->pricing;
-	if (pricing->diff->is_ignored[function])
-		return;
 	uint32_t heaviest = weigh_edits(contest, function, false);
 	FOR_EDGES (pricing->in_function, function, i) {
 		struct spot *spot = nth_spot(pricing, i);
@@ -188,16 +186,15 @@ static void settle_libraries(struct contest *contest)
 	}
 }
 
-/* Sets what each of the program's functions has left, and returns the movement in that. */
-static double sum_unclaimed(struct pricing *pricing)
+double claims_sum_unclaimed(struct pricing *pricing)
 {
 	double movement = 0;
 	for (uint32_t function = 0; function < pricing->function_count; function++) {
 		double sum = 0;
 		FOR_EDGES (pricing->in_function, function, i)
 			sum += nth_spot(pricing, i)->blame;
-		bool counts = magnitude(sum) >= 0.5 && !pricing->diff->is_ignored[function] &&
-		              pricing_role(pricing, function) != ROLE_STARTUP;
+		bool counts =
+		        magnitude(sum) >= 0.5 && pricing_role(pricing, function) != ROLE_STARTUP;
 		pricing->unclaimed[function] = counts ? sum : 0;
 		movement += magnitude(pricing->unclaimed[function]);
 	}
@@ -221,7 +218,7 @@ void claims_settle_credible(struct pricing *pricing)
 			contest.least_credibility = least_beside_another;
 		share_out(&contest, function);
 	}
-	sum_unclaimed(pricing);
+	claims_sum_unclaimed(pricing);
 }
 
 void claims_settle_others(struct pricing *pricing)
@@ -232,13 +229,13 @@ void claims_settle_others(struct pricing *pricing)
 	                          .weights =
 	                                  NEW(pricing->arena, double, pricing->patch->edits.len)};
 	for (size_t i = 0; i < pricing->patch->edits.len; i++)
-		if (pricing->suspects[i].changes_a_number)
+		if (pricing->suspects[i].text == TEXT_NUMBER)
 			contest.least_weight = least_weight_against_a_number;
-	double left = sum_unclaimed(pricing);
+	double left = claims_sum_unclaimed(pricing);
 	for (uint32_t function = 0; function < pricing->function_count; function++) {
 		double size = magnitude(pricing->unclaimed[function]);
 		if (size >= least_of_what_is_left * left && size >= least_of_total * pricing->total)
 			share_out(&contest, function);
 	}
-	sum_unclaimed(pricing);
+	claims_sum_unclaimed(pricing);
 }

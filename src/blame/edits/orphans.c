@@ -17,6 +17,9 @@ static const double least_hold_on_a_call = 0.2;
 /* For 2 and 3: an edit is not given more than this many times the price that it has by itself. */
 static const double most_leverage = 6;
 
+/* The same, if a named constant changed too, which is likelier to act from afar. */
+static const double leverage_against_a_constant = 0.5;
+
 /* For 3: its share of all prices. */
 static const double least_lead = 0.7;
 
@@ -87,14 +90,25 @@ void orphans_follow_arguments(struct pricing *pricing)
 	}
 }
 
-static bool can_bear(const double *prices, uint32_t edit, double amount)
+static void adopt_all(struct pricing *pricing, uint32_t edit)
 {
-	return edit != NONE && most_leverage * magnitude(prices[edit]) >= magnitude(amount);
+	for (uint32_t function = 0; edit != NONE && function < pricing->function_count; function++)
+		if (pricing->unclaimed[function] != 0)
+			adopt(pricing, edit, function, 1);
+}
+
+/* `bearable` is each edit's price times its leverage. A side effect never turns a gain into a loss.
+ */
+static bool can_bear(const double *bearable, uint32_t edit, double amount)
+{
+	return edit != NONE &&
+	       magnitude(amount) <= magnitude(bearable[edit]) /
+	                                    (bearable[edit] * amount > 0 ? 1 : most_leverage);
 }
 
 /* The dearest of `edits`, in the function or at the other end of a call whose cost changed. */
 static uint32_t dearest_round(const struct pricing *pricing, uint32_t function, bool is_downward,
-                              const uint32_t *edits, const double *prices)
+                              const uint32_t *edits, const double *bearable)
 {
 	const struct adjacency *index = is_downward ? &pricing->in_function : &pricing->calls_to;
 	uint32_t dearest = edits[function];
@@ -104,13 +118,13 @@ static uint32_t dearest_round(const struct pricing *pricing, uint32_t function, 
 			continue;
 		uint32_t edit = edits[is_downward ? call->callee : call->function];
 		if (edit != NONE &&
-		    (dearest == NONE || magnitude(prices[edit]) > magnitude(prices[dearest])))
+		    (dearest == NONE || magnitude(bearable[edit]) > magnitude(bearable[dearest])))
 			dearest = edit;
 	}
 	return dearest;
 }
 
-static void follow_neighbours(struct pricing *pricing, const double *prices)
+static void follow_neighbours(struct pricing *pricing, const double *bearable)
 {
 	uint32_t *within = ids_new(pricing->arena, pricing->function_count);
 	uint32_t *next_to = ids_new(pricing->arena, pricing->function_count);
@@ -118,20 +132,21 @@ static void follow_neighbours(struct pricing *pricing, const double *prices)
 		const struct claim *claim = &pricing->claims.at[i];
 		uint32_t *edit = &within[claim->function];
 		if (claim->kind != PART_ELSEWHERE &&
-		    (*edit == NONE || magnitude(prices[claim->edit]) > magnitude(prices[*edit])))
+		    (*edit == NONE ||
+		     magnitude(bearable[claim->edit]) > magnitude(bearable[*edit])))
 			*edit = claim->edit;
 	}
 	/* Callees first, then callers. Two calls away, as a function often has a thin wrapper. */
 	for (int is_downward = 1; is_downward >= 0; is_downward--) {
 		for (uint32_t function = 0; function < pricing->function_count; function++)
 			next_to[function] =
-			        dearest_round(pricing, function, is_downward, within, prices);
+			        dearest_round(pricing, function, is_downward, within, bearable);
 		for (uint32_t function = 0; function < pricing->function_count; function++) {
 			double amount = pricing->unclaimed[function];
 			uint32_t edit = amount != 0 ? dearest_round(pricing, function, is_downward,
-			                                            next_to, prices)
+			                                            next_to, bearable)
 			                            : NONE;
-			if (can_bear(prices, edit, amount))
+			if (can_bear(bearable, edit, amount))
 				adopt(pricing, edit, function, 1);
 		}
 	}
@@ -158,8 +173,8 @@ static uint32_t last_edit_standing(const struct pricing *pricing)
 	for (uint32_t edit = 0; edit < pricing->patch->edits.len; edit++) {
 		const struct suspect *suspect = &pricing->suspects[edit];
 		with_code += suspect->credibility > 0;
-		with_numbers += suspect->changes_a_number;
-		if (suspect->changes_a_number || (suspect->credibility > 0 && found == NONE))
+		with_numbers += suspect->text == TEXT_NUMBER;
+		if (suspect->text == TEXT_NUMBER || (suspect->credibility > 0 && found == NONE))
 			found = edit;
 	}
 	return with_code == 1 || with_numbers == 1 ? found : NONE;
@@ -167,20 +182,44 @@ static uint32_t last_edit_standing(const struct pricing *pricing)
 
 void orphans_place_rest(struct pricing *pricing)
 {
-	double *prices = NEW(pricing->arena, double, pricing->patch->edits.len);
-	for (size_t edit = 0; edit < pricing->patch->edits.len; edit++)
-		prices[edit] = pricing->suspects[edit].price;
-	follow_neighbours(pricing, prices);
+	double *bearable = NEW(pricing->arena, double, pricing->patch->edits.len);
+	uint32_t last = last_edit_standing(pricing);
+	bool has_rival = last != NONE && !pricing->suspects[last].has_cost;
+	for (uint32_t edit = 0; edit < pricing->patch->edits.len; edit++)
+		bearable[edit] =
+		        pricing->suspects[edit].price *
+		        (has_rival && edit != last ? leverage_against_a_constant : most_leverage);
+	follow_neighbours(pricing, bearable);
 
 	double left = 0;
 	for (uint32_t function = 0; function < pricing->function_count; function++)
 		left += pricing->unclaimed[function];
 	uint32_t edit = leading_edit(pricing);
-	if (!can_bear(prices, edit, left)) {
-		bool is_large = magnitude(left) >= least_for_elimination * pricing->total;
-		edit = pricing->eliminated_to = is_large ? last_edit_standing(pricing) : NONE;
+	if (!can_bear(bearable, edit, left))
+		edit = pricing->eliminated_to =
+		        magnitude(left) >= least_for_elimination * pricing->total ? last : NONE;
+	adopt_all(pricing, edit);
+}
+
+bool orphans_blame_the_build(struct pricing *pricing)
+{
+	uint32_t edit = 0;
+	while (edit < pricing->patch->edits.len && pricing->suspects[edit].text != TEXT_BUILD)
+		edit++;
+	if (edit == pricing->patch->edits.len)
+		return false;
+	size_t functions = 0;
+	size_t changed = 0;
+	claims_sum_unclaimed(pricing);
+	for (uint32_t function = 0; function < pricing->function_count; function++) {
+		const bool *is_listed = pricing->diff->matching.functions.at[function].is_listed;
+		bool counts = is_listed[BASE] && is_listed[CAND] &&
+		              pricing_role(pricing, function) == ROLE_PROGRAM;
+		functions += counts;
+		changed += counts && pricing->unclaimed[function] != 0;
 	}
-	for (uint32_t function = 0; edit != NONE && function < pricing->function_count; function++)
-		if (pricing->unclaimed[function] != 0)
-			adopt(pricing, edit, function, 1);
+	if (2 * changed <= functions)
+		return false;
+	adopt_all(pricing, pricing->eliminated_to = edit);
+	return true;
 }

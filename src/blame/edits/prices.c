@@ -228,11 +228,14 @@ struct prices edits_price(struct arena *arena, const struct diff *diff)
 	spots_join(&pricing);
 	suspects_judge(&pricing);
 	nearby_find_signatures(&pricing);
-	claims_settle_credible(&pricing);
-	orphans_follow_arguments(&pricing);
-	claims_settle_others(&pricing);
-	if (diff->graph != NULL) /* without one, an edit has only the price of its own code */
-		orphans_place_rest(&pricing);
+	if (!orphans_blame_the_build(&pricing)) {
+		claims_settle_credible(&pricing);
+		orphans_follow_arguments(&pricing);
+		claims_settle_others(&pricing);
+		if (diff->graph !=
+		    NULL) /* without one, an edit has only the price of its own code */
+			orphans_place_rest(&pricing);
+	}
 	gather_edits(arena, &pricing, &prices);
 	find_origins(arena, &pricing, &prices);
 	arena_free(&scratch);

@@ -29,12 +29,23 @@ struct spot {
 	double blame;  /* the change that arose here */
 };
 
+enum text_change {
+	TEXT_SAME_CODE,  /* only comments and spacing differ */
+	TEXT_REARRANGED, /* only parentheses, the order of words, or a variable's name */
+	TEXT_REWORDED,   /* words were replaced one for one */
+	TEXT_LENGTH,     /* words were added or removed */
+	TEXT_LINES,      /* lines were */
+	TEXT_CALLS,      /* calls were */
+	TEXT_BUILD,      /* a compiler's options, in a build file */
+	TEXT_NUMBER      /* a constant changed */
+};
+
 /* What the patch and the profiles say of one edit. */
 struct suspect {
 	double credibility; /* from 0, for a comment, to 1, for code that plainly runs differently
 	                     */
 	bool has_cost;      /* on its own lines, on either side */
-	bool changes_a_number;
+	enum text_change text;
 	bool calls_dissolved; /* on one side only, so the call itself is cost that comes or goes */
 	double price;
 };
@@ -144,22 +155,20 @@ size_t nearby_edits(const struct pricing *pricing, const struct spot *spot,
 
 void claims_settle_credible(struct pricing *pricing);
 void claims_settle_others(struct pricing *pricing);
+
+/* Sets what each of the program's functions has left, and returns the movement in that. */
+double claims_sum_unclaimed(struct pricing *pricing);
 void claims_add(struct pricing *pricing, struct claim claim);
 
+/* Gives all blame to an edit of the compiler's options, if it changed most functions. */
+bool orphans_blame_the_build(struct pricing *pricing);
 void orphans_follow_arguments(struct pricing *pricing);
 void orphans_place_rest(struct pricing *pricing);
 
-enum text_change {
-	TEXT_SAME_CODE,  /* only comments and spacing differ */
-	TEXT_REARRANGED, /* only parentheses, and the order of words */
-	TEXT_REWORDED,   /* words were replaced one for one */
-	TEXT_LENGTH,     /* words were added or removed */
-	TEXT_LINES,      /* lines were */
-	TEXT_CALLS,      /* calls were */
-	TEXT_NUMBER      /* a constant changed */
-};
-
 /* source_text.c. `has_cost` says that the edit's lines cannot lie inside a comment. */
 enum text_change text_change_of(const struct patch *patch, const struct edit *edit, bool has_cost);
+
+/* How often the edit puts one name for another, if that is all it does. `words` gets the two. */
+size_t text_substitution(const struct patch *patch, const struct edit *edit, struct buf *words);
 
 #endif

@@ -93,26 +93,55 @@ static struct digest digest_of(struct lexer lexer)
 	return digest;
 }
 
-enum text_change text_change_of(const struct patch *patch, const struct edit *edit, bool has_cost)
+static struct str path_of(const struct patch *patch, const struct edit *edit)
 {
-	static const char *const prose[] = {"md", "rst", "adoc", "1", "5", NULL};
+	const struct str *paths = patch->files.at[edit->file].paths;
+	return paths[paths[CAND].len > 0 ? CAND : BASE];
+}
+
+static struct lexer lexer_of(const struct patch *patch, const struct edit *edit, enum side side)
+{
 	static const char *const like_c[] = {"c",   "h",   "cc",    "cpp", "cxx", "hh",
 	                                     "hpp", "hxx", "inc",   "inl", "rs",  "zig",
 	                                     "go",  "php", "swift", NULL};
-	const struct str *paths = patch->files.at[edit->file].paths;
-	struct str path = paths[paths[CAND].len > 0 ? CAND : BASE];
-	if (has_extension(path, prose))
+	const struct str *first = edit->count[side] > 0 ? &patch->lines.at[edit->text[side]] : NULL;
+	return (struct lexer){.line = first,
+	                      .end = first != NULL ? first + edit->count[side] : NULL,
+	                      .has_comments = has_extension(path_of(patch, edit), like_c)};
+}
+
+static bool sets_compiler_options(const struct patch *patch, const struct edit *edit)
+{
+	static const char *const names[] = {"Makefile",       "makefile",    "GNUmakefile",
+	                                    "CMakeLists.txt", "meson.build", NULL};
+	static const char *const extensions[] = {"mk", "cmake", "toml", "sh", NULL};
+	static const char *const signs[] = {
+	        "-O", "FLAGS", "opt-level", "lto", "codegen-units", "BUILD_TYPE", "buildtype"};
+	struct str path = path_of(patch, edit);
+	if (!str_is_any(str_basename(path), names) && !has_extension(path, extensions))
+		return false;
+	for (enum side side = BASE; side < SIDES; side++)
+		for (size_t line = 0; line < edit->count[side]; line++)
+			for (size_t i = 0; i < LENGTH(signs); i++)
+				if (str_has(patch->lines.at[edit->text[side] + line], signs[i]))
+					return true;
+	return false;
+}
+
+enum text_change text_change_of(const struct patch *patch, const struct edit *edit, bool has_cost)
+{
+	static const char *const prose[] = {"md", "rst", "adoc", "1", "5", NULL};
+	if (has_extension(path_of(patch, edit), prose))
 		return TEXT_SAME_CODE;
-	bool is_like_c = has_extension(path, like_c);
-	struct digest sides[SIDES] = {{0}, {0}};
+	if (sets_compiler_options(patch, edit))
+		return TEXT_BUILD;
+	bool is_like_c = false;
+	struct digest sides[SIDES];
 	for (enum side side = BASE; side < SIDES; side++) {
-		if (edit->count[side] == 0)
-			continue;
-		const struct str *first = &patch->lines.at[edit->text[side]];
-		sides[side] = digest_of((struct lexer){.line = first,
-		                                       .end = first + edit->count[side],
-		                                       .has_comments = is_like_c,
-		                                       .trusts_stars = is_like_c && !has_cost});
+		struct lexer lexer = lexer_of(patch, edit, side);
+		is_like_c = lexer.has_comments;
+		lexer.trusts_stars = is_like_c && !has_cost;
+		sides[side] = digest_of(lexer);
 	}
 	if (!is_like_c) /* spacing may be code, as in Python, and a number a version */
 		return sides[BASE].length + sides[CAND].length == 0 ? TEXT_SAME_CODE
@@ -128,4 +157,30 @@ enum text_change text_change_of(const struct patch *patch, const struct edit *ed
 	if (sides[BASE].constants != sides[CAND].constants)
 		return TEXT_NUMBER;
 	return sides[BASE].length == sides[CAND].length ? TEXT_REWORDED : TEXT_LENGTH;
+}
+
+size_t text_substitution(const struct patch *patch, const struct edit *edit, struct buf *words)
+{
+	struct lexer base = lexer_of(patch, edit, BASE);
+	struct lexer cand = lexer_of(patch, edit, CAND);
+	struct str first[SIDES] = {{0}, {0}};
+	size_t count = 0;
+	for (struct str old; (old = next_token(&base)).len > 0;) {
+		struct str new = next_token(&cand);
+		if (str_equal(old, new))
+			continue;
+		/* Another type, constant or function is no mere new name for a variable. */
+		if (!is_lower(old.ptr[0]) || !is_lower(str_at(new, 0)) ||
+		    str_starts(base.rest, "(") ||
+		    (count > 0 && !(str_equal(old, first[BASE]) && str_equal(new, first[CAND]))))
+			return 0;
+		first[BASE] = old;
+		first[CAND] = new;
+		count++;
+	}
+	words->len = 0;
+	if (count > 0)
+		buf_printf(words, "%u %.*s %.*s", (unsigned)edit->file, STR_ARG(first[BASE]),
+		           STR_ARG(first[CAND]));
+	return next_token(&cand).len == 0 ? count : 0;
 }

@@ -188,11 +188,32 @@ static void credit_changed_inlining(struct pricing *pricing, const struct costs 
 	}
 }
 
+/* By edit. A name that is replaced in the same way twice in a file has been renamed. */
+static bool *find_renames(const struct pricing *pricing)
+{
+	size_t count = pricing->patch->edits.len;
+	struct names pairs = {.arena = pricing->arena};
+	struct buf words = {.arena = pricing->arena};
+	uint32_t *pair_of = ids_new(pricing->arena, count);
+	size_t *uses = NEW(pricing->arena, size_t, count);
+	for (size_t i = 0; i < count; i++) {
+		size_t times =
+		        text_substitution(pricing->patch, &pricing->patch->edits.at[i], &words);
+		if (times > 0)
+			uses[pair_of[i] = names_add(&pairs, buf_str(&words))] += times;
+	}
+	bool *is_rename = NEW(pricing->arena, bool, count);
+	for (size_t i = 0; i < count; i++)
+		is_rename[i] = pair_of[i] != NONE && uses[pair_of[i]] > 1;
+	return is_rename;
+}
+
 void suspects_judge(struct pricing *pricing)
 {
 	const struct patch *patch = pricing->patch;
 	pricing->contacts = (struct tuples){.arena = pricing->arena, .width = 2};
 	struct costs costs = sum_costs(pricing);
+	const bool *is_rename = find_renames(pricing);
 	for (size_t i = 0, below = 0; i < patch->edits.len; i++) {
 		const struct edit *edit = &patch->edits.at[i];
 		const struct line_cost place = {.patch_file = edit->file,
@@ -204,7 +225,8 @@ void suspects_judge(struct pricing *pricing)
 		enum text_change text = text_change_of(patch, edit, suspect->has_cost);
 		if (text == TEXT_SAME_CODE)
 			continue;
-		suspect->changes_a_number = text == TEXT_NUMBER;
+		suspect->text = text =
+		        text == TEXT_REWORDED && is_rename[i] ? TEXT_REARRANGED : text;
 		double by_cost = credibility_by_cost(&costs, below, edit, &costs.edits[i]);
 		if (suspect->calls_dissolved && by_cost > if_at_a_fork)
 			by_cost = if_at_a_fork;
