@@ -1,98 +1,25 @@
 /*
- * People bring their patterns from cg_diff, which has Perl's. They are translated to POSIX, which
- * libc can match; what cannot be translated is refused, not taken for something else.
+ * Searches and rewrites with libc's regular expressions, in time that follows the text's length.
+ *
+ * regexec tries each start in turn, and from each may scan to the end: on a name of 100 KB,
+ * `std::.*alloc` takes seconds to find nothing. Anchored as `^.*(std::.*alloc)`, it is one pass. So
+ * that form says whether there is a match, and the plain one is run only to find out where.
  */
 #include "pattern.h"
 
 #include "capacity.h"
+#include "pattern_syntax.h"
 
 enum {
-	GROUPS = 10
+	GROUPS = 10,
+	SHORT_TEXT = 200
 };
-
-static const char *class_members(char letter)
-{
-	switch (letter | 0x20) {
-	case 'd':
-		return "0-9";
-	case 'w':
-		return "A-Za-z0-9_";
-	case 's':
-		return " \t";
-	default:
-		return NULL;
-	}
-}
-
-/* Copies [...] from the start of `source`, and returns how much of it that took. */
-static size_t translate_bracket(struct buf *out, struct str source)
-{
-	size_t first = str_at(source, 1) == '^' ? 2 : 1;
-	buf_add(out, str_head(source, first));
-	/* POSIX has no escapes in here, and gives ] and - their plain meaning by position. */
-	size_t members_at = out->len;
-	bool has_bracket = false;
-	bool has_dash = false;
-	size_t i = first;
-	for (; i < source.len && (i == first || source.ptr[i] != ']'); i++) {
-		struct str rest = str_skip(source, i);
-		char next = str_at(rest, 1);
-		if (str_starts(rest, "[:") && str_has(rest, ":]")) {
-			size_t size = str_find(rest, ":]") + 2;
-			buf_add(out, str_head(rest, size));
-			i += size - 1;
-		} else if (rest.ptr[0] != '\\') {
-			buf_add_byte(out, rest.ptr[0]);
-		} else if (i++, is_lower(next) && class_members(next) != NULL) {
-			buf_add_text(out, class_members(next));
-		} else if (next == ']' || next == '-') {
-			*(next == ']' ? &has_bracket : &has_dash) = true;
-		} else {
-			buf_add_byte(out, next);
-		}
-	}
-	if (has_bracket) {
-		buf_add_byte(out, ']');
-		memmove(out->ptr + members_at + 1, out->ptr + members_at,
-		        out->len - members_at - 1);
-		out->ptr[members_at] = ']';
-	}
-	buf_add_text(out, has_dash ? "-" : "");
-	buf_add(out, str_slice(source, i, i + 1));
-	return i + 1;
-}
-
-/* Returns what POSIX cannot express, and would take for something else; or NULL. */
-static const char *translate(struct buf *out, struct str source)
-{
-	while (source.len > 0) {
-		char c = source.ptr[0];
-		char next = str_at(source, 1);
-		size_t taken = c == '\\' ? 2 : 1;
-		if (c == '[')
-			taken = translate_bracket(out, source);
-		else if (c == '(' && next == '?')
-			return "(?...) groups are not supported";
-		else if (is_one_of(c, "*+?") && next == '?')
-			return "lazy repeats such as *? are not supported";
-		else if (c == '\\' && is_alpha(next) && class_members(next) != NULL)
-			buf_printf(out, "[%s%s]", is_upper(next) ? "^" : "", class_members(next));
-		else if (c == '\\' && is_alpha(next) && next != 'b')
-			return "the only letter escapes are \\d, \\w, \\s, their capitals, and \\b";
-		else if (c == '\\' && is_one_of(next, "<>`'")) /* plain in Perl, anchors in glibc */
-			buf_add_byte(out, next);
-		else
-			buf_add(out, str_head(source, taken));
-		source = str_skip(source, taken);
-	}
-	return NULL;
-}
 
 static bool compile(pattern_list *list, struct pattern pattern, struct str expression, int flags,
                     const char *option, struct diag *diag)
 {
 	struct buf posix = {.arena = diag->arena};
-	const char *problem = translate(&posix, expression);
+	const char *problem = pattern_translate(&posix, expression);
 	if (problem != NULL)
 		return fail(diag, "%s '%s': %s", option, pattern.source, problem);
 	pattern.regex = NEW(diag->arena, regex_t, 1);
@@ -102,6 +29,15 @@ static bool compile(pattern_list *list, struct pattern pattern, struct str expre
 		regerror(code, pattern.regex, reason, sizeof reason);
 		return fail(diag, "%s '%s': %s", option, pattern.source, reason);
 	}
+	struct buf anchored = {.arena = diag->arena};
+	buf_printf(&anchored, "^.*(%s)", posix.ptr);
+	pattern.one_pass = NEW(diag->arena, regex_t, 1);
+	/* One that is anchored already is faster as it is. */
+	if ((posix.ptr[0] == '^' && !str_has(buf_str(&posix), "|")) ||
+	    !pattern_can_be_grouped(buf_str(&posix)) ||
+	    regcomp(pattern.one_pass, buf_terminated(&anchored),
+	            REG_EXTENDED | REG_NOSUB | flags) != 0)
+		pattern.one_pass = NULL;
 	VEC_PUSH(diag->arena, *list, pattern);
 	return true;
 }
@@ -182,21 +118,45 @@ bool pattern_add_rewrite(pattern_list *list, const char *source, const char *opt
 
 void patterns_free(pattern_list *list)
 {
-	while (list->len > 0)
-		regfree(list->at[--list->len].regex);
+	while (list->len > 0) {
+		const struct pattern *pattern = &list->at[--list->len];
+		regfree(pattern->regex);
+		if (pattern->one_pass != NULL)
+			regfree(pattern->one_pass);
+	}
 }
 
-static bool search(const struct pattern *pattern, const char *text, regmatch_t *groups, int flags)
+/* `groups` has room for GROUPS, but only `wanted` are filled. */
+static bool search(const regex_t *regex, struct str text, size_t wanted, regmatch_t *groups,
+                   int flags)
 {
-	int code = regexec(pattern->regex, text, groups != NULL ? GROUPS : 0, groups, flags);
+#ifdef REG_STARTEND /* spares a strlen of all the rest, for each match of many */
+	groups[0] = (regmatch_t){0, (regoff_t)text.len};
+	flags |= REG_STARTEND;
+#endif
+	int code = regexec(regex, text.ptr, wanted, groups, flags);
 	if (code != 0 && code != REG_NOMATCH)
 		out_of_memory();
 	return code == 0;
 }
 
+/* On a short text, skipping to the bytes that can start a match is faster than one whole pass. */
+static const regex_t *fastest_for(const struct pattern *pattern, struct str text)
+{
+	return pattern->one_pass != NULL && text.len > SHORT_TEXT ? pattern->one_pass
+	                                                          : pattern->regex;
+}
+
 bool pattern_matches(const struct pattern *pattern, struct str text)
 {
-	return search(pattern, text.ptr, NULL, 0);
+	regmatch_t groups[GROUPS];
+	return search(fastest_for(pattern, text), text, 0, groups, 0);
+}
+
+static bool find(const struct pattern *pattern, struct str text, regmatch_t *groups, int flags)
+{
+	return (fastest_for(pattern, text) == pattern->regex || pattern_matches(pattern, text)) &&
+	       search(pattern->regex, text, GROUPS, groups, flags);
 }
 
 static void add_replacement(struct buf *out, struct str replacement, struct str subject,
@@ -215,7 +175,7 @@ static void add_replacement(struct buf *out, struct str replacement, struct str 
 static void rewrite(const struct pattern *pattern, struct str rest, struct buf *out)
 {
 	regmatch_t groups[GROUPS];
-	for (int flags = 0; out->len < MAX_NAME_BYTES && search(pattern, rest.ptr, groups, flags);
+	for (int flags = 0; out->len < MAX_NAME_BYTES && find(pattern, rest, groups, flags);
 	     flags = REG_NOTBOL) {
 		size_t from = (size_t)groups[0].rm_so;
 		size_t to = (size_t)groups[0].rm_eo;

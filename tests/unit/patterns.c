@@ -1,8 +1,41 @@
 /* The expected values are what Perl's s/// gives. */
 #include "check.h"
 
+/* A long text takes another way through the matcher, which must agree with the short one's. */
+static void test_long_texts(void)
+{
+	static const struct {
+		const char *search, *ending;
+		bool matches;
+	} cases[] = {{"std::.*alloc", "alloc", true},
+	             {"std::.*alloc", "", false},
+	             {"^x|end$", "end", true},
+	             {"^x|end$", "endx", false},
+	             {"(z)\\1", "zz", true},
+	             {"(z)\\1", "zy", false},
+	             {"f)x|g", "f)x", true},
+	             {"f)x|g", "fx", false},
+	             {"[)]y", ")y", true},
+	             {"\\bnew", "renew", false}};
+	for (size_t i = 0; i < LENGTH(cases); i++) {
+		struct diag diag = {.arena = &test_arena};
+		pattern_list list = {0};
+		struct buf text = text_new();
+		buf_repeat(&text, "std::a, ", 100);
+		buf_add_text(&text, cases[i].ending);
+		buf_terminated(&text);
+		/* Not every libc takes a stray ) or a back-reference. */
+		bool is_taken = pattern_add_search(&list, cases[i].search, "option", &diag);
+		check(is_taken ? pattern_matches(&list.at[0], buf_str(&text)) == cases[i].matches
+		               : strpbrk(cases[i].search, ")") != NULL,
+		      "%s on a long text that ends in '%s'", cases[i].search, cases[i].ending);
+		patterns_free(&list);
+	}
+}
+
 void test_patterns(void)
 {
+	test_long_texts();
 	static const struct {
 		const char *rewrite, *text, *result;
 	} cases[] = {
@@ -18,6 +51,17 @@ void test_patterns(void)
 	        {"s/[\\d\\-\\]]+/N/g", "a[1-2]b", "a[Nb"},
 	        {"s/[^[:digit:]]\\s\\D//", "1a b2", "12"},
 	        {"s/[\\.\\-]/_/g", "a.b-c", "a_b_c"},
+	        {"s/[\\^x]/_/g", "a^x", "a__"},
+	        {"s/[\\^]/_/g", "a^x", "a_x"},
+	        {"s/[\\^\\-]/_/g", "a^-", "a__"},
+	        {"s/[^\\^]/_/g", "a^x", "_^_"},
+	        {"s/[\\S]+/_/g", "a\xc3\xa9 S", "_ _"},
+	        {"s/[^\\W_]/x/g", "a_-1", "x_-x"},
+	        {"s/[\\w-x]/_/g", "a-`", "__`"},
+	        {"s/[\\[.]/_/g", "a[.]", "a__]"},
+	        {"s/[\\[-\\]]/_/g", "Z[\\]^", "Z___^"},
+	        {"s/[]a]/_/g", "a]b", "__b"},
+	        {"s/[\\t]/_/g", "t\t", "t_"},
 	        {"s/\\<T\\>//", "f<T>", "f"},
 	};
 	for (size_t i = 0; i < LENGTH(cases); i++) {
@@ -32,9 +76,10 @@ void test_patterns(void)
 		           cases[i].rewrite);
 		patterns_free(&list);
 	}
-	static const char *const wrong[] = {
-	        "a/b/c/", "sxaxbx",  "s/a",       "s/[a/b/",  "s/a/b",    "s//b/",    "s/a/b/x",
-	        "s/(/b/", "s/a/$1/", "s/(?:a)//", "s/a+?/b/", "s/\\pL//", "s/[[:]/_/"};
+	static const char *const wrong[] = {"a/b/c/",     "sxaxbx",    "s/a",      "s/[a/b/",
+	                                    "s/a/b",      "s//b/",     "s/a/b/x",  "s/(/b/",
+	                                    "s/a/$1/",    "s/(?:a)//", "s/a+?/b/", "s/\\pL//",
+	                                    "s/[\\b]/_/", "s/[z-a]/_/"};
 	for (size_t i = 0; i < LENGTH(wrong); i++) {
 		struct diag diag = {.arena = &test_arena};
 		pattern_list list = {0};

@@ -1,0 +1,13 @@
+/* Perl's regular expressions, as far as POSIX can express them. */
+#ifndef CGDELTA_BASE_PATTERN_SYNTAX_H
+#define CGDELTA_BASE_PATTERN_SYNTAX_H
+
+#include "buf.h"
+
+/* Appends the POSIX form. Returns what cannot be translated, or NULL. */
+const char *pattern_translate(struct buf *out, struct str source);
+
+/* Whether a POSIX expression means the same inside a group of parentheses. */
+bool pattern_can_be_grouped(struct str posix);
+
+#endif
