@@ -1,6 +1,7 @@
 /*
  * Internal. A stream of bytes from a file or a pipe, as UTF-8 with plain newlines, whatever its
- * encoding and line ends were. It is read a chunk at a time, and knows no format's grammar.
+ * encoding and line ends were, and unpacked if it was gzip. It is read a chunk at a time, and knows
+ * no format's grammar.
  */
 #ifndef CGDELTA_IO_H
 #define CGDELTA_IO_H
@@ -43,6 +44,7 @@ struct stream {
 	bool at_end; /* the window holds all that is left */
 
 	/* Decided from the first chunk. */
+	struct gzip *gzip; /* or NULL */
 	enum content content;
 	const struct compression *compression; /* for CONTENT_COMPRESSED */
 	enum encoding encoding;
@@ -51,6 +53,7 @@ struct stream {
 	/* Carried from one chunk to the next. */
 	struct buf undecoded;
 	bool after_return;
+	struct diag packed_diag; /* a failure to unpack, which waits for stream_finish() */
 };
 
 /* Reads the first chunk. A failure, here or later, goes to `diag` and looks like the end. */
@@ -59,6 +62,12 @@ void stream_open(struct stream *stream, struct arena *arena, const struct input 
 
 /* Adds a chunk to what is unused, which may move. False once there is no more. */
 bool stream_refill(struct stream *stream);
+
+/*
+ * Every reader ends with this, even after an error. It verifies a gzip file to its end, and returns
+ * false if that fails. Damage then replaces the error in the diag.
+ */
+bool stream_finish(struct stream *stream);
 
 static inline struct str stream_unused(const struct stream *stream)
 {

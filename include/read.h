@@ -26,7 +26,7 @@ enum read_result {
 	READ_BROKEN,
 	READ_NO_PROFILE,
 	READ_EMPTY,
-	READ_COMPRESSED
+	READ_COMPRESSED /* and we cannot unpack enough of it to see a profile */
 };
 
 /* An input that holds exactly one side. */

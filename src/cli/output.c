@@ -1,13 +1,27 @@
 /* All writing to the two standard streams. */
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "cli.h"
 
+/*
+ * A file that we open would take a closed stream's number, and the report would go into it. So we
+ * put something there that is open the wrong way round, and fails each use as a closed one does.
+ */
+static void occupy_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 &&
+		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+			open("/", O_RDONLY);
+}
+
 void output_prepare(void)
 {
+	occupy_closed_streams();
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }

@@ -6,6 +6,7 @@
 #include "suite.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include "cli.h"
 
@@ -13,7 +14,8 @@ struct job {
 	struct str name;
 	const struct file *files[SIDES]; /* one may be NULL */
 	enum read_result results[SIDES];
-	struct diag diag; /* its error and warnings */
+	struct diag diag;      /* its error and warnings */
+	struct str why_unread; /* if it holds no profile */
 	uint64_t section_at;
 };
 
@@ -46,14 +48,7 @@ static bool list_jobs(struct run *run)
 		struct job job = {.files = {order <= 0 ? &files[BASE].at[base++] : NULL,
 		                            order >= 0 ? &files[CAND].at[cand++] : NULL},
 		                  .diag.arena = run->diag->arena};
-		const struct file *file = job.files[order <= 0 ? BASE : CAND];
-		if (order != 0 && file->namesake != NULL)
-			return fail(
-			        run->diag,
-			        "%s and %s differ only in a process id, so it is ambiguous which "
-			        "to pair; remove one, or name each with --callgrind-out-file",
-			        file->path, file->namesake);
-		job.name = file->name;
+		job.name = job.files[order <= 0 ? BASE : CAND]->name;
 		VEC_PUSH(run->diag->arena, run->jobs, job);
 	}
 	return true;
@@ -79,7 +74,9 @@ static enum read_result read_file(struct reader *reader, const struct file *file
 	if (file != NULL && file->is_regular)
 		return input_read(reader, file->path, side);
 	if (file != NULL)
-		fail(reader->diag, "%s: not a regular file", file->path);
+		fail(reader->diag, "%s: %s", file->path,
+		     access(file->path, F_OK) == 0 ? "not a regular file"
+		                                   : "a link that leads nowhere");
 	return READ_NO_PROFILE;
 }
 
@@ -124,6 +121,8 @@ static void do_job(struct run *run, struct job *job)
 		keep_report(run, job, &report, buf_str(&section));
 	if (has_report || (diag.failed && has_a_profile(job)))
 		diag_append(&job->diag, &diag, buf_str(&prefix));
+	else
+		job->why_unread = arena_copy(run->diag->arena, diag.failed ? diag.error : STR(""));
 	run->has_failed |= job->diag.failed;
 	pthread_mutex_unlock(&run->lock);
 	arena_free(&arena);
@@ -143,20 +142,50 @@ static void *work(void *argument)
 	}
 }
 
-static void skip(struct run *run, struct str name, enum read_result base, enum read_result cand)
+static const struct file *any_file(const struct job *job)
 {
-	bool is_compressed = base == READ_COMPRESSED || cand == READ_COMPRESSED;
-	VEC_PUSH(run->diag->arena, run->suite.skipped, name);
+	return job->files[job->files[BASE] != NULL ? BASE : CAND];
+}
+
+/* Logs and notes may have namesakes, as nothing depends on how they pair. */
+static void check_namesakes(struct run *run, const struct job *job)
+{
+	const struct file *file = any_file(job);
+	if (!is_paired(job) && file->namesake != NULL && has_a_profile(job))
+		fail(run->diag,
+		     "%s and %s differ only in a process id or '.gz', so it is ambiguous which to "
+		     "pair; remove one, or name each with --callgrind-out-file",
+		     file->path, file->namesake);
+}
+
+/* With --separate-threads, Callgrind leaves its main file empty. The threads' sort just after it.
+ */
+static bool is_left_empty_for_threads(const struct run *run, const struct job *job)
+{
+	for (enum side side = BASE; side < SIDES; side++)
+		if (job->files[side] != NULL && job->results[side] != READ_EMPTY)
+			return false;
+	const struct job *end = run->jobs.at + run->jobs.len;
+	for (const struct job *next = job + 1;
+	     next < end && str_equal(str_head(next->name, job->name.len), job->name); next++)
+		if (has_a_profile(next) && is_thread_of(next->name, job->name))
+			return true;
+	return false;
+}
+
+static void skip(struct run *run, const struct job *job)
+{
+	const enum read_result *results = job->results;
+	VEC_PUSH(run->diag->arena, run->suite.skipped, job->name);
 	/* A benchmark that always dies before its dump would otherwise never be missed. */
-	if (str_has(str_basename(name), "grind.out") &&
-	    (is_compressed || base == READ_EMPTY || cand == READ_EMPTY))
+	if (is_named_like_a_profile(any_file(job)) && !is_left_empty_for_threads(run, job))
 		warning_add(run->diag, WARN_BENCHMARK_SKIPPED,
-		            "%.*s is named like a profile, but is %s", STR_ARG(name),
-		            is_compressed ? "compressed; unpack it" : "empty");
-	else if (is_compressed)
+		            "%.*s is named like a profile, but cannot be read (%.*s)",
+		            STR_ARG(job->name), (int)job->why_unread.len, job->why_unread.ptr);
+	else if (results[BASE] == READ_COMPRESSED || results[CAND] == READ_COMPRESSED)
 		warning_add(run->diag, WARN_COMPRESSED_SKIPPED,
-		            "%.*s is compressed, and was skipped; unpack it if it is a profile",
-		            STR_ARG(name));
+		            "%s is compressed, and was skipped; unpack it if it is a profile",
+		            any_file(job)->path);
 }
 
 static void add_unpaired(struct run *run, struct str name, enum side side)
@@ -177,11 +206,12 @@ static bool do_jobs(struct run *run)
 	progress_wipe();
 	for (size_t i = 0; i < run->jobs.len; i++) {
 		const struct job *job = &run->jobs.at[i];
+		check_namesakes(run, job);
 		diag_append(run->diag, &job->diag, STR(""));
 		if (run->diag->failed)
 			return false;
 		if (!has_a_profile(job))
-			skip(run, job->name, job->results[BASE], job->results[CAND]);
+			skip(run, job);
 		else if (!is_paired(job))
 			add_unpaired(run, job->name, job->files[BASE] != NULL ? BASE : CAND);
 	}

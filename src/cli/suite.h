@@ -7,9 +7,9 @@
 #include "diag.h"
 
 struct file {
-	struct str name; /* the relative path, without a process id */
+	struct str name; /* the relative path, without a process id or ".gz" */
 	const char *path;
-	/* Another file that differs only in that id, so that both keep theirs; or NULL. */
+	/* Another file that differs only in those, so that both keep theirs; or NULL. */
 	const char *namesake;
 	bool is_regular; /* a pipe or a device could block for ever, so it is never opened */
 };
@@ -18,6 +18,12 @@ typedef VEC(struct file) file_list;
 
 /* walk.c: the files below a directory, sorted by name. */
 bool walk_directory(const char *root, file_list *files, struct diag *diag);
+
+/* file_names.c: whether a file that holds no profile was meant to. */
+bool is_named_like_a_profile(const struct file *file);
+
+/* Whether `name` is that of a thread's file, from the run whose main file is `main_name`. */
+bool is_thread_of(struct str name, struct str main_name);
 
 /* spool.c. Start one as {.memory.arena = arena}. */
 struct spool {

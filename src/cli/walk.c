@@ -44,6 +44,12 @@ static struct str without_process_id(struct arena *arena, struct str path)
 	return path;
 }
 
+static struct str without_gz(struct str path)
+{
+	struct str name = str_basename(path);
+	return name.len > 3 && str_ends(name, ".gz") ? str_head(path, path.len - 3) : path;
+}
+
 static bool add_path(struct walker *walker, const char *path, size_t depth)
 {
 	struct arena *arena = walker->diag->arena;
@@ -59,7 +65,8 @@ static bool add_path(struct walker *walker, const char *path, size_t depth)
 		       fail(walker->diag, "%s: deeper than the limit of %d directories", path,
 		            MAX_DIRECTORY_DEPTH);
 	}
-	struct str name = without_process_id(arena, str_from(path + walker->root_length));
+	struct str name =
+	        without_process_id(arena, without_gz(str_from(path + walker->root_length)));
 	VEC_PUSH(arena, *walker->files,
 	         (struct file){name, path, NULL, exists && S_ISREG(status.st_mode)});
 	return true;
@@ -118,19 +125,24 @@ static int compare_files(const void *left, const void *right)
 	return order != 0 ? order : strcmp(a->path, b->path);
 }
 
-static void keep_ids_of_namesakes(file_list *files, size_t root_length)
+/* Files that share a name get their process ids back, and then, if that is not enough, ".gz". */
+static void tell_namesakes_apart(file_list *files, size_t root_length)
 {
 	sort(files->at, files->len, sizeof *files->at, compare_files);
-	for (size_t i = 1; i < files->len; i++) {
-		if (str_equal(files->at[i - 1].name, files->at[i].name)) {
-			files->at[i - 1].namesake = files->at[i].path;
-			files->at[i].namesake = files->at[i - 1].path;
+	for (int round = 0; round < 2; round++) {
+		for (size_t first = 0, end = 0; first < files->len; first = end) {
+			while (end < files->len &&
+			       str_equal(files->at[first].name, files->at[end].name))
+				end++;
+			for (size_t i = first; end - first > 1 && i < end; i++) {
+				struct file *file = &files->at[i];
+				struct str whole = str_from(file->path + root_length);
+				file->name = round == 0 ? without_gz(whole) : whole;
+				file->namesake = files->at[i == first ? i + 1 : first].path;
+			}
 		}
+		sort(files->at, files->len, sizeof *files->at, compare_files);
 	}
-	for (size_t i = 0; i < files->len; i++)
-		if (files->at[i].namesake != NULL)
-			files->at[i].name = str_from(files->at[i].path + root_length);
-	sort(files->at, files->len, sizeof *files->at, compare_files);
 }
 
 bool walk_directory(const char *root, file_list *files, struct diag *diag)
@@ -150,6 +162,6 @@ bool walk_directory(const char *root, file_list *files, struct diag *diag)
 					return false;
 		}
 	}
-	keep_ids_of_namesakes(files, walker.root_length);
+	tell_namesakes_apart(files, walker.root_length);
 	return true;
 }

@@ -1,38 +1,22 @@
 /*
- * Each chunk passes through three steps: read_chunk() fetches its bytes, decode_utf16() makes them
- * UTF-8 if they are not, and unify_line_ends() leaves only "\n". The first chunk decides what the
- * last two have to do.
+ * Each chunk passes through three steps: read_chunk() fetches its bytes, unpacked if they are gzip,
+ * decode_utf16() makes them UTF-8 if they are not, and unify_line_ends() leaves only "\n". The
+ * first chunk decides what each has to do.
  */
 #include "io.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <unistd.h>
+#include "capacity.h"
+#include "gzip.h"
+#include "source.h"
 
-/*
- * The only function that touches the file, and so the place for any unpacking. It fills a whole
- * chunk even from a pipe, so that how the bytes arrive never changes the result.
- */
 static void read_chunk(struct stream *stream, struct buf *into)
 {
 	char *at = buf_reserve(into, STREAM_CHUNK);
-	size_t got = 0;
-	while (got < STREAM_CHUNK && !stream->at_end) {
-		ssize_t n = read(stream->input->fd, at + got, STREAM_CHUNK - got);
-		if (n > 0) {
-			got += (size_t)n;
-		} else if (n < 0 && (errno == EINTR || errno == EAGAIN)) {
-			poll(&(struct pollfd){.fd = stream->input->fd, .events = POLLIN}, 1, -1);
-		} else {
-			if (n < 0)
-				fail(stream->diag, "%s: %s", stream->input->path, strerror(errno));
-			stream->at_end = true;
-		}
-	}
+	size_t got = stream->gzip != NULL
+	                     ? gzip_read(stream->gzip, at, STREAM_CHUNK)
+	                     : source_read(stream->input, at, STREAM_CHUNK, stream->diag);
 	into->len += got;
-
-	if (stream->input->progress != NULL)
-		stream->input->progress(got);
+	stream->at_end = got < STREAM_CHUNK;
 }
 
 static uint32_t unit_at(const struct stream *stream, size_t at)
@@ -111,7 +95,7 @@ static const struct compression *find_compression(struct str start)
 		const char *magic;
 		struct compression compression;
 	} known[] = {
-	        {"\x1f\x8b", {"gzip", "gzip -dc"}},
+	        {GZIP_MAGIC, {"gzip twice", "gzip -dc"}},
 	        {"BZh9", {"bzip2", "bzip2 -dc"}},
 	        {"\xfd\x37zXZ", {"xz", "xz -dc"}},
 	        {"\x28\xb5\x2f\xfd", {"zstd", "zstd -dc"}},
@@ -166,9 +150,17 @@ static enum content classify(const struct stream *stream)
 void stream_open(struct stream *stream, struct arena *arena, const struct input *input,
                  struct diag *diag)
 {
-	*stream = (struct stream){
-	        .input = input, .diag = diag, .window.arena = arena, .undecoded.arena = arena};
+	*stream = (struct stream){.input = input,
+	                          .diag = diag,
+	                          .window.arena = arena,
+	                          .undecoded.arena = arena,
+	                          .packed_diag.arena = arena};
 	read_chunk(stream, &stream->window);
+	if (!diag->failed && str_starts(stream_unused(stream), GZIP_MAGIC)) {
+		stream->gzip = gzip_open(arena, input, stream_unused(stream), &stream->packed_diag);
+		stream->window.len = 0;
+		read_chunk(stream, &stream->window);
+	}
 	stream->compression = find_compression(stream_unused(stream));
 	stream->encoding = find_encoding(stream_unused(stream));
 	if (stream->encoding != ENCODING_BYTES) {
@@ -197,4 +189,23 @@ bool stream_refill(struct stream *stream)
 	}
 	unify_line_ends(stream, unused.len);
 	return true;
+}
+
+bool stream_finish(struct stream *stream)
+{
+	if (stream->gzip == NULL)
+		return true;
+	const char *path = stream->input->path;
+	if (!gzip_skip_rest(stream->gzip))
+		return fail(stream->diag, "%s: more unrelated text than the limit of %d MiB", path,
+		            MAX_SKIPPED_BYTES >> 20);
+	if (gzip_damage(stream->gzip) != NULL)
+		fail(&stream->packed_diag, "%s: the gzip file is damaged: %s", path,
+		     gzip_damage(stream->gzip));
+	if (!stream->packed_diag.failed)
+		return true;
+	/* Whatever the parser made of damaged text is a consequence, and gives way to the cause. */
+	stream->diag->failed = false;
+	diag_append(stream->diag, &stream->packed_diag, STR(""));
+	return false;
 }

@@ -62,6 +62,8 @@ static enum read_result read_input(struct reader *reader, const struct input *in
 	enum read_result result = reader->diag->failed ? READ_BROKEN : READ_OK;
 	if (result == READ_OK && found->count == 0)
 		result = refuse_content(reader->diag, &text, input->path);
+	if (!stream_finish(&text.stream))
+		result = result == READ_OK || result == READ_BROKEN ? READ_BROKEN : READ_COMPRESSED;
 	arena_free(&buffers);
 	return result;
 }

@@ -134,7 +134,7 @@ bad() { # TEXT FORMAT
 bad 'bad: the file is empty' ' \n'
 bad 'bad: the file is binary' '\177ELF\1\1\1\0\0\0\0\0\0\0'
 bad "it begins 'valgrind: no such file'" 'valgrind: no such file\n'
-bad '<(gzip -dc bad)' '\037\213\010\0\0\0'
+bad '<(bzip2 -dc bad)' 'BZh9\0\0\0'
 bad "bad:3: expected a count, found '12x'" 'events: Ir\nfn=f\n1 12x\n'
 bad 'bad:3: the line has more counts' 'events: Ir\nfn=f\n1 2 3\n'
 bad 'bad:4: expected a position' 'positions: instr line\nevents: Ir\nfn=f\n1\n'

@@ -62,8 +62,8 @@ refuses 'missing: No such file' base cand --patch missing
 refuses "base: not a unified diff" base cand --patch base
 printf '10a11\n> slow();\n' >normal
 refuses "normal:1: this is not a unified diff; make it with 'diff -ru'" base cand --patch normal
-printf '\037\213\010' >packed
-refuses 'compressed with gzip' base cand --patch packed
+printf 'BZh9' >packed
+refuses 'compressed with bzip2' base cand --patch packed
 sed '$d' one >short
 refuses 'short:6: the patch is cut short: the hunk at line 3 still lacks 1' base cand --patch short
 sed 2q one >headed

@@ -53,11 +53,11 @@ fresh
 : | tee base/tls/callgrind.out.5 >cand/tls/callgrind.out.6
 refuses 'named like a profile' base cand --fail-above 50%
 echo notes >base/tls/callgrind.out.5
-refuses 'named like a profile, but is empty' base cand --fail-above 50%
+refuses 'base/tls/callgrind.out.5: not a Callgrind' base cand --fail-above 50%
 printf '\037\213\010' >cand/tls/callgrind.out.6
-refuses 'named like a profile, but is compressed' base cand --fail-above 50%
+refuses 'named like a profile, but cannot be read' base cand --fail-above 50%
 echo notes >cand/tls/callgrind.out.6
-exits 0 base cand --fail-above 50% --strict
+refuses 'named like a profile' base cand --fail-above 50%
 fresh
 printf '\037\213\010' | tee base/logs.gz >cand/logs.gz
 warns compressed-skipped base cand --fail-above 50%

@@ -4,7 +4,7 @@
 set -eu
 build=$1 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- raw listing python names patch
+[ $# -gt 0 ] || set -- raw listing python names patch gzip
 data=testdata/dialects
 
 # Each file alone and against another, under each of the harness's sets of options in turn.
@@ -36,6 +36,10 @@ for target; do
 	patch)
 		program=patch longest=2000
 		cp testdata/patches/* "$corpus"
+		;;
+	gzip)
+		program=gzip longest=4000
+		cp testdata/gzip/*.gz "$corpus"
 		;;
 	*) echo "no such target: $target" >&2 && exit 2 ;;
 	esac

@@ -400,6 +400,7 @@ bool patch_read(struct arena *arena, const struct input *input, struct diag *dia
 		fail(diag, "%s: the file is binary, not a unified diff", input->path);
 	else if (parser.stream.content == CONTENT_TEXT)
 		read_text(&parser);
+	stream_finish(&parser.stream);
 	arena_free(&scratch);
 	return !diag->failed;
 }

@@ -1,0 +1,61 @@
+#!/bin/sh
+# Which files of a suite pair, which may be passed over, and which must stop a gate.
+. tests/support/lib.sh
+
+fresh() {
+	rm -rf base cand
+	mkdir base cand
+	raw base/sound f=100
+	raw cand/sound f=100
+}
+packed=testdata/gzip/fixed.gz
+
+for names in x.out:x.out callgrind.out.41:callgrind.out.977; do
+	fresh
+	cp $packed "base/${names%:*}.gz"
+	raw "cand/${names#*:}" f=7
+	failing prints 'FAIL: 1 of 2 benchmarks' base cand --fail-above 1
+	raw "base/${names%:*}" f=5
+	refuses 'ambiguous' base cand
+done
+fresh
+for id in 1 2; do cp $packed base/callgrind.out.$id.gz && raw cand/callgrind.out.$id f=5; done
+prints 'PASS: 3 benchmarks' base cand --fail-above 0 --strict
+fresh
+dd if=$packed of=cand/any.gz bs=36 count=1 2>/dev/null
+refuses 'cand/any.gz: the gzip file is damaged' base cand
+
+for name in callgrind.out.parse callgrind.out.json cachegrind.out.7 callgrind.parse x.out x.out.gz x.out.2 x.cg; do
+	fresh
+	echo 'version https://git-lfs.github.com/spec/v1' >cand/$name
+	refuses "cand/$name: not a Callgrind" base cand --fail-above 1%
+	cp cand/$name base
+	refuses 'named like a profile' base cand --fail-above 1%
+done
+warns benchmark-skipped base cand --fail-above 1% --allow-incomplete
+fresh
+ln -s nowhere base/x.out
+refuses 'base/x.out: a link that leads nowhere' base cand --fail-above 1%
+fresh
+printf '\0\1\2\3\4\5' | tee base/x.out >cand/x.out
+refuses 'the file is binary' base cand --fail-above 1%
+: | tee base/x.out >cand/x.out
+refuses 'the file is empty' base cand --fail-above 1%
+
+raw base/x.out-01 f=5
+raw cand/x.out-01 f=5
+for name in a.out nohup.out massif.out.7 callgrind.x.log callgrind.x.log.old callgrind.out.7.log callgrind.md \
+	callgrind.notes.txt callgrind.out.7.svg run.log; do
+	echo words | tee base/$name >cand/$name
+done
+cp testdata/gzip/zeros.gz base/run.log.gz
+printf '\177ELF\2\1\1\0\0\0' >base/bench.out
+prints 'PASS: 2 benchmarks' base cand --fail-above 1% --strict
+
+# So large a report goes through a temporary file, which must not take a closed stream's place.
+fresh
+awk 'BEGIN { print "events: Ir"; for (i = 0; i < 12000; i++) printf "fn=f%0200d\n1 1\n", i }' >base/large
+cgdelta base base -a -fjson >&- 2>err
+[ $? -eq 2 ] && grep -q 'cannot write the report' err
+verdict 'a closed standard output'
+refuses '(standard input): ' base/sound - <&-
