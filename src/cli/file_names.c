@@ -68,7 +68,7 @@ bool is_named_like_a_profile(const struct file *file)
 		return true;
 	if (is_listed(extension,
 	              "svg png pdf dot html json csv xml rst sh py pl rb c h supp conf cfg "
-	              "ini toml yml yaml sha256 md5 notes"))
+	              "ini toml yml yaml sha256 md5 notes tar tgz"))
 		return false;
 	if (str_has(name, "grind.out"))
 		return true;

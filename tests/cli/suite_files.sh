@@ -45,7 +45,7 @@ refuses 'the file is empty' base cand --fail-above 1%
 raw base/x.out-01 f=5
 raw cand/x.out-01 f=5
 for name in a.out nohup.out massif.out.7 callgrind.x.log callgrind.x.log.old callgrind.out.7.log callgrind.md \
-	callgrind.notes.txt callgrind.out.7.svg run.log; do
+	callgrind.notes.txt callgrind.out.7.svg callgrind.tar.gz run.log; do
 	echo words | tee base/$name >cand/$name
 done
 cp testdata/gzip/zeros.gz base/run.log.gz

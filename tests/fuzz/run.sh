@@ -39,7 +39,8 @@ for target; do
 		;;
 	gzip)
 		program=gzip longest=4000
-		cp testdata/gzip/*.gz "$corpus"
+		# Not the two that unpack to much, which would slow every run.
+		for kind in stored fixed fields dynamic empty; do cp testdata/gzip/$kind.gz "$corpus"; done
 		;;
 	*) echo "no such target: $target" >&2 && exit 2 ;;
 	esac
