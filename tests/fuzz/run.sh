@@ -31,7 +31,8 @@ for target; do
 	names)
 		program=names longest=1000
 		{ sed -n 's/^[^:]*%) *[^:]*://p' testdata/pairs/*.txt | sed 's/ \[\/.*//' &&
-			tr '"' '\n' <tests/unit/stable.c; } | sort -u | split -l 6 - "$corpus/seed-"
+			cut -f 1 testdata/rust-v0.tsv &&
+			cat tests/unit/stable.c tests/unit/renames.c | tr '"' '\n'; } | sort -u | split -l 6 - "$corpus/seed-"
 		;;
 	patch)
 		program=patch longest=2000
