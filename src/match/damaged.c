@@ -3,6 +3,7 @@
  * the same, and those that become equal are pooled.
  */
 #include "matcher.h"
+#include "symbol.h"
 
 /* Where the first thing that a browser would take for a tag begins, or NOT_FOUND. */
 static size_t find_tag(struct str name)
@@ -36,7 +37,39 @@ static bool has_tags(const struct matcher *matcher, enum side side)
 	return false;
 }
 
-/* A web page takes <T as Trait> for a tag and drops it. The sign is that one side has no tags. */
+/* What no demangler writes: ::encrypt, sort::, Vec>::push, or a return type with no template. */
+static bool is_scarred(struct str name)
+{
+	bool is_cxx;
+	return str_starts(name, "::") || str_ends(name, "::") || str_has(name, "::::") ||
+	       symbol_find_at_top(name, NULL) < name.len ||
+	       (symbol_path_start(name, &is_cxx) > 0 && is_cxx && !str_has(name, " thunk to "));
+}
+
+/*
+ * Whether a name that only this side has is one of the other's without its tags, and cannot have
+ * been written so: it is scarred, or is listed twice for one file.
+ */
+static bool proves_eating(const struct matcher *matcher, enum side eaten)
+{
+	const struct profile *profile = &matcher->pair->profiles[eaten];
+	for (size_t i = 0; i < profile->entries.len; i++) {
+		uint32_t symbol = matcher->facts[eaten][i].symbol;
+		struct str name = symbol_name(matcher, symbol);
+		if (matcher->symbols.at[symbol].only_side != eaten)
+			continue;
+		uint32_t bucket = names_find(&matcher->keys, name);
+		if (bucket != NONE && matcher->buckets.at[bucket].count[other_side(eaten)] > 0 &&
+		    (profile->entries.at[i].rows > 1 || is_scarred(name)))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A web page takes <T as Trait> for a tag and drops it. One side then has no tags; but nor has a
+ * program before its first template, so it takes proof as well.
+ */
 void pool_eaten_generics(struct matcher *matcher)
 {
 	bool base_has_tags = has_tags(matcher, BASE);
@@ -51,6 +84,8 @@ void pool_eaten_generics(struct matcher *matcher)
 		eat_tags(symbol_name(matcher, id), &matcher->key);
 		bucket_add(matcher, str_trim(buf_str(&matcher->key)), id);
 	}
+	if (!proves_eating(matcher, eaten))
+		return;
 	for (uint32_t i = 0; i < matcher->buckets.len; i++)
 		if (matcher->buckets.at[i].count[eaten] > 0)
 			bucket_merge(matcher, i, NULL);

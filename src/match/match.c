@@ -4,8 +4,8 @@
  * 1. Give each file and object one name on both sides (paths.c).
  * 2. Gather the entries that have one stable name into a symbol (symbols.c).
  * 3. Merge symbols that are the same code under different names. A merge of one name from each side
- *    is a rename (renames.c). Where several names cannot be paired one to one, they become a pool,
- *    which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
+ *    is a rename (positions.c, renames.c). Where several names cannot be paired one to one, they
+ * become a pool, which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
  * 4. Make a function of each symbol, or several if it has several owners (owners.c).
  * 5. Count the rows that the other side's cut-off may hide (partners.c).
  */
@@ -65,6 +65,7 @@ struct matching match_pair(struct arena *arena, const struct pair *pair,
 	match_paths(&matcher);
 	symbols_collect(&matcher);
 	if (!options->exact_names && !options->no_renames) {
+		rename_by_position(&matcher);
 		pool_wrapped_names(&matcher);
 		pool_eaten_generics(&matcher);
 		pool_renumbered_lambdas(&matcher);

@@ -65,6 +65,7 @@ struct matcher {
 /* symbols.c */
 void step_begin(struct matcher *matcher);
 void symbols_collect(struct matcher *matcher);
+void symbols_recount(struct matcher *matcher); /* after entries have changed symbols */
 void symbols_list_unmatched(struct matcher *matcher);
 void symbols_follow_merges(struct matcher *matcher); /* brings each entry's symbol up to date */
 void bucket_add(struct matcher *matcher, struct str key, uint32_t symbol);
@@ -85,11 +86,32 @@ static inline struct str symbol_name(const struct matcher *matcher, uint32_t sym
 	return names_text(matcher->pair->names, matcher->symbols.at[symbol].name);
 }
 
+/* A name that the other side's cut-off may merely hide is not known to be missing there. */
+static inline bool symbol_is_above_cut(const struct matcher *matcher, uint32_t symbol,
+                                       enum side side)
+{
+	int64_t bound = matcher->row_bound[other_side(side)];
+	return bound == 0 ||
+	       (bound != UNKNOWN && matcher->symbols.at[symbol].largest_row[side] > bound);
+}
+
+/* A path that is part of a function's name. */
+struct named_path {
+	name_id path;
+	enum side side;
+};
+
+typedef VEC(struct named_path) named_paths;
+
+/* paths.c. By path: one name for each file, on both sides. It lasts as long as the step in hand. */
+const name_id *match_named_paths(struct matcher *matcher, const named_paths *paths);
+
 void match_paths(struct matcher *matcher);             /* paths.c */
 void pool_wrapped_names(struct matcher *matcher);      /* damaged.c */
 void pool_eaten_generics(struct matcher *matcher);     /* damaged.c */
 void pool_renumbered_lambdas(struct matcher *matcher); /* lambdas.c */
 void pool_rust_schemes(struct matcher *matcher);       /* rust_schemes.c */
+void rename_by_position(struct matcher *matcher);      /* positions.c */
 void rename_by_stem(struct matcher *matcher);          /* renames.c */
 void rename_by_graph(struct matcher *matcher);         /* renames.c */
 void split_by_owner(struct matcher *matcher);          /* owners.c */

@@ -35,6 +35,7 @@ struct path_map {
 	VEC(struct stable_facts) facts; /* by stable path */
 	VEC(struct path) alone;
 	struct buf text, spare;
+	bool doubts_moves; /* an equal file name is not enough: see are_two_files */
 };
 
 static name_id stabilise(struct path_map *map, name_id written, bool keep_versions)
@@ -223,10 +224,9 @@ static void pair_paths(struct path_map *map, bool are_objects)
 	if (map->alone.len == 0 || map->matcher->options->exact_names)
 		return;
 	sort(map->alone.at, map->alone.len, sizeof *map->alone.at, compare_endings);
-	bool is_cut = !are_objects && map->matcher->is_cut;
-	struct tree tree = is_cut ? survey_tree(map) : (struct tree){0};
+	struct tree tree = map->doubts_moves ? survey_tree(map) : (struct tree){0};
 	for (size_t round = 0; round < MAX_ROUNDS; round++)
-		if (!pair_neighbours(map, is_cut ? &tree : NULL))
+		if (!pair_neighbours(map, map->doubts_moves ? &tree : NULL))
 			break;
 	if (are_objects)
 		pair_programs(map);
@@ -265,6 +265,24 @@ static inline void map_add(struct path_map *map, name_id written, enum side side
 	map->written_sides[written] |= (uint8_t)(1U << side);
 }
 
+const name_id *match_named_paths(struct matcher *matcher, const named_paths *paths)
+{
+	const struct profile *profiles = matcher->pair->profiles;
+	struct path_map files = map_new(matcher);
+	for (size_t i = 0; i < paths->len; i++)
+		map_add(&files, paths->at[i].path, paths->at[i].side);
+	for (enum side side = BASE; side < SIDES; side++)
+		for (size_t i = 0; i < profiles[side].entries.len; i++)
+			map_add(&files, profiles[side].entries.at[i].place.file, side);
+	/* If both sides ran the very same script, the checkout has not moved. */
+	files.doubts_moves =
+	        matcher->is_cut || (str_starts(profiles[BASE].command, "/") &&
+	                            str_equal(profiles[BASE].command, profiles[CAND].command));
+	pair_paths(&files, false);
+	name_paths(&files);
+	return files.mapped;
+}
+
 void match_paths(struct matcher *matcher)
 {
 	step_begin(matcher);
@@ -280,6 +298,7 @@ void match_paths(struct matcher *matcher)
 				map_add(&files, place.home, side);
 		}
 	}
+	files.doubts_moves = matcher->is_cut;
 	pair_paths(&files, false);
 	name_paths(&files);
 	pair_paths(&objects, true);

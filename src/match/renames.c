@@ -5,6 +5,7 @@
  * test is narrow.
  */
 #include "matcher.h"
+#include "symbol.h"
 
 /* Writes the name's stem, or returns false if the rule has nothing to say about it. */
 typedef bool stem_rule(struct str name, struct buf *stem);
@@ -172,6 +173,42 @@ static bool parents_are_modules(const struct names *names, struct str a, struct 
 	return names_find(names, x.path) == NONE && names_find(names, y.path) == NONE;
 }
 
+static struct str after_qualifiers(struct str text)
+{
+	while (str_eat(&text, " const") || str_eat(&text, " volatile") ||
+	       str_eat(&text, " restrict") || str_eat(&text, " &&") || str_eat(&text, " &"))
+		continue;
+	return text;
+}
+
+/*
+ * A C++ name without its return type, parameters and qualifiers; and for a lambda or a local class,
+ * without those of the function round it. Template arguments stay.
+ */
+static bool without_parameters(struct str name, struct buf *stem)
+{
+	if (str_find_byte(name, '(') == NOT_FOUND)
+		return false;
+	bool is_cxx;
+	size_t start = symbol_path_start(name, &is_cxx);
+	/* What comes before a thunk's name is no return type. */
+	struct str rest =
+	        str_has(str_head(name, start), " thunk to ") ? name : str_skip(name, start);
+	bool ends_in_parameters = false;
+	while (is_cxx && rest.len > 0) {
+		bool opens = symbol_bracket(name, name.len - rest.len) == BRACKET_OPEN;
+		struct str piece = str_head(rest, opens ? symbol_group_length(rest) : 1);
+		rest = str_skip(rest, piece.len);
+		ends_in_parameters = piece.ptr[0] == '(' && str_last(piece) == ')' &&
+		                     stem->len > 0 && !is_one_of(str_last(buf_str(stem)), " :.");
+		if (ends_in_parameters)
+			rest = after_qualifiers(rest);
+		else
+			buf_add(stem, piece);
+	}
+	return ends_in_parameters;
+}
+
 static const struct rename_rule {
 	stem_rule *stem;
 	bool (*agree)(const struct names *names, struct str a, struct str b); /* optional */
@@ -183,15 +220,8 @@ static const struct rename_rule {
         {.stem = without_counter},
         {.stem = without_processor, .changes_processor = true},
         {.stem = without_modules, .agree = parents_are_modules},
+        {.stem = without_parameters},
 };
-
-/* A name that the other side's cut-off may merely hide is not known to be missing there. */
-static bool is_surely_missing(const struct matcher *matcher, uint32_t symbol, enum side side)
-{
-	int64_t bound = matcher->row_bound[other_side(side)];
-	return bound == 0 ||
-	       (bound != UNKNOWN && matcher->symbols.at[symbol].largest_row[side] > bound);
-}
 
 static void rename_bucket(struct matcher *matcher, const struct rename_rule *rule, uint32_t id,
                           bool *has_warned)
@@ -209,8 +239,8 @@ static void rename_bucket(struct matcher *matcher, const struct rename_rule *rul
 		        "so their totals are hardly comparable",
 		        STR_ARG(old), STR_ARG(new));
 	}
-	if ((rule->is_spelling || (is_surely_missing(matcher, bucket->member[BASE], BASE) &&
-	                           is_surely_missing(matcher, bucket->member[CAND], CAND))) &&
+	if ((rule->is_spelling || (symbol_is_above_cut(matcher, bucket->member[BASE], BASE) &&
+	                           symbol_is_above_cut(matcher, bucket->member[CAND], CAND))) &&
 	    (rule->agree == NULL || rule->agree(matcher->pair->names, old, new)))
 		bucket_merge(matcher, id, NULL);
 }

@@ -81,6 +81,15 @@ static uint32_t symbol_for_unnamed_code(struct collector *collector, name_id obj
 	return symbol_named(collector, names_add(names, buf_str(&collector->name)));
 }
 
+static inline void count_entry(struct symbol *symbol, enum side side, const struct entry *entry,
+                               int64_t cost)
+{
+	if (entry->rows > 0)
+		symbol->listed |= (uint8_t)(1U << side);
+	symbol->cost[side] += cost;
+	symbol->largest_row[side] = count_max(symbol->largest_row[side], cost);
+}
+
 static void collect_side(struct collector *collector, enum side side)
 {
 	struct matcher *matcher = collector->matcher;
@@ -98,11 +107,7 @@ static void collect_side(struct collector *collector, enum side side)
 		                ? known->symbol
 		                : symbol_for_unnamed_code(collector,
 		                                          matcher->result.entries[side][i].object);
-		struct symbol *symbol = &matcher->symbols.at[facts->symbol];
-		if (entry->rows > 0)
-			symbol->listed |= (uint8_t)(1U << side);
-		symbol->cost[side] += costs[i];
-		symbol->largest_row[side] = count_max(symbol->largest_row[side], costs[i]);
+		count_entry(&matcher->symbols.at[facts->symbol], side, entry, costs[i]);
 	}
 }
 
@@ -151,6 +156,25 @@ void symbols_collect(struct matcher *matcher)
 		collect_side(&collector, side);
 	for (size_t id = 0; id < matcher->symbols.len; id++)
 		settle_symbol(matcher, &matcher->symbols.at[id]);
+}
+
+void symbols_recount(struct matcher *matcher)
+{
+	struct symbol *symbols = matcher->symbols.at;
+	for (size_t id = 0; id < matcher->symbols.len; id++) {
+		symbols[id].listed = 0;
+		memset(symbols[id].cost, 0, sizeof symbols[id].cost);
+		memset(symbols[id].largest_row, 0, sizeof symbols[id].largest_row);
+	}
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &matcher->pair->profiles[side];
+		for (size_t i = 0; i < profile->entries.len; i++)
+			count_entry(&symbols[matcher->facts[side][i].symbol], side,
+			            &profile->entries.at[i],
+			            matcher->metric->events[side]->costs[i]);
+	}
+	for (size_t id = 0; id < matcher->symbols.len; id++)
+		settle_symbol(matcher, &symbols[id]);
 }
 
 /* They are few, and renames look at no others. */

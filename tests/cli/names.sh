@@ -1,0 +1,85 @@
+#!/bin/sh
+# Names that hold a path or a line, changed signatures, Rust's v0 symbols, and eaten generics.
+. tests/support/lib.sh
+
+# Closures that only shifted pair in order, even where one lands on another's lines.
+raw base '{closure:/old/a.php:3-5}=100' '{closure:/old/a.php:10-12}=900'
+raw cand '{closure:/new/a.php:10-12}=130' '{closure:/new/a.php:17-19}=880'
+changes '{closure:/new/a.php:10-12}=30 {closure:/new/a.php:17-19}=-20' base cand
+prints '(was ' base cand
+failing prints FAIL base cand --no-renames --fail-function-above 100
+raw cand '{closure:/old/a.php:3-7}=130' '{closure:/old/a.php:12-14}=880'
+changes '{closure:/old/a.php:3-7}=30 {closure:/old/a.php:12-14}=-20' base cand
+
+# One went and one came; one came; two changed places.
+raw cand '{closure:/new/a.php:10-12}=900' '{closure:/new/a.php:40-42}=70'
+changes '{closure:/old/a.php:3-5}=-100 {closure:/new/a.php:40-42}=70' base cand
+raw cand '{closure:/new/a.php:3-5}=100' '{closure:/new/a.php:7-8}=5' '{closure:/new/a.php:10-12}=900'
+changes '{closure:/new/a.php:7-8}=5' base cand
+raw base '{closure:/a.php:3-5}=100' '{closure:/a.php:10-20}=900'
+raw cand '{closure:/a.php:3-13}=800' '{closure:/a.php:18-20}=200'
+exits 1 base cand --fail-function-above 700
+
+# A line with no path belongs to its entry's file.
+printf 'events: Ir\nfl=a.py\nfn=f:3\n1 100\nfl=b.py\nfn=f:4\n1 900\n' >base
+printf 'events: Ir\nfl=a.py\nfn=f:4\n1 130\nfl=b.py\nfn=f:9\n1 880\n' >cand
+changes 'f:4=30 f:9=-20' base cand
+printf 'events: Ir\nfl=c.py\nfn=f:5\n1 130\nfl=b.py\nfn=f:4\n1 900\n' >cand
+changes 'f:5=130 f:3=-100' base cand
+
+# In one checkout, files of one name are two files.
+printf 'cmd: /app/i.php\ncreator: x\nevents: Ir\nfl=/app/i.php\nfn=require::/app/a/c.php\n1 100\n' >base
+sed 's,/a/,/b/,; s/100/90/' base >cand
+changes 'require::/app/a/c.php=-100 require::/app/b/c.php=90' base cand
+
+# The cut-off may hide the other one.
+listing base 1500 99 a.py:main=1000 a.py:f:3=100
+listing cand 1500 99 a.py:main=1000 a.py:f:9=100
+reports base cand --all --format csv && grep -q '^f:3,,,' out
+verdict 'a line near the cut-off is no rename'
+
+raw base 'A::f(char*)=1000' 'put(int)=50' 'put(long)=60'
+raw cand 'A::f(char*) const=980' 'put(char)=70'
+changes 'put(char)=70 put(long)=-60 put(int)=-50 A::f(char*) const=-20' base cand
+
+# The second hash is a digit shorter.
+raw base _RINvCsdKmGX6TnrLs_1a3genNtB2_1PBm_EB2_=40009
+raw cand _RINvCsTQFjaJRBiL_1a3genNtB2_1PBl_EB2_=40409
+prints 'a::gen::<a::P, a::P>' base cand
+exits 0 base cand --no-renames --fail-function-above 400
+
+# Symbols from rustc, and what c++filt -i and Valgrind make of them.
+awk -F '\t' 'BEGIN { print "events: Ir" } { print "fn=" $1 "\n1 " NR }' testdata/rust-v0.tsv >base
+awk -F '\t' 'BEGIN { print "events: Ir" } { print "fn=" $2 "\n1 " NR }' testdata/rust-v0.tsv >cand
+changes '' base cand --no-renames
+
+# A loop, deep nesting, and pairs of pairs that would come to 2^40 bytes: all stay as they are.
+doubling=$(awk 'BEGIN {
+	digits = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	text = "IC1aTuuE"
+	for (last = 4; n++ < 40; last = here) {
+		here = length(text)
+		back = "B" substr(digits, int((last - 1) / 62) + 1, 1) substr(digits, (last - 1) % 62 + 1, 1) "_"
+		text = text "T" back back "E"
+	}
+	print "_R" text "E" }')
+for symbol in _RNvB_1a "_RIC1a$(printf '%090000d' 0 | tr 0 R)uE" "$doubling"; do
+	raw base "$symbol=1"
+	raw cand "$symbol=2"
+	reports base cand --format csv && grep -q '^_R' out
+	verdict "a symbol of ${#symbol} bytes is left mangled"
+done
+
+# A first template, and then each proof that tags were eaten.
+listing base 1500 100 a.c:main=1000 'a.c:run(int)=500'
+listing cand 1500 100 a.c:main=1000 'a.c:run<Slow>(int)=400' 'a.c:run(int)=100'
+changes 'run(int)=-400 run<Slow>(int)=400' base cand
+listing cand 1500 100 a.c:main=1000 'a.c:run<Slow>(int)=400' 'a.c:run<Fast>(int)=100'
+changes 'run(int)=-500 run<Slow>(int)=400 run<Fast>(int)=100' base cand
+listing base 1500 100 a.c:main=1000 'a.c:run(int)=400' 'a.c:run(int)=100'
+changes '' base cand
+for names in '::f|<T as A>::f' 'Vec>::f|Vec<Box<T>>::f' 'void f()|void f<T>()' 'f::|f::<T>'; do
+	listing base 1500 100 "a.c:${names%|*}=1000" 'a.c:run(int)=500'
+	listing cand 1500 100 "a.c:${names#*|}=1000" 'a.c:run<Slow>(int)=500'
+	changes '' base cand
+done
