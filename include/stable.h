@@ -15,6 +15,9 @@
  */
 uint32_t stable_name(struct str *name, struct buf *store, struct buf *spare);
 
+/* The same, but that a Rust v0 symbol is demangled, where stable_name only drops its hashes. */
+uint32_t stable_name_demangled(struct str *name, struct buf *store, struct buf *spare);
+
 enum {
 	VARIANT_NESTED = 1 << 0, /* for the caller to set: an inner call of a recursive function */
 	VARIANT_COLD = 1 << 1,

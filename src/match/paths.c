@@ -145,14 +145,14 @@ static bool are_two_files(const struct tree *tree, struct str a, struct str b, s
 	struct str roots[] = {str_head(a, a.len - ending.len), str_head(b, b.len - ending.len)};
 	for (size_t i = 0; i < LENGTH(roots); i++) {
 		name_id directory = names_find(&tree->directories, roots[i]);
-		if (directory != NONE && tree->sides.at[directory] == BOTH_SIDES)
+		if (directory < tree->sides.len && tree->sides.at[directory] == BOTH_SIDES)
 			return true;
 	}
 	size_t parent = 0;
 	for (size_t i = 0; i < a.len && i < b.len && a.ptr[i] == b.ptr[i]; i++)
 		parent = a.ptr[i] == '/' ? i + 1 : parent;
 	name_id directory = names_find(&tree->directories, str_head(a, parent));
-	return directory != NONE && tree->holds_shared_file.at[directory];
+	return directory < tree->holds_shared_file.len && tree->holds_shared_file.at[directory];
 }
 
 /* The length of the ending that a path shares with the one before it. */

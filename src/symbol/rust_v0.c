@@ -131,6 +131,7 @@ static void print_identifier(struct demangler *d, struct identifier name)
 }
 
 /* Reads one production, which a back-reference may stand for. */
+/* NOLINTNEXTLINE(misc-no-recursion): this is where the depth is limited. */
 static void descend(struct demangler *d, production *read)
 {
 	require(d, d->depth < MAX_DEPTH);
@@ -357,7 +358,8 @@ static void type(struct demangler *d)
 	                                      "...",  NULL,    "i64",   "u64", "!"};
 	char tag = peek(d);
 	if (is_lower(tag) && basic[tag - 'a'] != NULL) {
-		print(d, basic[next(d) - 'a']);
+		next(d);
+		print(d, basic[tag - 'a']);
 	} else if (eat(d, 'R') || eat(d, 'Q')) {
 		reference_type(d, tag == 'Q');
 	} else if (eat(d, 'P') || eat(d, 'O')) {

@@ -188,7 +188,7 @@ static bool crate_hash(struct str name, struct buf *out)
 	return copied > 0;
 }
 
-/* The same hash in a v0 symbol that cannot be demangled: Cs<base 62>_ before a name. */
+/* The same hash in a v0 symbol that nothing demangled: Cs<base 62>_ before the crate's name. */
 static bool mangled_crate_hash(struct str name, struct buf *out)
 {
 	if (!str_starts(name, "_R") || !is_upper(str_at(name, 2)))
@@ -221,12 +221,9 @@ static bool rewrite(struct str name, struct buf *out)
 	if (rust_mangled(name, out)) /* _ZN3app3run17h0123456789abcdefE */
 		return true;
 	out->len = 0;
-	if (str_at(name, 0) == '_' && rust_v0_demangle(name, out)) /* _RNvCs1a2B3c4D5e6_3app3run */
-		return true;
-	out->len = 0;
 	return rust_escapes(name, out) ||     /* _$LT$T$GT$::run */
 	       crate_hash(name, out) ||       /* core[8f3a1c9e0b7d2a64]::fmt */
-	       mangled_crate_hash(name, out); /* _RNvCs1a2B3c4D5e6_3app3r, cut short */
+	       mangled_crate_hash(name, out); /* _RNvCs1a2B3c4D5e6_3app3run */
 }
 
 uint32_t stable_name(struct str *name, struct buf *store, struct buf *spare)
@@ -245,6 +242,19 @@ uint32_t stable_name(struct str *name, struct buf *store, struct buf *spare)
 		*name = buf_str(store);
 	}
 	return variant;
+}
+
+uint32_t stable_name_demangled(struct str *name, struct buf *store, struct buf *spare)
+{
+	uint32_t variant = 0;
+	while (shorten(name, &variant))
+		continue;
+	spare->len = 0;
+	if (rust_v0_demangle(*name, spare)) {
+		buf_set(store, buf_str(spare));
+		*name = buf_str(store);
+	}
+	return variant | stable_name(name, store, spare);
 }
 
 bool symbol_is_unnamed(struct str name)

@@ -48,6 +48,8 @@ raw cand _RINvCsTQFjaJRBiL_1a3genNtB2_1PBl_EB2_=40409
 prints 'a::gen::<a::P, a::P>' base cand
 exits 0 base cand --no-renames --fail-function-above 400
 
+prints _RINvC1a3gen base base --all
+
 # Symbols from rustc, and what c++filt -i and Valgrind make of them.
 awk -F '\t' 'BEGIN { print "events: Ir" } { print "fn=" $1 "\n1 " NR }' testdata/rust-v0.tsv >base
 awk -F '\t' 'BEGIN { print "events: Ir" } { print "fn=" $2 "\n1 " NR }' testdata/rust-v0.tsv >cand
@@ -65,7 +67,7 @@ doubling=$(awk 'BEGIN {
 	print "_R" text "E" }')
 for symbol in _RNvB_1a "_RIC1a$(printf '%090000d' 0 | tr 0 R)uE" "$doubling"; do
 	raw base "$symbol=1"
-	raw cand "$symbol=2"
+	raw cand main=2
 	reports base cand --format csv && grep -q '^_R' out
 	verdict "a symbol of ${#symbol} bytes is left mangled"
 done

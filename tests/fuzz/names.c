@@ -12,7 +12,7 @@ static void try_rules(struct arena *arena, struct str text)
 	struct buf stores[2] = {{.arena = arena}, {.arena = arena}};
 	struct buf spare = {.arena = arena};
 	struct str once = text;
-	stable_name(&once, &stores[0], &spare);
+	stable_name_demangled(&once, &stores[0], &spare);
 	struct str twice = once;
 	stable_name(&twice, &stores[1], &spare);
 	if (!str_equal(once, twice))

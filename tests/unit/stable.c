@@ -30,7 +30,7 @@ static const struct {
         {"core[8f3a1c9e0b7d2a64]::fmt::write", "core::fmt::write", "table[16]::get"},
         {"<a[1b2c3d4e5f6a7b8]::T as b[8f3a1c9e0b7d2a64]::U>::f", "<a::T as b::U>::f",
          "<[u8; 32] as T>::f"},
-        {"_RNvCs1a2B3c4D5e6_3app3run", "app::run", "_ReadCs_3"},
+        {"_RNvCs1a2B3c4D5e6_3app3run", "_RNvC3app3run", "_ReadCs_3"},
         {"_RNvCs1a2B3c4D5e6_3app3r", "_RNvC3app3r", "_RNvB_1a"},
         {"__ZN1a28_$u7b$$u7b$closure$u7d$$u7d$17h0123456789abcdefE", "a::{{closure}}",
          "_ZN1a17h0123456789abcdefv"},
