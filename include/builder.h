@@ -12,6 +12,7 @@ struct builder {
 	struct names *names;
 	struct profile profile;
 	bool may_name_callers;     /* otherwise an apostrophe is part of a name, as in Haskell */
+	bool has_no_contexts;      /* not even a depth of recursion, as in fib'2 */
 	uint64_t line;             /* where the parser is, for errors */
 	VEC(uint32_t) first_entry; /* by function name */
 	struct tuples later_places;

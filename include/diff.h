@@ -70,6 +70,7 @@ struct sums {
 struct event_diff {
 	struct metric metric;
 	struct sums total;
+	bool is_checked;    /* by diff_check_heap_event() */
 	row_list functions; /* own costs */
 	struct row chosen;  /* the total, as far as --only and --ignore leave it */
 };
@@ -113,6 +114,9 @@ struct event_diff *diff_find_event(const struct diff *diff, struct str name, str
 
 /* Joins one more event by function. The compared one has been joined already. */
 void diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event);
+
+/* No one event stands for a heap profile, so each that is judged is checked for a broken run. */
+void diff_check_heap_event(const struct diff *diff, struct event_diff *event, struct diag *diag);
 
 /* Fails, saying how to record one, unless there is a call graph. `option` is what needs it. */
 bool diff_require_graph(const struct diff *diff, const char *option, struct diag *diag);

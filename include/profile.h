@@ -69,7 +69,8 @@ enum event_subject {
 	SUBJECT_OTHER,
 	SUBJECT_INSTRUCTIONS,
 	SUBJECT_CACHE_MISSES,
-	SUBJECT_SYSTEM_CALLS
+	SUBJECT_SYSTEM_CALLS,
+	SUBJECT_HEAP
 };
 
 /* The costs' magnitudes add up to a count, so no later sum of them can overflow. */
@@ -78,9 +79,11 @@ struct event {
 	struct str unit; /* the name with its unit, as in "sysTime (elapsed ns)"; or empty */
 	enum event_kind kind;
 	enum event_subject subject;
-	int64_t total;  /* or UNKNOWN */
-	int64_t listed; /* the sum of `costs` */
-	int64_t gross;  /* the sum of their magnitudes */
+	bool is_derived;        /* a weighted sum of recorded events, which come before it */
+	const int64_t *weights; /* by recorded event, if the file has the formula; or NULL */
+	int64_t total;          /* or UNKNOWN */
+	int64_t listed;         /* the sum of `costs` */
+	int64_t gross;          /* the sum of their magnitudes */
 	/*
 	 * A listing stops at a cut-off, so an entry that it lacks may still have a cost. row_bound
 	 * is the most that any one missing row can cost, and rest_bound the most that all of them
@@ -109,8 +112,9 @@ struct profile {
 	enum profile_kind kind;
 	/* Each is empty if the profile does not state it. */
 	struct str command;
-	struct str valgrind; /* its version */
-	struct str caches;   /* the simulated ones, as in "D1 cache 32768 B, ..." */
+	struct str valgrind;         /* its version */
+	struct str caches;           /* the simulated ones, as in "D1 cache 32768 B, ..." */
+	uint32_t processes, threads; /* how many it adds up; 0 if it does not tell them apart */
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
@@ -124,6 +128,16 @@ struct profile {
 	bool lists_whole_functions; /* a cut-off hides functions, but never part of one */
 	uint32_t unterminated; /* an entry whose name the end of the input may have cut, or NONE */
 };
+
+/* A derived event with no terms yet, for a profile that is complete. */
+struct event event_derived(struct arena *arena, struct str name, const struct profile *profile);
+
+/* Adds to own costs, calls and sites alike. Returns false if a sum would overflow. */
+bool event_add_term(struct event *sum, const struct event *term, int64_t weight,
+                    const struct profile *profile);
+
+/* Leaves *sum UNKNOWN if it or `n` is, or if it would overflow. No weight is negative. */
+void event_add_weighted(int64_t *sum, int64_t n, int64_t weight);
 
 enum side {
 	BASE,

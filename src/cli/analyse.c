@@ -19,7 +19,10 @@ static bool tally_limited_events(const struct gate_options *gate, struct diff *d
 		if (event == NULL)
 			return false;
 		diff_tally(diag->arena, diff, event);
+		diff_check_heap_event(diff, event, diag);
 	}
+	if (gate->limits.len == 0 || diff->options->event != NULL)
+		diff_check_heap_event(diff, diff->compared, diag);
 	return true;
 }
 

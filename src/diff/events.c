@@ -18,50 +18,41 @@ static bool units_differ(const struct event *a, const struct event *b)
 	return a->unit.len > 0 && b->unit.len > 0 && !str_equal(a->unit, b->unit);
 }
 
-/* KCachegrind's estimate of cycles. The branch terms count only if both sides have them. */
-static const struct {
-	const char *event;
-	int64_t weight;
-	bool is_optional;
-} cycle_terms[] = {
-        {"Ir", 1, false},     {"I1mr", 10, false},  {"D1mr", 10, false},
-        {"D1mw", 10, false},  {"ILmr", 100, false}, {"DLmr", 100, false},
-        {"DLmw", 100, false}, {"Bcm", 10, true},    {"Bim", 10, true},
-};
-
-/* Leaves *sum UNKNOWN if either is, or if it would overflow. */
-static void add_weighted(int64_t *sum, int64_t n, int64_t weight)
+/* Whether each term of an event's formula is one of the other's too. */
+static bool has_terms_within(const struct profile *profile, const struct event *event,
+                             const struct profile *other_profile, const struct event *other)
 {
-	if (*sum == UNKNOWN || n == UNKNOWN || count_abs(n) > INT64_MAX / weight ||
-	    !count_add(sum, n * weight))
-		*sum = UNKNOWN;
-}
-
-static bool add_column(int64_t *sums, const int64_t *terms, size_t count, int64_t weight)
-{
-	for (size_t i = 0; i < count; i++) {
-		add_weighted(&sums[i], terms[i], weight);
-		if (sums[i] == UNKNOWN)
+	for (size_t i = 0; !profile->events.at[i].is_derived; i++) {
+		const struct event *term = &profile->events.at[i];
+		const struct event *match = find_event(other_profile, term->name);
+		if (event->weights[i] != 0 &&
+		    (match == NULL || match->is_derived || units_differ(term, match) ||
+		     other->weights[match - other_profile->events.at] != event->weights[i]))
 			return false;
 	}
 	return true;
 }
 
-static bool add_term(struct event *sum, const struct event *term, int64_t weight,
-                     const struct profile *profile)
+static bool formulas_differ(const struct pair *pair, const struct metric *metric)
 {
-	add_weighted(&sum->gross, term->gross, weight);
-	if (sum->gross == UNKNOWN)
-		return false;
-	add_weighted(&sum->listed, term->listed, weight);
-	add_weighted(&sum->total, term->total, weight);
-	add_weighted(&sum->row_bound, term->row_bound, weight);
-	add_weighted(&sum->rest_bound, term->rest_bound, weight);
-	for (size_t i = 0; i < profile->entries.len; i++)
-		sum->costs[i] += term->costs[i] * weight;
-	return add_column(sum->call_costs, term->call_costs, profile->calls.len, weight) &&
-	       add_column(sum->site_costs, term->site_costs, profile->sites.len, weight);
+	const struct profile *profiles = pair->profiles;
+	const struct event *base = metric->events[BASE];
+	const struct event *cand = metric->events[CAND];
+	return base->weights != NULL && cand->weights != NULL &&
+	       !(has_terms_within(&profiles[BASE], base, &profiles[CAND], cand) &&
+	         has_terms_within(&profiles[CAND], cand, &profiles[BASE], base));
 }
+
+/* KCachegrind's estimate of cycles. Branches and bus events count only if both sides have them. */
+static const struct {
+	const char *event;
+	int64_t weight;
+	bool is_optional;
+} cycle_terms[] = {
+        {"Ir", 1, false},     {"I1mr", 10, false},  {"D1mr", 10, false},  {"D1mw", 10, false},
+        {"ILmr", 100, false}, {"DLmr", 100, false}, {"DLmw", 100, false}, {"Bcm", 10, true},
+        {"Bim", 10, true},    {"Ge", 20, true},
+};
 
 static struct event_diff *exact_event(const struct diff *diff, struct str name)
 {
@@ -81,13 +72,11 @@ static void add_cycle_estimate(struct arena *arena, struct diff *diff)
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &diff->pair->profiles[side];
 		struct event *sum = NEW(arena, struct event, 1);
-		sum->costs = NEW(arena, int64_t, profile->entries.len);
-		sum->call_costs = NEW(arena, int64_t, profile->calls.len);
-		sum->site_costs = NEW(arena, int64_t, profile->sites.len);
+		*sum = event_derived(arena, estimate.name, profile);
 		for (size_t i = 0; i < LENGTH(cycle_terms); i++) {
 			struct event_diff *term = exact_event(diff, str_from(cycle_terms[i].event));
-			if (term != NULL && !add_term(sum, term->metric.events[side],
-			                              cycle_terms[i].weight, profile))
+			if (term != NULL && !event_add_term(sum, term->metric.events[side],
+			                                    cycle_terms[i].weight, profile))
 				return;
 		}
 		estimate.events[side] = sum;
@@ -103,6 +92,15 @@ static const char *event_list(const struct profile *profile, struct arena *arena
 		const struct event *event = &profile->events.at[i];
 		struct str name = event->unit.len > 0 ? event->unit : event->name;
 		buf_printf(&list, "%s%.*s", i > 0 ? " " : "", STR_ARG(name));
+		const char *joint = "=";
+		for (size_t t = 0; event->weights != NULL && !profile->events.at[t].is_derived;
+		     t++) {
+			if (event->weights[t] == 0)
+				continue;
+			buf_printf(&list, "%s%s*%.*s", joint, count_text(event->weights[t]).text,
+			           STR_ARG(profile->events.at[t].name));
+			joint = "+";
+		}
 	}
 	return buf_terminated(&list);
 }
@@ -165,6 +163,33 @@ static struct sums event_total(const struct diff *diff, const struct event_diff 
 	return total;
 }
 
+static bool is_recorded(const struct event_diff *event)
+{
+	return !event->metric.events[BASE]->is_derived && !event->metric.events[CAND]->is_derived;
+}
+
+static bool is_zero(const struct event *event)
+{
+	return event->total == 0 && event->gross == 0;
+}
+
+/* Ir or else the first, unless it is zero throughout, as is the heap of a program that frees all.
+ */
+static struct event_diff *default_event(const struct diff *diff)
+{
+	struct event_diff *first = exact_event(diff, STR("Ir"));
+	if (first == NULL || !is_recorded(first))
+		first = &diff->events.at[0];
+	size_t start = (size_t)(first - diff->events.at);
+	for (size_t i = 0; diff->has_sides && i < diff->events.len; i++) {
+		struct event_diff *event = &diff->events.at[(start + i) % diff->events.len];
+		if (is_recorded(event) &&
+		    !(is_zero(event->metric.events[BASE]) && is_zero(event->metric.events[CAND])))
+			return event;
+	}
+	return first;
+}
+
 bool events_join(struct arena *arena, struct diff *diff, struct diag *diag)
 {
 	static const struct event nothing = {0};
@@ -175,7 +200,8 @@ bool events_join(struct arena *arena, struct diff *diff, struct diag *diag)
 		struct metric metric = {event->name,
 		                        {diff->has_sides ? event : &nothing,
 		                         find_event(&pair->profiles[CAND], event->name)}};
-		if (metric.events[CAND] != NULL && !units_differ(event, metric.events[CAND]))
+		if (metric.events[CAND] != NULL && !units_differ(event, metric.events[CAND]) &&
+		    !formulas_differ(pair, &metric))
 			VEC_PUSH(arena, diff->events, (struct event_diff){.metric = metric});
 	}
 	if (diff->events.len == 0)
@@ -187,9 +213,7 @@ bool events_join(struct arena *arena, struct diff *diff, struct diag *diag)
 			return fail(diag, "%s: the changes in %.*s do not fit in 64 bits",
 			            pair->profiles[CAND].path,
 			            STR_ARG(diff->events.at[i].metric.name));
-	diff->primary = exact_event(diff, STR("Ir"));
-	if (diff->primary == NULL)
-		diff->primary = &diff->events.at[0];
+	diff->primary = default_event(diff);
 	const char *wanted = diff->options->event;
 	diff->compared =
 	        wanted != NULL ? diff_find_event(diff, str_from(wanted), diag) : diff->primary;

@@ -30,9 +30,10 @@ static void warn_of_caches(const struct diff *diff, struct diag *diag)
 }
 
 /* A program that crashes still leaves a whole profile, and would read as an improvement. */
-static void warn_of_a_tiny_candidate(const struct diff *diff, struct diag *diag)
+static void warn_of_a_tiny_candidate(const struct diff *diff, const struct event_diff *event,
+                                     struct diag *diag)
 {
-	struct sums total = diff->primary->total;
+	struct sums total = event->total;
 	int64_t base = total.cost[BASE];
 	if (total.delta != UNKNOWN && base > 0 && total.cost[CAND] <= (base - 1) / 10)
 		warning_add(
@@ -40,12 +41,45 @@ static void warn_of_a_tiny_candidate(const struct diff *diff, struct diag *diag)
 		        "%s costs under a tenth of its base (%s against %s %.*s), so the run may "
 		        "have failed",
 		        diff->paths[CAND], count_text(total.cost[CAND]).text, count_text(base).text,
-		        STR_ARG(diff->primary->metric.name));
+		        STR_ARG(event->metric.name));
+}
+
+/* What is left on a heap at the end says nothing of how much was allocated, or the reverse. */
+static bool is_of_a_heap(const struct diff *diff)
+{
+	return diff->primary->metric.events[CAND]->subject == SUBJECT_HEAP;
+}
+
+void diff_check_heap_event(const struct diff *diff, struct event_diff *event, struct diag *diag)
+{
+	if (is_of_a_heap(diff) && !event->is_checked)
+		warn_of_a_tiny_candidate(diff, event, diag);
+	event->is_checked = true;
+}
+
+/* Whatever only the base holds would read as an improvement. */
+static void warn_of_missing_processes(const struct pair *pair, struct diag *diag)
+{
+	const struct profile *base = &pair->profiles[BASE];
+	const struct profile *cand = &pair->profiles[CAND];
+	if (cand->processes > 0 && cand->processes < base->processes)
+		warning_add(diag, WARN_PARTIAL_RUN,
+		            "%s holds fewer processes than its base (%s against %s): one is "
+		            "missing, or %s holds a stale run",
+		            cand->path, count_text(cand->processes).text,
+		            count_text(base->processes).text, base->path);
+	else if (cand->threads > 0 && cand->threads < base->threads)
+		warning_add(diag, WARN_PARTIAL_RUN,
+		            "%s holds fewer threads than its base (%s against %s), so a file of "
+		            "its run may be missing",
+		            cand->path, count_text(cand->threads).text,
+		            count_text(base->threads).text);
 }
 
 static bool measured_nothing(const struct diff *diff)
 {
-	const struct event *const *events = diff->primary->metric.events;
+	const struct event_diff *event = is_of_a_heap(diff) ? diff->compared : diff->primary;
+	const struct event *const *events = event->metric.events;
 	return diff->has_sides && events[BASE]->total == 0 && events[CAND]->total == 0;
 }
 
@@ -53,7 +87,9 @@ void warn_of_the_runs(const struct diff *diff, struct diag *diag)
 {
 	warn_of_versions(diff->pair, diag);
 	warn_of_caches(diff, diag);
-	warn_of_a_tiny_candidate(diff, diag);
+	warn_of_missing_processes(diff->pair, diag);
+	if (!is_of_a_heap(diff))
+		warn_of_a_tiny_candidate(diff, diff->primary, diag);
 	if (measured_nothing(diff))
 		warning_add(diag, WARN_NOTHING_MEASURED,
 		            "%s and its base measured nothing; was collection ever turned on?",

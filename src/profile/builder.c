@@ -91,7 +91,8 @@ uint32_t builder_entry(struct builder *builder, struct place place)
 		return id;
 	struct str name = names_text(builder->names, place.function);
 	size_t old_cap = profile->entries.cap;
-	struct context context = context_split(name);
+	struct context context =
+	        builder->has_no_contexts ? (struct context){.function = name} : context_split(name);
 	bool has_context = builder->may_name_callers || context.callers.len == 0;
 	VEC_PUSH(arena, profile->entries,
 	         (struct entry){.place = place,

@@ -1,8 +1,6 @@
 /*
- * A raw profile's header fields and totals, and whether it is whole. A file is one or more parts,
- * each a header, a body and, from most writers, a closing total. A profile that is cut short would
- * read as an improvement, so a missing or wrong total is an error; for writers that give none, we
- * warn on circumstantial signs.
+ * A raw profile's header fields and totals. A file is one or more parts, each a header, a body and,
+ * from most writers, a closing total. ending.c judges whether they are whole.
  */
 #include "raw.h"
 
@@ -35,40 +33,10 @@ bool raw_count(struct builder *builder, struct str field, int64_t *count)
 	       BUILDER_FAIL(builder, "expected a count, found '%.*s'", STR_ARG(field));
 }
 
-/* The key of the line that must close a part, or NULL if this writer has none. */
-static const char *closing_key(const struct raw_header *header)
-{
-	if (header->writer == WRITER_CALLGRIND)
-		return "totals:";
-	return header->writer == WRITER_CACHEGRIND ? "summary:" : NULL;
-}
-
-static bool fail_cut_short(const struct raw_header *header, struct builder *builder)
-{
-	const char *missing = header->in_body ? closing_key(header) : "events:";
-	return BUILDER_FAIL(builder,
-	                    "the profile is cut short: its '%s' line is missing "
-	                    "(was the run killed, or the disk full?)",
-	                    missing);
-}
-
-static struct str find_description(struct str descriptions, struct str name)
-{
-	while (descriptions.len > 0) {
-		struct str line = str_next_field(&descriptions, '\n');
-		if (str_equal(str_trim(str_next_field(&line, ':')), name))
-			return str_trim(line);
-	}
-	return STR("");
-}
-
 static void note_slice(struct raw_header *header)
 {
-	if (header->writer != WRITER_CALLGRIND || header->part == 0)
-		return;
 	const uint32_t key[] = {header->pid, header->part, header->thread};
-	if (header->pid != 0 && tuples_find(&header->slices, key) != NONE)
-		header->repeats_a_slice = true;
+	header->repeated_slices += tuples_find(&header->slices, key) != NONE;
 	tuples_add(&header->slices, key);
 }
 
@@ -85,53 +53,51 @@ static bool read_events(struct raw_header *header, struct builder *builder, stru
 			if (header->column_events[i] == id)
 				return BUILDER_FAIL(builder, "the event %.*s is named twice",
 				                    STR_ARG(name));
-		struct event *event = &builder->profile.events.at[id];
-		struct str description = find_description(buf_str(&header->descriptions), name);
-		if (event->unit.len == 0 && event_description_has_unit(description))
-			event->unit = arena_copy(builder->arena, description);
+		/* php-memprof states no creator. */
+		if (header->writer == WRITER_OTHER && str_is(name, "BlocksCount"))
+			header->writer = WRITER_MEMPROF;
 		header->column_events[header->columns] = id;
-		header->listed_before[header->columns] = event->listed;
+		header->listed_before[header->columns] = builder->profile.events.at[id].listed;
 	}
-	header->descriptions.len = 0;
+	header->has_summary = header->has_functions = header->has_positions = false;
 	header->in_body = true;
 	header->runs++;
 	note_slice(header);
 	return header->columns > 0 || BUILDER_FAIL(builder, "the 'events:' line names no event");
 }
 
-static bool check_total(struct raw_header *header, struct builder *builder, struct str value)
+static bool read_total(struct raw_header *header, struct builder *builder, struct str value)
 {
+	bool is_zero = true;
 	for (size_t i = 0; i < header->columns; i++) {
-		const struct event *event = &builder->profile.events.at[header->column_events[i]];
 		struct str field = str_next_word(&value);
-		int64_t stated = 0;
-		if (field.len > 0 && !raw_count(builder, field, &stated))
+		header->stated[i] = 0;
+		if (field.len > 0 && !raw_count(builder, field, &header->stated[i]))
 			return false;
-		int64_t sum = event->listed - header->listed_before[i];
-		if (stated != sum)
-			return BUILDER_FAIL(
-			        builder,
-			        "the total of %.*s is given as %s, but the costs add up "
-			        "to %s: the profile is damaged or cut short",
-			        STR_ARG(event->name), count_text(stated).text,
-			        count_text(sum).text);
+		is_zero = is_zero && header->stated[i] == 0;
 	}
-	header->is_open = false;
-	header->in_body = false;
-	return true;
+	header->has_early_total = !header->has_functions && !is_zero;
+	return header->has_early_total || raw_check_total(header, builder);
 }
 
 /* Only Cachegrind's summary is a sum: Callgrind's is often a little off, and Xdebug's a peak. */
-static bool read_total(struct raw_header *header, struct builder *builder, struct str key,
-                       struct str value)
+static bool read_summary(struct raw_header *header, struct builder *builder, struct str value)
 {
-	if (!header->in_body)
-		return true;
-	if (str_is(key, "totals") || header->writer == WRITER_CACHEGRIND)
-		return check_total(header, builder, value);
-	header->summaries++;
+	/* Cachegrind's comes last. A difference may have no rows before it. */
+	if (header->writer == WRITER_CACHEGRIND && !header->has_functions &&
+	    builder->profile.kind != PROFILE_DIFFERENCE)
+		header->writer = WRITER_OTHER;
+	if (header->writer == WRITER_CACHEGRIND)
+		return read_total(header, builder, value);
+	int64_t summary = 0;
 	struct str first = str_next_word(&value);
-	return first.len == 0 || raw_count(builder, first, &header->summary);
+	if (first.len > 0 && !raw_count(builder, first, &summary))
+		return false;
+	header->has_wrong_summary |= header->has_summary && summary != header->summary;
+	header->summaries += !header->has_summary;
+	header->has_summary = true;
+	header->summary = summary;
+	return true;
 }
 
 static void read_description(struct raw_header *header, struct builder *builder, struct str value)
@@ -165,6 +131,22 @@ static bool read_positions(struct raw_header *header, struct builder *builder, s
 	       BUILDER_FAIL(builder, "expected one to three kinds of position");
 }
 
+static enum writer writer_named(struct str creator)
+{
+	static const struct {
+		const char *start;
+		enum writer writer;
+	} creators[] = {{"callgrind-", WRITER_CALLGRIND},
+	                {"xdebug", WRITER_XDEBUG},
+	                {"stackprof", WRITER_STACKPROF},
+	                {"pprofile", WRITER_PPROFILE},
+	                {"yappi", WRITER_YAPPI}};
+	for (size_t i = 0; i < LENGTH(creators); i++)
+		if (str_starts(creator, creators[i].start))
+			return creators[i].writer;
+	return WRITER_OTHER;
+}
+
 static bool read_field(struct raw_header *header, struct builder *builder, struct str key,
                        struct str value)
 {
@@ -186,10 +168,10 @@ static bool read_field(struct raw_header *header, struct builder *builder, struc
 		header->writer = WRITER_OTHER;
 	if (str_is(key, "creator")) {
 		builder_note_creator(builder, value);
-		header->writer = str_starts(value, "callgrind-") ? WRITER_CALLGRIND
-		                 : str_starts(value, "xdebug")   ? WRITER_XDEBUG
-		                                                 : WRITER_OTHER;
+		header->has_creator = true;
+		header->writer = writer_named(value);
 	} else if (str_is(key, "positions")) {
+		header->has_positions = true;
 		return read_positions(header, builder, value);
 	} else if (str_is(key, "event") && header->descriptions.len < MAX_NAME_BYTES) {
 		buf_printf(&header->descriptions, "%.*s\n", STR_ARG(value));
@@ -212,120 +194,27 @@ bool raw_header_line(struct raw_header *header, struct builder *builder, struct 
 	struct str key = str_next_field(&line, ':');
 	struct str value = str_trim(line);
 	*known = true;
-	if (str_is(key, "totals") || str_is(key, "summary"))
-		return read_total(header, builder, key, value);
-	*known = str_is_any(key, keys);
-	if (!*known)
+	if (str_is(key, "totals") || str_is(key, "total"))
+		return !header->in_body || read_total(header, builder, value);
+	if (str_is(key, "summary"))
+		return !header->in_body || read_summary(header, builder, value);
+	bool is_before_body = header->in_body && !header->has_functions;
+	if (!str_is_any(key, keys)) {
+		/* Like KCachegrind, we pass over a header field that we do not know. */
+		*known = is_before_body && value.len > 0 && str_all(key, is_alnum);
 		return true;
-	/* The format lets these two follow "events:"; any other field begins a new part. */
-	bool may_follow = str_is(key, "positions") || str_is(key, "event") || str_is(key, "desc");
-	if (header->in_body && !may_follow) {
-		if (closing_key(header) != NULL)
-			return fail_cut_short(header, builder);
-		header->in_body = false;
-		header->is_open = false;
 	}
+	/* A header's fields come in any order. After the body, most begin a new part. */
+	bool continues = is_before_body ? !str_is(key, "events") && !str_is(key, "version")
+	                                : str_is(key, "positions") || str_is(key, "event") ||
+	                                          str_is(key, "desc");
+	if (header->in_body && !continues && !raw_end_part(header, builder))
+		return false;
 	if (!header->is_open) {
-		header->positions = header->line_position = 1;
+		if (!header->has_positions)
+			header->positions = header->line_position = 1;
 		header->thread = 0;
 	}
 	header->is_open = true;
 	return read_field(header, builder, key, value);
-}
-
-/* Each part but the first needs an earlier one, and each thread but the first needs the first. */
-static bool lacks_a_slice(const struct raw_header *header, struct arena *arena)
-{
-	struct tuples parts = {.arena = arena, .width = 2};
-	bool has_first_thread = header->slices.len == 0;
-	for (uint32_t i = 0; i < header->slices.len; i++) {
-		const uint32_t *slice = tuples_key(&header->slices, i);
-		tuples_add(&parts, slice);
-		has_first_thread = has_first_thread || slice[2] <= 1;
-	}
-	for (uint32_t i = 0; i < parts.len; i++) {
-		const uint32_t *part = tuples_key(&parts, i);
-		if (part[1] > 1 &&
-		    tuples_find(&parts, (const uint32_t[]){part[0], part[1] - 1}) == NONE)
-			return true;
-	}
-	return !has_first_thread || (header->has_trigger && !header->has_termination);
-}
-
-static bool calls_an_undefined_function(const struct builder *builder)
-{
-	const struct profile *profile = &builder->profile;
-	bool *defined = NEW(builder->arena, bool, builder->names->texts.len);
-	for (size_t i = 0; i < profile->entries.len; i++)
-		defined[profile->entries.at[i].place.function] |= profile->entries.at[i].rows > 0;
-	for (size_t i = 0; i < profile->calls.len; i++)
-		if (!defined[profile->entries.at[profile->calls.at[i].callee].place.function])
-			return true;
-	return false;
-}
-
-/* These writers end with no total, so only circumstances can tell. */
-static const char *sign_of_a_cut(const struct builder *builder, bool ends_mid_line)
-{
-	const struct event *first = &builder->profile.events.at[0];
-	if (ends_mid_line)
-		return "its last line is unfinished";
-	if (first->gross == 0 && builder->profile.entries.len == 0)
-		return "it holds no costs";
-
-	return calls_an_undefined_function(builder) ? "it calls a function that it does not hold"
-	                                            : NULL;
-}
-
-static void warn_of_a_broken_run(const struct raw_header *header, const struct builder *builder,
-                                 bool ends_mid_line)
-{
-	struct diag *diag = builder->diag;
-	const char *path = builder->profile.path;
-	if (lacks_a_slice(header, builder->arena))
-		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s holds only a slice of a run; give all of its dumps and threads as "
-		            "one side, as in <(cat callgrind.out.PID*)",
-		            path);
-	if (header->repeats_a_slice ||
-	    ((header->writer == WRITER_XDEBUG || header->writer == WRITER_CACHEGRIND) &&
-	     header->runs > 1))
-		warning_add(diag, WARN_SEVERAL_RUNS,
-		            "%s holds more than one run; they are added up", path);
-	if (header->writer == WRITER_XDEBUG && header->summaries < header->runs) {
-		warning_add(diag, WARN_NO_SUMMARY,
-		            "%s has no summary line, so the request probably did not finish", path);
-	} else if (header->is_open && header->writer == WRITER_OTHER &&
-	           header->summary - header->summary / 100 > builder->profile.events.at[0].gross) {
-		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s is cut short: its costs fall well short of its summary", path);
-	} else if (header->is_open) {
-		const char *sign = sign_of_a_cut(builder, ends_mid_line);
-		if (sign != NULL)
-			warning_add(diag, WARN_MAYBE_CUT_SHORT, "%s may be cut short: %s", path,
-			            sign);
-	}
-}
-
-bool raw_finish(const struct raw_header *header, struct builder *builder, bool ends_mid_line)
-{
-	struct profile *profile = &builder->profile;
-	bool lacks_events = profile->events.len == 0 || (header->is_open && !header->in_body);
-	if (lacks_events || (header->is_open && closing_key(header) != NULL))
-		return fail_cut_short(header, builder);
-	for (size_t i = 0; i < profile->events.len; i++) {
-		struct event *event = &profile->events.at[i];
-		event->total = event->listed;
-		if (event->gross != event->listed && closing_key(header) != NULL &&
-		    profile->kind != PROFILE_DIFFERENCE)
-			return fail(builder->diag,
-			            "%s: %.*s has negative costs, but the file is not a difference",
-			            profile->path, STR_ARG(event->name));
-	}
-	profile->has_graph = header->writer != WRITER_CACHEGRIND;
-	profile->knows_inlined_homes = profile->has_graph;
-	/* gperftools counts samples where calls should be. */
-	profile->has_call_counts &= profile->events.at[0].kind != EVENT_SAMPLED;
-	warn_of_a_broken_run(header, builder, ends_mid_line);
-	return true;
 }

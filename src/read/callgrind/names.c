@@ -4,6 +4,22 @@
  */
 #include "raw.h"
 
+static bool take_hexadecimal_number(struct str *text, uint64_t *number)
+{
+	struct str rest = *text;
+	if (!str_eat(&rest, "(0x"))
+		return false;
+	uint64_t value = 0;
+	size_t end = 0;
+	for (; digit_value(str_at(rest, end)) < 16; end++)
+		value = value * 16 + digit_value(rest.ptr[end]);
+	if (end == 0 || end > 16 || str_at(rest, end) != ')')
+		return false;
+	*number = value;
+	*text = str_skip(rest, end + 1);
+	return true;
+}
+
 /* Takes "(123)" off the text. Any other parenthesis, as in "(below main)", is part of a name. */
 static inline bool take_number(struct str *text, uint64_t *number)
 {
@@ -107,7 +123,7 @@ bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_k
 	uint64_t number = 0;
 	value = str_trim(value);
 	struct str text = value;
-	if (!take_number(&text, &number))
+	if (!take_number(&text, &number) && !take_hexadecimal_number(&text, &number))
 		return spelt_out(names, builder, kind, value, name);
 	if (names->sparse.len == MAX_NAMES)
 		return BUILDER_FAIL(builder, "more numbered names than the limit of %d", MAX_NAMES);

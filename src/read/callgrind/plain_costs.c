@@ -63,21 +63,32 @@ static inline const char *parse_step(const char *p, struct step *step)
 	return p > digits && p - digits <= SAFE_LINE_DIGITS ? p : NULL;
 }
 
+static ALWAYS_INLINE const char *skip_address(const char *p)
+{
+	if (*p == '+' || *p == '-')
+		p++;
+	else if (*p == '*')
+		return p + 1;
+	if (!is_digit(*p))
+		return NULL;
+	if (p[1] == 'x' && p[0] == '0' && is_hexadecimal_digit(p[2])) {
+		for (p += 3; is_hexadecimal_digit(*p);)
+			p++;
+		return p;
+	}
+	for (p++; is_digit(*p);)
+		p++;
+	return p;
+}
+
 static ALWAYS_INLINE const char *parse_positions(const struct layout *layout, const char *p,
                                                  struct step *step)
 {
 	*step = no_step;
 	for (size_t field = 1;; field++, p++) {
-		if (field == layout->line_position) {
-			p = parse_step(p, step);
-			if (p == NULL)
-				return NULL;
-		} else if (starts_position(*p)) {
-			for (p++; *p >= '0';)
-				p++;
-		} else {
+		p = field == layout->line_position ? parse_step(p, step) : skip_address(p);
+		if (p == NULL)
 			return NULL;
-		}
 		if (field == layout->positions)
 			return p;
 		if (*p != ' ')

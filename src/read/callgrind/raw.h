@@ -1,6 +1,6 @@
 /*
- * The Callgrind format, of which raw Cachegrind and cg_diff files are a subset. This is what raw.c
- * (the body), names.c and header.c share.
+ * The Callgrind format, of which raw Cachegrind and cg_diff files are a subset. This is what the
+ * files of this folder share.
  */
 #ifndef CGDELTA_READ_RAW_H
 #define CGDELTA_READ_RAW_H
@@ -40,38 +40,58 @@ bool raw_name_take_known(const struct raw_names *names, enum name_kind kind, str
 
 /* Who wrote a file decides how it must end. */
 enum writer {
-	WRITER_CACHEGRIND,
+	WRITER_CACHEGRIND, /* assumed until the file holds something that Cachegrind never writes */
 	WRITER_CALLGRIND,
 	WRITER_XDEBUG,
+	WRITER_STACKPROF,
+	WRITER_MEMPROF,
+	WRITER_PPROFILE,
+	WRITER_YAPPI,
 	WRITER_OTHER
 };
 
 /* The header of the current part, and what all headers so far say about the run. */
 struct raw_header {
 	enum writer writer;
-	bool is_open; /* a part has begun and not been closed by its total */
-	bool in_body; /* its events are known */
-	bool has_command;
+	bool is_open;       /* a part has begun and not been closed by its total */
+	bool in_body;       /* its events are known */
+	bool has_functions; /* in this part */
+	bool has_positions; /* stated since the last function or "events:" */
+	bool has_command, has_creator;
 	size_t positions;
 	size_t line_position; /* which of them is the line, from 1; or 0 */
 	size_t columns;
 	uint32_t column_events[MAX_EVENTS];
 	int64_t listed_before[MAX_EVENTS]; /* by column, as the part began */
-	struct buf descriptions;           /* "event:" lines, which may precede "events:" */
+	struct buf descriptions;           /* the values of all "event:" lines */
+	int64_t stated[MAX_EVENTS];        /* by column: the part's total */
+	bool has_early_total; /* that stood in the header, and is still to be checked */
 
 	uint32_t pid, part, thread;
 	struct tuples slices; /* of those three */
-	bool has_trigger, has_termination, repeats_a_slice;
+	bool has_trigger, has_termination;
+	uint32_t repeated_slices;
 	size_t runs, summaries;
-	int64_t summary; /* its first count */
+	int64_t summary;  /* the first count of the latest */
+	bool has_summary; /* in this part */
+	bool has_wrong_summary;
 };
 
 /* Sets *known to whether the line is a header's or a total. */
 bool raw_header_line(struct raw_header *header, struct builder *builder, struct str line,
                      bool *known);
 
+/* Closes the part, and fails unless its costs agree with the stated total. */
+bool raw_check_total(struct raw_header *header, struct builder *builder);
+
+/* Closes a part that has not ended with a total, and fails if it should have. */
+bool raw_end_part(struct raw_header *header, struct builder *builder);
+
+/* Applies "event:" lines: gives events their units, and adds those that formulas define. */
+void raw_describe_events(struct builder *builder, struct str descriptions);
+
 /* Sets the totals, and fails or warns if the profile is not whole. */
-bool raw_finish(const struct raw_header *header, struct builder *builder, bool ends_mid_line);
+bool raw_finish(struct raw_header *header, struct builder *builder, bool ends_mid_line);
 
 /* Decimal or 0x hexadecimal, signed; or "." for zero. */
 bool raw_count(struct builder *builder, struct str field, int64_t *count);

@@ -4,7 +4,8 @@
  *
  * Raw profiles are large and hardly ever pasted, so cleaning each line would be wasted on them. We
  * clean the first chunk as a preview, and if that changes nothing, text_lines() hands all lines
- * over in place.
+ * over in place. A raw profile's names are no evidence either way: its reader cleans each of them,
+ * so that a name reads the same wherever it stands.
  */
 #include "text.h"
 
@@ -91,6 +92,25 @@ bool lines_next(struct lines *lines, struct piece *piece)
 	return true;
 }
 
+/* Such as "fn=main" or "cfi=(2) a.c". */
+static bool sets_a_name(struct str line)
+{
+	size_t key = str_span(str_head(line, strlen("frfn")), is_alnum);
+	return key >= 2 && str_at(line, key) == '=';
+}
+
+static bool has_odd_spaces_between_counts(struct str lines)
+{
+	if (!str_has(lines, "\xc2\xa0"))
+		return false;
+	while (lines.len > 0) {
+		struct str line = str_next_field(&lines, '\n');
+		if (is_digit(str_at(line, 0)) && str_has(line, "\xc2\xa0"))
+			return true;
+	}
+	return false;
+}
+
 /* Cleans a copy of the first chunk, leaving the stream as it is. */
 static void make_preview(struct text *text, struct arena *arena)
 {
@@ -104,18 +124,12 @@ static void make_preview(struct text *text, struct arena *arena)
 		buf_add(&text->preview, piece.text);
 		if (piece.ends_line)
 			buf_add_byte(&text->preview, '\n');
-		/*
-		 * A colour code in a line such as "fn=..." is part of a name, and no sign of a log.
-		 */
 		written = str_head(written, piece.width[AS_WRITTEN]);
-		text->is_damaged |= piece.text.len != written.len &&
-		                    !(str_find_byte(written, '\033') != NOT_FOUND &&
-		                      str_has(str_head(written, 4), "="));
+		text->is_damaged |= piece.text.len != written.len && !sets_a_name(written);
 		/* From the first function of a clean raw profile on, a quick search is enough. */
 		if (!text->is_damaged && str_starts(piece.text, "fn=")) {
 			struct str rest = stream_unused(&first_chunk);
-			text->is_damaged = str_has(rest, "&lt;") || str_has(rest, "&amp;") ||
-			                   str_has(rest, "\xc2\xa0");
+			text->is_damaged = has_odd_spaces_between_counts(rest);
 			buf_add(&text->preview, rest);
 			break;
 		}
