@@ -130,8 +130,7 @@ static const struct example positions[] = {
          "p:5: the position is not a line number from 0 to 4,294,967,295"},
         {"a line too high", MAIN "4294967296 1\n",
          "p:4: the position is not a line number from 0 to 4,294,967,295"},
-        {"a line that is no number", MAIN "3x 1\n",
-         "p:4: the position is not a line number from 0 to 4,294,967,295"},
+        {"a line that is no number", MAIN "3x 1\n", "p:4: expected a position, found '3x'"},
 };
 
 static const struct example hosts[] = {
