@@ -107,14 +107,22 @@ enum profile_kind {
 	PROFILE_DIFFERENCE
 };
 
+enum side {
+	BASE,
+	CAND,
+	SIDES,          /* how many there are */
+	NO_SIDE = SIDES /* neither, or not one side alone */
+};
+
 struct profile {
 	const char *path;
 	enum profile_kind kind;
 	/* Each is empty if the profile does not state it. */
 	struct str command;
-	struct str valgrind;         /* its version */
-	struct str caches;           /* the simulated ones, as in "D1 cache 32768 B, ..." */
-	uint32_t processes, threads; /* how many it adds up; 0 if it does not tell them apart */
+	struct str side_commands[SIDES]; /* of a difference that states them apart */
+	struct str valgrind;             /* its version */
+	struct str caches;               /* the simulated ones, as in "D1 cache 32768 B, ..." */
+	uint32_t processes, threads;     /* how many it adds up; 0 if it does not tell them apart */
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
@@ -123,6 +131,7 @@ struct profile {
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;         /* the format records calls, even if there were none */
 	bool has_call_counts;
+	bool has_false_rows;        /* what printed it gave costs to the wrong functions */
 	bool has_doubtful_spaces;   /* names were wrapped, and may have gained a space */
 	bool knows_inlined_homes;   /* `home` is known for inlined code too */
 	bool lists_whole_functions; /* a cut-off hides functions, but never part of one */
@@ -138,13 +147,6 @@ bool event_add_term(struct event *sum, const struct event *term, int64_t weight,
 
 /* Leaves *sum UNKNOWN if it or `n` is, or if it would overflow. No weight is negative. */
 void event_add_weighted(int64_t *sum, int64_t n, int64_t weight);
-
-enum side {
-	BASE,
-	CAND,
-	SIDES,          /* how many there are */
-	NO_SIDE = SIDES /* neither, or not one side alone */
-};
 
 /* What is compared: two profiles, or one difference, which stands on the CAND side alone. */
 struct pair {

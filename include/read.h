@@ -8,6 +8,8 @@
 struct read_options {
 	bool keep_callers; /* calling contexts, which can be most of a raw profile */
 	bool keep_lines;
+	bool expects_difference; /* so an excerpt with no header is one, even with no negative row
+	                          */
 };
 
 struct reader {

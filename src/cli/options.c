@@ -209,6 +209,8 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	}
 	options->read.keep_callers = options->diff.match.exact_names;
 	options->read.keep_lines = options->patch_path != NULL || options->diff.by == BY_LINE;
+	options->read.expects_difference =
+	        options->diff.base_total != UNKNOWN && options->operand_count < SIDES;
 	options->format = formats[options->format_name];
 	return options->action != ACTION_COMPARE || check_combinations(options, diag);
 }

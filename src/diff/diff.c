@@ -1,6 +1,23 @@
 /* Makes the diff: checks that the request suits the inputs, matches the sides, and adds up. */
 #include "steps.h"
 
+/*
+ * cg_diff joins the two commands with "; ", which each may hold too. Two runs of one benchmark hold
+ * it equally often, so the middle one divides them. If none is in the middle, both stay whole.
+ */
+static void split_commands(struct str both, struct str commands[SIDES])
+{
+	size_t count = 0;
+	for (size_t at = 0; at < both.len; at++)
+		count += str_starts(str_skip(both, at), "; ");
+	for (size_t at = 0, seen = 0; count % 2 == 1 && at < both.len; at++) {
+		if (str_starts(str_skip(both, at), "; ") && seen++ == count / 2) {
+			commands[BASE] = str_head(both, at);
+			commands[CAND] = str_skip(both, at + 2);
+		}
+	}
+}
+
 static void describe_inputs(struct diff *diff)
 {
 	const struct profile *profiles = diff->pair->profiles;
@@ -12,12 +29,12 @@ static void describe_inputs(struct diff *diff)
 		diff->paths[side] = profile->path;
 		diff->commands[side] = profile->command;
 	}
-	/* cg_diff writes both commands on one line. */
-	size_t semicolon = diff->has_sides ? NOT_FOUND : str_find(diff->commands[CAND], "; ");
-	if (semicolon != NOT_FOUND) {
-		diff->commands[BASE].len = semicolon;
-		diff->commands[CAND] = str_skip(diff->commands[CAND], semicolon + 2);
-	}
+	if (diff->has_sides)
+		return;
+	if (profiles[CAND].side_commands[BASE].len > 0)
+		memcpy(diff->commands, profiles[CAND].side_commands, sizeof diff->commands);
+	else
+		split_commands(profiles[CAND].command, diff->commands);
 }
 
 static bool has_graph(const struct pair *pair)

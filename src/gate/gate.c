@@ -81,12 +81,19 @@ static bool judge_functions(const struct judge *judge)
 		return cannot_judge(
 		        judge, CAND,
 		        "is a ready-made diff, so its functions have no base; give a count");
-	/* A function that the candidate does not list may be new, and cost up to the cut-off. */
-	int64_t hidden = judge->event->metric.events[CAND]->row_bound;
+	/*
+	 * A function has a row for each file inlined into it. So all that the candidate leaves out
+	 * may be one function's: a new one's, or a listed one's unless those are listed whole.
+	 */
+	int64_t hidden = judge->event->metric.events[CAND]->rest_bound;
+	bool lists_parts = !judge->diff->pair->profiles[CAND].lists_whole_functions;
 	bool could_hide = hidden == UNKNOWN || hidden > judge->limit->limit.count;
 	row_list rows = judge->event->functions;
 	for (size_t i = 0; i < rows.len; i++) {
-		if (rows.at[i].is_ignored || !could_be_over(judge, &rows.at[i]))
+		struct row widest = rows.at[i];
+		if (lists_parts && hidden != 0 && widest.delta_max != UNKNOWN)
+			widest.delta_max = count_plus(widest.delta, hidden);
+		if (widest.is_ignored || !could_be_over(judge, &widest))
 			continue;
 		struct finding finding = weigh(judge, &rows.at[i]);
 		if (finding.delta > finding.allowed)
@@ -131,8 +138,15 @@ static bool judge_limit(const struct judge *judge)
 			            "%s is given twice for %.*s; to allow a percentage "
 			            "plus a count, write 2%%+1000",
 			            gate_option_name(limit), STR_ARG(judge->event->metric.name));
-	if (!judge->diff->has_own_costs &&
-	    (limit->is_per_function || diff_is_filtered(judge->diff)))
+	bool needs_rows = limit->is_per_function || diff_is_filtered(judge->diff);
+	for (enum side side = BASE; side < SIDES; side++)
+		if (needs_rows && judge->diff->pair->profiles[side].has_false_rows &&
+		    !judge->verdict->options->allow_incomplete)
+			return cannot_judge(judge, side,
+			                    "lists a zeroed run, whose costs callgrind_annotate "
+			                    "gives to the wrong functions; give the raw file "
+			                    "(--allow-incomplete judges it anyway)");
+	if (needs_rows && !judge->diff->has_own_costs)
 		return cannot_judge(judge, CAND, "lists inclusive costs, not each function's own");
 	return limit->is_per_function ? judge_functions(judge) : judge_total(judge);
 }

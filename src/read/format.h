@@ -8,8 +8,9 @@
 /* The profiles of one input, in its order, and what the text before each says of its side. */
 struct found {
 	struct profile profiles[SIDES];
-	enum side labels[SIDES]; /* from "Base output:" or "Candidate output:"; or NO_SIDE */
-	enum side hints[SIDES];  /* from "Before:" and the like; they count only as a pair */
+	enum side labels[SIDES];  /* from "Base output:" or "Candidate output:"; or NO_SIDE */
+	enum side hints[SIDES];   /* from "Before:" and the like; they count as a pair */
+	bool is_hint_sure[SIDES]; /* so that even alone, it must not be contradicted */
 	size_t count;
 };
 

@@ -46,6 +46,17 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 	return READ_NO_PROFILE;
 }
 
+/* Whether a profile's or a listing's line breaks are written as a backslash and a letter. */
+static bool is_escaped(struct str preview)
+{
+	static const char *const signs[] = {
+	        "\\nevents:", "\\nfn=", "\\nEvents shown:", "PROGRAM TOTALS\\", "file:function\\"};
+	for (size_t i = 0; i < LENGTH(signs); i++)
+		if (str_has(preview, signs[i]))
+			return true;
+	return false;
+}
+
 static enum read_result read_input(struct reader *reader, const struct input *input,
                                    struct found *found)
 {
@@ -60,8 +71,16 @@ static enum read_result read_input(struct reader *reader, const struct input *in
 		format->read(reader, &text, found);
 	}
 	enum read_result result = reader->diag->failed ? READ_BROKEN : READ_OK;
-	if (result == READ_OK && found->count == 0)
+	if ((result != READ_OK || found->count == 0) && is_escaped(buf_str(&text.preview))) {
+		reader->diag->failed = false; /* this is the cause of whatever the reader found */
+		fail(reader->diag,
+		     "%s: the text is escaped as a JSON string, with \\n for its line breaks; "
+		     "unescape it with jq -r, as in <(jq -r . %s) or <(jq -r .FIELD %s)",
+		     input->path, input->path, input->path);
+		result = result == READ_OK ? READ_NO_PROFILE : result;
+	} else if (result == READ_OK && found->count == 0) {
 		result = refuse_content(reader->diag, &text, input->path);
+	}
 	if (!stream_finish(&text.stream))
 		result = result == READ_OK || result == READ_BROKEN ? READ_BROKEN : READ_COMPRESSED;
 	arena_free(&buffers);
@@ -75,6 +94,14 @@ static enum read_result refuse(const struct reader *reader, const struct input *
 	return READ_BROKEN;
 }
 
+/* The side that the text before a listing plainly names, or NO_SIDE. */
+static enum side stated_side(const struct found *found, size_t i)
+{
+	if (found->labels[i] != NO_SIDE)
+		return found->labels[i];
+	return found->is_hint_sure[i] ? found->hints[i] : NO_SIDE;
+}
+
 enum read_result read_side(struct reader *reader, const struct input *input, enum side side)
 {
 	struct found found;
@@ -85,6 +112,12 @@ enum read_result read_side(struct reader *reader, const struct input *input, enu
 		return refuse(reader, input, "the file holds two listings already; give it alone");
 	if (found.profiles[0].kind == PROFILE_DIFFERENCE)
 		return refuse(reader, input, "the file is a difference already; give it alone");
+	if (stated_side(&found, 0) == other_side(side))
+		return refuse(reader, input,
+		              side == BASE ? "the listing is labelled as the candidate, but given "
+		                             "as the base; swap the inputs, or remove the label"
+		                           : "the listing is labelled as the base, but given as "
+		                             "the candidate; swap the inputs, or remove the label");
 	reader->pair->profiles[side] = found.profiles[0];
 	return READ_OK;
 }
@@ -114,6 +147,11 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 	bool has_labels = found.labels[0] != NO_SIDE || found.labels[1] != NO_SIDE;
 	bool is_reversed = has_labels ? found.labels[0] == CAND || found.labels[1] == BASE
 	                              : found.hints[0] == CAND && found.hints[1] == BASE;
+	if (!has_labels && !is_reversed &&
+	    (stated_side(&found, 0) == CAND || stated_side(&found, 1) == BASE))
+		return refuse(reader, input,
+		              "a title contradicts the order of the listings; label them 'Base "
+		              "output:' and 'Candidate output:'");
 	enum side first = is_reversed ? CAND : BASE;
 	pair->profiles[first] = found.profiles[0];
 	pair->profiles[other_side(first)] = found.profiles[1];

@@ -60,7 +60,9 @@ warns cannot-tell a b --fail-function-above 30
 warns cannot-tell a b --only '^f' --fail-function-above 30
 warns cannot-tell a b --only '^f' --fail-above 30
 refuses 'under --strict' a b --fail-function-above 30 --strict
-exits 0 a b --fail-function-above 80 --strict
+# The 50 that b leaves out may be more rows of g.
+warns cannot-tell a b --fail-function-above 129
+exits 0 a b --fail-function-above 130 --strict
 exits 0 b a --ignore '^g' --fail-above 0
 
 diff=$d/cg_diff-3.27.out

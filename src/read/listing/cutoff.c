@@ -21,6 +21,11 @@ enum {
 	THREAD_SLACK_PER = 10000, /* with threads it can be less, by under one part in this many */
 };
 
+/* glibc's __libc_start_main, the dearest function under main, runs about 75 instructions itself. */
+enum {
+	MOST_ENTRY_COST = 1000
+};
+
 static bool parse_threshold(struct str text, double *threshold)
 {
 	double precision = 0;
@@ -104,7 +109,8 @@ static bool is_partial_dump(const struct listing *listing)
 
 /*
  * A function's largest inclusive row holds its recursive calls and inlined files already, so the
- * others are dropped. Two that each show an object are different functions of one name.
+ * others are dropped. Two that each show an object are different functions of one name, except
+ * for "(below main)": Valgrind gives that name to both _start and a function that it calls.
  */
 static void drop_overlapping_rows(struct listing *listing)
 {
@@ -120,7 +126,9 @@ static void drop_overlapping_rows(struct listing *listing)
 		struct entry *entry = &profile->entries.at[i];
 		uint32_t best = widest[entry->place.function];
 		bool is_namesake =
-		        entry->place.home != NONE && profile->entries.at[best].place.home != NONE;
+		        entry->place.home != NONE && profile->entries.at[best].place.home != NONE &&
+		        !str_is(names_text(listing->builder.names, entry->place.function),
+		                "(below main)");
 		if (!entry->is_nested && (best == i || is_namesake))
 			continue;
 		entry->rows = 0;
@@ -148,14 +156,17 @@ static bool settle_excess(struct listing *listing, const struct event *event)
 	for (size_t i = 0; i < profile->entries.len; i++)
 		largest = count_max(largest, event->costs[i]);
 	bool has_inclusive_mode =
-	        !listing->style.function_first && listing->header->script != SCRIPT_PERL_CACHEGRIND;
+	        !listing->style.is_grouped && listing->header->script != SCRIPT_PERL_CACHEGRIND;
 	bool has_root = (double)largest >= 0.9 * (double)event->total;
 	if (!has_inclusive_mode || listing->order.has_risen ||
 	    (!has_root && (double)event->listed < 1.5 * (double)event->total))
 		return fail(diag,
-		            "%s: the rows of %.*s add up to %s, which is more than the total, %s",
+		            "%s: the rows of %.*s add up to %s, which is more than the total, %s%s",
 		            profile->path, STR_ARG(event->name), count_text(event->listed).text,
-		            count_text(event->total).text);
+		            count_text(event->total).text,
+		            listing->header->script == SCRIPT_UNKNOWN
+		                    ? "; if this is the top of a diff, give --base-total"
+		                    : "");
 	profile->kind = PROFILE_INCLUSIVE;
 	drop_overlapping_rows(listing);
 	return true;
@@ -172,10 +183,55 @@ static void set_bounds(const struct listing *listing, size_t column, bool is_who
 		rest = profile->kind == PROFILE_INCLUSIVE ? event->total : UNKNOWN;
 	event->row_bound = event->rest_bound = is_whole ? 0 : rest;
 	/* The Python script cuts a function's files one by one, so its last row bounds nothing. */
-	if (column == listing->order.column && is_sorted && !listing->style.function_first &&
+	if (column == listing->order.column && is_sorted && !listing->style.is_grouped &&
 	    listing->order.last_cost != UNKNOWN &&
 	    (event->row_bound == UNKNOWN || listing->order.last_cost < event->row_bound))
 		event->row_bound = listing->order.last_cost;
+}
+
+/* Whether the function only starts the program or a thread, and then waits for it to end. */
+static bool is_entry_point(const struct names *names, struct place place)
+{
+	static const char *const entries[] = {"(below main)",
+	                                      "_start",
+	                                      "_start_c",
+	                                      "__libc_start_main",
+	                                      "__libc_start_call_main",
+	                                      "libc_start_main_stage2",
+	                                      "start_thread",
+	                                      "clone",
+	                                      "clone3",
+	                                      NULL};
+	struct str name = names_text(names, place.function);
+	return str_is_any(str_head(name, str_find_byte(name, '@')), entries) ||
+	       (str_starts(name, "0x") &&
+	        str_starts(str_basename(names_text(names, place.object)), "ld-"));
+}
+
+/*
+ * If the counters were zeroed, callgrind_annotate books each call that was under way as the
+ * caller's own cost. An entry point then seems to have done most of the work.
+ */
+static void notice_zeroed_run(struct listing *listing)
+{
+	struct profile *profile = &listing->builder.profile;
+	const struct event *event = &profile->events.at[0];
+	enum script script = listing->header->script;
+	if (profile->kind != PROFILE_SELF || event->total == UNKNOWN || is_partial_dump(listing) ||
+	    (script != SCRIPT_CALLGRIND && script != SCRIPT_UNKNOWN))
+		return;
+	for (size_t i = 0; i < profile->entries.len; i++) {
+		struct place place = profile->entries.at[i].place;
+		if (event->costs[i] <= event->total / 2 || event->costs[i] <= MOST_ENTRY_COST ||
+		    !is_entry_point(listing->builder.names, place))
+			continue;
+		profile->has_false_rows = true;
+		warning_add(listing->builder.diag, WARN_ZEROED_RUN,
+		            "%s gives most of the run to %.*s, as callgrind_annotate does when the "
+		            "counters were zeroed; only its total is right, so give the raw file",
+		            profile->path,
+		            STR_ARG(names_text(listing->builder.names, place.function)));
+	}
 }
 
 static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool is_whole)
@@ -203,7 +259,7 @@ static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool 
 bool cutoff_settle(struct listing *listing)
 {
 	struct profile *profile = &listing->builder.profile;
-	profile->lists_whole_functions = listing->style.function_first;
+	profile->lists_whole_functions = listing->style.is_grouped && !listing->style.by_file;
 	bool is_difference = listing->header->is_difference;
 	for (size_t i = 0; i < listing->columns; i++) {
 		struct event *event = &profile->events.at[i];
@@ -235,5 +291,6 @@ bool cutoff_settle(struct listing *listing)
 	for (size_t i = 0; i < listing->columns; i++)
 		set_bounds(listing, i, is_whole, !listing->order.has_risen && !lacks_middle);
 	warn_of_gaps(listing, is_cut_short, is_whole);
+	notice_zeroed_run(listing);
 	return true;
 }

@@ -40,6 +40,13 @@ bool labels_start_listing(struct str line)
 	return false;
 }
 
+bool labels_start_profile(struct str line)
+{
+	static const char *const starts[] = {"# callgrind format", "version:", "desc:",   "cmd:",
+	                                     "positions:",         "event:",   "events:", NULL};
+	return str_starts_any(line, starts);
+}
+
 bool labels_reveal_listing(struct str line)
 {
 	for (const struct label *label = labels; label->phrase != NULL; label++)

@@ -45,6 +45,9 @@ extern const struct label labels[];
 
 bool labels_start_listing(struct str line);
 
+/* Whether a raw profile can begin with this line. */
+bool labels_start_profile(struct str line);
+
 /* Whether the line holds a telltale label, or the heading of the listed rows. */
 bool labels_reveal_listing(struct str line);
 

@@ -18,12 +18,21 @@ struct scanner {
 	struct found *found;
 
 	enum side label, hint; /* for the next listing; see struct found */
+	bool is_hint_sure;
 	struct listing_header header;
 	enum field field;  /* the one that words are being added to */
 	struct buf recent; /* the words since the last rule: an excerpt's event names */
 	struct listing *listing;
 	bool in_rows;
 	bool in_source; /* annotated source, whose lines can imitate anything */
+
+	/*
+	 * Python lists the same costs by file and then by function, and only the second table has
+	 * whole functions. The first is kept, with its own messages, in case the second is missing.
+	 */
+	struct listing *spare;
+	struct diag spare_diag;
+	bool in_spare;
 };
 
 static void clear_header(struct scanner *scanner)
@@ -49,6 +58,13 @@ static void describe_profile(const struct listing_header *header, struct builder
 		buf_add(&both, second);
 	}
 	profile->command = buf_str(&both);
+	if (second.len > 0 || str_has(listing_field(header, FIELD_INVOCATION), "--diff")) {
+		size_t first_length = str_head(command, str_find(command, " (PID ")).len;
+		profile->side_commands[BASE] = str_head(profile->command, first_length);
+		profile->side_commands[CAND] =
+		        first_length < both.len ? str_skip(profile->command, first_length + 2)
+		                                : profile->command;
+	}
 	profile->may_lack_generics = true;
 	builder->may_name_callers =
 	        header->script == SCRIPT_CALLGRIND || header->script == SCRIPT_UNKNOWN;
@@ -70,10 +86,16 @@ static size_t amounts_ahead(struct tokens *tokens, size_t from)
 	return n;
 }
 
+/* 1 if one of Python's marks comes next, else 0. */
+static size_t mark_ahead(struct tokens *tokens)
+{
+	return tokens_match(tokens, 0, ">") + tokens_match(tokens, 0, "<");
+}
+
 /* With no header, the heading's last words name the events: one for each of the first amounts. */
 static struct str events_of_excerpt(struct scanner *scanner)
 {
-	size_t wanted = amounts_ahead(scanner->tokens, tokens_match(scanner->tokens, 0, ">"));
+	size_t wanted = amounts_ahead(scanner->tokens, mark_ahead(scanner->tokens));
 	if (wanted == 0)
 		wanted = scanner->header.total_count;
 	struct str words = buf_str(&scanner->recent);
@@ -83,25 +105,57 @@ static struct str events_of_excerpt(struct scanner *scanner)
 	return wanted == 0 ? str_skip(words, start) : STR("");
 }
 
-static bool open_rows(struct scanner *scanner, uint64_t line)
+/* Returns NULL after an error. */
+static struct listing *start_listing(struct scanner *scanner, struct diag *diag, uint64_t line)
 {
 	struct arena *arena = scanner->reader->arena;
-	struct listing *listing = scanner->listing = NEW(arena, struct listing, 1);
+	struct listing *listing = NEW(arena, struct listing, 1);
 	struct builder *builder = &listing->builder;
-	builder_start(builder, arena, scanner->reader->diag, scanner->reader->pair->names,
-	              scanner->path);
+	builder_start(builder, arena, diag, scanner->reader->pair->names, scanner->path);
 	builder->line = line;
 	describe_profile(&scanner->header, builder);
+	if (scanner->header.script == SCRIPT_UNKNOWN)
+		scanner->header.is_difference |= scanner->reader->options.expects_difference;
 
 	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
 	if (names.len == 0)
 		names = events_of_excerpt(scanner);
-	scanner->in_rows = rows_start(listing, &scanner->header, names);
+	return rows_start(listing, &scanner->header, names) ? listing : NULL;
+}
+
+static bool open_rows(struct scanner *scanner, uint64_t line)
+{
+	scanner->listing = start_listing(scanner, scanner->reader->diag, line);
+	scanner->in_rows = scanner->listing != NULL;
+	return scanner->in_rows;
+}
+
+static void open_spare(struct scanner *scanner, uint64_t line)
+{
+	scanner->spare_diag = (struct diag){.arena = scanner->reader->arena};
+	scanner->spare = start_listing(scanner, &scanner->spare_diag, line);
+	scanner->in_spare = scanner->spare != NULL;
+	if (scanner->in_spare)
+		scanner->spare->style = (struct row_style){.is_grouped = true, .by_file = true};
+}
+
+/* No second table has come, so the first stands for the listing, or its error does. */
+static bool use_spare(struct scanner *scanner)
+{
+	struct diag *diag = scanner->reader->diag;
+	diag_append(diag, &scanner->spare_diag, STR(""));
+	scanner->listing = scanner->spare;
+	scanner->listing->builder.diag = diag;
+	scanner->spare = NULL;
+	scanner->in_spare = false;
+	scanner->in_rows = !diag->failed;
 	return scanner->in_rows;
 }
 
 static bool close_rows(struct scanner *scanner)
 {
+	if (scanner->spare != NULL && !use_spare(scanner))
+		return false;
 	if (!scanner->in_rows)
 		return true;
 	scanner->in_rows = false;
@@ -114,6 +168,7 @@ static bool close_rows(struct scanner *scanner)
 		                             "in a file of its own");
 	found->labels[found->count] = scanner->label;
 	found->hints[found->count] = scanner->hint;
+	found->is_hint_sure[found->count] = scanner->hint != NO_SIDE && scanner->is_hint_sure;
 	found->profiles[found->count++] = builder_finish(builder);
 	scanner->label = scanner->hint = NO_SIDE;
 	clear_header(scanner);
@@ -123,7 +178,8 @@ static bool close_rows(struct scanner *scanner)
 /* Ends the listing in hand, however far it got. One that reached its totals is worth having. */
 static bool close_listing(struct scanner *scanner, uint64_t line)
 {
-	if (!scanner->in_rows && listing_field(&scanner->header, FIELD_RECORDED).len > 0) {
+	if (!scanner->in_rows && scanner->spare == NULL &&
+	    listing_field(&scanner->header, FIELD_RECORDED).len > 0) {
 		if (scanner->header.total_count == 0 ||
 		    listing_field(&scanner->header, FIELD_SHOWN).len == 0)
 			return fail_at(scanner->reader->diag, scanner->path, line,
@@ -179,16 +235,26 @@ static bool read_heading(struct scanner *scanner, bool function_first, uint64_t 
 	tokens_skip(tokens, 1);
 	while (tokens_peek(tokens, 0) != NULL && tokens_peek(tokens, 0)->word.is_rule)
 		tokens_skip(tokens, 1);
-	/* Python lists the same costs by file and then by function; only the second is whole. */
 	if (!function_first &&
-	    (scanner->header.script == SCRIPT_PYTHON || tokens_match(tokens, 0, "<") > 0))
+	    (scanner->header.script == SCRIPT_PYTHON || tokens_match(tokens, 0, "<") > 0)) {
+		if (amounts_ahead(tokens, mark_ahead(tokens)) == 0)
+			return true;
+		if (!close_rows(scanner))
+			return false;
+		open_spare(scanner, line);
 		return true;
+	}
 	bool has_rows = amounts_ahead(tokens, tokens_match(tokens, 0, ">")) > 0;
-	if (!has_rows && (scanner->in_rows || scanner->header.total_count == 0))
+	if (has_rows && function_first) {
+		scanner->spare = NULL;
+		scanner->in_spare = false;
+	}
+	if (!has_rows &&
+	    (scanner->in_rows || scanner->spare != NULL || scanner->header.total_count == 0))
 		return true; /* only a mention */
 	if (!close_rows(scanner) || !open_rows(scanner, line))
 		return false;
-	scanner->listing->style.function_first = function_first;
+	scanner->listing->style.is_grouped = function_first;
 	return true;
 }
 
@@ -244,11 +310,17 @@ static bool note_side(struct scanner *scanner, uint64_t line)
 		scanner->label = label;
 		scanner->in_source = false;
 	}
-	enum side hint = tokens_side_hint(scanner->tokens);
+	bool is_sure = false;
+	enum side hint = tokens_side_title(scanner->tokens, &is_sure);
+	if (hint == NO_SIDE) {
+		hint = tokens_side_hint(scanner->tokens);
+		is_sure = hint == scanner->hint && scanner->is_hint_sure; /* a title's last word */
+	}
 	if (hint == NO_SIDE)
 		return true;
 	bool is_closed = close_rows(scanner);
 	scanner->hint = hint;
+	scanner->is_hint_sure = is_sure;
 	return is_closed;
 }
 
@@ -290,14 +362,17 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 		return read_label(scanner, label, line);
 
 	scanner->in_source = scanner->in_source || starts_source(tokens);
-	if ((token->word.is_rule || token->word.ends_block || scanner->in_source) &&
-	    !close_rows(scanner))
-		return false;
+	if (token->word.is_rule || token->word.ends_block || scanner->in_source) {
+		scanner->in_spare = false;
+		if (scanner->in_rows && !close_rows(scanner))
+			return false;
+	}
 	/*
 	 * No "PROGRAM TOTALS" follows this run of numbers, so we pass it all, lest its last few be
 	 * looked at again. Among listed rows, though, those few may start one.
 	 */
-	for (size_t n = scanner->in_rows || amounts == 0 ? 1 : amounts; n > 0; n--)
+	for (size_t n = scanner->in_rows || scanner->in_spare || amounts == 0 ? 1 : amounts; n > 0;
+	     n--)
 		pass_word(scanner, tokens_peek(tokens, 0));
 	return true;
 }
@@ -326,6 +401,10 @@ bool listing_read(struct reader *reader, struct text *text, struct found *found)
 		bool was_row = false;
 		if (scanner.in_rows && !rows_read(scanner.listing, scanner.tokens, &was_row))
 			return false;
+		if (scanner.in_spare && !rows_read(scanner.spare, scanner.tokens, &was_row)) {
+			scanner.in_spare = false;
+			continue;
+		}
 		if (was_row)
 			text_note_progress(text);
 		else if (!scan_other(&scanner, token))

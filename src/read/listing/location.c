@@ -7,6 +7,20 @@
 #include "profile.h"
 #include "symbol.h"
 
+/* Where a final "[old/app]" or "[app]" opens. A name's own brackets hold a clone, a size or a type.
+ */
+static size_t find_relative_object(struct str text)
+{
+	size_t at = str_find_last_byte(text, '[');
+	if (at == NOT_FOUND || str_at(text, at - 1) != ' ')
+		return NOT_FOUND;
+	struct str inside = str_slice(text, at + 1, text.len - 1);
+	bool is_path = str_has(inside, "/") || str_has(inside, "\\") ||
+	               (str_all(inside, is_not_blank) && !str_all(inside, is_digit) &&
+	                !str_has(inside, ":"));
+	return is_path && !str_has(inside, "]") ? at : NOT_FOUND;
+}
+
 /* Where the final "[OBJECT]" opens. Names end in brackets too, as "[clone .isra.0]" does. */
 static size_t find_object(struct str text)
 {
@@ -16,7 +30,7 @@ static size_t find_object(struct str text)
 	for (size_t at = text.len; (at = str_find_last_byte(str_head(text, at), '[')) != NOT_FOUND;)
 		if (at > 0 && str_starts_any(str_skip(text, at), starts))
 			return at;
-	return NOT_FOUND;
+	return find_relative_object(text);
 }
 
 bool location_ends_with_object(struct str text)

@@ -11,10 +11,21 @@
 #include <inttypes.h>
 
 #include "rows.h"
+#include "shape.h"
 
 static bool is_underscore(char c)
 {
 	return c == '_';
+}
+
+/* Line numbers and other margins that were left in the header would pass for more events. */
+static bool is_event(const struct listing_header *header, struct str name)
+{
+	struct str recorded = listing_field(header, FIELD_RECORDED);
+	bool is_recorded = recorded.len == 0;
+	while (!is_recorded && recorded.len > 0)
+		is_recorded = str_equal(str_next_word(&recorded), name);
+	return is_recorded && !shape_is_only_counts(name) && !is_digit(str_at(name, 0));
 }
 
 bool rows_start(struct listing *listing, const struct listing_header *header, struct str events)
@@ -25,12 +36,18 @@ bool rows_start(struct listing *listing, const struct listing_header *header, st
 	listing->fresh = &listing->rows[1];
 	listing->held->text.arena = listing->fresh->text.arena = builder->arena;
 	listing->order.last_cost = UNKNOWN;
-	listing->function = NONE;
+	listing->group = NONE;
 
 	struct str sort_order = listing_field(header, FIELD_SORT_ORDER);
 	struct str sort_event = str_next_word(&sort_order);
 	listing->order.column = sort_event.len > 0 ? NOT_FOUND : 0;
 	for (struct str name; (name = str_next_word(&events)).len > 0; listing->columns++) {
+		if (!is_event(header, name))
+			return BUILDER_FAIL(
+			        builder,
+			        "the header shows '%.*s', which is no recorded event; if the "
+			        "lines have numbers or other text before them, remove that",
+			        STR_ARG(name));
 		name.len -= str_span_back(name, is_underscore);
 		if (builder_event(builder, name) != listing->columns)
 			return BUILDER_FAIL(builder, "the event %.*s is named twice",
@@ -53,10 +70,12 @@ static bool is_symbol(const struct token *token, const char *symbols)
 	       is_one_of(token->word.text.ptr[0], symbols);
 }
 
-/* Python marks a function's own line with ">". Returns how many tokens that takes here: 0 or 1. */
+/* Python marks a function's own line with ">", and a file's with "<". Returns 1 at such a mark,
+ * else 0. */
 static size_t marker_length(const struct listing *listing, struct tokens *tokens)
 {
-	return listing->style.function_first && is_symbol(tokens_peek(tokens, 0), ">");
+	return listing->style.is_grouped &&
+	       is_symbol(tokens_peek(tokens, 0), listing->style.by_file ? "<" : ">");
 }
 
 /* What the amounts at the next token look like, if there is one for each event. */
@@ -66,6 +85,28 @@ enum amounts {
 	ZERO_AMOUNTS, /* the scripts print no percentage after a zero */
 	PERCENT_AMOUNTS
 };
+
+/*
+ * Whether a number after the last column starts the name, as in "3,000  1 intro/a.c:f". The columns
+ * before it must have their percentages, or else the wide gap before a name must precede it.
+ */
+static bool number_starts_name(const struct listing *listing, struct tokens *tokens, size_t at)
+{
+	const struct token *number = tokens_peek(tokens, at);
+	const struct token *next = tokens_peek(tokens, at + 1);
+	if (!str_all(number->word.text, is_digit) || number->amount.percentages > 0 ||
+	    number->word.starts_line || next == NULL || is_amount(next) || next->word.starts_line ||
+	    next->word.follows_gap || tokens_match(tokens, at + 1, "PROGRAM TOTALS") > 0)
+		return false;
+	size_t percentages = 0;
+	bool lacks_one = false;
+	for (size_t i = at - listing->columns; i < at; i++) {
+		const struct amount *amount = &tokens_peek(tokens, i)->amount;
+		percentages += amount->percentages;
+		lacks_one |= amount->percentages == 0 && amount->count != 0;
+	}
+	return percentages > 0 ? !lacks_one : number->word.follows_gap;
+}
 
 static inline enum amounts look_at_amounts(const struct listing *listing, struct tokens *tokens)
 {
@@ -79,8 +120,9 @@ static inline enum amounts look_at_amounts(const struct listing *listing, struct
 		has_percentage = has_percentage || token->amount.percentages > 0;
 		all_zero = all_zero && token->amount.count == 0;
 	}
-	if (is_amount(tokens_peek(tokens, from + listing->columns)) ||
-	    tokens_match(tokens, from + listing->columns, "PROGRAM TOTALS") > 0)
+	size_t end = from + listing->columns;
+	if (is_amount(tokens_peek(tokens, end)) ? !number_starts_name(listing, tokens, end)
+	                                        : tokens_match(tokens, end, "PROGRAM TOTALS") > 0)
 		return NO_AMOUNTS;
 	return has_percentage ? PERCENT_AMOUNTS : all_zero ? ZERO_AMOUNTS : BARE_AMOUNTS;
 }
@@ -100,7 +142,7 @@ static enum amounts row_within_line(const struct listing *listing, struct tokens
 		names_a_file =
 		        str_has(location.file, ".") || str_at(text, location.file.len + 1) != ':';
 	names_a_file =
-	        names_a_file || (listing->style.function_first &&
+	        names_a_file || (listing->style.is_grouped &&
 	                         (str_ends(text, ":") || marker_length(listing, tokens) > 0));
 	return names_a_file || is_symbol(next, "*") ? amounts : NO_AMOUNTS;
 }
@@ -116,7 +158,8 @@ static bool ends_rows(struct tokens *tokens, const struct token *token)
 {
 	return token->word.is_rule || token->word.ends_block ||
 	       tokens_side_label(tokens) != NO_SIDE ||
-	       tokens_match(tokens, 0, "Profile data file") > 0;
+	       tokens_match(tokens, 0, "Profile data file") > 0 ||
+	       tokens_match(tokens, 0, "Function:file summary") > 0;
 }
 
 enum name_part {
@@ -151,7 +194,7 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 		if (token->word.starts_line && row->text.len > 0)
 			break;
 		/* No name ends before its colon, whatever numbers its path holds. */
-		bool may_end = style->function_first ? row->text.len > 0 : part != BEFORE_COLON;
+		bool may_end = style->is_grouped ? row->text.len > 0 : part != BEFORE_COLON;
 		enum amounts next_row = may_end ? row_within_line(listing, tokens) : NO_AMOUNTS;
 		if (next_row == BARE_AMOUNTS && !style->has_percentages)
 			return no_boundary(listing);
@@ -210,7 +253,8 @@ static bool add_entry(struct listing *listing, struct place place, const int64_t
 	for (uint32_t i = 0; i < listing->columns; i++)
 		if (!builder_add_cost(&listing->builder, id, i, costs[i]))
 			return false;
-	if (listing->held->is_last_word && !listing->style.function_first && place.home == NONE)
+	if (listing->held->is_last_word && place.home == NONE &&
+	    (!listing->style.is_grouped || listing->style.by_file))
 		listing->builder.profile.unterminated = id;
 	return true;
 }
@@ -224,9 +268,9 @@ static bool close_function(struct listing *listing)
 	bool has_rest = false;
 	for (size_t i = 0; i < listing->columns; i++)
 		has_rest = has_rest || listing->unaccounted[i] != 0;
-	struct place place = {NAME_UNKNOWN, NONE, NAME_UNKNOWN, listing->function};
-	listing->function = NONE;
-	return place.function == NONE || !has_rest ||
+	struct place place = {NAME_UNKNOWN, NONE, NAME_UNKNOWN, listing->group};
+	listing->group = NONE;
+	return place.function == NONE || !has_rest || listing->style.by_file ||
 	       add_entry(listing, place, listing->unaccounted, true);
 }
 
@@ -240,30 +284,59 @@ static bool add_function_first(struct listing *listing, const struct listed_row 
 			return false;
 		if (str_is(location.function, "<unspecified>") && costs[0] == 0)
 			return true;
-		listing->function = builder_name(builder, location.function);
+		listing->group = builder_name(builder, location.function);
 		memcpy(listing->unaccounted, costs, listing->columns * sizeof *costs);
 	}
 	/* More than the function has left is no file of it, but prose that begins with a number. */
 	bool is_prose = !listing->header->is_difference && listing->unaccounted[0] >= 0 &&
 	                costs[0] > listing->unaccounted[0] &&
 	                listing->header->script == SCRIPT_PYTHON;
-	if (location.file.len == 0 || listing->function == NONE || is_prose)
+	if (location.file.len == 0 || listing->group == NONE || is_prose)
 		return !builder->diag->failed;
 	for (size_t i = 0; i < listing->columns; i++)
 		if (!count_add(&listing->unaccounted[i], -costs[i]))
 			return BUILDER_FAIL(builder, "the function's sum does not fit in 64 bits");
 	struct place place = {NAME_UNKNOWN, NONE, builder_name(builder, location.file),
-	                      listing->function};
+	                      listing->group};
 	return add_entry(listing, place, costs, false);
+}
+
+/* What a file's listed functions leave of its cost is below the cut-off. */
+static bool add_by_file(struct listing *listing, const struct listed_row *row)
+{
+	struct builder *builder = &listing->builder;
+	if (row->is_outer)
+		listing->group = builder_name(builder, row->location.file);
+	if (row->location.function.len == 0 || listing->group == NONE ||
+	    (str_is(row->location.function, "<unspecified>") && row->costs[0] == 0))
+		return !builder->diag->failed;
+	struct place place = {NAME_UNKNOWN, NONE, listing->group,
+	                      builder_name(builder, row->location.function)};
+	return add_entry(listing, place, row->costs, false);
+}
+
+/* Only callgrind_annotate shows objects. For the others, a final bracket is part of the name. */
+static bool locate_file_first(const struct listing *listing, struct str text,
+                              struct location *location)
+{
+	if (!location_file_first(text, location))
+		return false;
+	if (location->object.len > 0 &&
+	    (listing->style.by_file || listing->header->script == SCRIPT_PERL_CACHEGRIND))
+		*location = (struct location){
+		        .file = location->file,
+		        .function = str_trim(str_skip(text, location->file.len + 1))};
+	return true;
 }
 
 static bool locate(const struct listing *listing, struct listed_row *row)
 {
 	struct str text = buf_str(&row->text);
 	struct location *location = &row->location;
-	if (!listing->style.function_first)
-		return location_file_first(text, location);
-	*location = (struct location){.file = text};
+	if (!listing->style.is_grouped || (listing->style.by_file && row->is_outer))
+		return locate_file_first(listing, text, location);
+	*location = listing->style.by_file ? (struct location){.function = text}
+	                                   : (struct location){.file = text};
 	return row->is_outer ? location_function_first(text, location) : text.len > 0;
 }
 
@@ -277,18 +350,22 @@ static bool add_held_row(struct listing *listing, bool is_last)
 	builder->line = row->line;
 	check_percentages(listing, row);
 	const int64_t *costs = row->costs;
-	if (listing->order.column != NOT_FOUND &&
-	    (row->is_outer || !listing->style.function_first)) {
+	if (listing->order.column != NOT_FOUND && (row->is_outer || !listing->style.is_grouped)) {
 		int64_t cost = count_abs(costs[listing->order.column]);
 		if (listing->order.last_cost != UNKNOWN && cost > listing->order.last_cost)
 			listing->order.has_risen = true;
 		listing->order.last_cost = cost;
 	}
-	if (listing->style.function_first)
+	if (listing->style.by_file)
+		return add_by_file(listing, row);
+	if (listing->style.is_grouped)
 		return add_function_first(listing, row, costs);
 	struct location location = row->location;
-	if (is_last && listing->style.is_collapsed && location.object.len == 0)
-		location.function = location_without_prose(location.function);
+	if (is_last && listing->style.is_collapsed && location.object.len == 0) {
+		struct str text = buf_str(&row->text);
+		text.len -= location.function.len - location_without_prose(location.function).len;
+		locate_file_first(listing, text, &location);
+	}
 	struct place place = {builder_name(builder, location.object), NONE,
 	                      builder_name(builder, location.file),
 	                      builder_name(builder, location.function)};
@@ -305,7 +382,7 @@ static bool resumes_rows(const struct listing *listing, struct tokens *tokens)
 {
 	if (!tokens_peek(tokens, 0)->word.starts_line)
 		return false;
-	if (listing->style.function_first || listing->order.column == NOT_FOUND ||
+	if (listing->style.is_grouped || listing->order.column == NOT_FOUND ||
 	    !listing->held->is_present)
 		return listing->style.has_percentages || !listing->has_rows ||
 		       marker_length(listing, tokens) > 0;
@@ -355,7 +432,7 @@ static bool read_amounts(struct listing *listing, struct tokens *tokens, struct 
 		row->is_outer = row->is_outer || token->amount.percentages > 1;
 	}
 	tokens_skip(tokens, listing->columns);
-	if (listing->style.function_first && !listing->has_rows && !row->is_outer)
+	if (listing->style.is_grouped && !listing->has_rows && !row->is_outer)
 		return BUILDER_FAIL(&listing->builder,
 		                    "the rows have lost their '>' marks, so functions "
 		                    "cannot be told from files");
@@ -363,10 +440,33 @@ static bool read_amounts(struct listing *listing, struct tokens *tokens, struct 
 	return true;
 }
 
+/* Whether a line where the next listed row is due has too many amounts, and then a name. */
+static bool has_extra_columns(const struct listing *listing, struct tokens *tokens)
+{
+	const struct token *first = tokens_peek(tokens, 0);
+	if (listing->is_interrupted || !first->word.starts_line || first->amount.percentages > 0)
+		return false;
+	size_t n = 0;
+	while (n <= MAX_EVENTS && is_amount(tokens_peek(tokens, n)))
+		n++;
+	const struct token *name = tokens_peek(tokens, n);
+	struct location location;
+	return n > listing->columns && name != NULL && !name->word.starts_line &&
+	       location_file_first(name->word.text, &location) && location.function.len > 0;
+}
+
 bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
 {
 	enum amounts amounts = look_at_amounts(listing, tokens);
 	*was_row = starts_row(listing, tokens, amounts);
+	if (!*was_row && has_extra_columns(listing, tokens)) {
+		listing->builder.line = tokens_peek(tokens, 0)->word.line;
+		return BUILDER_FAIL(
+		        &listing->builder,
+		        "a row is damaged: it has more numbers than the header has events "
+		        "(%zu); if the lines are numbered, remove the numbers",
+		        listing->columns);
+	}
 	if (!*was_row) {
 		note_interruption(listing, tokens_peek(tokens, 0));
 		return true;
@@ -379,8 +479,7 @@ bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
 	if (!read_amounts(listing, tokens, row))
 		return false;
 	/* With --tree, callers (<) and callees (>) stand round each function's own row (*). */
-	bool is_neighbour =
-	        !listing->style.function_first && is_symbol(tokens_peek(tokens, 0), "<>");
+	bool is_neighbour = !listing->style.is_grouped && is_symbol(tokens_peek(tokens, 0), "<>");
 	if (is_neighbour || is_symbol(tokens_peek(tokens, 0), "*"))
 		tokens_skip(tokens, 1);
 	if (!read_name(listing, tokens, row))
@@ -400,8 +499,7 @@ bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
 		listing->builder.line = listing->damage.unreadable_line;
 		return BUILDER_FAIL(&listing->builder, "a row is damaged: expected %zu %s, then %s",
 		                    listing->columns, listing->columns == 1 ? "count" : "counts",
-		                    listing->style.function_first ? "function:file"
-		                                                  : "file:function");
+		                    listing->style.is_grouped ? "function:file" : "file:function");
 	}
 	if (!add_held_row(listing, false))
 		return false;
@@ -418,9 +516,12 @@ static bool held_row_is_broken(const struct listing *listing)
 	struct str text = buf_str(&row->text);
 	if (!row->is_present || location_ends_with_object(text))
 		return false;
-	if (listing->style.function_first) /* its files must follow "function:" */
+	if (listing->style.is_grouped) /* its files must follow "function:" */
 		return row->is_outer && str_last(text) == ':';
 	if (str_has(text, " [/") || str_ends(text, " [") || str_has(text, " [?"))
+		return true;
+	struct str last_word = str_tail(text, str_span_back(text, is_not_blank));
+	if (str_starts(last_word, "[") && !str_has(last_word, "]"))
 		return true;
 	return row->is_last_word && (str_last(text) == ':' || cutoff_falls_short(listing));
 }

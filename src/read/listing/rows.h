@@ -26,7 +26,7 @@ static inline struct str listing_field(const struct listing_header *header, enum
 /* A listed row is held back until the next is read, since the last may turn out to be broken. */
 struct listed_row {
 	bool is_present;
-	bool is_outer;     /* Python: a function, not one of its files */
+	bool is_outer;     /* Python: a group, not one of its parts */
 	bool is_last_word; /* the input ends inside it, or right after it */
 	uint64_t line;
 	struct amount amounts[MAX_EVENTS];
@@ -37,7 +37,8 @@ struct listed_row {
 
 /* How the listed rows are written. The heading tells the first; the rest is learnt from them. */
 struct row_style {
-	bool function_first; /* Python's "function:file", with a function's files listed under it */
+	bool is_grouped; /* Python's tables, with a function's files listed under it */
+	bool by_file;    /* the first of those, which has a file's functions under it instead */
 	bool has_percentages; /* from then on, a bare count starts no listed row */
 	bool is_collapsed;    /* listed rows share lines */
 };
@@ -70,8 +71,9 @@ struct listing {
 	struct listed_row rows[2];
 	struct listed_row *held, *fresh; /* those two, in turn */
 
-	/* Python: the function whose files are being listed, and its costs less theirs so far. */
-	name_id function;
+	/* Python: the function or file whose parts are being listed, and its costs less theirs so
+	 * far. */
+	name_id group;
 	int64_t unaccounted[MAX_EVENTS];
 };
 

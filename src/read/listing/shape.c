@@ -126,12 +126,23 @@ bool shape_is_flowed_between(struct str line, struct str next)
 	        str_starts(next, ". "));
 }
 
+/* What make, GitHub Actions and GitLab print between the output of commands. */
+static bool is_log_marker(struct str line)
+{
+	static const char *const starts[] = {
+	        "::group::",   "::endgroup::", "::error ",   "::error::",      "::warning ",
+	        "::warning::", "::notice ",    "::notice::", "section_start:", "section_end:",
+	        "make[",       "**",           NULL};
+	return str_starts_any(line, starts) &&
+	       (!str_starts(line, "**") || is_alpha(str_at(line, 2)));
+}
+
 bool shape_is_prose(struct str line)
 {
 	static const char *const starts[] = {"$ ",    "+ ",           "#", "==", "...",
 	                                     "[...]", "\xe2\x80\xa6", NULL};
 	line = str_trim(line);
-	if (str_starts_any(line, starts))
+	if (str_starts_any(line, starts) || is_log_marker(line))
 		return true;
 	struct str first = str_next_word(&line);
 	struct str second = str_next_word(&line);
@@ -146,6 +157,25 @@ bool shape_is_prose(struct str line)
 	       (str_all(second, is_alpha) && str_all(str_next_word(&line), is_alpha));
 }
 
+bool shape_surely_goes_on_a_name(struct str line)
+{
+	static const char *const starts[] = {"[/", "[./", "[../", "[?", "[clone", "const:", NULL};
+	static const char *const qualifiers[] = {"const", "volatile", "&", "&&", NULL};
+	struct str rest = line = str_trim(line);
+	struct str first = str_next_word(&rest);
+	if (shape_is_prose(line))
+		return false;
+	if (str_starts_any(line, starts) || str_is_any(first, qualifiers))
+		return true;
+	if (str_starts(line, "["))
+		return rest.len == 0 && is_alpha(str_at(line, 1)) && str_has(line, "/") &&
+		       str_last(line) == ']';
+	/* A C++ function, after its return type. */
+	struct str name = str_head(line, str_find_byte(line, '('));
+	return name.len < line.len && !is_blank(str_last(name)) && !str_has(name, ": ") &&
+	       !str_has(name, "/") && (name.len > 0 || str_starts(line, "(anonymous"));
+}
+
 bool shape_goes_on_a_name(struct str line)
 {
 	static const char *const starts[] = {"[/",    "[.",       "[?", "[clone",
@@ -154,7 +184,8 @@ bool shape_goes_on_a_name(struct str line)
 	struct str first = str_next_word(&rest);
 	return !shape_is_prose(line) &&
 	       (str_starts_any(line, starts) || str_has(str_skip(line, 1), "(") ||
-	        str_has(first, ":") || str_has(first, "/"));
+	        str_has(first, ":") || str_has(first, "/") ||
+	        (str_starts(first, "[") && str_last(first) == ']' && rest.len == 0));
 }
 
 /* "...f [/lib/libc.so] 1,200 ( 3.0%)": a count follows an object, which ends a listed row. */

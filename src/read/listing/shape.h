@@ -38,6 +38,9 @@ bool shape_is_prose(struct str line);
 /* Whether a name whose brackets are all closed could go on with this. */
 bool shape_goes_on_a_name(struct str line);
 
+/* The same, where a line of a log is the likelier thing to follow. */
+bool shape_surely_goes_on_a_name(struct str line);
+
 /* Whether several records share the line. `starts_row` is shape_starts_row(line). */
 bool shape_is_packed(struct str line, bool starts_row);
 

@@ -10,6 +10,7 @@
 
 enum {
 	KEPT_BYTES = 4096, /* a token's storage that is worth keeping for the next */
+	TITLE_WORDS = 10,
 };
 
 struct tokens *tokens_open(struct text *text)
@@ -59,7 +60,9 @@ static bool finish_word(struct words *words, struct word *word)
 
 static bool next_word(struct words *words, struct word *word)
 {
-	*word = (struct word){.text = str_next_word(&words->piece.text)};
+	bool follows_gap = is_blank(str_at(words->piece.text, 1));
+	*word = (struct word){.text = str_next_word(&words->piece.text),
+	                      .follows_gap = follows_gap};
 	for (enum line_break before; word->text.len == 0;
 	     word->text = str_next_word(&words->piece.text))
 		if (!next_piece(words, &before))
@@ -220,13 +223,15 @@ static bool is_emphasis(char c)
 	return c == '*' || c == '_';
 }
 
+static struct str without_emphasis(struct str text)
+{
+	text = str_skip(text, str_span(text, is_emphasis));
+	return str_head(text, text.len - str_span_back(text, is_emphasis));
+}
+
 static bool token_says(const struct token *token, struct str word)
 {
-	if (token == NULL)
-		return false;
-	struct str text = str_skip(token->word.text, str_span(token->word.text, is_emphasis));
-	text.len -= str_span_back(text, is_emphasis);
-	return str_equal_any_case(text, word);
+	return token != NULL && str_equal_any_case(without_emphasis(token->word.text), word);
 }
 
 enum side tokens_side_label(struct tokens *tokens)
@@ -238,18 +243,81 @@ enum side tokens_side_label(struct tokens *tokens)
 	return token_says(tokens_peek(tokens, 0), STR("Candidate")) ? CAND : NO_SIDE;
 }
 
+static enum side side_named(struct str word)
+{
+	static const char *const names[][SIDES] = {
+	        {"before", "after"}, {"base", "candidate"}, {"old", "new"}, {"baseline", "cand"}};
+	for (size_t i = 0; i < LENGTH(names); i++)
+		for (enum side side = BASE; side < SIDES; side++)
+			if (str_equal_any_case(word, str_from(names[i][side])))
+				return side;
+	return NO_SIDE;
+}
+
 enum side tokens_side_hint(struct tokens *tokens)
 {
-	static const char *const hints[][SIDES] = {{"before:", "after:"},
-	                                           {"base:", "candidate:"},
-	                                           {"old:", "new:"},
-	                                           {"baseline:", "cand:"}};
 	const struct token *next = tokens_peek(tokens, 1);
 	if (next == NULL || !(next->word.starts_line || next->word.is_rule))
 		return NO_SIDE;
-	for (size_t i = 0; i < LENGTH(hints); i++)
-		for (enum side side = BASE; side < SIDES; side++)
-			if (token_says(tokens_peek(tokens, 0), str_from(hints[i][side])))
-				return side;
-	return NO_SIDE;
+	struct str word = without_emphasis(tokens_peek(tokens, 0)->word.text);
+	return str_chop(&word, ":") ? side_named(without_emphasis(word)) : NO_SIDE;
+}
+
+/* Words that add nothing to a side's name, and the tags and log commands that make a title. */
+static bool is_filler(struct str word)
+{
+	static const char *const fillers[] = {"output", "profile", "listing", "run",     "the",
+	                                      "this",   "my",      "change",  "patch",   "commit",
+	                                      "branch", "group",   "details", "summary", "strong",
+	                                      "em",     "b",       "h",       "p"};
+	for (size_t i = 0; i < LENGTH(fillers); i++)
+		if (str_equal_any_case(word, str_from(fillers[i])))
+			return true;
+	return false;
+}
+
+struct title {
+	enum side side;
+	bool says_more;
+};
+
+/* False if the text shows that the line is no title of one side. */
+static bool title_add(struct title *title, struct str text)
+{
+	while (text.len > 0) {
+		struct str word = str_head(text, str_span(text, is_alpha));
+		text = str_skip(text, word.len > 0 ? word.len : 1);
+		if (word.len == 0 || is_filler(word))
+			continue;
+		enum side side = side_named(word);
+		if (title->side == NO_SIDE ? side == NO_SIDE : side == other_side(title->side))
+			return false;
+		title->says_more |= side == NO_SIDE;
+		title->side = side != NO_SIDE ? side : title->side;
+	}
+	return true;
+}
+
+enum side tokens_side_title(struct tokens *tokens, bool *is_sure)
+{
+	const struct word *first = &tokens_peek(tokens, 0)->word;
+	if (!first->starts_line || is_amount(tokens_peek(tokens, 0)) ||
+	    (first->text.len == 1 && is_amount(tokens_peek(tokens, 1))))
+		return NO_SIDE;
+	struct title title = {.side = NO_SIDE};
+	bool is_marked = is_one_of(str_at(first->text, 0), "#*_=<[");
+	bool in_aside = false;
+	char last = '\0';
+	const struct token *token = tokens_peek(tokens, 0);
+	for (size_t n = 0;
+	     token != NULL && (n == 0 || !(token->word.starts_line || token->word.is_rule));
+	     token = tokens_peek(tokens, ++n)) {
+		in_aside = in_aside || str_starts(token->word.text, "(");
+		if (n == TITLE_WORDS || (!in_aside && !title_add(&title, token->word.text)))
+			return NO_SIDE;
+		last = str_last(token->word.text);
+	}
+	is_marked = is_marked || last == ':';
+	*is_sure = !title.says_more;
+	return is_marked || (*is_sure && !is_lower(str_at(first->text, 0))) ? title.side : NO_SIDE;
 }

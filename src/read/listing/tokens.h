@@ -9,6 +9,7 @@
 struct word {
 	struct str text;
 	uint64_t line;
+	bool follows_gap; /* more than one blank stands before it */
 	bool starts_line; /* one of the listing's own lines, not one that wrapping made */
 	bool ends_input;  /* nothing follows, not even a newline, so it may be cut short */
 	bool is_rule;     /* a long run of dashes */
@@ -85,6 +86,12 @@ enum side tokens_side_label(struct tokens *tokens);
 
 /* The same for a word such as "After:" at the end of a line, which is weaker evidence. */
 enum side tokens_side_hint(struct tokens *tokens);
+
+/*
+ * The same for a line that is a title, such as "## After" or "**Before my change**". It is sure if
+ * it says nothing but the side; "## New results" might be the title of both.
+ */
+enum side tokens_side_title(struct tokens *tokens, bool *is_sure);
 
 static inline bool is_amount(const struct token *token)
 {

@@ -80,7 +80,8 @@ struct survey {
 	size_t breaks_at_widest[MEASURES];
 	size_t widest_flowed[MEASURES]; /* of the lines that were plainly broken at a space */
 	bool splits_an_amount;
-	bool breaks_a_row; /* where none can end: before its name, or inside brackets */
+	bool breaks_a_row;        /* where none can end: before its name, or inside brackets */
+	bool breaks_between_rows; /* and so not just where other text follows the last */
 };
 
 static void survey_line(struct survey *survey, const struct piece *line, bool is_broken)
@@ -127,11 +128,14 @@ static struct survey survey_batch(const struct unwrap *unwrap, const struct wrap
 	struct record record = {0};
 	bool in_packed_text = false; /* from a packed line to the end of its paragraph */
 	bool goes_on = false;
+	bool was_tail = false;
 	for (size_t i = 0; i < unwrap->batch.len; i++) {
 		const struct batched *line = &unwrap->batch.at[i];
 		struct str text = line->piece.text;
 		if (line->is_blank)
 			continue;
+		survey.breaks_between_rows |= was_tail && !goes_on && line->starts_row;
+		was_tail = goes_on;
 		record_turn(&record, line, !goes_on);
 		record_extend(&record, text);
 		in_packed_text = in_packed_text ||
@@ -199,6 +203,8 @@ static void find_wrapping(struct unwrap *unwrap, bool same_listing)
 	wrapping.cut = at_width > 0 && is_no_accident &&
 	               (at_width * 10 >= survey.breaks * 6 || survey.splits_an_amount);
 	wrapping.splits_words = at_width >= 3;
+	wrapping.wraps_rows = survey.breaks_a_row || survey.breaks_between_rows || wrapping.cut ||
+	                      (same_listing && unwrap->wrapping.wraps_rows);
 	unwrap->wrapping = wrapping;
 }
 
@@ -264,8 +270,11 @@ static bool goes_on_with_row(const struct unwrap *unwrap, struct str next, bool 
 	const struct piece *line = &unwrap->previous;
 	struct str start = str_trim(next);
 	str_eat(&start, "-");
-	if (record_open_brackets(&unwrap->record) > 0 ||
-	    (shape_is_only_counts(next) && is_digit(str_at(start, 0))))
+	if (record_open_brackets(&unwrap->record) > 0)
+		return true;
+	if (!unwrap->wrapping.wraps_rows && !is_split && str_has(line->text, ":"))
+		return !ends_with_object(line->text) && shape_surely_goes_on_a_name(next);
+	if (shape_is_only_counts(next) && is_digit(str_at(start, 0)))
 		return true;
 	if (ends_with_object(line->text))
 		return false;

@@ -15,6 +15,7 @@ struct wrapping {
 	bool packed;        /* the listing's own newlines were gone before it was wrapped */
 	bool cut;           /* lines were cut at `width`, wherever that fell */
 	bool splits_words;  /* lines were re-flowed, but words longer than `width` were cut */
+	bool wraps_rows;    /* some listed row plainly goes on in the next line */
 	bool double_spaced; /* a blank line was put after each line */
 	enum measure measure;
 	size_t width; /* of the widest line */

@@ -123,9 +123,8 @@ static bool is_unmarked_tail(const struct margin *margin, struct str after_mark)
 /* Whether this is surely the start of a line of a profile or a listing. */
 static bool is_known_start(struct str text)
 {
-	static const char *const raw_starts[] = {
-	        "# callgrind format", "version:", "desc:", "cmd:", "positions:", "event", NULL};
-	return str_starts_any(text, raw_starts) || labels_start_listing(text) ||
+	text = gutter_remove(&(struct gutter){.has_seen_text = true}, text);
+	return labels_start_profile(text) || labels_start_listing(text) ||
 	       str_has(text, "file:function");
 }
 
@@ -154,9 +153,8 @@ static struct str discover(struct margin *margin, struct str line)
 	return line;
 }
 
-struct str margin_remove(struct margin *margin, struct str line)
+static struct str without_margin(struct margin *margin, struct str line)
 {
-	line = without_timestamp(margin, line);
 	if (str_span_back(line, is_blank) == line.len) {
 		margin->in_row = false;
 		return line;
@@ -175,4 +173,14 @@ struct str margin_remove(struct margin *margin, struct str line)
 	margin->has_unmarked_tails |=
 	        shape_is_dashes(line) || (margin->in_row && !shape_is_prose(line));
 	return discover(margin, line);
+}
+
+struct str margin_remove(struct margin *margin, struct str line)
+{
+	line = without_timestamp(margin, line);
+	struct str unnumbered = gutter_remove(&margin->outer_numbers, line);
+	if (unnumbered.len < line.len)
+		return without_margin(margin, without_timestamp(margin, unnumbered));
+	line = without_margin(margin, line);
+	return margin->len > 0 ? gutter_remove(&margin->inner_numbers, line) : line;
 }

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_READ_MARGIN_H
 #define CGDELTA_READ_MARGIN_H
 
-#include "str.h"
+#include "gutter.h"
 
 /* The margin learnt so far. All zero is none. */
 struct margin {
@@ -11,6 +11,7 @@ struct margin {
 	bool lacked_stream;      /* the last timestamp had no stream mark after it */
 	bool in_row;             /* the line before was a row, or the tail of one */
 	bool has_unmarked_tails; /* it was quoted first, and wrapped afterwards */
+	struct gutter outer_numbers, inner_numbers; /* before the margin, and after it */
 };
 
 struct str margin_remove(struct margin *margin, struct str line);
