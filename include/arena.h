@@ -50,6 +50,9 @@ void *vec_grow(struct arena *arena, void *array, size_t *cap, size_t size);
 		(vec).len++;                                                                       \
 	} while (0)
 
+typedef VEC(struct str) str_list;
+typedef VEC(const char *) text_list;
+
 /* qsort, which may not be given the NULL of an empty VEC. */
 void sort(void *array, size_t count, size_t size, int (*compare)(const void *, const void *));
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -3,6 +3,7 @@
 #define CGDELTA_CLI_H
 
 #include "read.h"
+#include "record.h"
 #include "report.h"
 
 #define CGDELTA_VERSION "1.0.0"
@@ -33,8 +34,10 @@ enum format_name {
 
 struct options {
 	enum action action;
-	const char *operands[SIDES];
-	size_t operand_count;
+	/* Each side's runs: files, or directories. An input that holds both sides is the base's. */
+	text_list operands[SIDES];
+	bool has_runs; /* they were given with --vs */
+	struct record_options record;
 	struct read_options read; /* follows from the others */
 	struct diff_options diff;
 	const char *patch_path; /* or NULL */
@@ -96,6 +99,7 @@ void output_prepare(void);
 /* A line on a terminal's standard error, once reading has taken a second. */
 void progress_start(uint64_t expected_bytes); /* 0 if that is not known */
 void progress_add(uint64_t bytes);            /* from any thread */
+void progress_say(const char *text);          /* at once; NULL wipes it */
 void progress_wipe(void);
 
 #endif

@@ -64,8 +64,6 @@ struct benchmark {
 	bool is_detailed; /* its section follows the summary */
 };
 
-typedef VEC(struct str) str_list;
-
 struct suite {
 	VEC(struct benchmark) benchmarks;
 	str_list added, removed, skipped;

@@ -28,26 +28,56 @@ static enum status pair_run(const struct options *options, struct diag *diag)
 
 static enum status compare(struct options *options, struct diag *diag)
 {
-	const char *const *paths = options->operands;
-	size_t directories = 0;
-	for (size_t i = 0; i < options->operand_count; i++)
-		directories += input_is_directory(paths[i]);
-	if (directories == 1) {
-		bool is_first = input_is_directory(paths[0]);
-		fail(diag, "%s is a directory, so %s must be one too", paths[!is_first],
-		     options->operand_count == 1 ? "there must be a second, which"
-		                                 : paths[is_first]);
+	const char *directory = NULL;
+	const char *file = NULL;
+	for (enum side side = BASE; side < SIDES; side++)
+		for (size_t i = 0; i < options->operands[side].len; i++) {
+			const char *path = options->operands[side].at[i];
+			*(input_is_directory(path) ? &directory : &file) = path;
+		}
+	if (directory != NULL && (file != NULL || options->operands[CAND].len == 0)) {
+		fail(diag, "%s is a directory, so %s must be one too", directory,
+		     file != NULL ? file : "there must be a second, which");
 		return STATUS_ERROR;
 	}
 	if (!input_read_patch(options, diag))
 		return STATUS_ERROR;
-	options_choose_top(options, directories > 0);
-	return directories > 0 ? suite_run(options, diag) : pair_run(options, diag);
+	options_choose_top(options, directory != NULL);
+	return directory != NULL ? suite_run(options, diag) : pair_run(options, diag);
+}
+
+static enum status record_and_compare(struct options *options, struct diag *diag)
+{
+	struct record_options *record = &options->record;
+	record->progress = progress_say;
+	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
+	if (options->diff.event != NULL)
+		VEC_PUSH(diag->arena, record->events, str_from(options->diff.event));
+	for (size_t i = 0; i < options->gate.limits.len; i++)
+		if (options->gate.limits.at[i].limit.event.len > 0)
+			VEC_PUSH(diag->arena, record->events,
+			         options->gate.limits.at[i].limit.event);
+	struct recordings recordings;
+	enum status status = record_make(record, diag, &recordings) ? STATUS_OK : STATUS_ERROR;
+	progress_wipe();
+	if (status == STATUS_OK && recordings.sides[BASE].len > 0) {
+		memcpy(options->operands, recordings.sides, sizeof options->operands);
+		options->has_runs = record->runs > 1;
+		options->patch_path =
+		        recordings.patch != NULL ? recordings.patch : options->patch_path;
+		status = compare(options, diag);
+	} else if (status == STATUS_OK) {
+		output_warnings(diag);
+	}
+	record_discard(&recordings);
+	return status;
 }
 
 static enum status run(struct options *options, struct diag *diag)
 {
-	bool would_wait = options->operand_count == 0 && isatty(STDIN_FILENO);
+	if (options->action == ACTION_COMPARE && options->record.commands.len > 0)
+		return record_and_compare(options, diag);
+	bool would_wait = options->operands[BASE].len == 0 && isatty(STDIN_FILENO);
 	if (options->action == ACTION_COMPARE && !would_wait)
 		return compare(options, diag);
 	struct buf text = {.arena = diag->arena};

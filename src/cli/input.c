@@ -87,13 +87,15 @@ static void read_side_by_side(struct reader *reader, const char *const paths[SID
 
 bool input_read_operands(struct reader *reader, const struct options *options)
 {
-	const char *const *paths = options->operands;
-	bool has_two = options->operand_count == SIDES;
+	const text_list *operands = options->operands;
+	bool has_two = operands[CAND].len > 0;
+	const char *const paths[SIDES] = {operands[BASE].len > 0 ? operands[BASE].at[0] : "-",
+	                                  has_two ? operands[CAND].at[0] : NULL};
 	uint64_t base_size = has_two ? file_size(paths[BASE]) : 0;
 	uint64_t cand_size = has_two ? file_size(paths[CAND]) : 0;
 	progress_start(base_size > 0 && cand_size > 0 ? base_size + cand_size : 0);
 	if (!has_two)
-		input_read(reader, options->operand_count == 1 ? paths[0] : "-", NO_SIDE);
+		input_read(reader, paths[BASE], NO_SIDE);
 	else if (base_size >= WORTH_A_THREAD && cand_size >= WORTH_A_THREAD)
 		read_side_by_side(reader, paths);
 	else if (input_read(reader, paths[BASE], BASE) == READ_OK)

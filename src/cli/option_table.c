@@ -4,71 +4,96 @@
 #define AT(field) offsetof(struct options, field)
 
 const struct option_spec option_specs[] = {
+        {"run", 0, OPTION_RUN, "COMMAND", AT(record), "a program to measure under Valgrind"},
+        {"against", 0, OPTION_NAME, "REV", AT(record.against),
+         "compare the working tree with this revision"},
+        {"build", 0, OPTION_NAME, "COMMAND", AT(record.build), "build each side first"},
+        {"runs", 0, OPTION_COUNT, "N", AT(record.runs),
+         "repeat each run, to tell noise from change"},
+        {"name", 0, OPTION_RUN_NAME, "NAME", AT(record), NULL},
+        {"record", 0, OPTION_NAME, "DIR", AT(record.directory), NULL},
+        {"keep", 0, OPTION_NAME, "DIR", AT(record.keep), NULL},
+        {"env", 0, OPTION_LIST, "NAME[=VALUE]", AT(record.environment), NULL},
+        {"valgrind-option", 0, OPTION_LIST, "OPTION", AT(record.valgrind_options), NULL},
+        {"jobs", 'j', OPTION_COUNT, "N", AT(record.jobs), NULL},
+        {"vs", 0, OPTION_FLAG, NULL, AT(has_runs), NULL},
+
+        {"patch", 0, OPTION_NAME, "FILE", AT(patch_path),
+         "price each edit of this diff; - is stdin"},
         {"event", 'e', OPTION_NAME, "NAME", AT(diff.event),
          "event to compare (Ir); CEst estimates cycles"},
         {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by), "rows of function|location|file|object|line"},
-        {"patch", 0, OPTION_NAME, "FILE", AT(patch_path),
-         "price each edit of this diff; - is stdin"},
         {"top", 'n', OPTION_COUNT, "N", AT(top), "rows to show (20); 0 for all that changed"},
-        {"all", 'a', OPTION_FLAG, NULL, AT(view.all), "every row, unchanged ones too"},
-        {"sort", 0, OPTION_CHOICE, "ORDER", AT(view.sort), "rank by magnitude|increase|decrease"},
-        {"min-delta", 0, OPTION_MIN_DELTA, "LIMIT", AT(view.min_delta),
-         "fold smaller changes into one line"},
-        {"only", 0, OPTION_SEARCH, "REGEX", AT(diff.only), "set all other functions aside"},
-        {"ignore", 0, OPTION_SEARCH, "REGEX", AT(diff.ignore), "set these functions aside"},
-        {"mod-funcname", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.function_rewrites),
-         "rewrite function names first"},
-        {"mod-filename", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.file_rewrites),
-         "rewrite paths first"},
-        {"exact-names", 0, OPTION_FLAG, NULL, AT(diff.match.exact_names),
-         "match names only as they are written"},
-        {"no-renames", 0, OPTION_FLAG, NULL, AT(diff.match.no_renames), "infer no renames"},
         {"inclusive", 0, OPTION_FLAG, NULL, AT(diff.inclusive), "rank by cost with callees"},
         {"explain", 0, OPTION_NAME, "FUNCTION", AT(explain),
          "split its change by caller and by callee"},
+        {"ignore", 0, OPTION_SEARCH, "REGEX", AT(diff.ignore), "set these functions aside"},
+        {"only", 0, OPTION_SEARCH, "REGEX", AT(diff.only), NULL},
+        {"all", 'a', OPTION_FLAG, NULL, AT(view.all), NULL},
+        {"sort", 0, OPTION_CHOICE, "magnitude|increase|decrease", AT(view.sort), NULL},
+        {"min-delta", 0, OPTION_MIN_DELTA, "LIMIT", AT(view.min_delta), NULL},
+        {"mod-funcname", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.function_rewrites), NULL},
+        {"mod-filename", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.file_rewrites), NULL},
+        {"exact-names", 0, OPTION_FLAG, NULL, AT(diff.match.exact_names), NULL},
+        {"no-renames", 0, OPTION_FLAG, NULL, AT(diff.match.no_renames), NULL},
+
         {"fail-above", 0, OPTION_TOTAL_LIMIT, "LIMIT", AT(gate),
          "exit 1 if the total grows more: 2%, D1mr=500"},
         {"fail-function-above", 0, OPTION_FUNCTION_LIMIT, "LIMIT", AT(gate),
          "exit 1 if a function does: 10%+1000"},
-        {"base-total", 0, OPTION_COUNT, "N", AT(diff.base_total),
-         "the base that a ready-made diff lacks"},
-        {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), "make each warning an error"},
-        {"allow-incomplete", 0, OPTION_FLAG, NULL, AT(gate.allow_incomplete),
-         "judge a run that looks broken"},
-        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name), "write table|markdown|json|csv"},
-        {"color", 0, OPTION_CHOICE, "WHEN", AT(colouring), "use colour auto|always|never"},
-        {"width", 0, OPTION_COUNT, "N", AT(width), "fit names to N columns; 0 never shortens one"},
-        {"help", 'h', OPTION_HELP, NULL, AT(action), "show this help"},
-        {"version", 0, OPTION_VERSION, NULL, AT(action), "show the version"},
+        {"base-total", 0, OPTION_COUNT, "N", AT(diff.base_total), NULL},
+        {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), NULL},
+        {"allow-incomplete", 0, OPTION_FLAG, NULL, AT(gate.allow_incomplete), NULL},
+
+        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name), "table|markdown|json|csv"},
+        {"color", 0, OPTION_CHOICE, "auto|always|never", AT(colouring), NULL},
+        {"width", 0, OPTION_COUNT, "N", AT(width), NULL},
+        {"help", 'h', OPTION_HELP, NULL, AT(action), NULL},
+        {"version", 0, OPTION_VERSION, NULL, AT(action), NULL},
         {0},
 };
 
+enum {
+	HELP_COLUMN = 35,
+	HELP_WIDTH = 80
+};
+
+static void describe(struct buf *out, const struct option_spec *spec)
+{
+	size_t start = out->len;
+	if (spec->letter != 0)
+		buf_printf(out, "  -%c,", spec->letter);
+	buf_printf(out, "%s--%s %s", spec->letter != 0 ? " " : "      ", spec->name,
+	           spec->argument != NULL ? spec->argument : "");
+	size_t used = out->len - start;
+	size_t column = HELP_WIDTH - strlen(spec->help) < HELP_COLUMN
+	                        ? HELP_WIDTH - strlen(spec->help)
+	                        : HELP_COLUMN;
+	buf_repeat(out, " ", used < column ? column - used : 1);
+	buf_printf(out, "%s\n", spec->help);
+}
+
 void options_help(struct buf *out)
 {
-	enum {
-		HELP_COLUMN = 35
-	};
 	buf_add_text(
 	        out,
-	        "Usage: cgdelta [options] BASE CAND    two Valgrind profiles, raw or listed\n"
-	        "       cgdelta [options] [FILE]       both sides in one file, or a cg_diff\n"
-	        "       cgdelta [options] DIR DIR      two suites of profiles\n"
-	        "\n"
-	        "  valgrind --tool=callgrind --callgrind-out-file=base.out ./app   # then rebuild\n"
-	        "  valgrind --tool=callgrind --callgrind-out-file=cand.out ./app\n"
-	        "  cgdelta base.out cand.out                  # what changed, and why\n"
-	        "  cgdelta base/ cand/ --fail-above 2%        # a gate for CI\n"
+	        "Usage: cgdelta --against main --build 'make bench' --run './bench 1000'\n"
+	        "       cgdelta [options] BASE CAND   two profiles, or two directories of them\n"
+	        "       cgdelta [options] [FILE]      both sides in one file, or a cg_diff\n"
 	        "\n");
+	for (const struct option_spec *spec = option_specs; spec->name != NULL; spec++)
+		if (spec->help != NULL)
+			describe(out, spec);
+	size_t line = out->len + 1;
+	buf_add_text(out, "\nSee cgdelta(1) for");
 	for (const struct option_spec *spec = option_specs; spec->name != NULL; spec++) {
-		size_t start = out->len;
-		if (spec->letter != 0)
-			buf_printf(out, "  -%c,", spec->letter);
-		buf_printf(out, "%s--%s %s", spec->letter != 0 ? " " : "      ", spec->name,
-		           spec->argument != NULL ? spec->argument : "");
-		size_t used = out->len - start;
-		buf_repeat(out, " ", used < HELP_COLUMN ? HELP_COLUMN - used : 1);
-		buf_printf(out, "%s\n", spec->help);
+		if (spec->help != NULL)
+			continue;
+		if (out->len - line + strlen(" --") + strlen(spec->name) > HELP_WIDTH) {
+			line = out->len + 1;
+			buf_add_text(out, "\n ");
+		}
+		buf_printf(out, " --%s", spec->name);
 	}
-	buf_add_text(out, "\nExit status: 0 done, 1 over a limit, 2 no trustworthy report. See "
-	                  "cgdelta(1).\n");
+	buf_add_text(out, "\nExit status: 0 done, 1 over a limit, 2 no trustworthy report.\n");
 }

@@ -9,6 +9,9 @@ enum option_kind {
 	OPTION_FLAG,           /* bool */
 	OPTION_COUNT,          /* int64_t */
 	OPTION_NAME,           /* const char * */
+	OPTION_LIST,           /* text_list */
+	OPTION_RUN,            /* struct record_options */
+	OPTION_RUN_NAME,       /* none: it is kept for the next --run */
 	OPTION_CHOICE,         /* an enum, in the order of the choices */
 	OPTION_SEARCH,         /* pattern_list */
 	OPTION_REWRITE,        /* pattern_list */
@@ -25,10 +28,11 @@ struct option_spec {
 	enum option_kind kind;
 	const char *argument; /* NULL if it takes none */
 	size_t field;         /* its offset in struct options */
-	const char *help;     /* a choice's ends with the choices, separated by | */
+	const char
+	        *help; /* a choice's, or else its argument, ends with the choices, separated by | */
 };
 
-/* Ends with one that has no name. */
+/* Ends with one that has no name. One with no help is rare, and left to the manual. */
 extern const struct option_spec option_specs[];
 
 #endif

@@ -51,13 +51,14 @@ static bool unknown_option(struct str name, struct diag *diag)
 
 struct parser {
 	struct options *options;
-	char *const *next; /* argument */
+	char *const *next;    /* argument */
+	const char *run_name; /* for the next --run; or NULL */
 	struct diag *diag;
 };
 
 static struct str choices_of(const struct option_spec *spec)
 {
-	struct str help = str_from(spec->help);
+	struct str help = str_from(spec->help != NULL ? spec->help : spec->argument);
 	return str_tail(help, str_span_back(help, is_not_blank));
 }
 
@@ -87,6 +88,9 @@ static bool store(const struct option_spec *spec, const char *value, void *field
 	case OPTION_NAME:
 		*(const char **)field = value;
 		return value[0] != '\0' || fail(diag, "%s: the name is empty", option);
+	case OPTION_LIST:
+		VEC_PUSH(diag->arena, *(text_list *)field, value);
+		return value[0] != '\0' || fail(diag, "%s: the value is empty", option);
 	case OPTION_CHOICE:
 		return store_choice(spec, value, field, diag);
 	case OPTION_SEARCH:
@@ -113,6 +117,18 @@ static bool store(const struct option_spec *spec, const char *value, void *field
 	}
 }
 
+static bool add_run(struct parser *parser, const struct option_spec *spec, const char *value)
+{
+	const char *name = parser->run_name;
+	parser->run_name = spec->kind == OPTION_RUN_NAME ? value : NULL;
+	if (spec->kind == OPTION_RUN_NAME)
+		return name == NULL ||
+		       fail(parser->diag, "--name '%s' has no --run after it", name);
+	VEC_PUSH(parser->diag->arena, parser->options->record.commands,
+	         (struct command){value, name});
+	return true;
+}
+
 /* `value` is NULL if none was attached to the option. */
 static bool apply(struct parser *parser, const struct option_spec *spec, const char *value)
 {
@@ -121,6 +137,8 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
 	if (spec->argument != NULL && value == NULL && (value = *parser->next++) == NULL)
 		return fail(parser->diag, "--%s needs a value: %s", spec->name,
 		            spec->kind == OPTION_CHOICE ? choices_of(spec).ptr : spec->argument);
+	if (spec->kind == OPTION_RUN || spec->kind == OPTION_RUN_NAME)
+		return add_run(parser, spec, value);
 	return store(spec, value != NULL ? value : "", (char *)parser->options + spec->field,
 	             parser->diag);
 }
@@ -153,16 +171,69 @@ static bool parse_letters(struct parser *parser, const char *letters)
 	return true;
 }
 
+/* Without --vs, the second operand is the candidate. */
+static bool settle_operands(struct options *options, struct diag *diag)
+{
+	text_list *base = &options->operands[BASE];
+	if (options->has_runs)
+		return (base->len > 0 && options->operands[CAND].len > 0) ||
+		       fail(diag,
+		            "--vs needs the base's runs before it, and the candidate's after it");
+	if (base->len > SIDES)
+		return fail(diag,
+		            "'%s' is a third input; give two, or two directories, or several runs "
+		            "of each side as 'BASE... --vs CAND...'",
+		            base->at[SIDES]);
+	if (base->len == SIDES) {
+		base->len--;
+		VEC_PUSH(diag->arena, options->operands[CAND], base->at[1]);
+	}
+	return true;
+}
+
+static bool settle_recording(struct options *options, struct diag *diag)
+{
+	struct record_options *record = &options->record;
+	const struct {
+		const char *name;
+		bool is_given;
+	} others[] = {{"against", record->against != NULL},
+	              {"build", record->build != NULL},
+	              {"record", record->directory != NULL},
+	              {"keep", record->keep != NULL},
+	              {"runs", record->runs != UNKNOWN},
+	              {"jobs", record->jobs != UNKNOWN},
+	              {"env", record->environment.len > 0},
+	              {"valgrind-option", record->valgrind_options.len > 0}};
+	for (size_t i = 0; i < LENGTH(others) && record->commands.len == 0; i++)
+		if (others[i].is_given)
+			return fail(diag, "--%s is for recording, so it needs a --run COMMAND",
+			            others[i].name);
+	if (record->commands.len > 0 && options->operands[BASE].len > 0)
+		return fail(diag,
+		            "'%s' is an input, but --run makes its own; to compare with stored "
+		            "profiles, use --record first",
+		            options->operands[BASE].at[0]);
+	if (record->against != NULL && options->patch_path != NULL)
+		return fail(diag, "--against takes its patch from git, so --patch has no place");
+	if (record->runs == 0 || record->jobs == 0)
+		return fail(diag, "--%s: expected 1 or more", record->runs == 0 ? "runs" : "jobs");
+	if (record->directory != NULL && options->gate.limits.len > 0)
+		return fail(diag, "--record compares nothing, so no limit would be judged; give "
+		                  "the limits when you compare");
+	record->runs = record->runs != UNKNOWN ? record->runs : 1;
+	return true;
+}
+
 static bool check_combinations(const struct options *options, struct diag *diag)
 {
-	const char *const *paths = options->operands;
-	if (options->operand_count == SIDES && strcmp(paths[BASE], "-") == 0 &&
-	    strcmp(paths[CAND], "-") == 0)
+	size_t from_stdin = options->operands[BASE].len + options->record.commands.len == 0;
+	for (enum side side = BASE; side < SIDES; side++)
+		for (size_t i = 0; i < options->operands[side].len; i++)
+			from_stdin += strcmp(options->operands[side].at[i], "-") == 0;
+	if (from_stdin > 1)
 		return fail(diag, "standard input can be only one of the two sides");
-	bool reads_stdin = options->operand_count == 0;
-	for (size_t i = 0; i < options->operand_count; i++)
-		reads_stdin |= strcmp(paths[i], "-") == 0;
-	if (reads_stdin && options->patch_path != NULL && strcmp(options->patch_path, "-") == 0)
+	if (from_stdin > 0 && options->patch_path != NULL && strcmp(options->patch_path, "-") == 0)
 		return fail(diag, "standard input cannot be both the patch and a profile; name the "
 		                  "profiles, as in 'cgdelta BASE CAND --patch -'");
 	if (options->format_name == FORMAT_CSV && options->explain != NULL)
@@ -174,13 +245,12 @@ void options_choose_top(struct options *options, bool is_suite)
 {
 	enum {
 		USUAL = 20,
-		FEWER = 10 /* for each of several benchmarks, or to leave the edits room on the
-		              screen */
+		FEWER = 10 /* for each of several benchmarks, or to leave room for the edits */
 	};
 	if (options->top != UNKNOWN)
 		options->view.top = (size_t)count_min(options->top, INT32_MAX);
 	else if (!options->view.all && options->format->is_for_people)
-		options->view.top = is_suite || options->patch_path != NULL ? FEWER : USUAL;
+		options->view.top = is_suite || options->diff.patch != NULL ? FEWER : USUAL;
 }
 
 bool options_parse(struct options *options, int argc, char *const *argv, struct diag *diag)
@@ -189,17 +259,17 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	                                               [FORMAT_MARKDOWN] = &format_markdown,
 	                                               [FORMAT_JSON] = &format_json,
 	                                               [FORMAT_CSV] = &format_csv};
-	*options = (struct options){.diff.base_total = UNKNOWN, .top = UNKNOWN, .width = UNKNOWN};
-	struct parser parser = {options, argv + (argc > 0), diag};
+	*options = (struct options){.diff.base_total = UNKNOWN,
+	                            .record = {.runs = UNKNOWN, .jobs = UNKNOWN},
+	                            .top = UNKNOWN,
+	                            .width = UNKNOWN};
+	struct parser parser = {.options = options, .next = argv + (argc > 0), .diag = diag};
 	bool takes_options = true;
 	while (*parser.next != NULL && options->action == ACTION_COMPARE) {
 		const char *argument = *parser.next++;
 		if (!takes_options || argument[0] != '-' || argument[1] == '\0') {
-			if (options->operand_count == SIDES)
-				return fail(diag,
-				            "'%s' is a third input; give two, or two directories",
-				            argument);
-			options->operands[options->operand_count++] = argument;
+			VEC_PUSH(diag->arena, options->operands[options->has_runs ? CAND : BASE],
+			         argument);
 		} else if (strcmp(argument, "--") == 0) {
 			takes_options = false;
 		} else if (argument[1] == '-' ? !parse_long(&parser, argument + 2)
@@ -208,11 +278,17 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 		}
 	}
 	options->read.keep_callers = options->diff.match.exact_names;
-	options->read.keep_lines = options->patch_path != NULL || options->diff.by == BY_LINE;
+	options->read.keep_lines = options->patch_path != NULL || options->record.against != NULL ||
+	                           options->diff.by == BY_LINE;
 	options->read.expects_difference =
-	        options->diff.base_total != UNKNOWN && options->operand_count < SIDES;
+	        options->diff.base_total != UNKNOWN && options->operands[CAND].len == 0;
 	options->format = formats[options->format_name];
-	return options->action != ACTION_COMPARE || check_combinations(options, diag);
+	if (options->action != ACTION_COMPARE)
+		return true;
+	if (parser.run_name != NULL)
+		return fail(diag, "--name '%s' has no --run after it", parser.run_name);
+	return settle_operands(options, diag) && settle_recording(options, diag) &&
+	       check_combinations(options, diag);
 }
 
 void options_free(struct options *options)

@@ -49,6 +49,24 @@ void progress_add(uint64_t bytes)
 	pthread_mutex_unlock(&progress.lock);
 }
 
+void progress_say(const char *text)
+{
+	enum {
+		MOST_COLUMNS = 68
+	};
+	progress_wipe();
+	if (text == NULL || !isatty(STDERR_FILENO))
+		return;
+	struct arena arena = {0};
+	struct buf line = {.arena = &arena};
+	escape_to_ascii(&line, str_from(text));
+	struct str shown = str_head(buf_str(&line), MOST_COLUMNS);
+	output_stderr(STR("\rcgdelta: "));
+	output_stderr(shown);
+	progress.shown = (int)(strlen("cgdelta: ") + shown.len);
+	arena_free(&arena);
+}
+
 void progress_wipe(void)
 {
 	char line[104];

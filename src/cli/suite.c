@@ -35,7 +35,8 @@ struct run {
 
 static bool list_jobs(struct run *run)
 {
-	const char *const *roots = run->options->operands;
+	const char *const roots[] = {run->options->operands[BASE].at[0],
+	                             run->options->operands[CAND].at[0]};
 	file_list files[SIDES] = {{0}, {0}};
 	if (!walk_directory(roots[BASE], &files[BASE], run->diag) ||
 	    !walk_directory(roots[CAND], &files[CAND], run->diag))
@@ -195,7 +196,7 @@ static void add_unpaired(struct run *run, struct str name, enum side side)
 	if (side == BASE)
 		warning_add(run->diag, WARN_BENCHMARK_REMOVED,
 		            "the benchmark %.*s is missing from %s", STR_ARG(name),
-		            run->options->operands[CAND]);
+		            run->options->operands[CAND].at[0]);
 }
 
 static bool do_jobs(struct run *run)
@@ -218,7 +219,7 @@ static bool do_jobs(struct run *run)
 	return run->suite.benchmarks.len > 0 ||
 	       fail(run->diag,
 	            "nothing to compare: %s and %s have no profile at the same relative path",
-	            run->options->operands[BASE], run->options->operands[CAND]);
+	            run->options->operands[BASE].at[0], run->options->operands[CAND].at[0]);
 }
 
 static bool write_report(struct run *run)

@@ -1,0 +1,37 @@
+/* Internal. Makes the profiles to compare, by starting git, the build and Valgrind. */
+#ifndef CGDELTA_RECORD_H
+#define CGDELTA_RECORD_H
+
+#include "diag.h"
+#include "profile.h"
+
+struct command {
+	const char *text; /* as given */
+	const char *name; /* or NULL, if the text names it */
+};
+
+struct record_options {
+	VEC(struct command) commands;
+	const char *against, *build, *directory, *keep; /* each may be NULL */
+	int64_t runs, jobs;
+	text_list environment; /* NAME or NAME=VALUE */
+	text_list valgrind_options;
+	str_list events;   /* that the comparison will ask for */
+	bool needs_stacks; /* so callers are recorded too */
+	/* Says what is going on; with NULL, that nothing is any more. */
+	void (*progress)(const char *text);
+};
+
+struct recordings {
+	/* For each run, a file or else a suite's directory. Both are empty after --record. */
+	text_list sides[SIDES];
+	const char *patch;   /* a file; or NULL */
+	const char *scratch; /* what record_discard removes; or NULL */
+};
+
+/* Uses the diag's arena. Call record_discard afterwards, whatever this returns. */
+bool record_make(const struct record_options *options, struct diag *diag,
+                 struct recordings *recordings);
+void record_discard(const struct recordings *recordings);
+
+#endif
