@@ -19,6 +19,9 @@ struct process {
 	int status; /* as waitpid gave it */
 };
 
+/* Where our PATH has the program, unless its name has a slash; or NULL. */
+const char *process_find(struct arena *arena, const char *program);
+
 /* False, after an error, if the program could not be started. */
 bool process_start(struct process *process, struct diag *diag);
 

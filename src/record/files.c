@@ -1,0 +1,96 @@
+/* Lists, makes and removes directories, and reads either end of a file. */
+#include "files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *text_printf(struct arena *arena, const char *format, ...)
+{
+	struct buf text = {.arena = arena};
+	va_list arguments;
+	va_start(arguments, format);
+	buf_vprintf(&text, format, arguments);
+	va_end(arguments);
+	return buf_terminated(&text);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+text_list files_list(struct arena *arena, const char *directory)
+{
+	text_list names = {0};
+	DIR *stream = opendir(directory);
+	if (stream == NULL)
+		return names;
+	for (const struct dirent *entry; (entry = readdir(stream)) != NULL;)
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			VEC_PUSH(arena, names, arena_copy(arena, str_from(entry->d_name)).ptr);
+	closedir(stream);
+	sort((void *)names.at, names.len, sizeof *names.at, compare_names);
+	return names;
+}
+
+static struct str read_one_end(struct arena *arena, const char *path, size_t most, bool is_tail)
+{
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return STR("");
+	off_t start = is_tail ? lseek(fd, 0, SEEK_END) - (off_t)most : 0;
+	char *bytes = NEW(arena, char, most + 1);
+	ssize_t got = pread(fd, bytes, most, start > 0 ? start : 0);
+	close(fd);
+	return (struct str){bytes, got > 0 ? (size_t)got : 0};
+}
+
+struct str files_head(struct arena *arena, const char *path, size_t most)
+{
+	return read_one_end(arena, path, most, false);
+}
+
+struct str files_tail(struct arena *arena, const char *path, size_t most)
+{
+	return read_one_end(arena, path, most, true);
+}
+
+bool files_make_directory(const char *path, struct diag *diag)
+{
+	struct str whole = str_from(path);
+	for (size_t end = 1; end <= whole.len; end++) {
+		if (end < whole.len && path[end] != '/')
+			continue;
+		const char *part = arena_copy(diag->arena, str_head(whole, end)).ptr;
+		int error = mkdir(part, 0777) == 0 ? 0 : errno;
+		struct stat status;
+		if (stat(part, &status) != 0 || !S_ISDIR(status.st_mode))
+			return fail(diag, "cannot make the directory %s: %s", part,
+			            strerror(error));
+	}
+	return true;
+}
+
+void files_remove_tree(const char *path)
+{
+	struct arena arena = {0};
+	text_list found = {0};
+	VEC_PUSH(&arena, found, path);
+	for (size_t i = 0; i < found.len; i++) {
+		struct stat status;
+		if (lstat(found.at[i], &status) != 0 || !S_ISDIR(status.st_mode)) {
+			unlink(found.at[i]);
+			continue;
+		}
+		text_list names = files_list(&arena, found.at[i]);
+		for (size_t n = 0; n < names.len; n++)
+			VEC_PUSH(&arena, found,
+			         text_printf(&arena, "%s/%s", found.at[i], names.at[n]));
+	}
+	while (found.len > 0)
+		rmdir(found.at[--found.len]);
+	arena_free(&arena);
+}

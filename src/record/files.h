@@ -1,0 +1,23 @@
+/* Paths, files and directories, as recording needs them. */
+#ifndef CGDELTA_RECORD_FILES_H
+#define CGDELTA_RECORD_FILES_H
+
+#include "diag.h"
+
+/* A path, an argument or a message, made in the arena. */
+const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The names in a directory, sorted; none if it cannot be read. */
+text_list files_list(struct arena *arena, const char *directory);
+
+/* At most that many bytes from the file's start, or its end; none if it cannot be read. */
+struct str files_head(struct arena *arena, const char *path, size_t most);
+struct str files_tail(struct arena *arena, const char *path, size_t most);
+
+/* With its parents. It may exist already. */
+bool files_make_directory(const char *path, struct diag *diag);
+
+/* With all that is below it, following no link. */
+void files_remove_tree(const char *path);
+
+#endif
