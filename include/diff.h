@@ -41,6 +41,11 @@ enum call_trend {
 	TREND_BOTH
 };
 
+/* The least and the most that each side cost, over its runs. */
+struct spread {
+	int64_t low[SIDES], high[SIDES];
+};
+
 /*
  * Each side's true cost lies between `cost` and `most`, which differ only where a listing's cut-off
  * may hide some. Any count may be UNKNOWN: a ready-made diff has no sides, and an excerpt may have
@@ -48,6 +53,7 @@ enum call_trend {
  */
 struct row {
 	struct str name, owner, was; /* as in struct function */
+	uint32_t function;           /* in the matching, if it is one */
 	enum row_status status;
 	enum call_trend trend;
 	bool is_ignored;
@@ -56,6 +62,7 @@ struct row {
 	int64_t most[SIDES];
 	int64_t delta, delta_min, delta_max;
 	int64_t calls[SIDES];
+	const struct spread *spread; /* or NULL, if nothing is known of its noise */
 };
 
 typedef VEC(struct row) row_list;
@@ -66,13 +73,21 @@ struct sums {
 	int64_t delta;
 };
 
-/* One event that both sides have. The last two fields are set once diff_tally() has been called. */
+/* One event that both sides have. The rows and spreads are set once diff_tally() has been called.
+ */
 struct event_diff {
 	struct metric metric;
 	struct sums total;
-	bool is_checked;    /* by diff_check_heap_event() */
-	row_list functions; /* own costs */
-	struct row chosen;  /* the total, as far as --only and --ignore leave it */
+	bool is_checked;             /* by diff_check_heap_event() */
+	const struct spread *spread; /* of the total; or NULL */
+	row_list functions;          /* own costs */
+	struct row chosen;           /* the total, as far as --only and --ignore leave it */
+};
+
+/* A run that is not its side's median, against the other side's median. */
+struct other_run {
+	enum side side;
+	struct diff *diff;
 };
 
 struct diff {
@@ -89,6 +104,9 @@ struct diff {
 	const char *paths[SIDES];
 	struct str commands[SIDES];
 	bool has_own_costs; /* false if the inputs list inclusive costs only */
+
+	VEC(struct other_run) other_runs;
+	int64_t *run_totals[SIDES]; /* of the compared event, beside the pair's runs; or NULL */
 
 	VEC(struct event_diff) events;
 	struct event_diff *compared;
@@ -113,7 +131,8 @@ bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_o
 struct event_diff *diff_find_event(const struct diff *diff, struct str name, struct diag *diag);
 
 /* Joins one more event by function. The compared one has been joined already. */
-void diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event);
+bool diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event,
+                struct diag *diag);
 
 /* No one event stands for a heap profile, so each that is judged is checked for a broken run. */
 void diff_check_heap_event(const struct diff *diff, struct event_diff *event, struct diag *diag);
@@ -131,5 +150,12 @@ void sums_add(struct sums *sums, struct sums more);
 
 /* The change nearest to 0 that the row's range allows. */
 int64_t row_least_change(const struct row *row);
+
+/* Each takes NULL for no spread. The width is the wider side's. */
+int64_t spread_width(const struct spread *spread);
+bool spread_is_noise(const struct spread *spread);
+
+/* The row with its base and its range widened to all of the runs: what a limit judges. */
+struct row row_across_runs(const struct row *row);
 
 #endif

@@ -152,6 +152,7 @@ void event_add_weighted(int64_t *sum, int64_t n, int64_t weight);
 struct pair {
 	struct names *names; /* only ever added to, so a later stage may add its own */
 	struct profile profiles[SIDES];
+	VEC(struct profile) runs[SIDES]; /* all of each side's, if they were given as runs */
 	bool is_difference;
 };
 

@@ -34,6 +34,9 @@ enum read_result {
 /* An input that holds exactly one side. */
 enum read_result read_side(struct reader *reader, const struct input *input, enum side side);
 
+/* Adds the side that was just read to that side's runs. */
+void reader_keep_run(struct reader *reader, enum side side);
+
 /* An input that holds both sides, or a ready-made difference. */
 enum read_result read_both(struct reader *reader, const struct input *input);
 

@@ -57,6 +57,7 @@ struct benchmark {
 	size_t id; /* the caller's */
 	struct str name, event;
 	struct sums total;
+	bool is_noise;
 	size_t changed; /* functions */
 	size_t violations;
 	struct finding first_violation;

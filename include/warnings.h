@@ -12,6 +12,7 @@
 #define WARN_MAYBE_CUT_SHORT "maybe-cut-short"
 #define WARN_EMPTY_DIFF "empty-diff"
 #define WARN_CANNOT_TELL "cannot-tell"
+#define WARN_TOO_NOISY "too-noisy"
 #define WARN_COMPRESSED_SKIPPED "compressed-skipped"
 #define WARN_CANDIDATE_TINY "candidate-tiny"
 #define WARN_NOTHING_MEASURED "nothing-measured"

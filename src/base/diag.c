@@ -39,10 +39,13 @@ void warning_add(struct diag *diag, const char *code, const char *format, ...)
 	va_start(arguments, format);
 	buf_vprintf(&message, format, arguments);
 	va_end(arguments);
-	/* A file that is given as both sides would say everything twice. */
-	if (diag->warnings.len > 0 &&
-	    str_equal(diag->warnings.at[diag->warnings.len - 1].message, buf_str(&message)))
-		return;
+	/* A file that is given as both sides, or is held against several runs, says it again. */
+	enum {
+		RECENT = 16
+	};
+	for (size_t i = diag->warnings.len; i-- > 0 && i + RECENT >= diag->warnings.len;)
+		if (str_equal(diag->warnings.at[i].message, buf_str(&message)))
+			return;
 	VEC_PUSH(diag->arena, diag->warnings, (struct warning){code, buf_str(&message)});
 }
 

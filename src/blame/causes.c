@@ -172,6 +172,27 @@ static bool has_moved_much(const struct diff *diff, const struct blame *blame)
 	       count_abs(count_minus(total.delta, count_round(ignored_blame))) > least;
 }
 
+/*
+ * Clears the blame that the runs' spread could account for, unless the function's own cost
+ * changed and never varies.
+ */
+static void clear_chance(struct arena *arena, const struct diff *diff, struct blame *blame)
+{
+	const struct event_diff *event = diff->compared;
+	if (spread_width(event->spread) == 0)
+		return;
+	bool *is_sure = NEW(arena, bool, diff->graph->node_count);
+	for (size_t i = 0; i < event->functions.len; i++) {
+		const struct row *row = &event->functions.at[i];
+		is_sure[row->function] = row->delta != 0 && spread_width(row->spread) == 0;
+	}
+	for (uint32_t n = 0; n < diff->graph->node_count; n++)
+		if (!is_sure[n] &&
+		    (spread_is_noise(event->spread) ||
+		     magnitude(blame->amount[n]) <= (double)spread_width(event->spread)))
+			blame->amount[n] = 0;
+}
+
 struct causes causes_find(struct arena *arena, const struct diff *diff)
 {
 	const struct graph *graph = diff->graph;
@@ -181,7 +202,9 @@ struct causes causes_find(struct arena *arena, const struct diff *diff)
 	struct blame blame = blame_assign(&scratch, graph);
 	move_list moves = find_inlinings(arena, graph, blame.roles, noise_floor(graph), &causes);
 	const bool *is_inlined = blame_inlined_callees(&scratch, graph, moves, &blame);
-	bool needs_a_cause = has_moved_much(diff, &blame);
+	clear_chance(&scratch, diff, &blame);
+	bool needs_a_cause =
+	        has_moved_much(diff, &blame) && !spread_is_noise(diff->compared->spread);
 	double movement = clear_noise(graph, is_ignored, &blame);
 	bool *is_candidate = find_candidates(&scratch, graph, &blame, is_inlined, movement);
 	double covered = 0;
@@ -193,6 +216,8 @@ struct causes causes_find(struct arena *arena, const struct diff *diff)
 		if (is_inlined[n])
 			tie_to_inlining(&causes.list.at[causes.list.len - 1], &causes);
 	}
+	if (spread_is_noise(diff->compared->spread) && causes.list.len == 0)
+		causes.inlinings.len = 0;
 	/* With functions ignored, the total is no longer what the causes should explain. */
 	bool has_ignored = memchr(is_ignored, true, graph->node_count) != NULL;
 	if (covered < least_coverage * movement ||

@@ -18,7 +18,8 @@ static bool tally_limited_events(const struct gate_options *gate, struct diff *d
 		struct event_diff *event = gate_event(diff, &gate->limits.at[i], diag);
 		if (event == NULL)
 			return false;
-		diff_tally(diag->arena, diff, event);
+		if (!diff_tally(diag->arena, diff, event, diag))
+			return false;
 		diff_check_heap_event(diff, event, diag);
 	}
 	if (gate->limits.len == 0 || diff->options->event != NULL)

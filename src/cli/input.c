@@ -85,6 +85,17 @@ static void read_side_by_side(struct reader *reader, const char *const paths[SID
 	reader_adopt(reader, &other, CAND);
 }
 
+static void read_runs(struct reader *reader, const text_list paths[SIDES])
+{
+	for (enum side side = BASE; side < SIDES; side++) {
+		for (size_t run = 0; run < paths[side].len; run++) {
+			if (input_read(reader, paths[side].at[run], side) != READ_OK)
+				return;
+			reader_keep_run(reader, side);
+		}
+	}
+}
+
 bool input_read_operands(struct reader *reader, const struct options *options)
 {
 	const text_list *operands = options->operands;
@@ -93,8 +104,11 @@ bool input_read_operands(struct reader *reader, const struct options *options)
 	                                  has_two ? operands[CAND].at[0] : NULL};
 	uint64_t base_size = has_two ? file_size(paths[BASE]) : 0;
 	uint64_t cand_size = has_two ? file_size(paths[CAND]) : 0;
-	progress_start(base_size > 0 && cand_size > 0 ? base_size + cand_size : 0);
-	if (!has_two)
+	progress_start(!options->has_runs && base_size > 0 && cand_size > 0 ? base_size + cand_size
+	                                                                    : 0);
+	if (options->has_runs)
+		read_runs(reader, operands);
+	else if (!has_two)
 		input_read(reader, paths[BASE], NO_SIDE);
 	else if (base_size >= WORTH_A_THREAD && cand_size >= WORTH_A_THREAD)
 		read_side_by_side(reader, paths);

@@ -12,7 +12,8 @@
 
 struct job {
 	struct str name;
-	const struct file *files[SIDES]; /* one may be NULL */
+	const struct file **runs[SIDES]; /* by operand; NULL where it lacks the file */
+	const struct file *files[SIDES]; /* the first of those; one may be NULL */
 	enum read_result results[SIDES];
 	struct diag diag;      /* its error and warnings */
 	struct str why_unread; /* if it holds no profile */
@@ -33,25 +34,42 @@ struct run {
 	bool *only_matched;
 };
 
+static int compare_jobs(const void *left, const void *right)
+{
+	return str_compare(((const struct job *)left)->name, ((const struct job *)right)->name);
+}
+
+static void add_file(struct run *run, struct names *names, const struct file *file, enum side side,
+                     size_t index)
+{
+	struct arena *arena = run->diag->arena;
+	name_id id = names_add(names, file->name);
+	if (id >= run->jobs.len) {
+		struct job job = {.name = file->name, .diag.arena = arena};
+		for (enum side each = BASE; each < SIDES; each++)
+			job.runs[each] =
+			        NEW(arena, const struct file *, run->options->operands[each].len);
+		VEC_PUSH(arena, run->jobs, job);
+	}
+	struct job *job = &run->jobs.at[id];
+	job->runs[side][index] = file;
+	job->files[side] = job->files[side] != NULL ? job->files[side] : file;
+}
+
 static bool list_jobs(struct run *run)
 {
-	const char *const roots[] = {run->options->operands[BASE].at[0],
-	                             run->options->operands[CAND].at[0]};
-	file_list files[SIDES] = {{0}, {0}};
-	if (!walk_directory(roots[BASE], &files[BASE], run->diag) ||
-	    !walk_directory(roots[CAND], &files[CAND], run->diag))
-		return false;
-	for (size_t base = 0, cand = 0; base < files[BASE].len || cand < files[CAND].len;) {
-		int order = cand == files[CAND].len   ? -1
-		            : base == files[BASE].len ? 1
-		                                      : str_compare(files[BASE].at[base].name,
-		                                                    files[CAND].at[cand].name);
-		struct job job = {.files = {order <= 0 ? &files[BASE].at[base++] : NULL,
-		                            order >= 0 ? &files[CAND].at[cand++] : NULL},
-		                  .diag.arena = run->diag->arena};
-		job.name = job.files[order <= 0 ? BASE : CAND]->name;
-		VEC_PUSH(run->diag->arena, run->jobs, job);
+	struct names names = {.arena = run->diag->arena};
+	for (enum side side = BASE; side < SIDES; side++) {
+		const text_list *roots = &run->options->operands[side];
+		for (size_t index = 0; index < roots->len; index++) {
+			file_list files = {0};
+			if (!walk_directory(roots->at[index], &files, run->diag))
+				return false;
+			for (size_t i = 0; i < files.len; i++)
+				add_file(run, &names, &files.at[i], side, index);
+		}
 	}
+	sort(run->jobs.at, run->jobs.len, sizeof *run->jobs.at, compare_jobs);
 	return true;
 }
 
@@ -81,6 +99,30 @@ static enum read_result read_file(struct reader *reader, const struct file *file
 	return READ_NO_PROFILE;
 }
 
+/* A file that is a profile in one run must be one in all of that side's. */
+static enum read_result read_runs(const struct options *options, struct reader *reader,
+                                  const struct job *job, enum side side)
+{
+	if (!options->has_runs || job->files[side] == NULL)
+		return read_file(reader, job->files[side], side);
+	enum read_result failure = READ_OK;
+	bool has_profile = false;
+	for (size_t index = 0; index < options->operands[side].len; index++) {
+		struct diag *diag = reader->diag;
+		struct diag own = {.arena = diag->arena};
+		reader->diag = &own;
+		enum read_result result = read_file(reader, job->runs[side][index], side);
+		reader->diag = diag;
+		if (job->runs[side][index] == NULL)
+			fail(&own, "the run %s lacks it", options->operands[side].at[index]);
+		diag_append(diag, &own, STR(""));
+		has_profile |= is_profile(result);
+		failure = failure != READ_OK ? failure : result;
+		reader_keep_run(reader, side);
+	}
+	return failure != READ_OK && has_profile ? READ_BROKEN : failure;
+}
+
 /* Under the lock. */
 static void keep_report(struct run *run, struct job *job, const struct report *report,
                         struct str section)
@@ -101,12 +143,12 @@ static void do_job(struct run *run, struct job *job)
 	struct diag diag = {.arena = &arena};
 	struct reader reader;
 	reader_start(&reader, &arena, &diag, run->options->read);
-	job->results[BASE] = read_file(&reader, job->files[BASE], BASE);
+	job->results[BASE] = read_runs(run->options, &reader, job, BASE);
 	/* It is no error for both files to be something else, so the candidate is read regardless.
 	 */
 	struct diag unheard = {.arena = &arena};
 	reader.diag = diag.failed ? &unheard : &diag;
-	job->results[CAND] = read_file(&reader, job->files[CAND], CAND);
+	job->results[CAND] = read_runs(run->options, &reader, job, CAND);
 
 	struct report report;
 	struct buf section = {.arena = &arena};

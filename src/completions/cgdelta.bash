@@ -24,7 +24,9 @@ _cgdelta() {
 		[[ $current == -* ]] && words='--event --by --patch --top --all --sort --min-delta --only --ignore
 			--mod-funcname --mod-filename --exact-names --no-renames --inclusive --explain
 			--fail-above --fail-function-above --base-total --strict --allow-incomplete
-			--format --color --width --help --version'
+			--format --color --width --help --version
+			--run --against --build --runs --name --record --keep
+			--env --valgrind-option --jobs --vs'
 		;;
 	esac
 	# shellcheck disable=SC2207 # no word has a space, and bash 3 has no mapfile

@@ -25,6 +25,17 @@ _arguments -s -S \
 	'(-f --format)'{-f+,--format=}'[output format]:format:(table markdown json csv)' \
 	'--color=[when to use colour]:when:(auto always never)' \
 	'--width=[fit names to this many columns]:columns:' \
+	'*--run=[a program to measure under Valgrind]:value:' \
+	'--against=[compare the working tree with this revision]:value:' \
+	'--build=[build each side first]:value:' \
+	'--runs=[repeat each run]:value:' \
+	'*--name=[name the next run]:value:' \
+	'--record=[only record, into this directory]:path:_files' \
+	'--keep=[keep the recordings in this directory]:path:_files' \
+	'*--env=[give the program a variable]:value:' \
+	'*--valgrind-option=[give Valgrind an option]:value:' \
+	'--jobs=[measurements at once]:value:' \
+	'--vs[between the runs of the two sides]' \
 	'(- *)'{-h,--help}'[show the help]' \
 	'(- *)--version[show the version]' \
 	'*:profile:_files'

@@ -149,16 +149,22 @@ static void add_sums(struct diff *diff)
 		int64_t *sum = row->delta > 0 ? &diff->increases : &diff->decreases;
 		*sum = count_add_clamped(*sum, row->delta);
 		diff->changed += row->delta != 0;
-		diff->surely_changed += row_least_change(row) != 0;
+		diff->surely_changed += row_least_change(row) != 0 && !spread_is_noise(row->spread);
 	}
 }
 
-bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
-               struct diag *diag, struct diff *diff)
+static bool join_events(struct arena *arena, const struct pair *pair,
+                        const struct diff_options *options, struct diag *diag, struct diff *diff)
 {
 	*diff = (struct diff){.pair = pair, .options = options};
 	describe_inputs(diff);
-	if (!events_join(arena, diff, diag) || !check_request(diff, diag))
+	return events_join(arena, diff, diag);
+}
+
+static bool join(struct arena *arena, const struct pair *pair, const struct diff_options *options,
+                 struct diag *diag, struct diff *diff)
+{
+	if (!join_events(arena, pair, options, diag, diff) || !check_request(diff, diag))
 		return false;
 	warn_of_the_runs(diff, diag);
 	diff->matching = match_pair(arena, pair, &diff->primary->metric, &options->match, diag);
@@ -170,8 +176,87 @@ bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_o
 		diff->graph = graph_build(arena, &diff->matching, &diff->compared->metric);
 		diff->rows_have_calls = diff->graph->has_call_counts && options->by == BY_FUNCTION;
 	}
-	diff_tally(arena, diff, diff->compared);
+	tally_event(arena, diff, diff->compared);
 	diff->rows = tally_rows(arena, diff);
+	return true;
+}
+
+static struct pair *with_run(struct arena *arena, const struct pair *pair, enum side side,
+                             size_t run)
+{
+	struct pair *result = NEW(arena, struct pair, 1);
+	*result = *pair;
+	result->profiles[side] = pair->runs[side].at[run];
+	return result;
+}
+
+/* Leaves in *pair each side's median run, by the event that `options` name. */
+static bool choose_medians(struct arena *arena, const struct pair **pair,
+                           const struct diff_options *options, struct diag *diag,
+                           int64_t *totals[SIDES], size_t medians[SIDES])
+{
+	for (enum side side = BASE; side < SIDES; side++) {
+		size_t count = (*pair)->runs[side].len;
+		totals[side] = NEW(arena, int64_t, count);
+		for (size_t run = 0; run < count; run++) {
+			struct diff diff;
+			if (!join_events(arena, with_run(arena, *pair, side, run), options, diag,
+			                 &diff))
+				return false;
+			totals[side][run] = diff.compared->total.cost[side];
+		}
+		medians[side] = noise_median(arena, totals[side], count);
+		*pair = with_run(arena, *pair, side, medians[side]);
+	}
+	return true;
+}
+
+static bool join_runs(struct arena *arena, const struct pair *pair,
+                      const struct diff_options *options, struct diag *diag, struct diff *diff)
+{
+	/* All runs compare one event, although the default can depend on the run. */
+	if (!join_events(arena, pair, options, diag, diff))
+		return false;
+	struct diff_options *same_event = NEW(arena, struct diff_options, 1);
+	*same_event = *options;
+	same_event->event = arena_copy(arena, diff->compared->metric.name).ptr;
+	int64_t *totals[SIDES];
+	size_t medians[SIDES];
+	if (!choose_medians(arena, &pair, same_event, diag, totals, medians) ||
+	    !join(arena, pair, same_event, diag, diff))
+		return false;
+	diff->options = options;
+	for (enum side side = BASE; side < SIDES; side++) {
+		diff->run_totals[side] = totals[side];
+		for (size_t run = 0; run < pair->runs[side].len; run++) {
+			if (run == medians[side])
+				continue;
+			struct other_run other = {side, NEW(arena, struct diff, 1)};
+			if (!join(arena, with_run(arena, pair, side, run), same_event, diag,
+			          other.diff))
+				return false;
+			VEC_PUSH(arena, diff->other_runs, other);
+		}
+	}
+	return true;
+}
+
+bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
+               struct diag *diag, struct diff *diff)
+{
+	if (!(pair->runs[BASE].len > 0 ? join_runs : join)(arena, pair, options, diag, diff) ||
+	    !noise_of_event(arena, diff, diff->compared, diag))
+		return false;
+	noise_of_rows(arena, diff);
 	add_sums(diff);
 	return true;
+}
+
+bool diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event,
+                struct diag *diag)
+{
+	if (event->functions.at != NULL)
+		return true;
+	tally_event(arena, diff, event);
+	return noise_of_event(arena, diff, event, diag);
 }

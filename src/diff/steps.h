@@ -13,4 +13,13 @@ void warn_of_the_runs(const struct diff *diff, struct diag *diag);
 /* tally.c: the compared event's rows, as --by and --inclusive ask for them. */
 row_list tally_rows(struct arena *arena, const struct diff *diff);
 
+/* The event's rows by function, and its chosen total; once. */
+void tally_event(struct arena *arena, const struct diff *diff, struct event_diff *event);
+
+/* noise.c: the index of the median, or the lower of two; and the spreads, if there are runs. */
+size_t noise_median(struct arena *arena, const int64_t *totals, size_t count);
+bool noise_of_event(struct arena *arena, const struct diff *diff, struct event_diff *event,
+                    struct diag *diag);
+void noise_of_rows(struct arena *arena, const struct diff *diff);
+
 #endif

@@ -171,6 +171,7 @@ static row_list tally_functions(struct arena *arena, const struct diff *diff,
 		add_row(&tally, (struct row){.name = function->name,
 		                             .owner = function->owner,
 		                             .was = function->was,
+		                             .function = (uint32_t)i,
 		                             .is_ignored = diff->is_ignored[i]});
 	}
 	for (enum side side = BASE; side < SIDES; side++)
@@ -324,34 +325,6 @@ row_list tally_rows(struct arena *arena, const struct diff *diff)
 	return diff->compared->functions;
 }
 
-/* Whether each pattern spells out one whole name, as ^parse$ does. */
-static bool names_each_function(const pattern_list *patterns)
-{
-	for (size_t i = 0; i < patterns->len; i++) {
-		const char *source = patterns->at[i].source;
-		if (source[0] != '^' || strcmp(source + strcspn(source, "$.[(*+?{|\\"), "$") != 0)
-			return false;
-	}
-	return true;
-}
-
-/*
- * A function that neither side lists may be one of those that --only keeps. It may have grown by
- * all that the candidate leaves out, or shrunk by all that the base does. Where nothing bounds
- * that, as in a cut diff, the low end stays that of the listed functions, or no limit could ever
- * fail.
- */
-static void allow_for_unlisted(const struct diff *diff, const struct event_diff *event,
-                               struct row *sum)
-{
-	sum->delta_max = count_plus(sum->delta_max, event->metric.events[CAND]->rest_bound);
-	int64_t rest = event->metric.events[BASE]->rest_bound;
-	if (!diff->has_sides || rest == UNKNOWN || names_each_function(&diff->options->only))
-		return;
-	sum->most[BASE] = count_plus(sum->cost[BASE], rest);
-	sum->delta_min = count_minus(sum->cost[CAND], sum->most[BASE]);
-}
-
 /*
  * With --only, the sum of the functions that are kept. With --ignore alone, the total less those
  * that are ignored, so that cost below the cut-off still counts. Only the base and the range are
@@ -373,7 +346,8 @@ static struct row chosen_total(const struct diff *diff, const struct event_diff 
 	}
 	struct sums total = event->total;
 	if (sums_kept)
-		allow_for_unlisted(diff, event, &sum);
+		/* a function that neither side lists may be one of them */
+		sum.delta_max = count_plus(sum.delta_max, event->metric.events[CAND]->rest_bound);
 	else
 		sum = (struct row){.cost[BASE] = count_minus(total.cost[BASE], sum.most[BASE]),
 		                   .most[BASE] = count_minus(total.cost[BASE], sum.cost[BASE]),
@@ -388,7 +362,7 @@ static struct row chosen_total(const struct diff *diff, const struct event_diff 
 	return sum;
 }
 
-void diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event)
+void tally_event(struct arena *arena, const struct diff *diff, struct event_diff *event)
 {
 	if (event->functions.at != NULL)
 		return;

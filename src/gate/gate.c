@@ -1,6 +1,6 @@
 /*
- * Holds each total and function against its limits. A cut-off gets the benefit of the doubt: only
- * the low end of a range can fail, and where the high end would, there is a warning.
+ * Holds each total and function against its limits. A cut-off and noise get the benefit of the
+ * doubt: only the low end of a range can fail, and where the high end would, there is a warning.
  */
 #include "gate.h"
 
@@ -44,8 +44,20 @@ static bool could_be_over(const struct judge *judge, const struct row *row)
 	        row->delta_max > limit_allowance(&judge->limit->limit, row->cost[BASE]).whole);
 }
 
-static void warn_cannot_tell(const struct judge *judge, const char *subject)
+static void warn_cannot_tell(const struct judge *judge, const char *subject,
+                             const struct row *function)
 {
+	const struct event *const *events = judge->event->metric.events;
+	if (events[BASE]->rest_bound == 0 && events[CAND]->rest_bound == 0 &&
+	    judge->event->spread != NULL) {
+		struct str name = function != NULL ? function->name : STR("the total");
+		warning_add(judge->diag, WARN_TOO_NOISY,
+		            "%s %s: %.*s varies so much that it may be over the limit, and the "
+		            "gate cannot tell",
+		            gate_option_name(judge->limit), judge->limit->limit.text,
+		            STR_ARG(name));
+		return;
+	}
 	warning_add(
 	        judge->diag, WARN_CANNOT_TELL,
 	        "%s %s: a listing's cut-off could hide %s over the limit, so the gate cannot tell; "
@@ -65,11 +77,12 @@ static bool judge_total(const struct judge *judge)
 		        judge, CAND,
 		        "is a ready-made diff, so a percentage has no base; give a count, "
 		        "or --base-total for the compared event");
-	struct finding finding = weigh(judge, &judge->event->chosen);
+	struct row total = row_across_runs(&judge->event->chosen);
+	struct finding finding = weigh(judge, &total);
 	finding.is_filtered = diff_is_filtered(judge->diff);
 	bool is_over = finding.delta > finding.allowed;
-	if (!is_over && could_be_over(judge, &judge->event->chosen))
-		warn_cannot_tell(judge, "a total");
+	if (!is_over && could_be_over(judge, &total))
+		warn_cannot_tell(judge, "a total", NULL);
 	finding_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
 	VEC_PUSH(judge->arena, *list, finding);
 	return true;
@@ -88,21 +101,25 @@ static bool judge_functions(const struct judge *judge)
 	int64_t hidden = judge->event->metric.events[CAND]->rest_bound;
 	bool lists_parts = !judge->diff->pair->profiles[CAND].lists_whole_functions;
 	bool could_hide = hidden == UNKNOWN || hidden > judge->limit->limit.count;
+	const struct row *undecided = NULL;
 	row_list rows = judge->event->functions;
 	for (size_t i = 0; i < rows.len; i++) {
-		struct row widest = rows.at[i];
+		struct row row = row_across_runs(&rows.at[i]);
+		struct row widest = row;
 		if (lists_parts && hidden != 0 && widest.delta_max != UNKNOWN)
-			widest.delta_max = count_plus(widest.delta, hidden);
+			widest.delta_max =
+			        count_max(widest.delta_max, count_plus(widest.delta, hidden));
 		if (widest.is_ignored || !could_be_over(judge, &widest))
 			continue;
-		struct finding finding = weigh(judge, &rows.at[i]);
+		struct finding finding = weigh(judge, &row);
 		if (finding.delta > finding.allowed)
 			VEC_PUSH(judge->arena, judge->verdict->violations, finding);
-		else
-			could_hide = true;
+		else if (undecided == NULL ||
+		         spread_width(row.spread) > spread_width(undecided->spread))
+			undecided = &rows.at[i];
 	}
-	if (could_hide)
-		warn_cannot_tell(judge, "a function");
+	if (could_hide || undecided != NULL)
+		warn_cannot_tell(judge, "a function", undecided);
 	return true;
 }
 

@@ -158,6 +158,11 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 	return READ_OK;
 }
 
+void reader_keep_run(struct reader *reader, enum side side)
+{
+	VEC_PUSH(reader->arena, reader->pair->runs[side], reader->pair->profiles[side]);
+}
+
 void reader_adopt(struct reader *reader, struct reader *other, enum side side)
 {
 	struct profile *profile = &reader->pair->profiles[side];

@@ -28,6 +28,8 @@ static void add_title(struct writer *writer, const struct report *report)
 		say(writer, "no change");
 	else
 		say_delta(writer, total);
+	if (spread_is_noise(report->diff.compared->spread))
+		say(writer, ", within noise");
 	if (total.cost[BASE] == UNKNOWN)
 		say(writer, " (a ready-made diff, so there is no base total)");
 }
@@ -60,6 +62,47 @@ static size_t say_other_events(struct writer *writer, const struct diff *diff, b
 	return named;
 }
 
+static void add_runs(struct writer *writer, const struct diff *diff)
+{
+	const struct spread *spread = diff->compared->spread;
+	if (diff->other_runs.len == 0 || spread == NULL)
+		return;
+	say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
+	say(writer, "runs: medians of %zu and %zu", diff->pair->runs[BASE].len,
+	    diff->pair->runs[CAND].len);
+	if (spread_width(spread) == 0)
+		say(writer, ", whose totals do not vary");
+	for (enum side side = BASE; side < SIDES && spread_width(spread) > 0; side++)
+		say(writer, "; %s %s to %s", side == BASE ? "base" : "cand",
+		    count_text(spread->low[side]).text, count_text(spread->high[side]).text);
+}
+
+/* So that the user can go and fix a seed. */
+static void add_varying_functions(struct writer *writer, const struct diff *diff)
+{
+	enum {
+		MOST = 3
+	};
+	const row_list *rows = &diff->compared->functions;
+	const struct row *widest[MOST + 1] = {NULL};
+	for (size_t i = 0; i < rows->len && diff->other_runs.len > 0; i++) {
+		size_t at = MOST;
+		for (; at > 0 &&
+		       spread_width(rows->at[i].spread) >
+		               (widest[at - 1] != NULL ? spread_width(widest[at - 1]->spread) : 0);
+		     at--)
+			widest[at] = widest[at - 1];
+		widest[at] = &rows->at[i];
+	}
+	for (size_t i = 0; i < MOST && widest[i] != NULL; i++) {
+		if (i == 0)
+			say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
+		say(writer, i == 0 ? "varies most: " : "; ");
+		say_function(writer, widest[i]->name, widest[i]->owner);
+		say(writer, " by %s", count_text(spread_width(widest[i]->spread)).text);
+	}
+}
+
 static void add_summary(struct writer *writer, const struct diff *diff)
 {
 	static const char *const subjects[] = {[BY_FUNCTION] = "function",
@@ -68,6 +111,8 @@ static void add_summary(struct writer *writer, const struct diff *diff)
 	                                       [BY_OBJECT] = "object",
 	                                       [BY_LINE] = "line"};
 	say_other_events(writer, diff, false, say_other_events(writer, diff, true, 0));
+	add_runs(writer, diff);
+	add_varying_functions(writer, diff);
 	if (diff->surely_changed > 0)
 		return;
 	const struct event *const *events = diff->compared->metric.events;
@@ -212,7 +257,8 @@ struct document document_of_pair(struct arena *arena, const struct report *repor
 		add_explanation(&writer, &report->explanation);
 	} else {
 		add_rows(&writer, report, open_rows);
-		if (report->diff.options->patch != NULL && report->diff.lines.fits)
+		if (report->diff.options->patch != NULL && report->diff.lines.fits &&
+		    !spread_is_noise(report->diff.compared->spread))
 			say_edits(&writer, report->diff.options->patch, &report->prices);
 		else
 			say_causes(&writer, &report->causes);

@@ -15,14 +15,13 @@ static void add_calls(struct buf *out, const int64_t calls[SIDES])
 	buf_add_text(out, "}");
 }
 
-static void finish_total(struct buf *out, const struct sums *sums)
+static void add_total(struct buf *out, const struct sums *sums)
 {
 	double percent = 0;
 	bool is_known = count_percent(sums->delta, sums->cost[BASE], &percent);
 	add_sides(out, sums->cost);
 	json_put_count(json_key(out, "delta"), sums->delta);
 	json_put_percent(json_key(out, "percent"), is_known, percent);
-	buf_add_text(out, "}");
 }
 
 static void put_sums(struct buf *out, const struct diff *diff, const struct sums *sums,
@@ -46,6 +45,26 @@ static void add_function(struct buf *out, struct str name, struct str owner)
 	json_put_text(json_key(out, "owner"), owner);
 }
 
+static void add_noise(struct buf *out, const struct diff *diff, const struct spread *spread)
+{
+	if (spread != NULL || diff->run_totals[BASE] != NULL)
+		json_put_flag(json_key(out, "noise"), spread_is_noise(spread));
+}
+
+static void add_runs(struct buf *out, const struct diff *diff)
+{
+	buf_add_text(json_field(out, "runs"), "{");
+	for (enum side side = BASE; side < SIDES; side++) {
+		buf_add_text(json_key(out, side == BASE ? "base" : "cand"), "[");
+		for (size_t run = 0; run < diff->pair->runs[side].len; run++) {
+			json_separate(out, " ");
+			json_put_count(out, diff->run_totals[side][run]);
+		}
+		buf_add_text(out, "]");
+	}
+	buf_add_text(out, "}");
+}
+
 static void add_rows(struct buf *out, const struct diff *diff, const struct view *view)
 {
 	buf_add_text(json_field(out, "rows"), "[");
@@ -62,6 +81,7 @@ static void add_rows(struct buf *out, const struct diff *diff, const struct view
 		json_put_count(json_key(out, "delta_min"), row->delta_min);
 		json_put_count(json_key(out, "delta_max"), row->delta_max);
 		json_put_flag(json_key(out, "doubtful"), row->doubtful);
+		add_noise(out, diff, row->spread);
 		if (diff->rows_have_calls)
 			add_calls(out, row->calls);
 		buf_add_text(out, "}");
@@ -260,12 +280,17 @@ static void add_totals(struct buf *out, const struct diff *diff)
 	json_close_list(out);
 	json_put_text(json_field(out, "event"), diff->compared->metric.name);
 	buf_add_text(json_field(out, "total"), "{");
-	finish_total(out, &diff->compared->total);
+	add_total(out, &diff->compared->total);
+	add_noise(out, diff, diff->compared->spread);
+	buf_add_text(out, "}");
+	if (diff->run_totals[BASE] != NULL)
+		add_runs(out, diff);
 	buf_add_text(json_field(out, "events"), "[");
 	for (size_t i = 0; i < diff->events.len; i++) {
 		json_open_item(out);
 		json_put_text(json_key(out, "name"), diff->events.at[i].metric.name);
-		finish_total(out, &diff->events.at[i].total);
+		add_total(out, &diff->events.at[i].total);
+		buf_add_text(out, "}");
 	}
 	json_close_list(out);
 }

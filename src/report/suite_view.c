@@ -74,6 +74,7 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	                              .event =
 	                                      arena_copy(arena, report->diff.compared->metric.name),
 	                              .total = report->diff.compared->total,
+	                              .is_noise = spread_is_noise(report->diff.compared->spread),
 	                              .changed = report->diff.changed,
 	                              .violations = report->verdict.violations.len};
 	if (benchmark.violations > 0) {
@@ -95,7 +96,8 @@ void suite_summarise(struct suite *suite, const struct format *format)
 	     compare_benchmarks);
 	take_geomean(suite);
 	for (size_t i = 0; i < suite->benchmarks.len; i++) {
-		int64_t delta = suite->benchmarks.at[i].total.delta;
+		int64_t delta =
+		        suite->benchmarks.at[i].is_noise ? 0 : suite->benchmarks.at[i].total.delta;
 		suite->worse += delta > 0;
 		suite->better += delta < 0 && delta != UNKNOWN;
 		suite->failed += suite->benchmarks.at[i].violations > 0;
@@ -107,7 +109,8 @@ void suite_summarise(struct suite *suite, const struct format *format)
 		bool is_wanted =
 		        !format->is_for_people ||
 		        (suite->failed > 0 ? benchmark->violations > 0
-		                           : benchmark->changed > 0 && detailed < WORST_FEW);
+		                           : benchmark->changed > 0 && !benchmark->is_noise &&
+		                                     detailed < WORST_FEW);
 		bool fits = format->section_budget == 0 ||
 		            bytes + benchmark->section_bytes <= format->section_budget;
 		benchmark->is_detailed = is_wanted && fits;

@@ -112,7 +112,10 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 		table->has_ranges = true;
 		describe_range(row, &line);
 	}
-	if (row->trend != TREND_NONE) {
+	if (row->delta != 0 && spread_is_noise(row->spread)) {
+		line.cells[COLUMN_CHANGE] = (struct cell){.words = "noise"};
+		line.doubtful = true;
+	} else if (row->trend != TREND_NONE) {
 		table->headings[COLUMN_WHY] = "why";
 		describe_trend(row, &line);
 	}
@@ -195,6 +198,9 @@ struct table table_of_benchmarks(struct arena *arena, const struct suite *suite,
 		if (!str_equal(benchmark->event, suite->benchmarks.at[0].event))
 			line.owner = benchmark->event;
 		line.remark = benchmark->violations > 0 ? "FAIL" : NULL;
+		line.doubtful = benchmark->is_noise;
+		if (benchmark->is_noise)
+			line.cells[COLUMN_CHANGE] = (struct cell){.words = "noise"};
 		count_percent(benchmark->total.delta, benchmark->total.cost[BASE], &line.size);
 		add_line(&table, LINE_ROW, benchmark->name, line);
 	}

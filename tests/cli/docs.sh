@@ -11,7 +11,7 @@ verdict "the README's report is the real one"
 
 cgdelta --help >help
 status=$?
-sed -n 's/^  \(-.,\)\{0,1\} *--\([a-z-]*\).*/\2/p' help | sort >options
+tr -cs 'a-z-' '\n' <help | sed -n 's/^--\(..*\)/\1/p' | sort -u >options
 [ "$status" -eq 0 ] && [ "$(wc -l <options)" -gt 20 ]
 verdict 'the help lists the options'
 same_options() { # NAME    they come on standard input
@@ -22,9 +22,10 @@ sed -n '/^\.Sh DESCRIPTION/,/^\.Sh OUTPUT/p' "$manual" | grep '^\.It' | tr ' ' '
 tr -cs 'a-z-' '\n' <"$completions/cgdelta.bash" | sed -n 's/^--\(..*\)/\1/p' | same_options bash
 tr -cs 'a-z-' '\n' <"$completions/cgdelta.zsh" | sed -n 's/^--\(..*\)/\1/p' | same_options zsh
 sed -n 's/.* -l \([a-z-]*\) .*/\1/p' "$completions/cgdelta.fish" | same_options fish
-sed -n 's/.* \([a-z]*|[a-z|]*\)$/\1/p' help | tr '|' ' ' >lists
+for option in by sort format color; do cgdelta --$option 2>&1; done |
+	sed -n 's/.* \([a-z]*|[a-z|]*\)$/\1/p' | tr '|' ' ' >lists
 [ -s lists ]
-verdict 'the help lists the choices'
+verdict 'an option with no value lists its choices'
 while read -r choices; do
 	[ "$(grep -lF "$choices" "$completions"/* | wc -l)" -eq 3 ]
 	verdict "each shell offers $choices"

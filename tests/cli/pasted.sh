@@ -49,11 +49,10 @@ changes f=50 old new
 listing cut 1010 90 a.c:main=900 a.c:f=10
 warns cannot-tell cut cut --fail-function-above 50
 exits 0 cut cut --fail-function-above 100 --strict
-# main grew by 150, but other functions with "ma" in their names may have lost 100.
+# main grew by 150, and functions with "ma" in their names that are cut off may have grown too.
 listing grown 1160 90 a.c:main=1050 a.c:f=10
-failing prints 'at least +50' cut grown --only ma --fail-above 49
-warns cannot-tell cut grown --only ma --fail-above 50
-exits 1 cut grown --only '^main$' --fail-above 149
+failing prints 'at least +150' cut grown --only ma --fail-above 149
+warns cannot-tell cut grown --only ma --fail-above 150
 
 listing zeroed 5000 99 'start.c:__libc_start_main@@GLIBC_2.34=5000'
 warns zeroed-run zeroed zeroed --fail-above 0

@@ -10,7 +10,7 @@ answers() { # TEXT ARGUMENT...    with no report
 	[ "$status" -eq 0 ] && [ ! -s err ] && grep -qF -e "$text" out
 	verdict "answers '$text': $*"
 }
-answers 'valgrind --tool=callgrind' --help
+answers '--against main' --help
 answers 'Usage:' "$@" -h --nonsense
 answers 'cgdelta 1.' --version
 cgdelta --help >out && grep -q '^Usage:' out && awk 'length > 80 { wide = 1 } END { exit wide || NR > 40 }' out

@@ -159,7 +159,8 @@ static void gather_edits(struct arena *arena, struct pricing *pricing, struct pr
 		i += gather_edit(arena, pricing, pricing->claims.at + i, pricing->claims.len - i,
 		                 &edit);
 		bool is_certain = pricing->suspects[edit.first_edit].credibility >= 1;
-		if (edit.delta == 0 ||
+		if (count_abs(edit.delta) <=
+		            (is_certain ? 0 : spread_width(pricing->diff->compared->spread)) ||
 		    (!is_certain && magnitude((double)edit.delta) < least_of_all_prices * all))
 			continue;
 		VEC_PUSH(arena, prices->edits, edit);
@@ -184,7 +185,8 @@ static void find_origins(struct arena *arena, struct pricing *pricing, struct pr
 {
 	double size = magnitude((double)prices->unexplained);
 	if (size < much_of_the_change * magnitude((double)pricing->diff->compared->total.delta) ||
-	    size <= much_of_the_total * pricing->total)
+	    size <= much_of_the_total * pricing->total ||
+	    size <= (double)spread_width(pricing->diff->compared->spread))
 		return;
 	prices->leaves_much = true;
 	double direction = prices->unexplained > 0 ? 1 : -1;
@@ -209,7 +211,7 @@ struct prices edits_price(struct arena *arena, const struct diff *diff)
 	const struct event *const *events = diff->compared->metric.events;
 	size_t functions = diff->matching.functions.len;
 	struct prices prices = {.unexplained = diff->compared->total.delta};
-	if (!diff->lines.fits)
+	if (!diff->lines.fits || spread_is_noise(diff->compared->spread))
 		return prices;
 	struct arena scratch = {0};
 	struct pricing pricing = {

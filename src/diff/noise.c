@@ -1,0 +1,163 @@
+/*
+ * Tells noise from change, given several runs of each side.
+ *
+ * The diff is of one real run for each side, the median, so that its rows still add up. Every other
+ * run gets a diff of its own against the other side's median, which matches its functions and
+ * checks it for a broken run in the usual way. Each row's spread is then widened by the row of the
+ * same name there. A change is noise if the two sides' spreads overlap.
+ */
+#include "steps.h"
+
+struct ranked_run {
+	int64_t total;
+	size_t index;
+};
+
+static int compare_runs(const void *left, const void *right)
+{
+	const struct ranked_run *a = left;
+	const struct ranked_run *b = right;
+	return a->total != b->total ? ORDER(a->total, b->total) : ORDER(a->index, b->index);
+}
+
+size_t noise_median(struct arena *arena, const int64_t *totals, size_t count)
+{
+	struct ranked_run *runs = NEW(arena, struct ranked_run, count);
+	for (size_t i = 0; i < count; i++)
+		runs[i] = (struct ranked_run){totals[i], i};
+	sort(runs, count, sizeof *runs, compare_runs);
+	return runs[(count - 1) / 2].index;
+}
+
+/* What a row allows one side to cost. A total's row has only its base and its range. */
+static void widen(struct spread *spread, const struct row *row, enum side side)
+{
+	int64_t low = side == BASE ? row->cost[BASE] : count_plus(row->delta_min, row->most[BASE]);
+	int64_t high = side == BASE ? row->most[BASE] : count_plus(row->delta_max, row->cost[BASE]);
+	spread->low[side] = count_min(spread->low[side], low != UNKNOWN ? low : 0);
+	spread->high[side] = count_max(spread->high[side], high != UNKNOWN ? high : INT64_MAX);
+}
+
+static struct spread spread_of(const struct row *row)
+{
+	struct spread spread = {{INT64_MAX, INT64_MAX}, {-INT64_MAX, -INT64_MAX}};
+	widen(&spread, row, BASE);
+	widen(&spread, row, CAND);
+	return spread;
+}
+
+int64_t spread_width(const struct spread *spread)
+{
+	return spread == NULL ? 0
+	                      : count_max(count_minus(spread->high[BASE], spread->low[BASE]),
+	                                  count_minus(spread->high[CAND], spread->low[CAND]));
+}
+
+bool spread_is_noise(const struct spread *spread)
+{
+	return spread_width(spread) > 0 && spread->low[CAND] <= spread->high[BASE] &&
+	       spread->low[BASE] <= spread->high[CAND];
+}
+
+struct row row_across_runs(const struct row *row)
+{
+	struct row wide = *row;
+	if (row->spread != NULL) {
+		wide.cost[BASE] = row->spread->low[BASE];
+		wide.most[BASE] = row->spread->high[BASE];
+		wide.delta_min = count_minus(row->spread->low[CAND], wide.most[BASE]);
+		wide.delta_max = count_minus(row->spread->high[CAND], wide.cost[BASE]);
+	}
+	return wide;
+}
+
+static struct str key_of(struct buf *key, struct str name, struct str owner)
+{
+	buf_set(key, name);
+	buf_add_byte(key, '\0');
+	buf_add(key, owner);
+	return buf_str(key);
+}
+
+/* `rows` and `others` are the same rows of two diffs that differ in one side's run. */
+static void widen_rows(row_list rows, struct spread *spreads, row_list others, enum side side)
+{
+	struct arena arena = {0};
+	struct names names = {.arena = &arena};
+	struct buf key = {.arena = &arena};
+	uint32_t *by_name = NEW(&arena, uint32_t, others.len);
+	for (uint32_t i = 0; i < others.len; i++) {
+		/* A rename may be found in one run and not in another, so the base goes by its own
+		 * name. */
+		const struct row *row = &others.at[i];
+		size_t known = names.texts.len;
+		name_id id = names_add(
+		        &names,
+		        key_of(&key, side == BASE && row->was.len > 0 ? row->was : row->name,
+		               row->owner));
+		if (id == known || row->cost[side] != 0)
+			by_name[id] = i;
+	}
+	for (size_t i = 0; i < rows.len; i++) {
+		const struct row *row = &rows.at[i];
+		name_id id = names_find(
+		        &names,
+		        key_of(&key, side == BASE && row->was.len > 0 ? row->was : row->name,
+		               row->owner));
+		widen(&spreads[i], id != NONE ? &others.at[by_name[id]] : &(struct row){0}, side);
+	}
+	arena_free(&arena);
+}
+
+static struct spread *attach_spreads(struct arena *arena, row_list rows)
+{
+	struct spread *spreads = NEW(arena, struct spread, rows.len);
+	for (size_t i = 0; i < rows.len; i++) {
+		spreads[i] = spread_of(&rows.at[i]);
+		rows.at[i].spread = &spreads[i];
+	}
+	return spreads;
+}
+
+void noise_of_rows(struct arena *arena, const struct diff *diff)
+{
+	if (diff->other_runs.len == 0 || diff->rows.at == diff->compared->functions.at)
+		return;
+	struct spread *spreads = attach_spreads(arena, diff->rows);
+	for (size_t i = 0; i < diff->other_runs.len; i++)
+		widen_rows(diff->rows, spreads, diff->other_runs.at[i].diff->rows,
+		           diff->other_runs.at[i].side);
+}
+
+static struct row row_of_total(struct sums total)
+{
+	return (struct row){.cost[BASE] = total.cost[BASE],
+	                    .most[BASE] = total.cost[BASE],
+	                    .delta_min = total.delta,
+	                    .delta_max = total.delta};
+}
+
+bool noise_of_event(struct arena *arena, const struct diff *diff, struct event_diff *event,
+                    struct diag *diag)
+{
+	if (diff->other_runs.len == 0)
+		return true;
+	struct spread *spreads = attach_spreads(arena, event->functions);
+	struct spread *chosen = attach_spreads(arena, (row_list){&event->chosen, 1, 1});
+	struct spread *total = NEW(arena, struct spread, 1);
+	struct row sum = row_of_total(event->total);
+	*total = spread_of(&sum);
+	event->spread = event->total.delta != UNKNOWN ? total : NULL;
+	for (size_t i = 0; i < diff->other_runs.len; i++) {
+		struct other_run run = diff->other_runs.at[i];
+		struct event_diff *other = diff_find_event(run.diff, event->metric.name, diag);
+		if (other == NULL)
+			return false;
+		tally_event(arena, run.diff, other);
+		widen_rows(event->functions, spreads, other->functions, run.side);
+		widen(chosen, &other->chosen, run.side);
+		sum = row_of_total(other->total);
+		widen(total, &sum, run.side);
+	}
+	return true;
+}

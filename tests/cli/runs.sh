@@ -1,0 +1,60 @@
+#!/bin/sh
+# Several runs of each side: the median is shown, and only the least change is judged.
+. tests/support/lib.sh
+
+runs() { # PREFIX WORK HASH...
+	prefix=$1 steady=$2 n=0
+	shift 2
+	for cost; do raw "$prefix$((n += 1))" hash="$cost" work="$steady"; done
+}
+
+runs b 1000 1030 1000 1010
+runs c 1500 1020 990 1040 1000
+set -- b1 b2 b3 --vs c1 c2 c3 c4
+changes 'work=500 hash=-10' "$@"
+prints '"runs": {"base": [2030, 2000, 2010], "cand": [2520, 2490, 2540, 2500]}' "$@" -f json
+prints 'base 2,000 to 2,030; cand 2,490 to 2,540' "$@"
+prints 'varies most: hash by 50' "$@"
+reports "$@" && grep -q ' noise .*hash$' out && ! grep -q 'noise.*work' out && ! head -n 1 out | grep -q noise
+verdict 'only the row whose ranges overlap is noise'
+reports "$@" --by file && ! grep -q noise out
+verdict 'other rows have spreads of their own'
+
+# 2,490 - 2,030 is 460, and 23% of 2,030 allows 466.
+failing prints 'at least +460 is over --fail-above 459' "$@" --fail-above 459
+warns too-noisy "$@" --fail-above 460
+prints '(allows +466)' "$@" --fail-above 23%
+exits 0 "$@" --fail-above 540 --strict
+exits 0 "$@" --fail-above 0 --ignore work
+exits 1 "$@" --fail-above 499 --only work
+failing prints 'of work +500 is over' "$@" --fail-function-above 499
+
+# Noise ranks after any change, however large it is, and has no cause.
+runs b 1000 1000 1100 1900
+runs c 1005 1000 1800 1900
+set -- b1 b2 b3 --vs c1 c2 c3
+changes 'work=5 hash=700' "$@"
+reports "$@" --fail-function-above 1% && head -n 1 out | grep -q 'within noise' && ! grep -q 'cause: hash\|No one' out
+verdict 'noise passes, and has no cause'
+
+# A function that some runs lack costs nothing in those.
+raw c2 hash=1000 work=1000 rare=5000
+raw c1 hash=1000 work=1000 rare=5000
+exits 0 "$@" --fail-function-above 10
+raw c3 work=3
+refuses 'c3 costs under a tenth' "$@" --fail-above 1%
+refuses '--vs needs' b1 b2 --vs
+refuses '--vs needs' --vs b1 b2
+refuses 'third input' b1 b2 b3
+
+for run in b1:100:500 b2:110:500 c1:105:600 c2:109:600; do
+	costs=${run#*:}
+	mkdir -p "suite/${run%%:*}"
+	raw "suite/${run%%:*}/noisy" f="${costs%:*}"
+	raw "suite/${run%%:*}/steady" f="${costs#*:}"
+done
+set -- suite/b1 suite/b2 --vs suite/c1 suite/c2
+failing prints '1 worse and 0 better' "$@" --fail-above 2%
+rm suite/c2/noisy
+refuses 'benchmark noisy: the run suite/c2 lacks it' "$@"
+refuses 'must be one too' suite/b1 --vs c1
