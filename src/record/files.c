@@ -85,6 +85,7 @@ void files_remove_tree(const char *path)
 			unlink(found.at[i]);
 			continue;
 		}
+		chmod(found.at[i], S_IRWXU); /* some builds leave read-only directories */
 		text_list names = files_list(&arena, found.at[i]);
 		for (size_t n = 0; n < names.len; n++)
 			VEC_PUSH(&arena, found,

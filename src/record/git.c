@@ -5,7 +5,7 @@
 
 #include "trees_files.h"
 
-extern char **environ;
+extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
 /* These override the user's settings, in any git that ours starts too. */
 static const char *const settings[] = {
@@ -59,7 +59,7 @@ static const char *const *environment_of(const struct git *git)
 	for (size_t i = 0; i < LENGTH(variables); i++)
 		if (variables[i][1] != NULL)
 			VEC_PUSH(arena, environment,
-			         formatted(arena, "%s=%s", variables[i][0], variables[i][1]));
+			         text_printf(arena, "%s=%s", variables[i][0], variables[i][1]));
 	VEC_PUSH(arena, environment, NULL);
 	return environment.at;
 }
@@ -93,7 +93,8 @@ static bool run(const struct git *git, const char *const *arguments, bool must_s
 		return fail(git->diag, "git %s was interrupted", arguments[0]);
 	if (!process_succeeded(&process))
 		return must_succeed &&
-		       process_fail(&process, formatted(arena, "git %s", arguments[0]), git->diag);
+		       process_fail(&process, text_printf(arena, "git %s", arguments[0]),
+		                    git->diag);
 	if (output == NULL)
 		return true;
 	if (!file_read(process.output, git->diag, output))
@@ -172,7 +173,7 @@ static bool find_commit(const struct git *git, const char *name, struct str *com
 	       str_all(object, is_hex) &&
 	       git_try(git,
 	               ARGUMENTS("rev-parse", "--verify", "--quiet",
-	                         formatted(git->diag->arena, "%s^{commit}", object.ptr)),
+	                         text_printf(git->diag->arena, "%s^{commit}", object.ptr)),
 	               commit);
 }
 
@@ -184,7 +185,7 @@ static bool resolve_one(const struct git *git, struct str revision, struct str *
 		return true;
 	if (name[0] == '\0' || is_one_of(name[0], "-^:") || str_has(revision, ".."))
 		return fail(diag, "unknown revision '%s'", name);
-	const char *remote = formatted(diag->arena, "origin/%s", name);
+	const char *remote = text_printf(diag->arena, "origin/%s", name);
 	if (find_commit(git, remote, commit))
 		return fail(diag, "unknown revision '%s'; did you mean '%s'?", name, remote);
 
@@ -196,7 +197,8 @@ static bool resolve_one(const struct git *git, struct str revision, struct str *
 	struct str branch = str_from(name);
 	const char *destination = str_eat(&branch, "origin/") ? "refs/remotes/" : "";
 	bool is_hash = revision.len >= 7 && str_all(revision, is_hex);
-	const char *fetch = formatted(diag->arena, "origin %s:%s%s", branch.ptr, destination, name);
+	const char *fetch =
+	        text_printf(diag->arena, "origin %s:%s%s", branch.ptr, destination, name);
 	if (is_hash)
 		fetch = shallow ? "--unshallow origin" : "origin";
 	return fail(diag, "unknown revision '%s'%s; if the remote has it: git fetch %s", name,

@@ -74,7 +74,7 @@ static bool find_checked_out(const struct snapshot *snapshot, const char *prefix
 	struct str directory = {0};
 	*git = snapshot->top;
 	git->work_tree = path_in(arena, git->work_tree, prefix);
-	const char *link = formatted(arena, "%s.git", git->work_tree);
+	const char *link = text_printf(arena, "%s.git", git->work_tree);
 	if (!file_exists(link) ||
 	    !git_try(&snapshot->top, ARGUMENTS("rev-parse", "--resolve-git-dir", link), &directory))
 		return false;
@@ -87,7 +87,7 @@ static bool find_kept(const struct snapshot *snapshot, const struct git *parent,
                       const char *path, struct git *git)
 {
 	struct arena *arena = parent->diag->arena;
-	const char *blob = formatted(arena, "%s:.gitmodules", commit);
+	const char *blob = text_printf(arena, "%s:.gitmodules", commit);
 	struct str paths = {0};
 	if (!git_try(&snapshot->top, ARGUMENTS("config", "-z", "--blob", blob, "--list"), &paths))
 		return false;
@@ -97,8 +97,8 @@ static bool find_kept(const struct snapshot *snapshot, const struct git *parent,
 		if (str_is(value, path) && str_eat(&name, "submodule.") &&
 		    str_chop(&name, ".path")) {
 			*git = snapshot->top;
-			git->directory = formatted(arena, "%s/modules/%.*s", parent->directory,
-			                           STR_ARG(name));
+			git->directory = text_printf(arena, "%s/modules/%.*s", parent->directory,
+			                             STR_ARG(name));
 			return file_exists(git->directory);
 		}
 	}
@@ -122,7 +122,7 @@ static bool list_commit(struct snapshot *snapshot, const struct git *git, const 
 	while (listing.len > 0) {
 		struct listed_file entry = next_entry(&listing);
 		const char *inner = is_submodule(entry)
-		                            ? formatted(diag->arena, "%s%s/", prefix, entry.path)
+		                            ? text_printf(diag->arena, "%s%s/", prefix, entry.path)
 		                            : NULL;
 		struct git module;
 		if (inner == NULL || !(find_checked_out(snapshot, inner, &module) ||
@@ -186,7 +186,7 @@ static bool list_work_tree(struct snapshot *snapshot, const struct git *git, con
 			add_entry(&snapshot->entries, prefix, entry);
 			continue;
 		}
-		const char *inner = formatted(arena, "%s%s/", prefix, entry.path);
+		const char *inner = text_printf(arena, "%s%s/", prefix, entry.path);
 		struct git module;
 		struct str head = {0};
 		bool ok = true;
@@ -222,7 +222,7 @@ bool git_snapshot(struct git *git, struct str commit, struct str tree_ids[SIDES]
 	git->index = path_in(arena, git->scratch, "git.index");
 	struct snapshot snapshot = {
 	        .top = *git, .alternates = {.arena = arena}, .entries = {.arena = arena}};
-	return directory_make(path_in(arena, git->objects, "info"), git->diag) &&
+	return files_make_directory(path_in(arena, git->objects, "info"), git->diag) &&
 	       borrow_objects(&snapshot, git) && list_commit(&snapshot, git, commit.ptr, "") &&
 	       write_tree(&snapshot, &tree_ids[BASE]) && list_work_tree(&snapshot, git, "") &&
 	       write_tree(&snapshot, &tree_ids[CAND]);

@@ -46,7 +46,7 @@ static bool take_lock(const struct record_options *options, const char *path, st
 
 static const char *stamp_path(struct arena *arena, const struct trees *trees, size_t side)
 {
-	return formatted(arena, "%s.stamp", trees->roots[side]);
+	return text_printf(arena, "%s.stamp", trees->roots[side]);
 }
 
 /* What the products depend on besides the sources, and make does not track. */
@@ -101,7 +101,7 @@ static bool can_update(const struct git *git, struct str tree_id)
 		struct str path = str_next_field(&changes, '\0');
 		/* A new link has a new time, but the build sees that of the file it leads to. */
 		struct stat old;
-		const char *file = formatted(git->diag->arena, "%s/%s", git->work_tree, path.ptr);
+		const char *file = text_printf(git->diag->arena, "%s/%s", git->work_tree, path.ptr);
 		if (str_is(status, "D") || str_is(status, "T") || is_makefile(path) ||
 		    str_ends(path, ".gitattributes") ||
 		    (lstat(file, &old) == 0 && S_ISLNK(old.st_mode)))
@@ -117,17 +117,18 @@ static bool check_out(struct git git, struct str tree_id, const struct trees *tr
 	const char *stamp = stamp_path(diag->arena, trees, side);
 	struct str wanted = stamp_text(diag->arena, trees, side, options), found = {0};
 	git.work_tree = trees->roots[side];
-	git.index = formatted(diag->arena, "%s.index", git.work_tree);
+	git.index = text_printf(diag->arena, "%s.index", git.work_tree);
 	bool is_reusable = file_exists(stamp) && file_read(stamp, diag, &found) &&
 	                   str_equal(found, wanted) && can_update(&git, tree_id);
 	if (diag->failed || !path_remove(stamp, diag) ||
-	    !path_remove(formatted(diag->arena, "%s.lock", git.index), diag))
+	    !path_remove(text_printf(diag->arena, "%s.lock", git.index), diag))
 		return false;
 	if (!is_reusable && !(path_remove(git.index, diag) && path_remove(git.work_tree, diag)))
 		return false;
-	return directory_make(git.work_tree, diag) &&
+	return files_make_directory(git.work_tree, diag) &&
 	       git_run(&git, ARGUMENTS("read-tree", "--reset", "-u", tree_id.ptr), NULL) &&
-	       directory_make(trees->directories[side], diag) && file_write(stamp, wanted, diag);
+	       files_make_directory(trees->directories[side], diag) &&
+	       file_write(stamp, wanted, diag);
 }
 
 static bool write_patch(struct git git, const struct str tree_ids[SIDES], const char *patch)
@@ -158,7 +159,7 @@ bool trees_open(const struct record_options *options, const char *scratch, const
 		trees->roots[side] = path_in(arena, parent, tree_names[side]);
 		trees->directories[side] = path_in(arena, trees->roots[side], subdirectory.ptr);
 	}
-	if (!directory_make(parent, diag) ||
+	if (!files_make_directory(parent, diag) ||
 	    !take_lock(options, path_in(arena, home, "lock"), diag, trees))
 		return false;
 
@@ -191,7 +192,7 @@ static const char *const *build_environment(struct arena *arena, const char *dir
 		    !str_starts(variable, "OLDPWD="))
 			VEC_PUSH(arena, environment, ours.at[i]);
 	}
-	VEC_PUSH(arena, environment, formatted(arena, "PWD=%s", directory));
+	VEC_PUSH(arena, environment, text_printf(arena, "PWD=%s", directory));
 	VEC_PUSH(arena, environment, NULL);
 	return environment.at;
 }
@@ -207,7 +208,7 @@ static bool finish_a_build(struct process builds[SIDES], const struct trees *tre
 	if (!process_succeeded(build))
 		return process_fail(
 		        build,
-		        formatted(arena, "the %s's build '%s'", side_names[side], options->build),
+		        text_printf(arena, "the %s's build '%s'", side_names[side], options->build),
 		        diag);
 	return file_write(stamp_path(arena, trees, side), stamp_text(arena, trees, side, options),
 	                  diag);
@@ -228,7 +229,7 @@ bool trees_build(const struct trees *trees, const struct record_options *options
 		        .argv = argv,
 		        .environment = build_environment(arena, trees->directories[side]),
 		        .directory = trees->directories[side],
-		        .output = formatted(arena, "%s/build-%s.log", scratch, tree_names[side]),
+		        .output = text_printf(arena, "%s/build-%s.log", scratch, tree_names[side]),
 		};
 		ok = path_remove(stamp_path(arena, trees, side), diag) &&
 		     process_start(&builds[side], diag) &&

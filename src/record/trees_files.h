@@ -2,9 +2,8 @@
 #ifndef CGDELTA_RECORD_TREES_FILES_H
 #define CGDELTA_RECORD_TREES_FILES_H
 
-#include "diag.h"
+#include "files.h"
 
-const char *formatted(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *path_in(struct arena *arena, const char *directory, const char *name);
 
 /* With links resolved. NULL if the path is NULL, or leads nowhere. */
@@ -20,10 +19,7 @@ bool file_fail(const char *verb, const char *path, struct diag *diag);
 bool file_read(const char *path, struct diag *diag, struct str *text);
 bool file_write(const char *path, struct str text, struct diag *diag);
 
-/* With its parents. */
-bool directory_make(const char *path, struct diag *diag);
-
-/* Removes a file or a whole directory, if it is there. Links are not followed. */
+/* Removes a file or a whole directory, and fails if any of it stays. */
 bool path_remove(const char *path, struct diag *diag);
 
 #endif
