@@ -20,22 +20,6 @@ static bool take_hexadecimal_number(struct str *text, uint64_t *number)
 	return true;
 }
 
-/* Takes "(123)" off the text. Any other parenthesis, as in "(below main)", is part of a name. */
-static inline bool take_number(struct str *text, uint64_t *number)
-{
-	if (str_at(*text, 0) != '(')
-		return false;
-	uint64_t value = 0;
-	size_t end = 1;
-	for (; end < text->len && is_digit(text->ptr[end]); end++)
-		value = value * 10 + (uint64_t)(text->ptr[end] - '0');
-	if (end == 1 || end > 20 || str_at(*text, end) != ')')
-		return false;
-	*number = value;
-	*text = str_skip(*text, end + 1);
-	return true;
-}
-
 /* Writers count up from 0, so a number is an index; but one that does not must still work. */
 static struct raw_name *definition(struct raw_names *names, enum name_kind kind, uint64_t number)
 {
@@ -64,12 +48,12 @@ static bool expand(struct raw_names *names, struct builder *builder, struct str 
 {
 	uint64_t number = 0;
 	struct str probe = *text;
-	if (!take_number(&probe, &number) || str_at(probe, 0) != '\'')
+	if (!raw_take_number(&probe, &number) || str_at(probe, 0) != '\'')
 		return true;
 	names->expanded.len = 0;
 	for (struct str rest = *text; rest.len > 0;) {
 		struct str part = str_next_field(&rest, '\'');
-		if (take_number(&part, &number)) {
+		if (raw_take_number(&part, &number)) {
 			name_id id = definition(names, FUNCTIONS, number)->id;
 			if (id == NONE)
 				return undefined(builder, *text);
@@ -123,7 +107,7 @@ bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_k
 	uint64_t number = 0;
 	value = str_trim(value);
 	struct str text = value;
-	if (!take_number(&text, &number) && !take_hexadecimal_number(&text, &number))
+	if (!raw_take_number(&text, &number) && !take_hexadecimal_number(&text, &number))
 		return spelt_out(names, builder, kind, value, name);
 	if (names->sparse.len == MAX_NAMES)
 		return BUILDER_FAIL(builder, "more numbered names than the limit of %d", MAX_NAMES);
@@ -138,18 +122,4 @@ bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_k
 	if (name->id == NONE && kind != FUNCTIONS)
 		name->id = NAME_UNKNOWN;
 	return name->id != NONE || undefined(builder, value);
-}
-
-bool raw_name_take_known(const struct raw_names *names, enum name_kind kind, struct str *lines,
-                         struct raw_name *name)
-{
-	const raw_name_list *known = &names->dense[kind];
-	struct str rest = *lines;
-	uint64_t number = 0;
-	if (!take_number(&rest, &number) || !str_eat(&rest, "\n") || number >= known->len ||
-	    known->at[number].id == NONE)
-		return false;
-	*name = known->at[number];
-	*lines = rest;
-	return true;
 }

@@ -46,7 +46,7 @@ static inline uint64_t after_step(uint64_t line, int64_t keep, int64_t add)
 	return (line & (uint64_t)keep) + (uint64_t)add;
 }
 
-static inline const char *parse_step(const char *p, struct step *step)
+static ALWAYS_INLINE const char *parse_step(const char *p, struct step *step)
 {
 	char first = *p;
 	if (first == '*')
@@ -85,6 +85,13 @@ static ALWAYS_INLINE const char *parse_positions(const struct layout *layout, co
                                                  struct step *step)
 {
 	*step = no_step;
+	/* The usual layouts, "line" and "instr line", need no loop. */
+	if (layout->line_position == layout->positions &&
+	    (layout->positions == 1 || layout->positions == 2)) {
+		if (layout->positions == 2 && ((p = skip_address(p)) == NULL || *p++ != ' '))
+			return NULL;
+		return parse_step(p, step);
+	}
 	for (size_t field = 1;; field++, p++) {
 		p = field == layout->line_position ? parse_step(p, step) : skip_address(p);
 		if (p == NULL)
@@ -172,53 +179,70 @@ static inline bool run_ends_before(const struct run *run, uint64_t line)
 	return run->is_of_one_line && line != run->line && run->lines > 0;
 }
 
+/* A newline lacks this bit, and digits, signs and spaces have it. */
+static inline uint64_t stops_in(uint64_t word)
+{
+	return ~word & 0x2020202020202020U;
+}
+
+/* The bytes up to the first stop, with all later ones masked off. */
+static inline uint64_t memo_key(uint64_t word)
+{
+	uint64_t stops = stops_in(word);
+	return word & ((stops ^ (stops - 1)) * 4 + 3);
+}
+
 /*
  * Looking a line up takes no branch on its bytes, and those branches are what costs time. Returns
- * false if the run has ended. Otherwise *missed is the key of the unknown line, if it has one.
+ * false if the run has ended.
  */
-static inline bool add_known_lines(const struct plain_costs *costs, struct run *run,
-                                   const char *last, uint64_t *sum, uint64_t *missed)
+static ALWAYS_INLINE bool add_known_lines(const struct plain_costs *costs, struct run *run,
+                                          const char *last, uint64_t *sum)
 {
 	for (; run->at <= last; run->lines++) {
 		uint64_t word = eight_bytes(run->at);
-		/* A newline lacks this bit, and digits, signs and spaces have it. */
-		uint64_t stops = ~word & 0x2020202020202020U;
-		/* The bytes up to the first such one, with all later ones masked off. */
-		uint64_t text = word & ((stops ^ (stops - 1)) << 2 | 3);
+		uint64_t text = memo_key(word);
 		const struct memo *memo = &costs->memo[memo_slot(text)];
-		if (memo->text != text) {
-			/* A capital lacks it too, as in 0xA0, and ends no line. */
-			*missed = stops != 0 && run->at[lowest_byte(stops)] == '\n' ? text : 0;
+		if (memo->text != text)
 			break;
-		}
 		uint64_t line = after_step(run->line, memo->keep, memo->add);
 		if (run_ends_before(run, line))
 			return false;
 		run->line = line;
 		*sum += memo->count;
-		run->at += lowest_byte(stops) + 1;
+		run->at += lowest_byte(stops_in(word)) + 1;
 	}
 	return starts_position(*run->at);
+}
+
+/* `line` is one whole line, and eight bytes can be read from its start. */
+static inline void remember(struct plain_costs *costs, struct str line, uint64_t count,
+                            struct step step)
+{
+	if (line.len > sizeof(uint64_t) || step.add < INT16_MIN || step.add > INT16_MAX)
+		return;
+	uint64_t word = eight_bytes(line.ptr);
+	uint64_t text = memo_key(word);
+	/* A capital, as in 0xA0, is a stop too, and ends no line. */
+	if (lowest_byte(stops_in(word)) + 1 == line.len && memo_slot(text) != memo_slot(0))
+		costs->memo[memo_slot(text)] =
+		        (struct memo){text, (uint32_t)count, (int16_t)step.keep, (int16_t)step.add};
 }
 
 /* For one event. Known lines have small counts, so they cannot overflow half the range. */
 static ALWAYS_INLINE bool run_memoised(struct plain_costs *costs, struct run *run, const char *last)
 {
 	uint64_t sum = costs->sums[0];
-	for (; sum < INT64_MAX / 2; run->lines++) {
-		uint64_t text = 0;
+	for (; sum < INT64_MAX / 2 && add_known_lines(costs, run, last, &sum); run->lines++) {
 		uint64_t count;
 		struct step step;
-		if (!add_known_lines(costs, run, last, &sum, &text))
-			break;
 		const char *after = parse_line(&costs->layout, run->at, 1, &step, &count);
 		uint64_t line = after_step(run->line, step.keep, step.add);
 		if (after == NULL || run_ends_before(run, line))
 			break;
-		if (memo_slot(text) != memo_slot(0) && step.add >= INT16_MIN &&
-		    step.add <= INT16_MAX)
-			costs->memo[memo_slot(text)] = (struct memo){
-			        text, (uint32_t)count, (int16_t)step.keep, (int16_t)step.add};
+		if (run->at <= last)
+			remember(costs, (struct str){run->at, (size_t)(after - run->at)}, count,
+			         step);
 		sum += count;
 		run->line = line;
 		run->at = after;

@@ -37,12 +37,14 @@ static const struct name_key name_keys[] = {
 
 static inline const struct name_key *find_name_key(struct str line)
 {
-	char key[4] = {0};
-	if (line.len > 3 && line.ptr[3] == '=')
-		memcpy(key, line.ptr, 4);
+	char key[4];
 	if (line.len > 2 && line.ptr[2] == '=')
 		memcpy(key, (const char[]){line.ptr[0], line.ptr[1], '=', '\0'}, 4);
-	for (size_t i = 0; key[0] != '\0' && i < LENGTH(name_keys); i++)
+	else if (line.len > 3 && line.ptr[3] == '=')
+		memcpy(key, line.ptr, 4);
+	else
+		return NULL;
+	for (size_t i = 0; i < LENGTH(name_keys); i++)
 		if (memcmp(key, name_keys[i].text, sizeof key) == 0)
 			return &name_keys[i];
 	return NULL;

@@ -34,9 +34,36 @@ struct raw_names {
 bool raw_name_read(struct raw_names *names, struct builder *builder, enum name_kind kind,
                    struct str value, struct raw_name *name);
 
+/* Takes "(123)" off the text. Any other parenthesis, as in "(below main)", is part of a name. */
+static inline bool raw_take_number(struct str *text, uint64_t *number)
+{
+	if (str_at(*text, 0) != '(')
+		return false;
+	uint64_t value = 0;
+	size_t end = 1;
+	for (; end < text->len && is_digit(text->ptr[end]); end++)
+		value = value * 10 + (uint64_t)(text->ptr[end] - '0');
+	if (end == 1 || end > 20 || str_at(*text, end) != ')')
+		return false;
+	*number = value;
+	*text = str_skip(*text, end + 1);
+	return true;
+}
+
 /* The fast way, if all that is left of the first line is a known "(7)". Takes that line off. */
-bool raw_name_take_known(const struct raw_names *names, enum name_kind kind, struct str *lines,
-                         struct raw_name *name);
+static inline bool raw_name_take_known(const struct raw_names *names, enum name_kind kind,
+                                       struct str *lines, struct raw_name *name)
+{
+	const raw_name_list *known = &names->dense[kind];
+	struct str rest = *lines;
+	uint64_t number = 0;
+	if (!raw_take_number(&rest, &number) || !str_eat(&rest, "\n") || number >= known->len ||
+	    known->at[number].id == NONE)
+		return false;
+	*name = known->at[number];
+	*lines = rest;
+	return true;
+}
 
 /* Who wrote a file decides how it must end. */
 enum writer {

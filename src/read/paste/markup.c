@@ -76,8 +76,36 @@ static size_t replacement(struct str text, struct buf *out)
 	return 0;
 }
 
+/* Whether a byte is a control or beyond ASCII. With no early exit, compilers vectorise the loop. */
+static bool may_hold_odd_bytes(struct str text)
+{
+	enum {
+		LANES = 16
+	};
+	if (text.len < LANES)
+		return true;
+	const unsigned char *last = (const unsigned char *)text.ptr + text.len - LANES;
+	unsigned char seen[LANES];
+	for (size_t i = 0; i < LANES; i++)
+		seen[i] = (unsigned char)(last[i] | (last[i] - ' '));
+	for (const unsigned char *at = (const unsigned char *)text.ptr; at < last; at += LANES)
+		for (size_t i = 0; i < LANES; i++)
+			seen[i] |= (unsigned char)(at[i] | (at[i] - ' '));
+	uint64_t halves[2];
+	memcpy(halves, seen, sizeof halves);
+	return ((halves[0] | halves[1]) & EACH_BYTE(0x80)) != 0;
+}
+
+/* C++ and Rust names are full of ampersands, but seldom have a semicolon to end an entity. */
+static bool may_hold_an_entity(struct str text)
+{
+	return str_find_byte(text, ';') != NOT_FOUND && str_find_byte(text, '&') != NOT_FOUND;
+}
+
 struct str markup_remove(struct str text, struct buf *scratch)
 {
+	if (!may_hold_odd_bytes(text) && !may_hold_an_entity(text))
+		return text;
 	size_t plain = plain_length(text);
 	if (plain == text.len)
 		return text;
