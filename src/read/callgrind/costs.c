@@ -188,12 +188,10 @@ bool costs_read_line(struct raw *raw, struct str line)
 	}
 	if (line.len == 0 && raw->pending.layout.only_own_costs_move)
 		source_line = raw->pending.line;
-	int64_t costs[MAX_EVENTS];
-	costs[0] = 0;
+	int64_t costs[MAX_EVENTS] = {0};
 	size_t columns = raw->header.columns;
 	for (size_t i = 0; i < columns; i++) {
 		struct str field = str_next_word(&line);
-		costs[i] = 0;
 		if (field.len > 0 && !raw_count(builder, field, &costs[i]))
 			return false;
 	}
@@ -212,6 +210,7 @@ bool costs_read_calls(struct raw *raw, struct str value)
 	if (!raw->in_function)
 		return BUILDER_FAIL(&raw->builder, "a 'calls=' line comes before any 'fn=' line");
 	raw->after_calls = true;
+	raw->header.awaits_call = false;
 	/* One call from each place is by far the commonest. */
 	raw->call_count = 1;
 	if (!str_eat(&value, "1 ") &&

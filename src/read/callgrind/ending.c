@@ -135,6 +135,9 @@ static void warn_of_a_cut(const struct raw_header *header, const struct builder 
 		warning_add(diag, WARN_PARTIAL_RUN,
 		            "%s is cut short: it calls a function that it does not hold",
 		            profile->path);
+	else if (header->awaits_call && !ends_mid_line)
+		warning_add(diag, WARN_PARTIAL_RUN,
+		            "%s is cut short: it ends in the middle of a call", profile->path);
 	else if (ends_mid_line && header->writer != WRITER_YAPPI) /* which never ends it */
 		warning_add(diag, WARN_MAYBE_CUT_SHORT,
 		            "%s may be cut short: its last line is unfinished", profile->path);

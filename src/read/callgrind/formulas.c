@@ -3,14 +3,15 @@
  * "event: Sum = Ir + 2 Dr" defines an event that has no column.
  *
  * A formula may use other formulas, in any order, so each is first reduced to a weight for every
- * recorded event. One that is malformed, circular or uses an event that the file lacks defines
- * nothing, and harms only those who ask for its event.
+ * recorded event. One that is malformed, circular, stated in two ways or uses an event that the
+ * file lacks defines nothing, and harms only those who ask for its event.
  */
 #include "raw.h"
 
 struct formula {
 	struct str name, terms, description;
-	int64_t *weights; /* by recorded event; NULL until it is reduced */
+	bool is_contradicted; /* by another part's header */
+	int64_t *weights;     /* by recorded event; NULL until it is reduced */
 };
 
 struct formulas {
@@ -28,12 +29,22 @@ static uint32_t find_recorded(const struct formulas *formulas, struct str name)
 	return NONE;
 }
 
-static const struct formula *find_formula(const struct formulas *formulas, struct str name)
+static uint32_t find_formula(const struct formulas *formulas, struct str name)
 {
-	for (size_t i = 0; i < formulas->count; i++)
+	for (uint32_t i = 0; i < formulas->count; i++)
 		if (str_equal(formulas->at[i].name, name))
-			return &formulas->at[i];
-	return NULL;
+			return i;
+	return NONE;
+}
+
+static bool differ_beyond_blanks(struct str a, struct str b)
+{
+	for (;; a = str_skip(a, 1), b = str_skip(b, 1)) {
+		a = str_skip(a, str_span(a, is_blank));
+		b = str_skip(b, str_span(b, is_blank));
+		if (a.len == 0 || b.len == 0 || a.ptr[0] != b.ptr[0])
+			return a.len > 0 || b.len > 0;
+	}
 }
 
 /* Takes the "2 *" off "2 * Dr". It is 1 if there is none, and UNKNOWN if it is too large. */
@@ -57,19 +68,19 @@ static int64_t take_factor(struct str *term)
 static bool reduce(const struct formulas *formulas, struct formula *formula)
 {
 	int64_t weights[MAX_EVENTS] = {0};
-	if (formula->weights != NULL || str_last(formula->terms) == '+')
+	if (formula->weights != NULL || formula->is_contradicted || str_last(formula->terms) == '+')
 		return false;
 	for (struct str rest = formula->terms; rest.len > 0;) {
 		struct str term = str_trim(str_next_field(&rest, '+'));
 		int64_t factor = take_factor(&term);
 		uint32_t event = find_recorded(formulas, term);
-		const struct formula *inner = find_formula(formulas, term);
-		if (factor == UNKNOWN ||
-		    (event == NONE && (inner == NULL || inner->weights == NULL)))
+		uint32_t inner = find_formula(formulas, term);
+		const int64_t *inner_weights = inner != NONE ? formulas->at[inner].weights : NULL;
+		if (factor == UNKNOWN || (event == NONE && inner_weights == NULL))
 			return false;
 		for (size_t i = 0; i < formulas->recorded; i++) {
 			event_add_weighted(&weights[i],
-			                   event != NONE ? i == event : inner->weights[i], factor);
+			                   event != NONE ? i == event : inner_weights[i], factor);
 			if (weights[i] == UNKNOWN)
 				return false;
 		}
@@ -112,11 +123,15 @@ void raw_describe_events(struct builder *builder, struct str descriptions)
 		terms = str_trim(terms);
 		description = str_trim(description);
 		uint32_t event = find_recorded(&formulas, name);
+		uint32_t earlier = find_formula(&formulas, name);
 		if (event != NONE)
 			set_unit(builder->arena, &builder->profile.events.at[event], description);
+		else if (earlier != NONE)
+			formulas.at[earlier].is_contradicted |=
+			        terms.len > 0 &&
+			        differ_beyond_blanks(terms, formulas.at[earlier].terms);
 		else if (name.len > 0 && terms.len > 0 && terms.len <= LONGEST_FORMULA &&
-		         formulas.recorded + formulas.count < MAX_EVENTS &&
-		         find_formula(&formulas, name) == NULL)
+		         formulas.recorded + formulas.count < MAX_EVENTS)
 			formulas.at[formulas.count++] = (struct formula){
 			        .name = name, .terms = terms, .description = description};
 	}

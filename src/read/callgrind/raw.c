@@ -53,10 +53,12 @@ static inline const struct name_key *find_name_key(struct str line)
 static inline bool apply_name(struct raw *raw, enum effect effect, enum name_kind kind,
                               struct raw_name name)
 {
-	if (effect == SET_CALLEE)
+	if (effect == SET_CALLEE) {
+		raw->header.awaits_call = true;
 		*(kind == FUNCTIONS ? &raw->callee.function
 		  : kind == FILES   ? &raw->callee.file
 		                    : &raw->callee.object) = name.id;
+	}
 	if (effect == NO_EFFECT || effect == SET_CALLEE)
 		return true;
 	if (!costs_flush(raw))
@@ -75,7 +77,7 @@ static inline bool apply_name(struct raw *raw, enum effect effect, enum name_kin
 		raw->place.file = raw->place.home;
 		raw->lost_callers = name.lost_callers;
 		raw->in_function = raw->header.has_functions = true;
-		raw->header.has_positions = false;
+		raw->header.has_positions = raw->header.awaits_call = false;
 		raw->lacks_lines |= raw->header.line_position == 0;
 		raw->callee = no_callee;
 		return !raw->keep_lines || sites_end_block(&raw->sites);
@@ -166,10 +168,18 @@ static bool read_other_line(struct raw *raw, struct str line)
 	               : skip_foreign_line(raw, line);
 }
 
+static bool is_coloured_comment(struct raw *raw, struct str line)
+{
+	if (line.ptr[0] != '\033')
+		return false;
+	line = str_trim(markup_remove(line, &raw->cleaned_name));
+	return line.len == 0 || line.ptr[0] == '#';
+}
+
 static bool read_line(struct raw *raw, struct str line)
 {
 	bool in_body = raw->header.in_body;
-	if (line.ptr[0] == '#') {
+	if (line.ptr[0] == '#' || is_coloured_comment(raw, line)) {
 		if (raw->header.writer == WRITER_CACHEGRIND && !in_body &&
 		    str_is(line, "# callgrind format"))
 			raw->header.writer = WRITER_OTHER;

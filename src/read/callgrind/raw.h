@@ -85,6 +85,7 @@ struct raw_header {
 	bool has_functions; /* in this part */
 	bool has_positions; /* stated since the last function or "events:" */
 	bool has_command, has_creator;
+	bool awaits_call; /* a callee is named, and no "calls=" has followed */
 	size_t positions;
 	size_t line_position; /* which of them is the line, from 1; or 0 */
 	size_t columns;
