@@ -1,4 +1,4 @@
-/* Lists, makes and removes directories, and reads either end of a file. */
+/* Lists, makes and removes directories, and reads and copies files. */
 #include "files.h"
 
 #include <dirent.h>
@@ -72,6 +72,32 @@ bool files_make_directory(const char *path, struct diag *diag)
 			            strerror(error));
 	}
 	return true;
+}
+
+bool files_make_parent(const char *path, struct diag *diag)
+{
+	struct str whole = str_from(path);
+	struct str parent = str_head(whole, whole.len - str_basename(whole).len);
+	return files_make_directory(arena_copy(diag->arena, parent).ptr, diag);
+}
+
+void files_append(FILE *from, const char *path, FILE *to, struct diag *diag)
+{
+	char bytes[1 << 16];
+	while (from != NULL && !feof(from) && !ferror(from) && !ferror(to))
+		fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, from), to);
+	if (from == NULL || ferror(from))
+		fail(diag, "cannot read %s: %s", path, strerror(errno));
+	if (from != NULL)
+		fclose(from);
+}
+
+bool files_close(FILE *file, const char *path, struct diag *diag)
+{
+	bool has_failed = ferror(file);
+	if (fclose(file) != 0 || has_failed)
+		return fail(diag, "cannot write %s: %s", path, strerror(errno));
+	return !diag->failed;
 }
 
 void files_remove_tree(const char *path)

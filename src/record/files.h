@@ -2,6 +2,8 @@
 #ifndef CGDELTA_RECORD_FILES_H
 #define CGDELTA_RECORD_FILES_H
 
+#include <stdio.h>
+
 #include "diag.h"
 
 /* A path, an argument or a message, made in the arena. */
@@ -16,6 +18,13 @@ struct str files_tail(struct arena *arena, const char *path, size_t most);
 
 /* With its parents. It may exist already. */
 bool files_make_directory(const char *path, struct diag *diag);
+bool files_make_parent(const char *path, struct diag *diag);
+
+/* Copies the rest of `from`, and closes it. It is NULL if `path` could not be opened. */
+void files_append(FILE *from, const char *path, FILE *to, struct diag *diag);
+
+/* False, after an error, if a write to it has failed, or anything else has. */
+bool files_close(FILE *file, const char *path, struct diag *diag);
 
 /* With all that is below it, following no link. */
 void files_remove_tree(const char *path);

@@ -150,6 +150,16 @@ struct process *process_wait(struct process *processes, size_t count)
 	return NULL;
 }
 
+bool process_has_ended(struct process *process)
+{
+	process->status = -1;
+	if (waitpid(process->pid, &process->status, WNOHANG) == 0)
+		return false;
+	watchdog_forget(process->pid);
+	process->pid = 0;
+	return true;
+}
+
 void process_stop(struct process *processes, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {

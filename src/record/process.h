@@ -28,6 +28,9 @@ bool process_start(struct process *process, struct diag *diag);
 /* Waits for one of those that are running, and returns it; or NULL if none is. */
 struct process *process_wait(struct process *processes, size_t count);
 
+/* The same for one that is running, without waiting. */
+bool process_has_ended(struct process *process);
+
 /* Ends those that are running, with all that they started. */
 void process_stop(struct process *processes, size_t count);
 
