@@ -106,6 +106,7 @@ static bool find_kept(const struct snapshot *snapshot, const struct git *parent,
 }
 
 /* A submodule that was never fetched stays an empty directory, as it is for the user. */
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
 static bool list_commit(struct snapshot *snapshot, const struct git *git, const char *commit,
                         const char *prefix)
 {
@@ -172,6 +173,7 @@ static bool clear_marks(const struct git *git)
 	return marked.len == 0 || enter_in_index(*git, buf_str(&marked));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
 static bool list_work_tree(struct snapshot *snapshot, const struct git *git, const char *prefix)
 {
 	struct arena *arena = git->diag->arena;

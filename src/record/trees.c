@@ -141,6 +141,27 @@ static bool write_patch(struct git git, const struct str tree_ids[SIDES], const 
 	               NULL);
 }
 
+/*
+ * Cargo merges the settings of every parent directory, the user's root among them, into a tree's
+ * own. The base would then be built with the candidate's, and a change to them would show as none.
+ */
+static bool check_cargo_settings(const struct git *git, const struct str tree_ids[SIDES])
+{
+	struct str changed = {0}, home = str_from(git->directory);
+	if (!str_eat(&home, git->work_tree) || !str_starts(home, "/"))
+		return true;
+	if (!git_run(git,
+	             ARGUMENTS("diff-tree", "-r", "--name-only", tree_ids[BASE].ptr,
+	                       tree_ids[CAND].ptr, "--", ".cargo/config", ".cargo/config.toml"),
+	             &changed))
+		return false;
+	struct str file = str_next_field(&changed, '\n');
+	return file.len == 0 || fail(git->diag,
+	                             "%.*s differs between the sides, and Cargo would apply yours "
+	                             "to both; build them yourself, and give --run twice",
+	                             STR_ARG(file));
+}
+
 bool trees_open(const struct record_options *options, const char *scratch, const char *patch,
                 struct diag *diag, struct trees *trees)
 {
@@ -167,7 +188,8 @@ bool trees_open(const struct record_options *options, const char *scratch, const
 	/* A git in a build stops at this, short of the user's repository. */
 	if (!file_write(path_in(arena, parent, ".git"), STR("gitdir: cgdelta-builds-outside-git\n"),
 	                diag) ||
-	    !git_snapshot(&git, commit, tree_ids) || !write_patch(git, tree_ids, patch))
+	    !git_snapshot(&git, commit, tree_ids) || !check_cargo_settings(&git, tree_ids) ||
+	    !write_patch(git, tree_ids, patch))
 		return false;
 	await_next_tick(trees->lock);
 	return check_out(git, tree_ids[BASE], trees, BASE, options) &&
