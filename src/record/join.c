@@ -37,20 +37,29 @@ static void copy_header(FILE *from, FILE *to, size_t number, const char *command
 	free(text);
 }
 
+static void copy_part(const char *path, FILE *to, size_t number, const char *command,
+                      struct diag *diag)
+{
+	struct str tail = files_tail(diag->arena, path, 1024);
+	if (!str_has(tail, "\ntotals:")) {
+		fail(diag, "Valgrind left %s unfinished; is the disk full?", path);
+		return;
+	}
+	FILE *from = fopen(path, "r");
+	if (from != NULL)
+		copy_header(from, to, number, command);
+	/* Massif's total for a process that allocated nothing. */
+	if (from != NULL && str_has(tail, "\ntotals: (null)") && fseek(from, 0, SEEK_END) == 0)
+		fputs("totals: 0\n", to);
+	files_append(from, path, to, diag);
+}
+
 bool join_profiles(text_list parts, const char *command, const char *path, struct diag *diag)
 {
 	FILE *to = fopen(path, "w");
 	if (to == NULL)
 		return fail(diag, "cannot write %s: %s", path, strerror(errno));
-	for (size_t i = 0; i < parts.len && !diag->failed; i++) {
-		if (!str_has(files_tail(diag->arena, parts.at[i], 1024), "\ntotals:")) {
-			fail(diag, "Valgrind left %s unfinished; is the disk full?", parts.at[i]);
-			break;
-		}
-		FILE *from = fopen(parts.at[i], "r");
-		if (from != NULL)
-			copy_header(from, to, i + 1, i == 0 ? command : NULL);
-		files_append(from, parts.at[i], to, diag);
-	}
+	for (size_t i = 0; i < parts.len && !diag->failed; i++)
+		copy_part(parts.at[i], to, i + 1, i == 0 ? command : NULL, diag);
 	return files_close(to, path, diag);
 }
