@@ -66,17 +66,20 @@ $(OBJECTS): $$(SOURCE)
 
 install: all
 	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man5" \
+		"$(DESTDIR)$(MANDIR)/man7" \
 		"$(DESTDIR)$(BASHDIR)" "$(DESTDIR)$(ZSHDIR)" "$(DESTDIR)$(FISHDIR)"
 	install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/cgdelta"
 	install -m 644 man/cgdelta.1 "$(DESTDIR)$(MANDIR)/man1"
 	install -m 644 man/cgdelta-formats.5 "$(DESTDIR)$(MANDIR)/man5"
+	install -m 644 man/cgdelta-recipes.7 "$(DESTDIR)$(MANDIR)/man7"
 	install -m 644 src/completions/cgdelta.bash "$(DESTDIR)$(BASHDIR)/cgdelta"
 	install -m 644 src/completions/cgdelta.zsh "$(DESTDIR)$(ZSHDIR)/_cgdelta"
 	install -m 644 src/completions/cgdelta.fish "$(DESTDIR)$(FISHDIR)"
 
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/cgdelta" "$(DESTDIR)$(MANDIR)/man1/cgdelta.1" \
-		"$(DESTDIR)$(MANDIR)/man5/cgdelta-formats.5" "$(DESTDIR)$(BASHDIR)/cgdelta" \
+		"$(DESTDIR)$(MANDIR)/man5/cgdelta-formats.5" "$(DESTDIR)$(MANDIR)/man7/cgdelta-recipes.7" \
+		"$(DESTDIR)$(BASHDIR)/cgdelta" \
 		"$(DESTDIR)$(ZSHDIR)/_cgdelta" "$(DESTDIR)$(FISHDIR)/cgdelta.fish"
 
 # Needs no git, so that an unpacked archive can make itself again.
@@ -144,7 +147,10 @@ $(BUILD)/measure $(BUILD)/generate: $(TOOL_OBJECTS)
 bench: all $(BUILD)/measure $(BUILD)/generate
 	sh tests/bench/speed.sh $(PROGRAM) $(BUILD) $(PROFILES)
 
+bench-noise: all
+	sh tests/bench/noise.sh $(PROGRAM)
+
 bench-causes: all
 	sh tests/bench/causes.sh $(PROGRAM)
 
-.PHONY: all install uninstall dist clean test bless coverage fuzz fuzzers sanitize bench bench-causes
+.PHONY: all install uninstall dist clean test bless coverage fuzz fuzzers sanitize bench bench-noise bench-causes

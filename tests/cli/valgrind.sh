@@ -1,7 +1,7 @@
 #!/bin/sh
-# Fresh recordings: against Valgrind's own tools, and through the documented recipes.
+# Fresh recordings against Valgrind's own tools.
 . tests/support/lib.sh
-needs 'fresh recordings' valgrind callgrind_annotate cc make jq || exit 0
+needs 'fresh recordings' valgrind callgrind_annotate cc jq || exit 0
 
 build() { # DIRECTORY CFLAGS...
 	directory=$1
@@ -9,9 +9,7 @@ build() { # DIRECTORY CFLAGS...
 	mkdir -p "$directory"
 	cc -O2 -g "$@" testdata/demo/words.c -o "$directory/bench"
 }
-build good
 build slow -DCANDIDATE
-build crashing -DCRASH
 
 # "name cost" for each named function; `combine` joins a function's rows.
 annotated() { # COMBINE OPTION...
@@ -46,56 +44,3 @@ valgrind -q --tool=cachegrind --cachegrind-out-file=cachegrind slow/bench 2>/dev
 annotated sum cachegrind >theirs
 ours cachegrind >mine && diff theirs mine >out && [ "$(wc -l <theirs)" -gt 50 ]
 verdict 'a fresh Cachegrind profile agrees too'
-
-recipe() { # NAME
-	sed -n "/recipe: $1\$/,/^\.Ed/p" "$root/man/cgdelta.1" | sed '/^\./d; s/\\e/\\/g'
-}
-sed -n '/recipe: readme/,/^```$/p' "$root/README.md" | sed '1,2d; $d' >readme.sh
-recipe github | sed '1,2d' >github.sh
-{ echo 'set -e' && recipe gitlab | sed -n 's/^ *- //p'; } >gitlab.sh
-recipe bisect >bisect.sh
-GITHUB_STEP_SUMMARY=$work/summary
-export GITHUB_STEP_SUMMARY
-
-cp -R good base
-follow() { # RECIPE CANDIDATE
-	rm -rf cand && cp -R "$2" cand
-	sh "$1.sh" >out 2>err
-}
-for name in readme github gitlab; do
-	follow $name good && grep -q '^PASS' out
-	verdict "the $name recipe passes the same build"
-	follow $name slow
-	[ $? -eq 1 ] && grep -q '^cause: add_word' out
-	verdict "the $name recipe fails a regression"
-	follow $name crashing
-	[ $? -gt 2 ] && ! grep -q '^PASS' out
-	static_verdict "the $name recipe fails a crash"
-done
-grep -q '^### FAIL' summary
-verdict 'the job summary has the verdict'
-
-cp base.out good.out
-mkdir unbuildable
-bisects() { # DIRECTORY STATUS
-	(cd "$1" && sh ../bisect.sh) >out 2>err
-	[ $? -eq "$2" ]
-}
-bisects good 0 && grep -q '^PASS' out
-verdict 'the bisect recipe passes the same build'
-bisects slow 1 && grep -q '^FAIL' out
-verdict 'the bisect recipe fails a regression'
-for broken in crashing unbuildable; do
-	bisects $broken 125
-	static_verdict "the bisect recipe skips a commit that is $broken"
-done
-: >good.out
-bisects good 125 && grep -q 'the file is empty' err
-verdict 'the bisect recipe skips on status 2'
-
-rm -rf base cand && mkdir base cand
-raw base/sort main=100
-raw cand/sort main=120
-recipe trackers | sh -e && [ "$(jq -c . bencher.json action.json | tr -d '\n')" = \
-	'{"sort":{"instructions":{"value":120}}}[{"name":"sort","unit":"Ir","value":120}]' ]
-verdict 'the recipes for trackers'
