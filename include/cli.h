@@ -40,8 +40,12 @@ struct options {
 	struct record_options record;
 	struct read_options read; /* follows from the others */
 	struct diff_options diff;
-	const char *patch_path; /* or NULL */
-	const char *explain;    /* or NULL */
+	const char *patch_path;                /* or NULL */
+	const char *limits_path, *accept_path; /* or NULL */
+	const char
+	        *baseline;   /* which earlier results a single directory is held against; or NULL */
+	const char *link;    /* a URL with {file} and {line}; or NULL */
+	const char *explain; /* or NULL */
 	struct gate_options gate;
 	struct view_options view; /* its `top` is worked out from the one below */
 	enum format_name format_name;
@@ -75,6 +79,9 @@ enum read_result input_read(struct reader *reader, const char *path, enum side s
 
 /* Reads the patch, if there is one, into options->diff. It lives in the diag's arena. */
 bool input_read_patch(struct options *options, struct diag *diag);
+
+/* Reads the limits file and the acceptances, if there are any, into options->gate. */
+bool input_read_policy(struct options *options, struct diag *diag);
 
 bool input_read_operands(struct reader *reader, const struct options *options);
 /* Runs `work(argument)` on up to `count` threads, this one among them, and waits for them. */

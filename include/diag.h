@@ -10,6 +10,7 @@
 struct warning {
 	const char *code;
 	struct str message;
+	bool is_of_ungated; /* it is about a benchmark that may never fail the gate */
 };
 
 /* Start one as {.arena = arena}. */

@@ -3,22 +3,25 @@
 #define CGDELTA_GATE_H
 
 #include "diff.h"
-#include "limit.h"
-
-struct gate_limit {
-	struct limit limit;
-	bool is_per_function;
-};
+#include "policy.h"
 
 struct gate_options {
-	VEC(struct gate_limit) limits;
+	limit_list limits; /* the command line's */
+	struct policy policy;
 	bool strict;
 	bool allow_incomplete;
 };
 
+static inline bool gate_is_on(const struct gate_options *options)
+{
+	return options->limits.len > 0 || options->policy.rules.len > 0;
+}
+
 /* One total or one function, against one limit. */
 struct finding {
 	const struct gate_limit *limit;
+	size_t rank;                         /* of the limit, among the benchmark's */
+	const struct acceptance *acceptance; /* or NULL */
 	struct str event;
 	struct str name, owner; /* empty for the total */
 	int64_t delta;          /* the low end of its range, or UNKNOWN if it has none */
@@ -30,23 +33,34 @@ struct finding {
 typedef VEC(struct finding) finding_list;
 
 struct verdict {
-	const struct gate_options *options;
+	struct terms terms;      /* without the limits that later ones replace */
 	finding_list violations; /* totals first, then by excess */
-	finding_list passed_totals;
+	finding_list accepted, passed_totals;
+	str_list accept_lines; /* which would accept the violations */
 };
 
-/* The event that each limit names must have been tallied. */
-bool gate_judge(struct arena *arena, const struct diff *diff, const struct gate_options *options,
-                struct diag *diag, struct verdict *verdict);
+/* What is asked of a benchmark. `options` gives the command line's --ignore and --only. */
+struct terms gate_terms(struct arena *arena, const struct gate_options *gate,
+                        const struct diff_options *options, struct str benchmark);
+
+/* Tallies the events that `verdict->terms` limit, and fills in the rest of the verdict. */
+bool gate_judge(struct diff *diff, const struct gate_options *options, struct diag *diag,
+                struct verdict *verdict);
+
+/* waive.c */
+void gate_waive(struct arena *arena, const struct policy *policy, struct str benchmark,
+                const struct diff *diff, struct verdict *verdict);
+bool gate_accepts_removal(const struct policy *policy, struct str benchmark);
 
 /* Fails if an --only matched no function, as `matched` tells for each. */
 bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag);
 
-/* Turns into an error the first warning that the options do not let through. */
+/* Once every benchmark has been seen. Turns into an error the first warning that the options do not
+ * let through. */
 bool gate_check_warnings(const struct gate_options *options, struct diag *diag);
 
 /* The event that a limit is for, or NULL after an error. */
-struct event_diff *gate_event(const struct diff *diff, const struct gate_limit *limit,
+struct event_diff *gate_event(const struct diff *diff, const struct limit *limit,
                               struct diag *diag);
 
 static inline const char *gate_option_name(const struct gate_limit *limit)

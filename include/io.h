@@ -69,6 +69,12 @@ bool stream_refill(struct stream *stream);
  */
 bool stream_finish(struct stream *stream);
 
+/* lines.c. As stream_open, with the diag's arena; but anything other than text is an error. */
+bool stream_open_text(struct stream *stream, const struct input *input, struct diag *diag);
+
+/* The line lasts until the next call. False at the end, or after an error. */
+bool stream_next_line(struct stream *stream, struct str *line);
+
 static inline struct str stream_unused(const struct stream *stream)
 {
 	return str_skip(buf_str(&stream->window), stream->start);

@@ -59,8 +59,10 @@ struct benchmark {
 	struct sums total;
 	bool is_noise;
 	size_t changed; /* functions */
-	size_t violations;
-	struct finding first_violation;
+	bool has_limits, is_report_only;
+	size_t violations, accepted;
+	struct finding first_violation, first_accepted;
+	str_list accept_lines;
 	size_t section_bytes;
 	bool is_detailed; /* its section follows the summary */
 };
@@ -72,8 +74,9 @@ struct suite {
 	const struct diag *diag;
 
 	/* Set by suite_summarise, which also puts the worst benchmark first. */
-	size_t worse, better, failed;
-	size_t undetailed_failures; /* the format had no room for their sections */
+	size_t worse, better, failed, accepted;
+	size_t report_only, unlimited; /* not judged: by choice, and for want of a limit */
+	size_t undetailed_failures;    /* the format had no room for their sections */
 	bool has_geomean;
 	double geomean_percent;
 };

@@ -15,6 +15,8 @@
 #define WARN_MAYBE_CUT_SHORT "maybe-cut-short"
 #define WARN_EMPTY_DIFF "empty-diff"
 #define WARN_CANNOT_TELL "cannot-tell"
+#define WARN_UNUSED_LIMIT "unused-limit"
+#define WARN_UNUSED_ACCEPT "unused-accept"
 #define WARN_TOO_NOISY "too-noisy"
 #define WARN_COMPRESSED_SKIPPED "compressed-skipped"
 #define WARN_CANDIDATE_TINY "candidate-tiny"

@@ -46,6 +46,14 @@ static enum status compare(struct options *options, struct diag *diag)
 	return directory != NULL ? suite_run(options, diag) : pair_run(options, diag);
 }
 
+static void record_events_of(const limit_list *limits, struct record_options *record,
+                             struct arena *arena)
+{
+	for (size_t i = 0; i < limits->len; i++)
+		if (limits->at[i].limit.event.len > 0)
+			VEC_PUSH(arena, record->events, limits->at[i].limit.event);
+}
+
 static enum status record_and_compare(struct options *options, struct diag *diag)
 {
 	struct record_options *record = &options->record;
@@ -53,10 +61,9 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	if (options->diff.event != NULL)
 		VEC_PUSH(diag->arena, record->events, str_from(options->diff.event));
-	for (size_t i = 0; i < options->gate.limits.len; i++)
-		if (options->gate.limits.at[i].limit.event.len > 0)
-			VEC_PUSH(diag->arena, record->events,
-			         options->gate.limits.at[i].limit.event);
+	record_events_of(&options->gate.limits, record, diag->arena);
+	for (size_t i = 0; i < options->gate.policy.rules.len; i++)
+		record_events_of(&options->gate.policy.rules.at[i].limits, record, diag->arena);
 	struct recordings recordings;
 	enum status status = record_make(record, diag, &recordings) ? STATUS_OK : STATUS_ERROR;
 	progress_wipe();
@@ -75,6 +82,8 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 
 static enum status run(struct options *options, struct diag *diag)
 {
+	if (options->action == ACTION_COMPARE && !input_read_policy(options, diag))
+		return STATUS_ERROR;
 	if (options->action == ACTION_COMPARE && options->record.commands.len > 0)
 		return record_and_compare(options, diag);
 	bool would_wait = options->operands[BASE].len == 0 && isatty(STDIN_FILENO);

@@ -46,7 +46,8 @@ void warning_add(struct diag *diag, const char *code, const char *format, ...)
 	for (size_t i = diag->warnings.len; i-- > 0 && i + RECENT >= diag->warnings.len;)
 		if (str_equal(diag->warnings.at[i].message, buf_str(&message)))
 			return;
-	VEC_PUSH(diag->arena, diag->warnings, (struct warning){code, buf_str(&message)});
+	VEC_PUSH(diag->arena, diag->warnings,
+	         (struct warning){.code = code, .message = buf_str(&message)});
 }
 
 void diag_append(struct diag *diag, const struct diag *other, struct str prefix)
@@ -55,7 +56,10 @@ void diag_append(struct diag *diag, const struct diag *other, struct str prefix)
 		fail(diag, "%.*s%.*s", STR_ARG(prefix), (int)other->error.len, other->error.ptr);
 	for (size_t i = 0; i < other->warnings.len; i++) {
 		const struct warning *warning = &other->warnings.at[i];
+		size_t before = diag->warnings.len;
 		warning_add(diag, warning->code, "%.*s%.*s", STR_ARG(prefix),
 		            (int)warning->message.len, warning->message.ptr);
+		if (diag->warnings.len > before)
+			diag->warnings.at[before].is_of_ungated = warning->is_of_ungated;
 	}
 }

@@ -11,20 +11,13 @@ static bool explain(const char *wanted, struct diag *diag, struct report *report
 	return function != NONE;
 }
 
-static bool tally_limited_events(const struct gate_options *gate, struct diff *diff,
-                                 struct diag *diag)
+/* A limits file's --only must match in each benchmark; the command line's, in any. */
+static bool check_only(const struct diff *diff, size_t first, struct diag *diag)
 {
-	for (size_t i = 0; i < gate->limits.len; i++) {
-		struct event_diff *event = gate_event(diff, &gate->limits.at[i], diag);
-		if (event == NULL)
-			return false;
-		if (!diff_tally(diag->arena, diff, event, diag))
-			return false;
-		diff_check_heap_event(diff, event, diag);
-	}
-	if (gate->limits.len == 0 || diff->options->event != NULL)
-		diff_check_heap_event(diff, diff->compared, diag);
-	return true;
+	const pattern_list *only = &diff->options->only;
+	return first == only->len ||
+	       gate_check_only(&(pattern_list){.at = only->at + first, .len = only->len - first},
+	                       diff->only_matched + first, diag);
 }
 
 bool analyse(const struct options *options, const struct pair *pair, struct str benchmark,
@@ -32,18 +25,35 @@ bool analyse(const struct options *options, const struct pair *pair, struct str 
 {
 	struct arena *arena = diag->arena;
 	struct diff *diff = &report->diff;
+	struct verdict *verdict = &report->verdict;
+	bool is_alone = benchmark.len == 0;
+	struct str name = benchmark;
+	if (is_alone) {
+		name = str_basename(str_from(pair->profiles[CAND].path));
+		str_chop(&name, ".gz");
+	}
 	*report = (struct report){.benchmark = benchmark, .diag = diag};
-	if (!diff_make(arena, pair, &options->diff, diag, diff) ||
-	    !tally_limited_events(&options->gate, diff, diag) ||
-	    (options->explain != NULL && !explain(options->explain, diag, report)))
+	verdict->terms = gate_terms(arena, &options->gate, &options->diff, name);
+	struct diff_options *own = NEW(arena, struct diff_options, 1);
+	*own = options->diff;
+	own->ignore = verdict->terms.ignore;
+	own->only = verdict->terms.only;
+	if (!diff_make(arena, pair, own, diag, diff) ||
+	    (options->explain != NULL && !explain(options->explain, diag, report)) ||
+	    !check_only(diff, is_alone ? 0 : options->diff.only.len, diag) ||
+	    !gate_judge(diff, &options->gate, diag, verdict))
 		return false;
+	gate_waive(arena, &options->gate.policy, name, diff, verdict);
 	if (diff->graph != NULL)
 		report->causes = causes_find(arena, diff);
 	if (options->diff.patch != NULL)
 		report->prices = edits_price(arena, diff);
-	bool is_alone = benchmark.len == 0;
-	return (!is_alone || gate_check_only(&options->diff.only, diff->only_matched, diag)) &&
-	       gate_judge(arena, diff, &options->gate, diag, &report->verdict) &&
-	       (!is_alone || gate_check_warnings(&options->gate, diag)) &&
+	for (size_t i = 0; i < diag->warnings.len; i++)
+		diag->warnings.at[i].is_of_ungated = verdict->terms.is_report_only;
+	if (is_alone && gate_is_on(&options->gate) && verdict->terms.limits.len == 0 &&
+	    !verdict->terms.is_report_only)
+		return fail(diag, "%s has no limit for '%.*s', so nothing would be judged",
+		            options->gate.policy.limits_path, STR_ARG(name));
+	return (!is_alone || gate_check_warnings(&options->gate, diag)) &&
 	       view_make(arena, diff, &options->view, diag, &report->view);
 }

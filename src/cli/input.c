@@ -51,6 +51,25 @@ bool input_read_patch(struct options *options, struct diag *diag)
 	return !diag->failed;
 }
 
+static bool read_policy(struct policy *policy, const char *path,
+                        bool (*read)(struct policy *, const struct input *, struct diag *),
+                        struct diag *diag)
+{
+	struct input input = {0};
+	if (path == NULL || !input_open(&input, path, diag))
+		return path == NULL;
+	read(policy, &input, diag);
+	input_close(&input, path);
+	return !diag->failed;
+}
+
+bool input_read_policy(struct options *options, struct diag *diag)
+{
+	return read_policy(&options->gate.policy, options->limits_path, policy_read_limits, diag) &&
+	       read_policy(&options->gate.policy, options->accept_path, policy_read_acceptances,
+	                   diag);
+}
+
 /* 0 for a pipe, which might never end, and so must not be waited for once the base has failed. */
 static uint64_t file_size(const char *path)
 {

@@ -218,7 +218,8 @@ static bool settle_recording(struct options *options, struct diag *diag)
 		return fail(diag, "--against takes its patch from git, so --patch has no place");
 	if (record->runs == 0 || record->jobs == 0)
 		return fail(diag, "--%s: expected 1 or more", record->runs == 0 ? "runs" : "jobs");
-	if (record->directory != NULL && options->gate.limits.len > 0)
+	if (record->directory != NULL &&
+	    (options->gate.limits.len > 0 || options->limits_path != NULL))
 		return fail(diag, "--record compares nothing, so no limit would be judged; give "
 		                  "the limits when you compare");
 	record->runs = record->runs != UNKNOWN ? record->runs : 1;
@@ -236,6 +237,16 @@ static bool check_combinations(const struct options *options, struct diag *diag)
 	if (from_stdin > 0 && options->patch_path != NULL && strcmp(options->patch_path, "-") == 0)
 		return fail(diag, "standard input cannot be both the patch and a profile; name the "
 		                  "profiles, as in 'cgdelta BASE CAND --patch -'");
+	const char *const paths[] = {options->patch_path, options->limits_path,
+	                             options->accept_path};
+	for (size_t i = 0; i < LENGTH(paths); i++)
+		from_stdin += paths[i] != NULL && strcmp(paths[i], "-") == 0;
+	if (from_stdin > 1)
+		return fail(diag, "standard input can be only one of a profile, the patch, the "
+		                  "limits and the text to accept");
+	if (options->accept_path != NULL && options->gate.limits.len == 0 &&
+	    options->limits_path == NULL)
+		return fail(diag, "--accept needs a limit to make an exception to");
 	if (options->format_name == FORMAT_CSV && options->explain != NULL)
 		return fail(diag, "--explain has no place in CSV; use --format json");
 	return true;
@@ -293,6 +304,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 
 void options_free(struct options *options)
 {
+	policy_free(&options->gate.policy);
 	patterns_free(&options->diff.only);
 	patterns_free(&options->diff.ignore);
 	patterns_free(&options->diff.match.function_rewrites);

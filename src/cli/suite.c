@@ -235,10 +235,18 @@ static void add_unpaired(struct run *run, struct str name, enum side side)
 {
 	str_list *list = side == CAND ? &run->suite.added : &run->suite.removed;
 	VEC_PUSH(run->diag->arena, *list, name);
-	if (side == BASE)
-		warning_add(run->diag, WARN_BENCHMARK_REMOVED,
-		            "the benchmark %.*s is missing from %s", STR_ARG(name),
-		            run->options->operands[CAND].at[0]);
+	const struct gate_options *gate = &run->options->gate;
+	struct arena *arena = run->diag->arena;
+	bool is_report_only = gate_terms(arena, gate, &run->options->diff, name).is_report_only;
+	if (gate_accepts_removal(&gate->policy, name) || is_report_only || side == CAND)
+		return;
+	struct buf advice = {.arena = arena};
+	if (gate_is_on(gate))
+		buf_printf(&advice, "; if that is meant, give --accept the line '%s'",
+		           acceptance_line(arena, name, STR("removed")).ptr);
+	warning_add(run->diag, WARN_BENCHMARK_REMOVED, "the benchmark %.*s is missing from %s%.*s",
+	            STR_ARG(name), run->options->operands[CAND].at[0], (int)advice.len,
+	            advice.len > 0 ? buf_str(&advice).ptr : "");
 }
 
 static bool do_jobs(struct run *run)
@@ -317,6 +325,13 @@ enum status suite_run(const struct options *options, struct diag *diag)
 	                gate_check_warnings(&options->gate, diag);
 	if (is_sound)
 		suite_summarise(&run.suite, options->format);
+	if (is_sound && gate_is_on(&options->gate) &&
+	    run.suite.unlimited == run.suite.benchmarks.len)
+		is_sound = fail(diag,
+		                "%s has no limit for any benchmark, so nothing would be judged; "
+		                "one is named '%.*s'",
+		                options->gate.policy.limits_path,
+		                STR_ARG(run.suite.benchmarks.at[0].name));
 	bool is_written = is_sound && write_report(&run);
 	spool_close(&run.spool);
 	return !is_written ? STATUS_ERROR : run.suite.failed > 0 ? STATUS_OVER_LIMIT : STATUS_OK;

@@ -24,7 +24,8 @@ _cgdelta() {
 		[[ $current == -* ]] && words='--event --by --patch --top --all --sort --min-delta --only --ignore
 			--mod-funcname --mod-filename --exact-names --no-renames --inclusive --explain
 			--fail-above --fail-function-above --base-total --strict --allow-incomplete
-			--format --color --width --help --version
+			--format --color --width --limits --accept --baseline --link
+			--help --version
 			--run --against --build --runs --name --record --keep
 			--env --valgrind-option --jobs --vs'
 		;;

@@ -36,6 +36,10 @@ _arguments -s -S \
 	'*--valgrind-option=[give Valgrind an option]:value:' \
 	'--jobs=[measurements at once]:value:' \
 	'--vs[between the runs of the two sides]' \
+	'--limits=[limits by benchmark]:path:_files' \
+	'--accept=[text that accepts regressions]:path:_files' \
+	'--baseline=[name of the earlier results]:value:' \
+	'--link=[uRL that makes places into links]:value:' \
 	'(- *)'{-h,--help}'[show the help]' \
 	'(- *)--version[show the version]' \
 	'*:profile:_files'

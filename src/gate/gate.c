@@ -9,7 +9,9 @@ struct judge {
 	struct arena *arena;
 	const struct diff *diff;
 	struct diag *diag;
+	const struct gate_options *options;
 	struct verdict *verdict;
+	size_t rank;
 	const struct gate_limit *limit;
 	const struct event_diff *event;
 };
@@ -26,6 +28,7 @@ static struct finding weigh(const struct judge *judge, const struct row *row)
 	bool is_unbounded = row->delta_min == UNKNOWN;
 	return (struct finding){
 	        .limit = judge->limit,
+	        .rank = judge->rank,
 	        .event = judge->event->metric.name,
 	        .name = row->name,
 	        .owner = row->owner,
@@ -129,36 +132,27 @@ static int compare_findings(const void *left, const void *right)
 	const struct finding *b = right;
 	if (a->limit->is_per_function != b->limit->is_per_function)
 		return a->limit->is_per_function ? 1 : -1;
-	if (a->limit != b->limit)
-		return ORDER(a->limit, b->limit);
+	if (a->rank != b->rank)
+		return ORDER(a->rank, b->rank);
 	if (a->delta - a->allowed != b->delta - b->allowed)
 		return ORDER(b->delta - b->allowed, a->delta - a->allowed);
 	int order = str_compare(a->name, b->name);
 	return order != 0 ? order : str_compare(a->owner, b->owner);
 }
 
-struct event_diff *gate_event(const struct diff *diff, const struct gate_limit *limit,
-                              struct diag *diag)
+struct event_diff *gate_event(const struct diff *diff, const struct limit *limit, struct diag *diag)
 {
-	struct str name = limit->limit.event;
+	struct str name = limit->event;
 	return name.len > 0 ? diff_find_event(diff, name, diag) : diff->compared;
 }
 
 static bool judge_limit(const struct judge *judge)
 {
 	const struct gate_limit *limit = judge->limit;
-	for (const struct gate_limit *earlier = judge->verdict->options->limits.at; earlier < limit;
-	     earlier++)
-		if (gate_event(judge->diff, earlier, judge->diag) == judge->event &&
-		    earlier->is_per_function == limit->is_per_function)
-			return fail(judge->diag,
-			            "%s is given twice for %.*s; to allow a percentage "
-			            "plus a count, write 2%%+1000",
-			            gate_option_name(limit), STR_ARG(judge->event->metric.name));
 	bool needs_rows = limit->is_per_function || diff_is_filtered(judge->diff);
 	for (enum side side = BASE; side < SIDES; side++)
 		if (needs_rows && judge->diff->pair->profiles[side].has_false_rows &&
-		    !judge->verdict->options->allow_incomplete)
+		    !judge->options->allow_incomplete)
 			return cannot_judge(judge, side,
 			                    "lists a zeroed run, whose costs callgrind_annotate "
 			                    "gives to the wrong functions; give the raw file "
@@ -168,23 +162,77 @@ static bool judge_limit(const struct judge *judge)
 	return limit->is_per_function ? judge_functions(judge) : judge_total(judge);
 }
 
-bool gate_judge(struct arena *arena, const struct diff *diff, const struct gate_options *options,
-                struct diag *diag, struct verdict *verdict)
+struct terms gate_terms(struct arena *arena, const struct gate_options *gate,
+                        const struct diff_options *options, struct str benchmark)
 {
-	*verdict = (struct verdict){.options = options};
-	if (options->limits.len > 0 && diff->options->ignore.len > 0 &&
+	struct terms terms = {0};
+	for (size_t i = 0; i < gate->limits.len; i++)
+		VEC_PUSH(arena, terms.limits, &gate->limits.at[i]);
+	for (size_t i = 0; i < options->ignore.len; i++)
+		VEC_PUSH(arena, terms.ignore, options->ignore.at[i]);
+	for (size_t i = 0; i < options->only.len; i++)
+		VEC_PUSH(arena, terms.only, options->only.at[i]);
+	policy_apply(arena, &gate->policy, benchmark, &terms);
+	return terms;
+}
+
+/* Only now is it known whether "2%" and "Ir=2%" are for one event. */
+static bool drop_replaced_limits(const struct diff *diff, struct terms *terms, struct diag *diag)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < terms->limits.len; i++) {
+		const struct gate_limit *limit = terms->limits.at[i];
+		const struct event_diff *event = gate_event(diff, &limit->limit, diag);
+		if (event == NULL)
+			return false;
+		size_t at = 0;
+		while (at < kept &&
+		       (terms->limits.at[at]->is_per_function != limit->is_per_function ||
+		        gate_event(diff, &terms->limits.at[at]->limit, diag) != event))
+			at++;
+		if (at < kept && terms->limits.at[at]->source == limit->source)
+			return fail(diag,
+			            "%s%s%s is given twice for %.*s; to allow a percentage "
+			            "plus a count, write 2%%+1000",
+			            limit->source != NULL ? limit->source : "",
+			            limit->source != NULL ? ": " : "", gate_option_name(limit),
+			            STR_ARG(event->metric.name));
+		terms->limits.at[at] = limit;
+		kept += at == kept;
+	}
+	terms->limits.len = kept;
+	return true;
+}
+
+bool gate_judge(struct diff *diff, const struct gate_options *options, struct diag *diag,
+                struct verdict *verdict)
+{
+	const struct terms *terms = &verdict->terms;
+	if (!drop_replaced_limits(diff, &verdict->terms, diag))
+		return false;
+	if (terms->limits.len > 0 && diff->options->ignore.len > 0 &&
 	    memchr(diff->is_ignored, false, diff->matching.functions.len) == NULL)
 		warning_add(
 		        diag, WARN_CANNOT_TELL,
 		        "--ignore sets every function of %s aside, so the gate has none to judge",
 		        diff->paths[CAND]);
-	struct judge judge = {.arena = arena, .diff = diff, .diag = diag, .verdict = verdict};
-	for (size_t i = 0; i < options->limits.len; i++) {
-		judge.limit = &options->limits.at[i];
-		judge.event = gate_event(diff, judge.limit, diag);
-		if (judge.event == NULL || !judge_limit(&judge))
+	struct judge judge = {.arena = diag->arena,
+	                      .diff = diff,
+	                      .diag = diag,
+	                      .options = options,
+	                      .verdict = verdict};
+	for (; judge.rank < terms->limits.len; judge.rank++) {
+		judge.limit = terms->limits.at[judge.rank];
+		struct event_diff *event = gate_event(diff, &judge.limit->limit, diag);
+		judge.event = event;
+		if (!diff_tally(diag->arena, diff, event, diag))
+			return false;
+		diff_check_heap_event(diff, event, diag);
+		if (!judge_limit(&judge))
 			return false;
 	}
+	if (terms->limits.len == 0 || diff->options->event != NULL)
+		diff_check_heap_event(diff, diff->compared, diag);
 	sort(verdict->violations.at, verdict->violations.len, sizeof *verdict->violations.at,
 	     compare_findings);
 	return true;
@@ -205,13 +253,15 @@ bool gate_check_warnings(const struct gate_options *options, struct diag *diag)
 	        WARN_CANDIDATE_TINY,    WARN_NOTHING_MEASURED,  WARN_PERCENT_MISMATCH,
 	        WARN_PARTIAL_RUN,       WARN_NO_SUMMARY,        WARN_SEVERAL_RUNS,
 	        WARN_BENCHMARK_REMOVED, WARN_BENCHMARK_SKIPPED, NULL};
+	policy_warn_of_unused_rules(&options->policy, diag);
+	policy_warn_of_unused_acceptances(&options->policy, diag);
 	for (size_t i = 0; i < diag->warnings.len; i++) {
 		const struct warning *warning = &diag->warnings.at[i];
 		int size = (int)warning->message.len;
 		if (options->strict)
 			return fail(diag, "%.*s (an error under --strict)", size,
 			            warning->message.ptr);
-		if (options->limits.len > 0 && !options->allow_incomplete &&
+		if (gate_is_on(options) && !options->allow_incomplete && !warning->is_of_ungated &&
 		    str_is_any(str_from(warning->code), broken_runs))
 			return fail(diag, "%.*s (--allow-incomplete judges it anyway)", size,
 			            warning->message.ptr);

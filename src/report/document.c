@@ -1,8 +1,8 @@
-/* Builds the document: every sentence of a report, and which of them apply. */
+/* Builds the document: which sentences and tables a report has. */
 #include "writer.h"
 
 enum {
-	LISTED = 10 /* warnings, or violations */
+	LISTED = 10 /* warnings */
 };
 
 static void add_table(struct writer *writer, enum block_kind kind, struct table table)
@@ -182,67 +182,6 @@ static void add_explanation(struct writer *writer, const struct explanation *exp
 	add_table(writer, BLOCK_TABLE, table_of_callees(writer->document.arena, explanation));
 }
 
-static void say_limit(struct writer *writer, const struct gate_limit *limit)
-{
-	say(writer, "%s ", gate_option_name(limit));
-	say_span(writer, SPAN_TEXT, str_from(limit->limit.text));
-}
-
-static void say_finding(struct writer *writer, const struct finding *finding)
-{
-	bool is_over = finding->delta > finding->allowed;
-	say_event(writer, finding->event);
-	if (finding->limit->is_per_function) {
-		say(writer, " of ");
-		say_function(writer, finding->name, finding->owner);
-	} else {
-		say(writer, finding->is_filtered ? " of the chosen functions" : " total");
-	}
-	if (finding->delta != UNKNOWN)
-		say(writer, " %s%s", finding->is_lower_bound ? "at least " : "",
-		    delta_text(finding->delta).text);
-	say(writer, " is %s ", is_over ? "over" : "within");
-	say_limit(writer, finding->limit);
-	say(writer, " (allows %s)", delta_text(finding->allowed).text);
-	if (is_over)
-		say(writer, " by %s", count_text(finding->delta - finding->allowed).text);
-}
-
-static void add_pass(struct writer *writer, const struct verdict *verdict)
-{
-	writer->document.outcome = "PASS";
-	say_begin(writer, SECTION_VERDICT, BLOCK_PASS, NULL);
-	const char *separator = "";
-	for (size_t i = 0; i < verdict->passed_totals.len; i++, separator = "; ") {
-		say(writer, "%s", separator);
-		say_finding(writer, &verdict->passed_totals.at[i]);
-	}
-	for (size_t i = 0; i < verdict->options->limits.len; i++) {
-		if (verdict->options->limits.at[i].is_per_function) {
-			say(writer, "%sno function is over ", separator);
-			say_limit(writer, &verdict->options->limits.at[i]);
-			separator = "; ";
-		}
-	}
-}
-
-static void add_violations(struct writer *writer, const struct report *report)
-{
-	const finding_list *violations = &report->verdict.violations;
-	writer->document.outcome = "FAIL";
-	for (size_t i = 0; i < violations->len && i < LISTED; i++) {
-		say_begin(writer, SECTION_VERDICT, BLOCK_VIOLATION, NULL);
-		say_finding(writer, &violations->at[i]);
-	}
-	struct section *section = &writer->document.sections[SECTION_VERDICT];
-	section->omitted = violations->len - section->blocks.len;
-	if (!str_equal(violations->at[0].event, report->diff.compared->metric.name)) {
-		say_begin(writer, SECTION_ADVICE, BLOCK_PARAGRAPH, NULL);
-		say(writer, "For the rows of the event that failed, add --event ");
-		say_event(writer, violations->at[0].event);
-	}
-}
-
 struct document document_of_pair(struct arena *arena, const struct report *report, size_t open_rows)
 {
 	bool is_benchmark = report->benchmark.len > 0;
@@ -263,10 +202,7 @@ struct document document_of_pair(struct arena *arena, const struct report *repor
 		else
 			say_causes(&writer, &report->causes);
 	}
-	if (report->verdict.violations.len > 0)
-		add_violations(&writer, report);
-	else if (!is_benchmark && report->verdict.options->limits.len > 0)
-		add_pass(&writer, &report->verdict);
+	say_verdict(&writer, report);
 	return writer.document;
 }
 
@@ -277,28 +213,6 @@ static void add_list(struct writer *writer, enum block_kind kind, const char *la
 		say_begin(writer, SECTION_SUMMARY, kind, label);
 	for (size_t i = 0; i < names->len; i++)
 		say_span(writer, SPAN_ITEM, names->at[i]);
-}
-
-static void add_suite_verdict(struct writer *writer, const struct suite *suite)
-{
-	size_t count = suite->benchmarks.len;
-	writer->document.outcome = suite->failed > 0 ? "FAIL" : "PASS";
-	say_begin(writer, SECTION_VERDICT, suite->failed > 0 ? BLOCK_FAIL : BLOCK_PASS, NULL);
-	if (suite->failed == 0) {
-		say(writer, "%zu benchmark%s within", count, count == 1 ? " is" : "s are");
-		for (size_t i = 0; i < suite->gate->limits.len; i++) {
-			say(writer, i > 0 ? " and " : " ");
-			say_limit(writer, &suite->gate->limits.at[i]);
-		}
-		return;
-	}
-	const struct benchmark *worst = suite->benchmarks.at;
-	while (worst->violations == 0)
-		worst++;
-	say(writer, "%zu of %zu benchmark%s; in ", suite->failed, count, plural(count));
-	say_span(writer, SPAN_TEXT, worst->name);
-	say(writer, ", ");
-	say_finding(writer, &worst->first_violation);
 }
 
 struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t open_rows)
@@ -319,7 +233,7 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	if (count > open_rows)
 		add_table(&writer, BLOCK_FOLDED_TABLE,
 		          table_of_benchmarks(arena, suite, open_rows, count));
-	if (suite->gate->limits.len > 0)
-		add_suite_verdict(&writer, suite);
+	if (gate_is_on(suite->gate))
+		say_suite_verdict(&writer, suite);
 	return writer.document;
 }

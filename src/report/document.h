@@ -40,6 +40,8 @@ enum block_kind {
 	BLOCK_FOOTER, /* closes the causes */
 	BLOCK_MOVED,
 	BLOCK_HINT,
+	BLOCK_ACCEPTED,    /* a violation that does not fail */
+	BLOCK_ACCEPT_LINE, /* to be pasted, so it is never broken or shortened */
 	BLOCK_VIOLATION,
 	BLOCK_PASS,
 	BLOCK_FAIL, /* of a suite */
@@ -62,6 +64,7 @@ enum section_name {
 	SECTION_ROWS,
 	SECTION_CAUSES,
 	SECTION_ADVICE,
+	SECTION_ACCEPT, /* what is accepted, and how to accept the rest */
 	SECTION_VERDICT,
 	SECTIONS
 };

@@ -226,9 +226,9 @@ static void add_explanation(struct buf *out, const struct explanation *explanati
 	buf_add_text(out, "}");
 }
 
-static void add_violations(struct buf *out, const finding_list *violations)
+static void add_findings(struct buf *out, const char *key, const finding_list *violations)
 {
-	buf_add_text(json_field(out, "violations"), "[");
+	buf_add_text(json_field(out, key), "[");
 	for (size_t i = 0; i < violations->len; i++) {
 		const struct finding *finding = &violations->at[i];
 		json_open_item(out);
@@ -237,6 +237,10 @@ static void add_violations(struct buf *out, const finding_list *violations)
 		add_function(out, finding->name, finding->owner);
 		json_put_count(json_key(out, "delta"), finding->delta);
 		json_put_count(json_key(out, "allowed"), finding->allowed);
+		if (finding->limit->source != NULL)
+			json_put_word(json_key(out, "source"), finding->limit->source);
+		if (finding->acceptance != NULL)
+			json_put_word(json_key(out, "up_to"), finding->acceptance->limit.text);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
@@ -254,15 +258,12 @@ static void add_warnings(struct buf *out, const struct diag *diag)
 	json_close_list(out);
 }
 
-static void open_document(struct buf *out, const char *kind, const struct gate_options *gate,
-                          bool has_failed)
+static void open_document(struct buf *out, const char *kind, bool is_judged, bool has_failed)
 {
 	buf_add_text(out, "{");
 	json_put_count(json_field(out, "schema"), 1);
 	json_put_word(json_field(out, "kind"), kind);
-	json_put_word(json_field(out, "verdict"), gate->limits.len == 0 ? ""
-	                                          : has_failed          ? "fail"
-	                                                                : "pass");
+	json_put_word(json_field(out, "verdict"), !is_judged ? "" : has_failed ? "fail" : "pass");
 }
 
 static void add_totals(struct buf *out, const struct diff *diff)
@@ -295,11 +296,21 @@ static void add_totals(struct buf *out, const struct diff *diff)
 	json_close_list(out);
 }
 
+static void put_names(struct buf *out, const str_list *names)
+{
+	buf_add_text(out, "[");
+	for (size_t i = 0; i < names->len; i++) {
+		json_separate(out, " ");
+		json_put_text(out, names->at[i]);
+	}
+	buf_add_text(out, "]");
+}
+
 static void write_pair(struct buf *out, const struct report *report, const struct style *style)
 {
 	(void)style;
 	const struct diff *diff = &report->diff;
-	open_document(out, diff->has_sides ? "pair" : "diff", report->verdict.options,
+	open_document(out, diff->has_sides ? "pair" : "diff", report->verdict.terms.limits.len > 0,
 	              report->verdict.violations.len > 0);
 	if (report->benchmark.len > 0)
 		json_put_text(json_field(out, "name"), report->benchmark);
@@ -311,26 +322,19 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 		add_edits(out, &report->prices);
 	if (report->explanation.function != NULL)
 		add_explanation(out, &report->explanation);
-	add_violations(out, &report->verdict.violations);
+	add_findings(out, "violations", &report->verdict.violations);
+	add_findings(out, "accepted", &report->verdict.accepted);
+	if (report->verdict.accept_lines.len > 0)
+		put_names(json_field(out, "accept_lines"), &report->verdict.accept_lines);
 	add_warnings(out, report->diag);
 	buf_add_text(out, report->benchmark.len > 0 ? "\n}" : "\n}\n");
-}
-
-static void put_names(struct buf *out, const str_list *names)
-{
-	buf_add_text(out, "[");
-	for (size_t i = 0; i < names->len; i++) {
-		json_separate(out, " ");
-		json_put_text(out, names->at[i]);
-	}
-	buf_add_text(out, "]");
 }
 
 static void write_suite(struct buf *head, struct buf *out, const struct suite *suite,
                         const struct style *style)
 {
 	(void)style;
-	open_document(head, "suite", suite->gate, suite->failed > 0);
+	open_document(head, "suite", gate_is_on(suite->gate), suite->failed > 0);
 	buf_add_text(json_field(head, "benchmarks"), "[\n");
 	buf_add_text(out, "\n  ]");
 	put_names(json_field(out, "added"), &suite->added);

@@ -129,25 +129,13 @@ static void print_folded_table(struct printer *printer, const struct table *tabl
 
 /* What goes before each kind of sentence. Those that begin with a dash are items of a list. */
 static const char *const prefixes[BLOCK_KINDS] = {
-        [BLOCK_TITLE] = "",
-        [BLOCK_REMARK] = "\n",
-        [BLOCK_LIST] = "\n",
-        [BLOCK_ASIDE] = "\n",
-        [BLOCK_INPUT] = "\n",
-        [BLOCK_WARNING] = "- ",
-        [BLOCK_SUBJECT] = "\n",
-        [BLOCK_PARAGRAPH] = "\n",
-        [BLOCK_FOOTNOTE] = "\n\\~ ",
-        [BLOCK_CAUSE] = "- ",
-        [BLOCK_DETAIL] = "  - ",
-        [BLOCK_PATH] = "  - ",
-        [BLOCK_SOURCE] = "  - ",
-        [BLOCK_FOOTER] = "\n",
-        [BLOCK_MOVED] = "- ",
-        [BLOCK_HINT] = "\n",
-        [BLOCK_VIOLATION] = "- ",
-        [BLOCK_PASS] = "\n",
-        [BLOCK_FAIL] = "\nOver a limit: ",
+        [BLOCK_TITLE] = "",       [BLOCK_REMARK] = "\n",    [BLOCK_LIST] = "\n",
+        [BLOCK_ASIDE] = "\n",     [BLOCK_INPUT] = "\n",     [BLOCK_WARNING] = "- ",
+        [BLOCK_SUBJECT] = "\n",   [BLOCK_PARAGRAPH] = "\n", [BLOCK_FOOTNOTE] = "\n\\~ ",
+        [BLOCK_CAUSE] = "- ",     [BLOCK_DETAIL] = "  - ",  [BLOCK_PATH] = "  - ",
+        [BLOCK_SOURCE] = "  - ",  [BLOCK_FOOTER] = "\n",    [BLOCK_MOVED] = "- ",
+        [BLOCK_HINT] = "\n",      [BLOCK_ACCEPTED] = "- ",  [BLOCK_ACCEPT_LINE] = "- ",
+        [BLOCK_VIOLATION] = "- ", [BLOCK_PASS] = "\n",      [BLOCK_FAIL] = "\nOver a limit: ",
 };
 
 static bool is_item(const struct block *block)
@@ -191,7 +179,7 @@ static void print_section(struct printer *printer, const struct section *section
 static void print_document(struct printer *printer, const struct document *document)
 {
 	static const enum section_name order[SECTIONS] = {
-	        SECTION_TITLE,   SECTION_VERDICT, SECTION_ADVICE, SECTION_WARNINGS,
+	        SECTION_TITLE,   SECTION_VERDICT, SECTION_ADVICE, SECTION_ACCEPT, SECTION_WARNINGS,
 	        SECTION_SUMMARY, SECTION_CAUSES,  SECTION_ROWS,   SECTION_INPUTS};
 	struct buf *out = &printer->out;
 	buf_set(out, document->benchmark.len > 0 ? STR("\n#### ") : STR("### "));

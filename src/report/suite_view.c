@@ -68,6 +68,17 @@ static int compare_benchmarks(const void *left, const void *right)
 	                                ((const struct benchmark *)right)->name);
 }
 
+static struct finding copy_of_first(struct arena *arena, const finding_list *findings)
+{
+	if (findings->len == 0)
+		return (struct finding){0};
+	struct finding first = findings->at[0];
+	first.event = arena_copy(arena, first.event);
+	first.name = arena_copy(arena, first.name);
+	first.owner = arena_copy(arena, first.owner);
+	return first;
+}
+
 struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 {
 	struct benchmark benchmark = {.name = arena_copy(arena, report->benchmark),
@@ -77,13 +88,15 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	                              .is_noise = spread_is_noise(report->diff.compared->spread),
 	                              .changed = report->diff.changed,
 	                              .violations = report->verdict.violations.len};
-	if (benchmark.violations > 0) {
-		struct finding *first = &benchmark.first_violation;
-		*first = report->verdict.violations.at[0];
-		first->event = arena_copy(arena, first->event);
-		first->name = arena_copy(arena, first->name);
-		first->owner = arena_copy(arena, first->owner);
-	}
+	const struct verdict *verdict = &report->verdict;
+	benchmark.has_limits = verdict->terms.limits.len > 0;
+	benchmark.is_report_only = verdict->terms.is_report_only;
+	benchmark.accepted = verdict->accepted.len;
+	benchmark.first_violation = copy_of_first(arena, &verdict->violations);
+	benchmark.first_accepted = copy_of_first(arena, &verdict->accepted);
+	for (size_t i = 0; i < verdict->accept_lines.len; i++)
+		VEC_PUSH(arena, benchmark.accept_lines,
+		         arena_copy(arena, verdict->accept_lines.at[i]));
 	return benchmark;
 }
 
@@ -100,7 +113,11 @@ void suite_summarise(struct suite *suite, const struct format *format)
 		        suite->benchmarks.at[i].is_noise ? 0 : suite->benchmarks.at[i].total.delta;
 		suite->worse += delta > 0;
 		suite->better += delta < 0 && delta != UNKNOWN;
-		suite->failed += suite->benchmarks.at[i].violations > 0;
+		const struct benchmark *benchmark = &suite->benchmarks.at[i];
+		suite->failed += benchmark->violations > 0;
+		suite->accepted += benchmark->violations == 0 && benchmark->accepted > 0;
+		suite->report_only += benchmark->is_report_only;
+		suite->unlimited += !benchmark->has_limits && !benchmark->is_report_only;
 	}
 	size_t detailed = 0;
 	size_t bytes = 0;

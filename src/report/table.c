@@ -197,7 +197,10 @@ struct table table_of_benchmarks(struct arena *arena, const struct suite *suite,
 		struct line line = line_of(benchmark->total);
 		if (!str_equal(benchmark->event, suite->benchmarks.at[0].event))
 			line.owner = benchmark->event;
-		line.remark = benchmark->violations > 0 ? "FAIL" : NULL;
+		line.remark = benchmark->violations > 0   ? "FAIL"
+		              : benchmark->accepted > 0   ? "accepted"
+		              : benchmark->is_report_only ? "report-only"
+		                                          : NULL;
 		line.doubtful = benchmark->is_noise;
 		if (benchmark->is_noise)
 			line.cells[COLUMN_CHANGE] = (struct cell){.words = "noise"};

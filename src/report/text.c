@@ -35,6 +35,8 @@ static const struct look {
         [BLOCK_FOOTER] = {"", DIM, CLOSE},
         [BLOCK_MOVED] = {"", PLAIN, APART_IF_FIRST},
         [BLOCK_HINT] = {"", DIM, APART},
+        [BLOCK_ACCEPTED] = {"", PLAIN, APART_IF_FIRST},
+        [BLOCK_ACCEPT_LINE] = {"", PLAIN, CLOSE},
 };
 
 static void write_span(struct buf *out, struct span span, const struct style *style)
@@ -70,6 +72,27 @@ static void add_words(struct buf *line, const struct block *block, const struct 
 	            write_span, style);
 }
 
+/* `line` holds what goes before the first block. */
+static void print_section(struct buf *out, const struct section *section, struct buf *line,
+                          const struct style *style)
+{
+	struct style unbroken = *style;
+	unbroken.width = 0;
+	for (size_t i = 0; i < section->blocks.len; i++, line->len = 0) {
+		const struct block *block = &section->blocks.at[i];
+		const struct look *look = &looks[block->kind];
+		if (look->spacing == APART || (look->spacing == APART_IF_FIRST && i == 0))
+			buf_add_byte(out, '\n');
+		buf_add_text(line, look->prefix);
+		add_words(line, block, style);
+		if (block->kind == BLOCK_TABLE)
+			layout_table(out, &block->table, style);
+		else
+			layout_sentence(out, block->kind == BLOCK_ACCEPT_LINE ? &unbroken : style,
+			                look->colour, buf_str(line));
+	}
+}
+
 /* Warnings go to standard error instead, and the verdict has a function of its own. */
 static void print_body(struct buf *out, const struct document *document, const struct style *style)
 {
@@ -82,21 +105,8 @@ static void print_body(struct buf *out, const struct document *document, const s
 		write_span(&line, (struct span){SPAN_TEXT, document->benchmark}, style);
 		buf_add_text(&line, "  ");
 	}
-	for (size_t s = 0; s < LENGTH(order); s++) {
-		const struct section *section = &document->sections[order[s]];
-		for (size_t i = 0; i < section->blocks.len; i++, line.len = 0) {
-			const struct block *block = &section->blocks.at[i];
-			const struct look *look = &looks[block->kind];
-			if (look->spacing == APART || (look->spacing == APART_IF_FIRST && i == 0))
-				buf_add_byte(out, '\n');
-			buf_add_text(&line, look->prefix);
-			add_words(&line, block, style);
-			if (block->kind == BLOCK_TABLE)
-				layout_table(out, &block->table, style);
-			else
-				layout_sentence(out, style, look->colour, buf_str(&line));
-		}
-	}
+	for (size_t s = 0; s < LENGTH(order); s++)
+		print_section(out, &document->sections[order[s]], &line, style);
 }
 
 /* The worst comes last, and in a log it is one line however long, so that `tail -1` has it all. */
@@ -127,6 +137,8 @@ static void print(struct buf *body, struct buf *end, struct document document,
 {
 	if (body != NULL) {
 		print_body(body, &document, style);
+		print_section(end, &document.sections[SECTION_ACCEPT],
+		              &(struct buf){.arena = document.arena}, style);
 		buf_add_text(end, document.outcome != NULL ? "\n" : "");
 	}
 	print_verdict(end, &document, style);

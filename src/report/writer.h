@@ -22,6 +22,10 @@ const char *plural(size_t count);
 /* say_causes.c */
 void say_causes(struct writer *writer, const struct causes *causes);
 
+/* say_verdict.c */
+void say_verdict(struct writer *writer, const struct report *report);
+void say_suite_verdict(struct writer *writer, const struct suite *suite);
+
 /* say_edits.c */
 void say_edits(struct writer *writer, const struct patch *patch, const struct prices *prices);
 

@@ -1,0 +1,91 @@
+/*
+ * Finds the lines that accept a regression or a removal, in any text. That text is usually commit
+ * messages, which are hard to correct, so a line that cannot be read is only a warning: it accepts
+ * nothing, and a later commit can say it again.
+ */
+#include <inttypes.h>
+
+#include "policy.h"
+#include "warnings.h"
+
+#define KEY "Cgdelta-Accept:"
+
+static struct str without_out(struct str name)
+{
+	str_chop(&name, ".out");
+	return name;
+}
+
+/* The size is the last word, so that a name needs no quotes. */
+static void add_acceptance(struct policy *policy, struct str text, const char *source,
+                           struct diag *diag)
+{
+	struct str size = str_tail(text, str_span_back(text, is_not_blank));
+	struct acceptance acceptance = {
+	        .benchmark = arena_copy(diag->arena, str_trim(str_head(text, text.len - size.len))),
+	        .source = source,
+	        .is_removal = str_is(size, "removed")};
+	struct diag unheard = {.arena = diag->arena};
+	if (acceptance.benchmark.len > 0 && str_find_byte(text, '\0') == NOT_FOUND &&
+	    (acceptance.is_removal ||
+	     limit_parse(arena_copy(diag->arena, size).ptr, KEY, &acceptance.limit, &unheard)))
+		VEC_PUSH(diag->arena, policy->acceptances, acceptance);
+	else
+		warning_add(
+		        diag, WARN_UNUSED_ACCEPT,
+		        "%s: '%.*s' accepts nothing; expected a benchmark, and then a size such as "
+		        "3.1%% or the word 'removed'",
+		        source, STR_ARG(text));
+}
+
+bool policy_read_acceptances(struct policy *policy, const struct input *input, struct diag *diag)
+{
+	struct stream stream;
+	struct str line;
+	stream_open_text(&stream, input, diag);
+	for (uint64_t number = 1; !diag->failed && stream_next_line(&stream, &line); number++) {
+		line = str_trim(line);
+		if (!str_equal_any_case(str_head(line, strlen(KEY)), STR(KEY)))
+			continue;
+		struct buf source = {.arena = diag->arena};
+		buf_printf(&source, "%s:%" PRIu64, input->path, number);
+		add_acceptance(policy, str_trim(str_skip(line, strlen(KEY))), buf_str(&source).ptr,
+		               diag);
+	}
+	stream_finish(&stream);
+	return !diag->failed;
+}
+
+const struct acceptance *policy_next_acceptance(const struct policy *policy, struct str benchmark,
+                                                const struct acceptance *previous)
+{
+	size_t first = previous != NULL ? (size_t)(previous - policy->acceptances.at) + 1 : 0;
+	for (size_t i = first; i < policy->acceptances.len; i++) {
+		struct acceptance *acceptance = &policy->acceptances.at[i];
+		if (str_equal(acceptance->benchmark, benchmark) ||
+		    str_equal(acceptance->benchmark, without_out(benchmark))) {
+			atomic_store_explicit(&acceptance->is_used, true, memory_order_relaxed);
+			return acceptance;
+		}
+	}
+	return NULL;
+}
+
+void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag *diag)
+{
+	for (size_t i = 0; i < policy->acceptances.len; i++) {
+		const struct acceptance *acceptance = &policy->acceptances.at[i];
+		if (!atomic_load(&acceptance->is_used))
+			warning_add(diag, WARN_UNUSED_ACCEPT,
+			            "%s: there is no benchmark '%.*s' to accept",
+			            acceptance->source, STR_ARG(acceptance->benchmark));
+	}
+}
+
+struct str acceptance_line(struct arena *arena, struct str benchmark, struct str size)
+{
+	struct str name = without_out(benchmark).len > 0 ? without_out(benchmark) : benchmark;
+	struct buf line = {.arena = arena};
+	buf_printf(&line, KEY " %.*s %.*s", (int)name.len, name.ptr, STR_ARG(size));
+	return buf_str(&line);
+}

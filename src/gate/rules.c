@@ -1,0 +1,175 @@
+/*
+ * Reads a limits file, and finds the lines that apply to a benchmark.
+ *
+ * Every pattern has to be tried on every benchmark, which for a generated file is 50 million
+ * tries. So each pattern notes the pairs of neighbouring letters that a name must have to match it,
+ * as bits, and nearly all tries end at comparing those.
+ */
+#include <fnmatch.h>
+#include <inttypes.h>
+
+#include "policy.h"
+#include "warnings.h"
+#include "words.h"
+
+struct letter_pairs {
+	uint64_t bits[4];
+};
+
+static void add_pair(struct letter_pairs *pairs, char first, char second)
+{
+	uint32_t bit = (((uint32_t)(uint8_t)first << 8 | (uint8_t)second) * 0x9e3779b1U) >> 24;
+	pairs->bits[bit / 64] |= (uint64_t)1 << (bit % 64);
+}
+
+/* What follows a bracket or a backslash is left to fnmatch(). */
+static struct letter_pairs pairs_of_pattern(const char *pattern)
+{
+	struct letter_pairs pairs = {0};
+	for (size_t i = 1, end = strcspn(pattern, "[\\"); i < end; i++)
+		if (!is_one_of(pattern[i - 1], "*?") && !is_one_of(pattern[i], "*?"))
+			add_pair(&pairs, pattern[i - 1], pattern[i]);
+	return pairs;
+}
+
+static bool has_all(const struct letter_pairs *have, const struct letter_pairs *need)
+{
+	uint64_t missing = 0;
+	for (size_t i = 0; i < LENGTH(need->bits); i++)
+		missing |= need->bits[i] & ~have->bits[i];
+	return missing == 0;
+}
+
+static bool add_option(struct rule *rule, struct str name, const char *value, struct diag *diag)
+{
+	struct gate_limit limit = {.is_per_function = str_is(name, "--fail-function-above"),
+	                           .source = rule->source};
+	bool is_limit = limit.is_per_function || str_is(name, "--fail-above");
+	if (!is_limit && !str_is(name, "--ignore") && !str_is(name, "--only"))
+		return fail(diag,
+		            "%s: '%.*s' has no place here; after its pattern, a line takes "
+		            "--fail-above, "
+		            "--fail-function-above, --ignore, --only and report-only",
+		            rule->source, STR_ARG(name));
+	struct buf place = {.arena = diag->arena};
+	buf_printf(&place, "%s: %.*s", rule->source, STR_ARG(name));
+	const char *option = buf_str(&place).ptr;
+	if (value == NULL)
+		return fail(diag, "%s needs a value", option);
+	if (!is_limit)
+		return pattern_add_search(str_is(name, "--only") ? &rule->only : &rule->ignore,
+		                          value, option, diag);
+	if (!limit_parse(value, option, &limit.limit, diag))
+		return false;
+	VEC_PUSH(diag->arena, rule->limits, limit);
+	return true;
+}
+
+static bool parse_rule(struct rule *rule, const text_list *words, struct diag *diag)
+{
+	if (str_starts(str_from(rule->pattern), "--") || words->len == 1)
+		return fail(diag,
+		            "%s: expected a pattern and then options, as in '* --fail-above 2%%'",
+		            rule->source);
+	for (size_t i = 1; i < words->len; i++) {
+		struct str rest = str_from(words->at[i]);
+		if (str_is(rest, "report-only")) {
+			rule->is_report_only = true;
+			continue;
+		}
+		const char *equals = strchr(rest.ptr, '=');
+		if (!add_option(rule, str_next_field(&rest, '='),
+		                equals != NULL ? equals + 1 : words->at[++i], diag))
+			return false;
+	}
+	return !rule->is_report_only || rule->limits.len == 0 ||
+	       fail(diag, "%s: report-only never fails, so it cannot go with a limit",
+	            rule->source);
+}
+
+bool policy_read_limits(struct policy *policy, const struct input *input, struct diag *diag)
+{
+	struct stream stream;
+	struct str line;
+	policy->limits_path = input->path;
+	stream_open_text(&stream, input, diag);
+	for (uint64_t number = 1; !diag->failed && stream_next_line(&stream, &line); number++) {
+		text_list words = {0};
+		if (str_find_byte(line, '\0') != NOT_FOUND)
+			fail_at(diag, input->path, number,
+			        "a NUL byte, so this is not a text file");
+		else if (!words_split(diag->arena, line, true, &words))
+			fail_at(diag, input->path, number, "a quotation is not closed");
+		if (diag->failed || words.len == 0)
+			continue;
+		struct buf source = {.arena = diag->arena};
+		buf_printf(&source, "%s:%" PRIu64, input->path, number);
+		VEC_PUSH(diag->arena, policy->rules,
+		         (struct rule){.pattern = words.at[0], .source = buf_str(&source).ptr});
+		parse_rule(&policy->rules.at[policy->rules.len - 1], &words, diag);
+	}
+	stream_finish(&stream);
+	/* A file that was emptied by accident must not switch the gate off. */
+	if (policy->rules.len == 0)
+		fail(diag, "%s: has no limits; a line looks like '* --fail-above 2%%'",
+		     input->path);
+	policy->needs = NEW(diag->arena, struct letter_pairs, policy->rules.len);
+	for (size_t i = 0; i < policy->rules.len; i++)
+		policy->needs[i] = pairs_of_pattern(policy->rules.at[i].pattern);
+	return !diag->failed;
+}
+
+static void add_patterns(struct arena *arena, pattern_list *list, const pattern_list *more)
+{
+	for (size_t i = 0; i < more->len; i++)
+		VEC_PUSH(arena, *list, more->at[i]);
+}
+
+static void apply_rule(struct arena *arena, const struct rule *rule, struct terms *terms)
+{
+	if (rule->is_report_only)
+		terms->limits.len = 0;
+	terms->is_report_only =
+	        rule->is_report_only || (terms->is_report_only && rule->limits.len == 0);
+	for (size_t i = 0; i < rule->limits.len; i++)
+		VEC_PUSH(arena, terms->limits, &rule->limits.at[i]);
+	add_patterns(arena, &terms->ignore, &rule->ignore);
+	add_patterns(arena, &terms->only, &rule->only);
+}
+
+void policy_apply(struct arena *arena, const struct policy *policy, struct str benchmark,
+                  struct terms *terms)
+{
+	if (policy->rules.len == 0)
+		return;
+	struct letter_pairs pairs = {0};
+	for (size_t i = 1; i < benchmark.len; i++)
+		add_pair(&pairs, benchmark.ptr[i - 1], benchmark.ptr[i]);
+	const char *whole = arena_copy(arena, benchmark).ptr;
+	const char *stem = str_chop(&benchmark, ".out") ? arena_copy(arena, benchmark).ptr : NULL;
+	for (size_t i = 0; i < policy->rules.len; i++) {
+		struct rule *rule = &policy->rules.at[i];
+		if (has_all(&pairs, &policy->needs[i]) &&
+		    (fnmatch(rule->pattern, whole, 0) == 0 ||
+		     (stem != NULL && fnmatch(rule->pattern, stem, 0) == 0))) {
+			atomic_store_explicit(&rule->is_used, true, memory_order_relaxed);
+			apply_rule(arena, rule, terms);
+		}
+	}
+}
+
+void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag)
+{
+	for (size_t i = 0; i < policy->rules.len; i++)
+		if (!atomic_load(&policy->rules.at[i].is_used))
+			warning_add(diag, WARN_UNUSED_LIMIT, "%s: '%s' matches no benchmark",
+			            policy->rules.at[i].source, policy->rules.at[i].pattern);
+}
+
+void policy_free(struct policy *policy)
+{
+	for (size_t i = 0; i < policy->rules.len; i++) {
+		patterns_free(&policy->rules.at[i].ignore);
+		patterns_free(&policy->rules.at[i].only);
+	}
+}

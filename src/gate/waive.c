@@ -1,0 +1,108 @@
+/* Sets aside the violations that are accepted, and writes the lines that would accept the rest. */
+#include <inttypes.h>
+
+#include "gate.h"
+
+/* The total is judged as a limit on it would be. */
+static bool covers(const struct limit *limit, const struct event_diff *event)
+{
+	struct row total = row_across_runs(&event->chosen);
+	return event->total.delta != UNKNOWN && total.delta_min != UNKNOWN &&
+	       !(limit->has_percentage && total.most[BASE] == UNKNOWN) &&
+	       total.delta_min <= limit_allowance(limit, total.most[BASE]).whole;
+}
+
+static const struct acceptance *find_acceptance(const struct policy *policy, struct str benchmark,
+                                                const struct diff *diff,
+                                                const struct event_diff *event, struct arena *arena)
+{
+	for (const struct acceptance *each = policy_next_acceptance(policy, benchmark, NULL);
+	     each != NULL; each = policy_next_acceptance(policy, benchmark, each))
+		if (!each->is_removal &&
+		    gate_event(diff, &each->limit, &(struct diag){.arena = arena}) == event &&
+		    covers(&each->limit, event))
+			return each;
+	return NULL;
+}
+
+/* Rounded up from the high end of a range, so that it still holds when noise falls otherwise. */
+static void add_size(struct buf *out, const struct event_diff *event)
+{
+	enum {
+		MOST_PERCENT = 100000 /* beyond this, a count reads better */
+	};
+	struct row total = row_across_runs(&event->chosen);
+	int64_t delta =
+	        count_max(total.delta_max != UNKNOWN ? total.delta_max : total.delta_min, 0);
+	double percent = 0;
+	if (total.cost[BASE] <= 0 || !count_percent(delta, total.cost[BASE], &percent) ||
+	    percent > MOST_PERCENT) {
+		buf_printf(out, "%" PRId64, delta);
+		return;
+	}
+	int64_t step = percent >= 100 ? 100
+	               : percent >= 1 ? 10
+	                              : 1; /* in hundredths of a percent */
+	struct limit limit = {.has_percentage = true,
+	                      .numerator = (int64_t)(percent * 100) / step * step,
+	                      .denominator = 10000};
+	while (limit_allowance(&limit, total.cost[BASE]).whole < delta)
+		limit.numerator += step;
+	int64_t fraction = limit.numerator % 100;
+	buf_printf(out, "%" PRId64, limit.numerator / 100);
+	if (fraction != 0)
+		buf_printf(
+		        out, fraction % 10 == 0 ? ".%.1s" : ".%.2s",
+		        (char[]){(char)('0' + fraction / 10), (char)('0' + fraction % 10), '\0'});
+	buf_add_text(out, "%");
+}
+
+static void propose(struct arena *arena, struct str benchmark, const struct diff *diff,
+                    const struct event_diff *event, struct verdict *verdict)
+{
+	if (event->total.delta == UNKNOWN || event->chosen.delta_min == UNKNOWN)
+		return;
+	struct buf size = {.arena = arena};
+	if (event != diff->compared)
+		buf_printf(&size, "%.*s=", STR_ARG(event->metric.name));
+	add_size(&size, event);
+	VEC_PUSH(arena, verdict->accept_lines, acceptance_line(arena, benchmark, buf_str(&size)));
+}
+
+void gate_waive(struct arena *arena, const struct policy *policy, struct str benchmark,
+                const struct diff *diff, struct verdict *verdict)
+{
+	/* A line for a benchmark that is within its limits is no mistake. */
+	gate_accepts_removal(policy, benchmark);
+	for (size_t e = 0; e < diff->events.len && verdict->violations.len > 0; e++) {
+		const struct event_diff *event = &diff->events.at[e];
+		const struct acceptance *acceptance = NULL;
+		bool is_first = true;
+		size_t kept = 0;
+		for (size_t i = 0; i < verdict->violations.len; i++) {
+			struct finding finding = verdict->violations.at[i];
+			bool is_of_event = str_equal(finding.event, event->metric.name);
+			if (is_of_event && is_first) {
+				is_first = false;
+				acceptance = find_acceptance(policy, benchmark, diff, event, arena);
+			}
+			finding.acceptance = is_of_event ? acceptance : NULL;
+			if (finding.acceptance != NULL)
+				VEC_PUSH(arena, verdict->accepted, finding);
+			else
+				verdict->violations.at[kept++] = finding;
+		}
+		verdict->violations.len = kept;
+		if (!is_first && acceptance == NULL)
+			propose(arena, benchmark, diff, event, verdict);
+	}
+}
+
+bool gate_accepts_removal(const struct policy *policy, struct str benchmark)
+{
+	bool is_accepted = false;
+	for (const struct acceptance *each = policy_next_acceptance(policy, benchmark, NULL);
+	     each != NULL; each = policy_next_acceptance(policy, benchmark, each))
+		is_accepted |= each->is_removal;
+	return is_accepted;
+}
