@@ -2,8 +2,10 @@
 #ifndef CGDELTA_RECORD_JOIN_H
 #define CGDELTA_RECORD_JOIN_H
 
-#include "diag.h"
+#include "trees.h"
 
-bool join_profiles(text_list parts, const char *command, const char *path, struct diag *diag);
+/* `trees` is NULL unless the program was built in them. */
+bool join_profiles(text_list parts, const char *command, const struct trees *trees,
+                   const char *path, struct diag *diag);
 
 #endif

@@ -130,7 +130,8 @@ static bool job_write_profile(struct job *job, struct diag *diag)
 		            "%s forks, and Massif counts what was allocated until then once more "
 		            "for each child",
 		            label);
-	return join_profiles(parts, measurement->command, measurement->profile, diag);
+	return join_profiles(parts, measurement->command, measurement->trees, measurement->profile,
+	                     diag);
 }
 
 static void job_end(struct job *job)

@@ -2,14 +2,16 @@
 #ifndef CGDELTA_RECORD_MEASURE_H
 #define CGDELTA_RECORD_MEASURE_H
 
+#include "trees.h"
 #include "valgrind.h"
 
 struct measurement {
 	const char *label; /* for messages: the side and the command */
 	const char *command;
 	text_list words;
-	const char *directory; /* to run in; or NULL for ours */
-	const char *profile;   /* to write */
+	const char *directory;     /* to run in; or NULL for ours */
+	const char *profile;       /* to write */
+	const struct trees *trees; /* that it was built in; or NULL */
 };
 
 typedef VEC(struct measurement) measurement_list;

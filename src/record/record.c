@@ -128,8 +128,10 @@ static bool measure_in_trees(struct recorder *recorder)
 	bool is_built = trees_open(recorder->options, recordings->scratch, recordings->patch,
 	                           recorder->diag, &trees) &&
 	                trees_build(&trees, recorder->options, recordings->scratch, recorder->diag);
-	for (size_t i = 0; i < recorder->measurements.len; i++)
+	for (size_t i = 0; i < recorder->measurements.len; i++) {
 		recorder->measurements.at[i].directory = trees.directories[i % SIDES];
+		recorder->measurements.at[i].trees = &trees;
+	}
 	bool is_measured = is_built && measure(recorder);
 	trees_close(&trees);
 	return is_measured;

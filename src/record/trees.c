@@ -174,6 +174,7 @@ bool trees_open(const struct record_options *options, const char *scratch, const
 	if (!git_find(&git, &subdirectory) || !git_resolve(&git, options->against, &commit))
 		return false;
 
+	trees->users_root = git.work_tree;
 	const char *home = path_in(arena, git.directory, "cgdelta");
 	const char *parent = path_in(arena, home, TREES);
 	for (size_t side = 0; side < SIDES; side++) {

@@ -8,7 +8,8 @@ struct trees {
 	/* Absolute, and of one length: where the user's current directory is in each tree. */
 	const char *directories[SIDES];
 	const char *roots[SIDES];
-	int lock; /* a descriptor, held until trees_close; or -1 */
+	const char *users_root; /* of the working tree */
+	int lock;               /* a descriptor, held until trees_close; or -1 */
 };
 
 /*

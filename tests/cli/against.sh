@@ -110,6 +110,29 @@ stops '.cargo/config.toml differs' app main :
 verdict 'settings that Cargo would apply to both sides are refused'
 rm -r app/.cargo
 
+# As a compiler cache would, the build links an object file from the other tree.
+if needs 'paths in a profile' cc; then
+	create cached
+	cat >cached/spin.h <<'END'
+static void spin(void)
+{
+	for (volatile int i = 0; i < 1000; i++)
+		;
+}
+END
+	printf '#include "spin.h"\nvoid a(void) { spin(); }\n' >cached/a.c
+	printf '#include "spin.h"\nvoid a(void);\nint main(void)\n{\n\ta();\n\tspin();\n}\n' >cached/main.c
+	commit cached
+	sharing='{ [ -e "$seen.o" ] || cc -g -c a.c -o "$seen.o"; } && cc -g main.c "$seen.o" -o app'
+	shares() { (cd cached && exec cgdelta --against main -j 1 --build "$sharing" --run ./app "$@") >out 2>err; }
+	shares --format csv --keep "$work/paths" && [ "$(wc -l <out)" -eq 1 ] && ! grep -rq target/package paths &&
+		grep -qF " $(cd cached && pwd -P)/spin.h" paths/base/app.out
+	verdict "both trees' paths are the user's, so a shared object file makes no row"
+	sed 's/a();/a(), a();/' cached/main.c >edited && mv edited cached/main.c
+	shares && grep -q 'main\.c:5' out
+	verdict 'and the edit is still named'
+fi
+
 # A second comparison.
 make='make -s && cp product "$seen/${PWD##*/}"'
 builds app main "$make" && builds app main "$make" && holds cand 2 && [ ! -e seen/made ]
