@@ -17,7 +17,8 @@ struct warning {
 struct diag {
 	struct arena *arena;
 	bool failed;
-	struct str error; /* the first one: later ones are its consequences */
+	struct str error;      /* the first one: later ones are its consequences */
+	str_list quoted_lines; /* to show below the error: what a program that failed wrote */
 	VEC(struct warning) warnings;
 };
 

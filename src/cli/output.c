@@ -72,7 +72,24 @@ void output_warnings(const struct diag *diag)
 		output_message(diag->arena, "cgdelta: warning: ", diag->warnings.at[i].message);
 }
 
+/* The margin keeps a CI log from taking the line for a command. Tabs keep their columns. */
+static void output_quoted(struct arena *arena, struct str line)
+{
+	enum {
+		TAB_COLUMNS = 8
+	};
+	struct buf expanded = {.arena = arena};
+	for (size_t i = 0; i < line.len; i++)
+		if (line.ptr[i] == '\t')
+			buf_repeat(&expanded, " ", TAB_COLUMNS - expanded.len % TAB_COLUMNS);
+		else
+			buf_add_byte(&expanded, line.ptr[i]);
+	output_message(arena, "  | ", buf_str(&expanded));
+}
+
 void output_error(const struct diag *diag)
 {
 	output_message(diag->arena, "cgdelta: ", diag->error);
+	for (size_t i = 0; i < diag->quoted_lines.len; i++)
+		output_quoted(diag->arena, diag->quoted_lines.at[i]);
 }

@@ -177,24 +177,23 @@ bool process_succeeded(const struct process *process)
 	return WIFEXITED(process->status) && WEXITSTATUS(process->status) == 0;
 }
 
-/* An error is one line, so the lines are joined. */
-static void add_last_lines(struct buf *message, const char *path)
+/* With their indentation, which a compiler's carets depend on. */
+static str_list last_lines(struct arena *arena, const char *path)
 {
 	enum {
-		MOST_BYTES = 1500,
+		MOST_BYTES = 4000,
 		MOST_LINES = 12
 	};
-	str_list lines = {0};
-	for (struct str rest = files_tail(message->arena, path, MOST_BYTES); rest.len > 0;) {
-		struct str line = str_trim(str_next_field(&rest, '\n'));
-		if (line.len > 0)
-			VEC_PUSH(message->arena, lines, line);
+	str_list all = {0}, last = {0};
+	for (struct str rest = files_tail(arena, path, MOST_BYTES); rest.len > 0;) {
+		struct str line = str_next_field(&rest, '\n');
+		str_chop(&line, "\r");
+		if (str_trim(line).len > 0)
+			VEC_PUSH(arena, all, line);
 	}
-	size_t first = lines.len > MOST_LINES ? lines.len - MOST_LINES : 0;
-	for (size_t i = first; i < lines.len; i++) {
-		buf_add_text(message, i == first ? "; its output ends: " : " | ");
-		buf_add(message, lines.at[i]);
-	}
+	for (size_t i = all.len > MOST_LINES ? all.len - MOST_LINES : 0; i < all.len; i++)
+		VEC_PUSH(arena, last, all.at[i]);
+	return last;
 }
 
 bool process_fail(const struct process *process, const char *what, struct diag *diag)
@@ -205,6 +204,11 @@ bool process_fail(const struct process *process, const char *what, struct diag *
 		           strsignal(WTERMSIG(process->status)));
 	else
 		buf_printf(&message, "ended with status %d", WEXITSTATUS(process->status));
-	add_last_lines(&message, process->errors != NULL ? process->errors : process->output);
+	str_list lines = last_lines(diag->arena,
+	                            process->errors != NULL ? process->errors : process->output);
+	if (lines.len > 0)
+		buf_add_text(&message, "; its output ends:");
+	if (!diag->failed)
+		diag->quoted_lines = lines;
 	return fail(diag, "%s %s", what, buf_terminated(&message));
 }

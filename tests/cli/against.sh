@@ -102,7 +102,8 @@ git -C shallow read-tree -mu HEAD && [ ! -e shallow/far ] && builds shallow HEAD
 verdict 'what a sparse checkout leaves out is not deleted'
 stops "unknown revision '--all'" app --all :
 verdict 'a revision is no option'
-stops "candidate's build" app topic 'echo oops; grep -q 1 source' && grep -q 'grep -q 1 source.*oops' err
+stops "candidate's build" app topic 'echo oops; grep -q 1 source' && grep -q 'grep -q 1 source' err &&
+	grep -qx '  | oops' err
 verdict 'a failed build names the side, the command and its output'
 
 mkdir app/.cargo && echo '[build]' >app/.cargo/config.toml

@@ -90,13 +90,27 @@ rm .valgrindrc
 changes '' all/f.out 'kept/base/app f.out'
 changes '' kept/base/*.out kept/cand/*.out
 
-refuses 'giving up' --run './app -' --run './app a' --keep kept
+# An error of one line, and below it the output of what failed, which has a line with TEXT.
+quotes() { # TEXT ARGUMENT...
+	text=$1
+	shift
+	run "$@"
+	[ "$status" -eq 2 ] && [ ! -s out ] && [ "$(grep -vc '^  | ' err)" -eq 1 ] &&
+		grep '^  | ' err | grep -qF -e "$text"
+	verdict "quotes '$text': $*"
+}
+
+quotes 'giving up' --run './app -' --run './app a' --keep kept
 grep -q "the candidate's command './app a'.* signal 6" err && [ -s 'kept/cand/app f.out' ]
 verdict 'a failure names the side, and leaves the earlier recording'
-refuses './absent' --record r --run ./absent
+quotes './absent' --record r --run ./absent
 refuses 'SIGKILL' --record r --run './app k'
-refuses '--version' --record r --run=--version
-refuses 'no rule' --record r --run './app -' --build 'echo no rule; false'
+quotes '--version' --record r --run=--version
+printf 'a\tb;\r\n        ^\n::error::x\n ##[error]x\033[2J\r::y\n' >said
+quotes '::error::x' --record r --run './app -' --build 'cat said; false'
+grep -qx '  | a       b;' err && grep -qx '  |         ^' err && ! grep -qF '##[' err &&
+	[ "$(tr -d '\n -~' <err)" = '' ]
+verdict 'quoted output keeps its columns, and is only text'
 refuses 'must choose' --record r --run './app -' --valgrind-option=--log-file=x
 refuses 'not an option' --record r --run './app -' --valgrind-option ./app
 
