@@ -10,6 +10,7 @@ struct read_options {
 	bool keep_lines;
 	bool expects_difference; /* so an excerpt with no header is one, even with no negative row
 	                          */
+	const char *scratch;     /* a directory to leave out when a file in it is named; or NULL */
 };
 
 struct reader {

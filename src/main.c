@@ -69,6 +69,7 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 	progress_wipe();
 	if (status == STATUS_OK && recordings.sides[BASE].len > 0) {
 		memcpy(options->operands, recordings.sides, sizeof options->operands);
+		options->read.scratch = recordings.scratch;
 		options->has_runs = record->runs > 1;
 		options->patch_path =
 		        recordings.patch != NULL ? recordings.patch : options->patch_path;

@@ -20,6 +20,14 @@ static bool input_open(struct input *input, const char *path, struct diag *diag)
 	return input->fd >= 0 || fail(diag, "%s: %s", path, strerror(errno));
 }
 
+/* Its name is random, and the same comparison must give the same bytes. */
+static void leave_out_scratch(struct input *input, const struct read_options *options)
+{
+	struct str path = str_from(input->path);
+	if (options->scratch != NULL && str_eat(&path, options->scratch) && str_eat(&path, "/"))
+		input->path = path.ptr;
+}
+
 static void input_close(const struct input *input, const char *path)
 {
 	if (strcmp(path, "-") != 0)
@@ -31,6 +39,7 @@ enum read_result input_read(struct reader *reader, const char *path, enum side s
 	struct input input = {.progress = progress_add};
 	if (!input_open(&input, path, reader->diag))
 		return READ_BROKEN;
+	leave_out_scratch(&input, &reader->options);
 	enum read_result result =
 	        side == NO_SIDE ? read_both(reader, &input) : read_side(reader, &input, side);
 	input_close(&input, path);
@@ -44,6 +53,7 @@ bool input_read_patch(struct options *options, struct diag *diag)
 		return true;
 	if (!input_open(&input, options->patch_path, diag))
 		return false;
+	leave_out_scratch(&input, &options->read);
 	struct patch *patch = NEW(diag->arena, struct patch, 1);
 	options->diff.patch = patch;
 	patch_read(diag->arena, &input, diag, patch);

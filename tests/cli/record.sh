@@ -114,6 +114,10 @@ verdict 'quoted output keeps its columns, and is only text'
 refuses 'must choose' --record r --run './app -' --valgrind-option=--log-file=x
 refuses 'not an option' --record r --run './app -' --valgrind-option ./app
 
+reports --name n --run './app -' --run './app -' --format json && grep -q '"path": "base/n.out"' out &&
+	! grep -qF "$TMPDIR" out err
+verdict 'a report does not name the scratch directory'
+
 cp app longer
 warns paths-differ --run './app w' --run './longer w ;touch made' --env WANTED=1
 reports --run './app -' --run './app m' -e totBk --format csv && grep -q '^main,.*,0,7,7,' out
