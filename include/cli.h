@@ -29,7 +29,8 @@ enum format_name {
 	FORMAT_TABLE,
 	FORMAT_MARKDOWN,
 	FORMAT_JSON,
-	FORMAT_CSV
+	FORMAT_CSV,
+	FORMAT_GITHUB
 };
 
 struct options {
@@ -89,6 +90,11 @@ void workers_run(size_t count, void *(*work)(void *), void *argument);
 size_t workers_available(void);
 
 bool input_is_directory(const char *path);
+
+/* With --format github, appends the comment on the report, or else on the suite, to the job's page.
+ */
+bool step_summary_write(const struct options *options, const struct report *report,
+                        const struct suite *suite, struct diag *diag);
 
 /* Writes to standard output. A reader that has gone away is no error. */
 bool output_write(struct str text, struct diag *diag);

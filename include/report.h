@@ -52,6 +52,18 @@ struct report {
 	const struct diag *diag; /* for the warnings */
 };
 
+/* A note on the lines of a pull request. */
+struct annotation {
+	bool is_error;
+	struct str file; /* or empty */
+	uint32_t line, last_line;
+	int64_t delta;
+	struct str message;
+	size_t other_benchmarks;
+};
+
+typedef VEC(struct annotation) annotation_list;
+
 /* What is kept of a report for the suite's summary. */
 struct benchmark {
 	size_t id; /* the caller's */
@@ -63,6 +75,8 @@ struct benchmark {
 	size_t violations, accepted;
 	struct finding first_violation, first_accepted;
 	str_list accept_lines;
+	annotation_list annotations; /* these two are for GitHub */
+	struct str summary_section;
 	size_t section_bytes;
 	bool is_detailed; /* its section follows the summary */
 };
@@ -77,6 +91,7 @@ struct suite {
 	size_t worse, better, failed, accepted;
 	size_t report_only, unlimited; /* not judged: by choice, and for want of a limit */
 	size_t undetailed_failures;    /* the format had no room for their sections */
+	bool has_mixed_events;         /* then there is no mean */
 	bool has_geomean;
 	double geomean_percent;
 };
@@ -99,17 +114,24 @@ struct format {
 	size_t section_budget; /* bytes for all sections together, or 0 for no limit */
 	const char *section_separator;
 	void (*pair)(struct buf *out, const struct report *report, const struct style *style);
+	/* Optional. Adds what `suite` will need to the benchmark, in `arena`. */
+	void (*keep)(struct arena *arena, const struct report *report, const struct style *style,
+	             struct benchmark *benchmark);
 	void (*suite)(struct buf *head, struct buf *tail, const struct suite *suite,
 	              const struct style *style);
 };
 
-extern const struct format format_table, format_markdown, format_json, format_csv;
+extern const struct format format_table, format_markdown, format_json, format_csv, format_github;
 
 /* The result's texts are copies in `arena`, so that it outlives the report. */
 struct benchmark benchmark_of(struct arena *arena, const struct report *report);
 
 /* Ranks the benchmarks, takes their mean, and chooses which to detail. */
 void suite_summarise(struct suite *suite, const struct format *format);
+void suite_choose_details(struct suite *suite, const struct format *format);
+
+/* The Markdown comment, from what format_github kept. */
+void github_suite_summary(struct buf *out, const struct suite *suite, const struct style *style);
 
 /* The table format's last lines, for a format that has no place for them. */
 void report_verdict(struct buf *out, const struct report *report);

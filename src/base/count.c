@@ -97,10 +97,15 @@ struct figure percent_text(double percent)
 	char sign = percent < 0 ? '-' : '+';
 	if (percent > -100 && percent < -99.99)
 		size = 99.99;
-	int decimals = size >= 0.01 ? 2 : size >= 0.001 ? 3 : size >= 0.0001 ? 4 : 5;
-	if (size >= 0.00001)
-		snprintf(figure.text, sizeof figure.text, "%c%.*f%%", sign, decimals, size);
+	if (size >= 1e18)
+		snprintf(figure.text, sizeof figure.text, "%c%.0f%%", sign, size);
+	else if (size >= 1000)
+		snprintf(figure.text, sizeof figure.text, "%c%.24s%%", sign,
+		         count_text((int64_t)(size + 0.5)).text);
+	else if (size >= 0.001)
+		snprintf(figure.text, sizeof figure.text, "%c%.*f%%", sign, size >= 0.01 ? 2 : 3,
+		         size);
 	else if (size > 0)
-		snprintf(figure.text, sizeof figure.text, "%c%.0e%%", sign, size);
+		figure = (struct figure){"<0.001%"};
 	return figure;
 }

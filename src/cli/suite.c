@@ -131,6 +131,8 @@ static void keep_report(struct run *run, struct job *job, const struct report *r
 		run->only_matched[i] |= report->diff.only_matched[i];
 	struct benchmark benchmark = benchmark_of(run->diag->arena, report);
 	benchmark.id = (size_t)(job - run->jobs.at);
+	if (run->options->format->keep != NULL)
+		run->options->format->keep(run->diag->arena, report, &run->style, &benchmark);
 	benchmark.section_bytes = section.len;
 	VEC_PUSH(run->diag->arena, run->suite.benchmarks, benchmark);
 	job->section_at = run->spool.size;
@@ -286,6 +288,8 @@ static bool write_report(struct run *run)
 	for (size_t i = 0; i < suite->benchmarks.len; i++)
 		buf_reserve(&out, suite->benchmarks.at[i].section_bytes +
 		                          strlen(format->section_separator));
+	if (!step_summary_write(run->options, NULL, suite, run->diag))
+		return false;
 	output_warnings(run->diag);
 
 	const char *separator = "";

@@ -220,8 +220,11 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	struct writer writer = {.document.arena = arena};
 	size_t count = suite->benchmarks.len;
 	say_begin(&writer, SECTION_TITLE, BLOCK_TITLE, NULL);
-	say_event(&writer, suite->benchmarks.at[0].event);
-	say(&writer, ": %zu benchmark%s, %zu worse and %zu better", count, plural(count),
+	if (!suite->has_mixed_events) {
+		say_event(&writer, suite->benchmarks.at[0].event);
+		say(&writer, ": ");
+	}
+	say(&writer, "%zu benchmark%s, %zu worse and %zu better", count, plural(count),
 	    suite->worse, suite->better);
 	if (suite->has_geomean)
 		say(&writer, "; geometric mean %s", percent_text(suite->geomean_percent).text);

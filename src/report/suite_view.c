@@ -102,12 +102,13 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 
 void suite_summarise(struct suite *suite, const struct format *format)
 {
-	enum {
-		WORST_FEW = 3
-	};
 	sort(suite->benchmarks.at, suite->benchmarks.len, sizeof *suite->benchmarks.at,
 	     compare_benchmarks);
-	take_geomean(suite);
+	for (size_t i = 0; i < suite->benchmarks.len; i++)
+		suite->has_mixed_events |=
+		        !str_equal(suite->benchmarks.at[i].event, suite->benchmarks.at[0].event);
+	if (!suite->has_mixed_events)
+		take_geomean(suite);
 	for (size_t i = 0; i < suite->benchmarks.len; i++) {
 		int64_t delta =
 		        suite->benchmarks.at[i].is_noise ? 0 : suite->benchmarks.at[i].total.delta;
@@ -119,6 +120,14 @@ void suite_summarise(struct suite *suite, const struct format *format)
 		suite->report_only += benchmark->is_report_only;
 		suite->unlimited += !benchmark->has_limits && !benchmark->is_report_only;
 	}
+	suite_choose_details(suite, format);
+}
+
+void suite_choose_details(struct suite *suite, const struct format *format)
+{
+	enum {
+		WORST_FEW = 3
+	};
 	size_t detailed = 0;
 	size_t bytes = 0;
 	for (size_t i = 0; i < suite->benchmarks.len; i++) {

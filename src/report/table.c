@@ -195,7 +195,7 @@ struct table table_of_benchmarks(struct arena *arena, const struct suite *suite,
 	for (size_t i = from; i < to && i < suite->benchmarks.len; i++) {
 		const struct benchmark *benchmark = &suite->benchmarks.at[i];
 		struct line line = line_of(benchmark->total);
-		if (!str_equal(benchmark->event, suite->benchmarks.at[0].event))
+		if (suite->has_mixed_events)
 			line.owner = benchmark->event;
 		line.remark = benchmark->violations > 0   ? "FAIL"
 		              : benchmark->accepted > 0   ? "accepted"

@@ -7,12 +7,19 @@ recipe() { # NAME
 	sed -n "/recipe: $1\$/,/^\.Ed/p" "$root/man/cgdelta-recipes.7" | sed '/^\./d; s/\\e/\\/g'
 }
 sed -n '/recipe: readme/,/^```$/p' "$root/README.md" | sed '1,2d; $d' >readme.sh
-recipe github | sed '1,2d' >github.sh
+recipe github >workflow.yml
+sed '1,/name: Compare/d; /name: Comment/,$d; /run: |/d' workflow.yml >github.sh
+sed '1,/name: Comment/d' workflow.yml | sed '1,/run: |/d' >comment.sh
+recipe pinned >pinned.sh
+recipe gungraun >gungraun.sh
 recipe gitlab | sed '1,/>-/d' | tr '\n' ' ' >gitlab.sh
 recipe bisect >bisect.sh
 recipe by-hand >by-hand.sh
 HOME=$work XDG_CACHE_HOME=$work/cache CI_MERGE_REQUEST_DIFF_BASE_SHA=main
-export HOME XDG_CACHE_HOME CI_MERGE_REQUEST_DIFF_BASE_SHA
+BASE=main HEAD=abc PR=7 RUNNER_TEMP=$work GITHUB_STEP_SUMMARY=$work/summary
+GITHUB_SERVER_URL=https://example.org GITHUB_REPOSITORY=a/b
+export HOME XDG_CACHE_HOME CI_MERGE_REQUEST_DIFF_BASE_SHA BASE HEAD PR RUNNER_TEMP GITHUB_STEP_SUMMARY
+export GITHUB_SERVER_URL GITHUB_REPOSITORY
 
 mkdir project
 cp testdata/demo/words.c project
@@ -20,17 +27,18 @@ set_flags() { # FLAGS
 	printf 'bench: words.c Makefile\n\tcc -O2 -g %s words.c -o bench\n' "$1" >project/Makefile
 }
 set_flags ''
+echo '* --fail-above 2%' >project/.cgdelta
 (
 	cd project && git init -q && git checkout -qb main && git add . &&
 		git -c user.name=cgdelta -c user.email=cgdelta@example.org commit -qm Start &&
-		git tag good && git update-ref refs/remotes/origin/main main
+		git tag good
 ) >out 2>err
 follow() { # RECIPE FLAGS STATUS
 	set_flags "$2"
 	(cd project && sh "../$1.sh") >out 2>err
 	[ $? -eq "$3" ]
 }
-for name in readme github gitlab bisect; do
+for name in readme github gitlab pinned bisect; do
 	follow $name '' 0 && grep -q '^PASS' out
 	verdict "the $name recipe passes the same source"
 	follow $name -DCANDIDATE 1 && grep -q '^FAIL' out
@@ -40,6 +48,35 @@ follow readme -DCRASH 2 && grep -q SIG err
 verdict 'the readme recipe fails a crash'
 follow bisect --no-such-flag 125 && grep -q no-such-flag err
 verdict 'the bisect recipe skips a commit that does not build'
+
+# Stand-ins for the two programs that would need a network.
+mkdir stand-ins
+printf '#!/bin/sh\ncase "$*" in *--paginate*) cat ids ;; *) echo "$*" ;; esac\n' >stand-ins/gh
+printf '#!/bin/sh\n' >stand-ins/cargo
+chmod +x stand-ins/*
+PATH=$work/stand-ins:$PATH
+: >ids
+sh -e comment.sh >out && grep -q '^api repos/a/b/issues/7/comments -F' out && grep -q '^### FAIL' summary
+verdict 'the github recipe posts a comment'
+echo 12 >ids
+sh -e comment.sh >out && grep -q '^api -X PATCH repos/a/b/issues/comments/12 ' out
+static_verdict 'and later replaces it'
+if needs 'the workflow is valid' actionlint; then
+	actionlint - <workflow.yml >out 2>err
+	static_verdict 'the workflow is valid'
+fi
+mkdir -p target/gungraun/b
+raw target/gungraun/b/callgrind.b.out f=110
+sh gungraun.sh >out 2>err && grep -q 'no earlier results' err
+verdict 'the gungraun recipe passes a first run'
+raw target/gungraun/b/callgrind.b.out.base@main f=100
+sh gungraun.sh >out 2>err
+[ $? -eq 1 ] && grep -q '^FAIL' out
+verdict 'the gungraun recipe fails a regression'
+: >target/gungraun/b/callgrind.b.out
+sh gungraun.sh >out 2>err
+[ $? -eq 2 ] && grep -q 'empty' err
+verdict 'the gungraun recipe fails a broken run'
 
 # All the work is in a child, which one file for the whole run would lose.
 mkdir base cand
@@ -74,6 +111,6 @@ static_verdict 'recording by hand stops at a crash'
 rm -rf base cand && mkdir base cand
 raw base/sort main=100
 raw cand/sort main=120
-recipe trackers | sh -e && [ "$(jq -c . bencher.json action.json | tr -d '\n')" = \
-	'{"sort":{"instructions":{"value":120}}}[{"name":"sort","unit":"Ir","value":120}]' ]
+recipe trackers | sh -e && [ "$(jq -c . bencher1.json bencher0.json action.json | tr -d '\n')" = \
+	'{"sort":[{"measures":{"instructions":{"value":120}}}]}{"sort":{"instructions":{"value":120}}}[{"name":"sort","unit":"Ir","value":120}]' ]
 verdict 'the recipes for trackers'

@@ -4,7 +4,7 @@
 set -eu
 build=$1 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- raw listing python names patch gzip
+[ $# -gt 0 ] || set -- raw listing python names patch gzip policy
 data=testdata/dialects
 
 # Each file alone and against another, under each of the harness's sets of options in turn.
@@ -37,6 +37,15 @@ for target; do
 	patch)
 		program=patch longest=2000
 		cp testdata/patches/* "$corpus"
+		;;
+	policy)
+		program=policy longest=1000
+		# The length chooses the reader, so each seed comes in both.
+		for end in '' ' '; do
+			printf '%s\n' '* --fail-above 2% --fail-function-above=Dr=10%+1 # why' "c[a]n? --ignore '^f' --only \"h\"" \
+				"x report-only$end" >"$corpus/limits$end"
+			printf '%s\n' 'Cgdelta-Accept: cand Ir=31.5%+2' "  Cgdelta-Accept: a b removed$end" >"$corpus/accept$end"
+		done
 		;;
 	gzip)
 		program=gzip longest=4000
