@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +16,30 @@ const char *text_printf(struct arena *arena, const char *format, ...)
 	buf_vprintf(&text, format, arguments);
 	va_end(arguments);
 	return buf_terminated(&text);
+}
+
+const char *path_in(struct arena *arena, const char *directory, const char *name)
+{
+	return name[0] == '\0' ? directory : text_printf(arena, "%s/%s", directory, name);
+}
+
+const char *absolute_path(struct arena *arena, const char *path)
+{
+	char *resolved = path != NULL ? realpath(path, NULL) : NULL;
+	const char *copy = resolved != NULL ? arena_copy(arena, str_from(resolved)).ptr : NULL;
+	free(resolved);
+	return copy;
+}
+
+bool files_exist(const char *path)
+{
+	struct stat status;
+	return lstat(path, &status) == 0;
+}
+
+bool files_fail(const char *verb, const char *path, struct diag *diag)
+{
+	return fail(diag, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
 static int compare_names(const void *left, const void *right)
@@ -87,7 +112,7 @@ void files_append(FILE *from, const char *path, FILE *to, struct diag *diag)
 	while (from != NULL && !feof(from) && !ferror(from) && !ferror(to))
 		fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, from), to);
 	if (from == NULL || ferror(from))
-		fail(diag, "cannot read %s: %s", path, strerror(errno));
+		files_fail("read", path, diag);
 	if (from != NULL)
 		fclose(from);
 }
@@ -96,8 +121,33 @@ bool files_close(FILE *file, const char *path, struct diag *diag)
 {
 	bool has_failed = ferror(file);
 	if (fclose(file) != 0 || has_failed)
-		return fail(diag, "cannot write %s: %s", path, strerror(errno));
+		return files_fail("write", path, diag);
 	return !diag->failed;
+}
+
+bool files_read(const char *path, struct diag *diag, struct str *text)
+{
+	FILE *file = fopen(path, "rb");
+	if (file == NULL)
+		return files_fail("read", path, diag);
+	struct buf all = {.arena = diag->arena};
+	while (!feof(file) && !ferror(file)) {
+		char *room = buf_reserve(&all, BUFSIZ);
+		all.len += fread(room, 1, BUFSIZ, file);
+	}
+	bool ok = !ferror(file) || files_fail("read", path, diag);
+	(void)fclose(file);
+	*text = (struct str){buf_terminated(&all), all.len};
+	return ok;
+}
+
+bool files_write(const char *path, struct str text, struct diag *diag)
+{
+	FILE *file = fopen(path, "wb");
+	if (file == NULL)
+		return files_fail("write", path, diag);
+	fwrite(text.ptr, 1, text.len, file);
+	return files_close(file, path, diag);
 }
 
 void files_remove_tree(const char *path)
@@ -120,4 +170,10 @@ void files_remove_tree(const char *path)
 	while (found.len > 0)
 		rmdir(found.at[--found.len]);
 	arena_free(&arena);
+}
+
+bool files_remove(const char *path, struct diag *diag)
+{
+	files_remove_tree(path);
+	return !files_exist(path) || fail(diag, "cannot remove %s; remove it by hand", path);
 }

@@ -9,6 +9,21 @@
 /* A path, an argument or a message, made in the arena. */
 const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+const char *path_in(struct arena *arena, const char *directory, const char *name);
+
+/* With links resolved. NULL if the path is NULL, or leads nowhere. */
+const char *absolute_path(struct arena *arena, const char *path);
+
+/* A dangling link exists too. */
+bool files_exist(const char *path);
+
+/* Fails with errno's text, as in "cannot VERB PATH: ...". */
+bool files_fail(const char *verb, const char *path, struct diag *diag);
+
+/* The text is followed by a NUL. */
+bool files_read(const char *path, struct diag *diag, struct str *text);
+bool files_write(const char *path, struct str text, struct diag *diag);
+
 /* The names in a directory, sorted; none if it cannot be read. */
 text_list files_list(struct arena *arena, const char *directory);
 
@@ -28,5 +43,8 @@ bool files_close(FILE *file, const char *path, struct diag *diag);
 
 /* With all that is below it, following no link. */
 void files_remove_tree(const char *path);
+
+/* The same, but fails if any of it stays. */
+bool files_remove(const char *path, struct diag *diag);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "trees_files.h"
+#include "files.h"
 
 extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
@@ -97,7 +97,7 @@ static bool run(const struct git *git, const char *const *arguments, bool must_s
 		                    git->diag);
 	if (output == NULL)
 		return true;
-	if (!file_read(process.output, git->diag, output))
+	if (!files_read(process.output, git->diag, output))
 		return false;
 	if (str_chop(output, "\n"))
 		*output = arena_copy(arena, *output);

@@ -11,7 +11,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "trees_files.h"
+#include "files.h"
 
 struct snapshot {
 	struct git top;
@@ -53,7 +53,7 @@ static const char *object_of(struct arena *arena, struct listed_file entry)
 static bool enter_in_index(struct git git, struct str entries)
 {
 	git.input = path_in(git.diag->arena, git.scratch, "git.in");
-	return file_write(git.input, entries, git.diag) &&
+	return files_write(git.input, entries, git.diag) &&
 	       git_run(&git, ARGUMENTS("update-index", "-z", "--index-info"), NULL);
 }
 
@@ -63,8 +63,8 @@ static bool borrow_objects(struct snapshot *snapshot, const struct git *git)
 	if (objects == NULL)
 		return false;
 	buf_printf(&snapshot->alternates, "%s\n", objects);
-	return file_write(path_in(git->diag->arena, snapshot->top.objects, "info/alternates"),
-	                  buf_str(&snapshot->alternates), git->diag);
+	return files_write(path_in(git->diag->arena, snapshot->top.objects, "info/alternates"),
+	                   buf_str(&snapshot->alternates), git->diag);
 }
 
 /* False if the submodule is not checked out at `prefix`. */
@@ -75,7 +75,7 @@ static bool find_checked_out(const struct snapshot *snapshot, const char *prefix
 	*git = snapshot->top;
 	git->work_tree = path_in(arena, git->work_tree, prefix);
 	const char *link = text_printf(arena, "%s.git", git->work_tree);
-	if (!file_exists(link) ||
+	if (!files_exist(link) ||
 	    !git_try(&snapshot->top, ARGUMENTS("rev-parse", "--resolve-git-dir", link), &directory))
 		return false;
 	git->directory = directory.ptr;
@@ -99,7 +99,7 @@ static bool find_kept(const struct snapshot *snapshot, const struct git *parent,
 			*git = snapshot->top;
 			git->directory = text_printf(arena, "%s/modules/%.*s", parent->directory,
 			                             STR_ARG(name));
-			return file_exists(git->directory);
+			return files_exist(git->directory);
 		}
 	}
 	return false;
@@ -142,14 +142,15 @@ static bool copy_index(const struct git *git)
 	const char *original = git_path(git, "index");
 	struct stat status;
 	struct str bytes = {0};
-	if (original == NULL || !path_remove(git->index, git->diag))
+	if (original == NULL || !files_remove(git->index, git->diag))
 		return false;
 	if (stat(original, &status) != 0)
 		return true;
 	const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = status.st_mtime}};
-	return file_read(original, git->diag, &bytes) && file_write(git->index, bytes, git->diag) &&
+	return files_read(original, git->diag, &bytes) &&
+	       files_write(git->index, bytes, git->diag) &&
 	       (utimensat(AT_FDCWD, git->index, times, 0) == 0 ||
-	        file_fail("write", git->index, git->diag));
+	        files_fail("write", git->index, git->diag));
 }
 
 /*
@@ -167,7 +168,7 @@ static bool clear_marks(const struct git *git)
 		struct listed_file entry = next_entry(&listing);
 		char mark = str_at(str_next_field(&entry.fields, ' '), 0);
 		if (mark == 'h' || (is_one_of(mark, "Ss") &&
-		                    file_exists(path_in(arena, git->work_tree, entry.path))))
+		                    files_exist(path_in(arena, git->work_tree, entry.path))))
 			add_entry(&marked, "", entry);
 	}
 	return marked.len == 0 || enter_in_index(*git, buf_str(&marked));
@@ -210,7 +211,7 @@ static bool list_work_tree(struct snapshot *snapshot, const struct git *git, con
 static bool write_tree(struct snapshot *snapshot, struct str *id)
 {
 	const struct git *git = &snapshot->top;
-	bool ok = path_remove(git->index, git->diag) &&
+	bool ok = files_remove(git->index, git->diag) &&
 	          enter_in_index(*git, buf_str(&snapshot->entries)) &&
 	          git_run(git, ARGUMENTS("write-tree", "--missing-ok"), id);
 	snapshot->entries.len = 0;

@@ -7,7 +7,6 @@
  */
 #include "join.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -100,7 +99,7 @@ bool join_profiles(text_list parts, const char *command, const struct trees *tre
 {
 	FILE *to = fopen(path, "w");
 	if (to == NULL)
-		return fail(diag, "cannot write %s: %s", path, strerror(errno));
+		return files_fail("write", path, diag);
 	for (size_t i = 0; i < parts.len && !diag->failed; i++)
 		copy_part(parts.at[i], to, i + 1, i == 0 ? command : NULL, trees, diag);
 	return files_close(to, path, diag);

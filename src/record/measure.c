@@ -9,7 +9,6 @@
  */
 #include "measure.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -58,7 +57,7 @@ static bool job_start(struct job *job, const struct measurement *measurement,
 	const char *log = text_printf(arena, "%s/" VALGRIND_LOG, directory);
 	job->log_pipe = mkfifo(log, 0600) == 0 ? open(log, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
 	if (job->log_pipe < 0)
-		return fail(diag, "cannot make the pipe %s: %s", log, strerror(errno));
+		return files_fail("make the pipe", log, diag);
 	job->measurement = measurement;
 	bool has_started = process_start(&job->process, diag);
 	job->group = job->process.pid;

@@ -5,7 +5,6 @@
  */
 #include "store.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,7 +42,7 @@ bool store_check(const struct store *store, struct diag *diag)
 	if (!files_make_directory(store->directory, diag))
 		return false;
 	if (access(store->directory, W_OK) != 0)
-		return fail(diag, "cannot write in %s: %s", store->directory, strerror(errno));
+		return files_fail("write in", store->directory, diag);
 	for (size_t i = 0; i < 2 * store->files.len; i++) {
 		const char *path = destination(store, i / 2, i % 2 ? UNFINISHED : "", diag->arena);
 		struct stat status;
@@ -62,7 +61,7 @@ static bool write_marked(const char *source, const char *path, struct diag *diag
 		return false;
 	FILE *to = fopen(path, "w");
 	if (to == NULL)
-		return fail(diag, "cannot write %s: %s", path, strerror(errno));
+		return files_fail("write", path, diag);
 	/* Viewers know a profile by its first line. */
 	static const char format_line[] = "# callgrind format\n";
 	struct str head = files_head(diag->arena, source, strlen(format_line));
@@ -128,12 +127,12 @@ static void replace_earlier(const struct store *store, struct diag *diag)
 		             destination(store, written, UNFINISHED, arena), diag);
 	for (size_t i = 0; i < earlier.len && !diag->failed; i++)
 		if (remove(earlier.at[i]) != 0 && is_ours(arena, earlier.at[i]))
-			fail(diag, "cannot remove %s: %s", earlier.at[i], strerror(errno));
+			files_fail("remove", earlier.at[i], diag);
 	for (size_t i = 0; i < written; i++) {
 		const char *unfinished = destination(store, i, UNFINISHED, arena);
 		const char *path = destination(store, i, "", arena);
 		if (!diag->failed && rename(unfinished, path) != 0)
-			fail(diag, "cannot write %s: %s", path, strerror(errno));
+			files_fail("write", path, diag);
 		if (diag->failed)
 			unlink(unfinished);
 	}

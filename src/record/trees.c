@@ -15,8 +15,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "files.h"
 #include "git_snapshot.h"
-#include "trees_files.h"
 
 /* Cargo looks for a workspace in each parent directory, but stops at one named target/package. */
 #define TREES "target/package"
@@ -37,11 +37,11 @@ static bool take_lock(const struct record_options *options, const char *path, st
 	struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
 	trees->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 	if (trees->lock < 0)
-		return file_fail("write", path, diag);
+		return files_fail("write", path, diag);
 	if (fcntl(trees->lock, F_SETLK, &whole) == 0)
 		return true;
 	say(options, "waiting for another comparison in this repository");
-	return fcntl(trees->lock, F_SETLKW, &whole) == 0 || file_fail("lock", path, diag);
+	return fcntl(trees->lock, F_SETLKW, &whole) == 0 || files_fail("lock", path, diag);
 }
 
 static const char *stamp_path(struct arena *arena, const struct trees *trees, size_t side)
@@ -90,7 +90,7 @@ static bool is_makefile(struct str path)
 static bool can_update(const struct git *git, struct str tree_id)
 {
 	struct str changes = {0};
-	if (!file_exists(git->index) || !file_exists(git->work_tree) ||
+	if (!files_exist(git->index) || !files_exist(git->work_tree) ||
 	    !git_try(git,
 	             ARGUMENTS("diff-index", "--cached", "-R", "-z", "--name-status",
 	                       "--no-renames", tree_id.ptr),
@@ -118,17 +118,17 @@ static bool check_out(struct git git, struct str tree_id, const struct trees *tr
 	struct str wanted = stamp_text(diag->arena, trees, side, options), found = {0};
 	git.work_tree = trees->roots[side];
 	git.index = text_printf(diag->arena, "%s.index", git.work_tree);
-	bool is_reusable = file_exists(stamp) && file_read(stamp, diag, &found) &&
+	bool is_reusable = files_exist(stamp) && files_read(stamp, diag, &found) &&
 	                   str_equal(found, wanted) && can_update(&git, tree_id);
-	if (diag->failed || !path_remove(stamp, diag) ||
-	    !path_remove(text_printf(diag->arena, "%s.lock", git.index), diag))
+	if (diag->failed || !files_remove(stamp, diag) ||
+	    !files_remove(text_printf(diag->arena, "%s.lock", git.index), diag))
 		return false;
-	if (!is_reusable && !(path_remove(git.index, diag) && path_remove(git.work_tree, diag)))
+	if (!is_reusable && !(files_remove(git.index, diag) && files_remove(git.work_tree, diag)))
 		return false;
 	return files_make_directory(git.work_tree, diag) &&
 	       git_run(&git, ARGUMENTS("read-tree", "--reset", "-u", tree_id.ptr), NULL) &&
 	       files_make_directory(trees->directories[side], diag) &&
-	       file_write(stamp, wanted, diag);
+	       files_write(stamp, wanted, diag);
 }
 
 static bool write_patch(struct git git, const struct str tree_ids[SIDES], const char *patch)
@@ -170,7 +170,7 @@ bool trees_open(const struct record_options *options, const char *scratch, const
 	struct str subdirectory = {0}, commit = {0}, tree_ids[SIDES] = {0};
 	*trees = (struct trees){.lock = -1};
 	if (git.scratch == NULL)
-		return file_fail("use", scratch, diag);
+		return files_fail("use", scratch, diag);
 	if (!git_find(&git, &subdirectory) || !git_resolve(&git, options->against, &commit))
 		return false;
 
@@ -187,8 +187,8 @@ bool trees_open(const struct record_options *options, const char *scratch, const
 
 	say(options, "checking out");
 	/* A git in a build stops at this, short of the user's repository. */
-	if (!file_write(path_in(arena, parent, ".git"), STR("gitdir: cgdelta-builds-outside-git\n"),
-	                diag) ||
+	if (!files_write(path_in(arena, parent, ".git"),
+	                 STR("gitdir: cgdelta-builds-outside-git\n"), diag) ||
 	    !git_snapshot(&git, commit, tree_ids) || !check_cargo_settings(&git, tree_ids) ||
 	    !write_patch(git, tree_ids, patch))
 		return false;
@@ -233,8 +233,8 @@ static bool finish_a_build(struct process builds[SIDES], const struct trees *tre
 		        build,
 		        text_printf(arena, "the %s's build '%s'", side_names[side], options->build),
 		        diag);
-	return file_write(stamp_path(arena, trees, side), stamp_text(arena, trees, side, options),
-	                  diag);
+	return files_write(stamp_path(arena, trees, side), stamp_text(arena, trees, side, options),
+	                   diag);
 }
 
 bool trees_build(const struct trees *trees, const struct record_options *options,
@@ -254,7 +254,7 @@ bool trees_build(const struct trees *trees, const struct record_options *options
 		        .directory = trees->directories[side],
 		        .output = text_printf(arena, "%s/build-%s.log", scratch, tree_names[side]),
 		};
-		ok = path_remove(stamp_path(arena, trees, side), diag) &&
+		ok = files_remove(stamp_path(arena, trees, side), diag) &&
 		     process_start(&builds[side], diag) &&
 		     (is_parallel || finish_a_build(builds, trees, options, diag));
 	}
