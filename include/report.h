@@ -64,6 +64,23 @@ struct annotation {
 
 typedef VEC(struct annotation) annotation_list;
 
+/* The lines of an edit. */
+struct edit_place {
+	struct str file; /* as the patch spells it */
+	uint32_t line, last_line;
+	bool is_gone; /* the candidate has no such file */
+};
+
+/* What is most to blame for a change: an edit, or else a function. All zero if nothing is. */
+struct culprit {
+	struct edit_place place;
+	struct str function;
+	int64_t delta;
+};
+
+/* Its texts are copies in `arena`. */
+struct culprit culprit_of(struct arena *arena, const struct report *report);
+
 /* What is kept of a report for the suite's summary. */
 struct benchmark {
 	size_t id; /* the caller's */
@@ -77,6 +94,7 @@ struct benchmark {
 	str_list accept_lines;
 	annotation_list annotations; /* these two are for GitHub */
 	struct str summary_section;
+	struct culprit culprit;
 	size_t section_bytes;
 	bool is_detailed; /* its section follows the summary */
 };
@@ -102,6 +120,9 @@ struct style {
 	bool is_terminal; /* it gets bars */
 	bool unicode;     /* our own marks may be more than ASCII */
 	bool ascii_names; /* the terminal cannot show more, so the rest is escaped */
+
+	size_t comment_width; /* of a name in Markdown; 0 never shortens one */
+	const char *link;     /* a URL with {file} and {line}, for places in Markdown; or NULL */
 };
 
 /*

@@ -6,6 +6,10 @@
 
 #include "cli.h"
 
+enum {
+	USUAL_WIDTH = 80
+};
+
 static struct str environment(const char *name)
 {
 	const char *value = getenv(name);
@@ -30,8 +34,9 @@ static int64_t terminal_width(void)
 	int64_t columns = 0;
 	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
 		return size.ws_col;
-	return count_parse(environment("COLUMNS"), &columns) == COUNT_OK && columns > 0 ? columns
-	                                                                                : 80;
+	return count_parse(environment("COLUMNS"), &columns) == COUNT_OK && columns > 0
+	               ? columns
+	               : USUAL_WIDTH;
 }
 
 struct style terminal_style(const struct options *options)
@@ -49,5 +54,8 @@ struct style terminal_style(const struct options *options)
 	        .is_terminal = is_terminal,
 	        .unicode = is_terminal && speaks_utf8(),
 	        .ascii_names = is_terminal && !speaks_utf8(),
+	        .comment_width = options->width != UNKNOWN ? (size_t)count_min(width, INT32_MAX)
+	                                                   : USUAL_WIDTH,
+	        .link = options->link,
 	};
 }

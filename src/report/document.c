@@ -5,9 +5,9 @@ enum {
 	LISTED = 10 /* warnings */
 };
 
-static void add_table(struct writer *writer, enum block_kind kind, struct table table)
+static void add_table(struct writer *writer, struct table table)
 {
-	say_begin(writer, SECTION_ROWS, kind, NULL);
+	say_begin(writer, SECTION_ROWS, BLOCK_TABLE, NULL);
 	writer->block->table = table;
 }
 
@@ -151,26 +151,23 @@ static void add_warnings(struct writer *writer, const struct diag *diag)
 	section->omitted = diag->warnings.len - section->blocks.len;
 }
 
-static void add_rows(struct writer *writer, const struct report *report, size_t open_rows)
+static void add_rows(struct writer *writer, const struct report *report, size_t most_rows)
 {
 	struct arena *arena = writer->document.arena;
 	const struct diff *diff = &report->diff;
-	struct view head = view_head(report->view, open_rows);
-	struct table open = table_of_view(arena, diff, &head);
-	struct table folded = table_of_rows(arena, diff, &report->view, head.rows.len);
-	add_table(writer, BLOCK_TABLE, open);
+	struct view head = view_head(report->view, most_rows);
+	struct table table = table_of_view(arena, diff, &head);
+	add_table(writer, table);
 	if (!diff->has_sides && diff->changed > 0) {
 		say_begin(writer, SECTION_ROWS, BLOCK_PARAGRAPH, NULL);
 		say(writer, "Increases add up to %s, and decreases to %s.",
 		    delta_text(diff->increases).text, delta_text(diff->decreases).text);
 	}
-	if (open.has_ranges || folded.has_ranges) {
+	if (table.has_ranges) {
 		say_begin(writer, SECTION_ROWS, BLOCK_FOOTNOTE, NULL);
 		say(writer, "One listing cuts this off. Raw profiles, or callgrind_annotate "
 		            "--threshold=100, have every row.");
 	}
-	if (folded.lines.len > 0)
-		add_table(writer, BLOCK_FOLDED_TABLE, folded);
 }
 
 static void add_explanation(struct writer *writer, const struct explanation *explanation)
@@ -178,11 +175,11 @@ static void add_explanation(struct writer *writer, const struct explanation *exp
 	say_begin(writer, SECTION_ROWS, BLOCK_SUBJECT, NULL);
 	say_function(writer, explanation->function->name, explanation->function->owner);
 	say(writer, " %s with its callees", delta_text(explanation->delta).text);
-	add_table(writer, BLOCK_TABLE, table_of_callers(writer->document.arena, explanation));
-	add_table(writer, BLOCK_TABLE, table_of_callees(writer->document.arena, explanation));
+	add_table(writer, table_of_callers(writer->document.arena, explanation));
+	add_table(writer, table_of_callees(writer->document.arena, explanation));
 }
 
-struct document document_of_pair(struct arena *arena, const struct report *report, size_t open_rows)
+struct document document_of_pair(struct arena *arena, const struct report *report, size_t most_rows)
 {
 	bool is_benchmark = report->benchmark.len > 0;
 	struct writer writer = {.document = {.arena = arena, .benchmark = report->benchmark}};
@@ -195,10 +192,9 @@ struct document document_of_pair(struct arena *arena, const struct report *repor
 	if (report->explanation.function != NULL) {
 		add_explanation(&writer, &report->explanation);
 	} else {
-		add_rows(&writer, report, open_rows);
-		if (report->diff.options->patch != NULL && report->diff.lines.fits &&
-		    !spread_is_noise(report->diff.compared->spread))
-			say_edits(&writer, report->diff.options->patch, &report->prices);
+		add_rows(&writer, report, most_rows);
+		if (report_blames_edits(report))
+			say_edits(&writer, report);
 		else
 			say_causes(&writer, &report->causes);
 	}
@@ -215,7 +211,7 @@ static void add_list(struct writer *writer, enum block_kind kind, const char *la
 		say_span(writer, SPAN_ITEM, names->at[i]);
 }
 
-struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t open_rows)
+struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t most_rows)
 {
 	struct writer writer = {.document.arena = arena};
 	size_t count = suite->benchmarks.len;
@@ -232,10 +228,7 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	add_list(&writer, BLOCK_LIST, "added", &suite->added);
 	add_list(&writer, BLOCK_LIST, "removed", &suite->removed);
 	add_list(&writer, BLOCK_ASIDE, "not profiles", &suite->skipped);
-	add_table(&writer, BLOCK_TABLE, table_of_suite(arena, suite, open_rows));
-	if (count > open_rows)
-		add_table(&writer, BLOCK_FOLDED_TABLE,
-		          table_of_benchmarks(arena, suite, open_rows, count));
+	add_table(&writer, table_of_suite(arena, suite, most_rows));
 	if (gate_is_on(suite->gate))
 		say_suite_verdict(&writer, suite);
 	return writer.document;

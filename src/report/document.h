@@ -19,6 +19,8 @@ enum span_kind {
 struct span {
 	enum span_kind kind;
 	struct str text;
+	struct str file; /* if the text names a place in the repository, its path; for a link */
+	uint32_t line;
 };
 
 enum block_kind {
@@ -30,7 +32,6 @@ enum block_kind {
 	BLOCK_WARNING,
 	BLOCK_SUBJECT, /* of the tables that follow */
 	BLOCK_TABLE,
-	BLOCK_FOLDED_TABLE, /* the rows that the table before it had no room for */
 	BLOCK_PARAGRAPH,
 	BLOCK_FOOTNOTE,
 	BLOCK_CAUSE,
@@ -81,14 +82,17 @@ struct document {
 	struct section sections[SECTIONS];
 };
 
-/* Rows past `open_rows` go into a folded table. */
+/* Rows past `most_rows` are summed up in one line. */
 struct document document_of_pair(struct arena *arena, const struct report *report,
-                                 size_t open_rows);
-struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t open_rows);
+                                 size_t most_rows);
+struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t most_rows);
 
-/* Writes a block's spans, with `write` for all that are not our own words. */
-void block_write(struct buf *out, const struct block *block, size_t most_items,
-                 void (*write)(struct buf *out, struct span span, const struct style *style),
-                 const struct style *style);
+/* The benchmarks that failed, and then those that changed most. */
+struct highlights {
+	struct table table;
+	const struct block *reasons; /* one for each line; NULL if no line has any */
+};
+
+struct highlights highlights_of_suite(struct arena *arena, const struct suite *suite, size_t most);
 
 #endif

@@ -1,66 +1,91 @@
-/*
- * Prints a document as a pull-request comment or a job summary. GitHub refuses one of over 65,536
- * characters.
- */
-#include "document.h"
+/* Marks up a document's sentences and tables. comment.c decides which are shown, and where. */
+#include "markdown.h"
+
 #include "shorten.h"
 
 enum {
-	COMMENT_BYTES = 58000,
-	SUITE_HEAD_BYTES = 28000,
-	SECTION_BYTES = 9000,
-	OPEN_ROWS = 10, /* the rest is folded away */
-	OPEN_BENCHMARKS = 20,
-	LISTED_ITEMS = 10,
-	NAME_IN_PROSE = 120,
+	SOURCE_COLUMNS = 100 /* about what a comment shows without scrolling */
 };
 
-/*
- * How much of everything to print. A document that comes out too long is printed again with less,
- * so that no input, however hostile, needs a rule of its own.
- */
-struct printer {
-	struct buf out;
-	size_t folded_rows;
-	size_t items;       /* of a list */
-	struct style style; /* its width is for names */
-};
-
-static bool shrink(struct printer *printer, size_t budget)
+static void write_code(struct markdown *markdown, struct str text, size_t most_bytes, bool in_table)
 {
-	if (printer->folded_rows > 0) {
-		double share = 0.9 * (double)budget / (double)printer->out.len;
-		size_t rows = (size_t)((double)(OPEN_ROWS + printer->folded_rows) * share);
-		printer->folded_rows = rows > OPEN_ROWS ? rows - OPEN_ROWS : 0;
-	} else if (printer->style.width > 16) {
-		printer->style.width /= 2;
-	} else if (printer->items > 0) {
-		printer->items /= 2;
-	} else {
-		return false;
-	}
-	return true;
+	escape_markdown(&markdown->out, str_head(text, most_bytes), in_table);
+	buf_add_text(&markdown->out, text.len > most_bytes ? "..." : "");
 }
 
-static void write_name(struct buf *out, struct str name, size_t width, bool in_table)
+/* Combining marks take no columns, but they do take room. */
+static void write_shortened(struct markdown *markdown, struct str name, bool in_table)
 {
-	/* Combining marks take no columns, but they do take room. */
-	escape_markdown(out, str_head(shorten_name(out->arena, name, width), 4 * width), in_table);
+	write_code(markdown, name, 4 * markdown->name_width, in_table);
 }
 
-static void write_span(struct buf *out, struct span span, const struct style *style)
+static void write_name(struct markdown *markdown, struct str name, bool in_table)
 {
-	if (span.kind == SPAN_NAME ||
-	    span.kind ==
-	            SPAN_LAST_NAME) { /* a sentence is for reading; the table has the whole name */
-		write_name(out, span.text,
-		           style->width < NAME_IN_PROSE ? style->width : NAME_IN_PROSE, false);
-		return;
+	write_shortened(markdown, shorten_name(markdown->out.arena, name, markdown->name_width),
+	                in_table);
+}
+
+static void add_url_byte(struct buf *out, char byte, const char *kept)
+{
+	if (is_alnum(byte) || is_one_of(byte, kept))
+		buf_add_byte(out, byte);
+	else
+		buf_printf(out, "%%%02X", (unsigned)(unsigned char)byte);
+}
+
+static void add_url(struct buf *out, struct str pattern, struct span place)
+{
+	while (pattern.len > 0) {
+		if (str_eat(&pattern, "{file}")) {
+			for (size_t i = 0; i < place.file.len; i++)
+				add_url_byte(out, place.file.ptr[i], "/-._~");
+		} else if (str_eat(&pattern, "{line}")) {
+			buf_printf(out, "%lu", (unsigned long)place.line);
+		} else {
+			add_url_byte(out, pattern.ptr[0], "/-._~:?#@!$&*+,;=%[]");
+			pattern = str_skip(pattern, 1);
+		}
 	}
-	size_t most = span.kind == SPAN_SOURCE && style->width > NAME_IN_PROSE ? NAME_IN_PROSE
-	                                                                       : style->width;
-	escape_markdown(out, str_head(span.text, most), false);
-	buf_add_text(out, span.text.len > most ? "..." : "");
+}
+
+/* A browser follows ".." out of the repository even if the dots are encoded. */
+static bool stays_in_repository(struct str path)
+{
+	return path.len > 0 && !str_starts(path, "/") && !str_is(path, "..") &&
+	       !str_starts(path, "../") && !str_has(path, "/../") && !str_ends(path, "/..");
+}
+
+static void write_text(struct markdown *markdown, struct span span, bool in_table)
+{
+	bool is_link = markdown->link != NULL && stays_in_repository(span.file) &&
+	               span.file.len <= markdown->text_bytes;
+	buf_add_text(&markdown->out, is_link ? "[" : "");
+	write_code(markdown, span.text, markdown->text_bytes, in_table);
+	if (is_link) {
+		buf_add_text(&markdown->out, "](");
+		add_url(&markdown->out, str_from(markdown->link), span);
+		buf_add_text(&markdown->out, ")");
+	}
+}
+
+static void write_spans(struct markdown *markdown, const struct block *block, bool in_table)
+{
+	size_t most_items = 1 + 5 * markdown->items;
+	size_t items = 0;
+	for (size_t i = 0; i < block->spans.len; i++) {
+		struct span span = block->spans.at[i];
+		if (span.kind == SPAN_ITEM && ++items > most_items)
+			continue;
+		buf_add_text(&markdown->out, span.kind == SPAN_ITEM && items > 1 ? ", " : "");
+		if (span.kind == SPAN_WORDS)
+			buf_add(&markdown->out, span.text);
+		else if (span.kind == SPAN_NAME || span.kind == SPAN_LAST_NAME)
+			write_name(markdown, span.text, in_table);
+		else
+			write_text(markdown, span, in_table);
+	}
+	if (items > most_items)
+		buf_printf(&markdown->out, " and %zu more", items - most_items);
 }
 
 /* Two tildes in one cell would strike it through. */
@@ -74,16 +99,16 @@ static void add_cell(struct buf *out, struct str cell, const char *emphasis)
 	buf_printf(out, "%s ", cell.len > 0 ? emphasis : "");
 }
 
-static void add_name_cell(struct printer *printer, const struct line *line)
+static void add_name_cell(struct markdown *markdown, const struct line *line, struct str name)
 {
-	struct buf *out = &printer->out;
+	struct buf *out = &markdown->out;
 	buf_add_text(out, "| ");
-	write_name(out, line->name, printer->style.width, true);
+	write_shortened(markdown, name, true);
 	const struct str extras[] = {line->owner, line->was};
 	for (size_t i = 0; i < LENGTH(extras); i++) {
 		if (extras[i].len > 0) {
 			buf_add_text(out, i == 0 ? " (" : " (was ");
-			write_name(out, extras[i], printer->style.width, true);
+			write_name(markdown, extras[i], true);
 			buf_add_text(out, ")");
 		}
 	}
@@ -92,50 +117,61 @@ static void add_name_cell(struct printer *printer, const struct line *line)
 	buf_add_text(out, " ");
 }
 
-static void print_table(struct printer *printer, const struct table *table, size_t lines)
+/* They are shortened together, so that no two look alike. */
+static const struct str *short_names(const struct markdown *markdown, const struct table *table)
 {
-	struct buf *out = &printer->out;
+	struct str *names = NEW(table->arena, struct str, table->lines.len);
+	size_t *widths = NEW(table->arena, size_t, table->lines.len);
+	for (size_t i = 0; i < table->lines.len; i++) {
+		names[i] = table->lines.at[i].name;
+		widths[i] = markdown->name_width;
+	}
+	shorten_names(table->arena, names, widths, table->lines.len);
+	return names;
+}
+
+void markdown_table(struct markdown *markdown, const struct table *table,
+                    const struct block *reasons)
+{
+	struct buf *out = &markdown->out;
+	const struct str *names = short_names(markdown, table);
 	buf_add_text(out, "\n");
 	for (size_t c = 0; c < COLUMNS; c++)
 		if (table->headings[c] != NULL)
 			buf_printf(out, "| %s ", table->headings[c]);
-	buf_printf(out, "| %s |\n", table->name_heading);
+	buf_printf(out, "| %s |%s\n", table->name_heading,
+	           reasons != NULL ? " largest cause |" : "");
 	for (size_t c = 0; c < COLUMNS; c++)
 		if (table->headings[c] != NULL)
 			buf_add_text(out, c == COLUMN_WHY ? "|:--" : "|--:");
-	buf_add_text(out, "|:--|\n");
-	for (const struct line *line = table->lines.at; line < table->lines.at + lines; line++) {
+	buf_add_text(out, reasons != NULL ? "|:--|:--|\n" : "|:--|\n");
+	for (size_t i = 0; i < table->lines.len; i++) {
+		const struct line *line = &table->lines.at[i];
 		const char *emphasis = line->kind == LINE_TOTAL ? "**" : "";
 		for (size_t c = 0; c < COLUMNS; c++)
 			if (table->headings[c] != NULL)
 				add_cell(out, str_from(cell_text(line->cells[c]).text), emphasis);
 		if (line->kind == LINE_ROW)
-			add_name_cell(printer, line);
+			add_name_cell(markdown, line, names[i]);
 		else
 			add_cell(out, line->name, emphasis);
+		if (reasons != NULL) {
+			buf_add_text(out, "| ");
+			write_spans(markdown, &reasons[i], true);
+			buf_add_text(out, " ");
+		}
 		buf_add_text(out, "|\n");
 	}
 }
 
-static void print_folded_table(struct printer *printer, const struct table *table)
-{
-	if (printer->folded_rows == 0)
-		return;
-	buf_printf(&printer->out, "\n<details>\n<summary>The next %zu</summary>\n",
-	           printer->folded_rows);
-	print_table(printer, table, printer->folded_rows);
-	buf_add_text(&printer->out, "\n</details>\n");
-}
-
 /* What goes before each kind of sentence. Those that begin with a dash are items of a list. */
 static const char *const prefixes[BLOCK_KINDS] = {
-        [BLOCK_TITLE] = "",       [BLOCK_REMARK] = "\n",    [BLOCK_LIST] = "\n",
-        [BLOCK_ASIDE] = "\n",     [BLOCK_INPUT] = "\n",     [BLOCK_WARNING] = "- ",
-        [BLOCK_SUBJECT] = "\n",   [BLOCK_PARAGRAPH] = "\n", [BLOCK_FOOTNOTE] = "\n\\~ ",
-        [BLOCK_CAUSE] = "- ",     [BLOCK_DETAIL] = "  - ",  [BLOCK_PATH] = "  - ",
-        [BLOCK_SOURCE] = "  - ",  [BLOCK_FOOTER] = "\n",    [BLOCK_MOVED] = "- ",
-        [BLOCK_HINT] = "\n",      [BLOCK_ACCEPTED] = "- ",  [BLOCK_ACCEPT_LINE] = "- ",
-        [BLOCK_VIOLATION] = "- ", [BLOCK_PASS] = "\n",      [BLOCK_FAIL] = "\nOver a limit: ",
+        [BLOCK_REMARK] = "\n",    [BLOCK_LIST] = "\n",         [BLOCK_ASIDE] = "\n",
+        [BLOCK_INPUT] = "\n",     [BLOCK_WARNING] = "- ",      [BLOCK_SUBJECT] = "\n",
+        [BLOCK_PARAGRAPH] = "\n", [BLOCK_FOOTNOTE] = "\n\\~ ", [BLOCK_CAUSE] = "- ",
+        [BLOCK_DETAIL] = "  - ",  [BLOCK_PATH] = "  - ",       [BLOCK_FOOTER] = "\n",
+        [BLOCK_MOVED] = "- ",     [BLOCK_HINT] = "\n",         [BLOCK_ACCEPTED] = "- ",
+        [BLOCK_VIOLATION] = "- ", [BLOCK_PASS] = "\n",         [BLOCK_FAIL] = "\nOver a limit: ",
 };
 
 static bool is_item(const struct block *block)
@@ -143,105 +179,73 @@ static bool is_item(const struct block *block)
 	return prefixes[block->kind] != NULL && prefixes[block->kind][0] == '-';
 }
 
-static void print_sentence(struct printer *printer, const struct block *block, const char *end)
+static void write_sentence(struct markdown *markdown, const char *prefix, const struct block *block)
 {
 	const char *emphasis = is_item(block) ? "**" : "";
-	buf_add_text(&printer->out, prefixes[block->kind]);
+	buf_add_text(&markdown->out, prefix);
 	if (block->label != NULL)
-		buf_printf(&printer->out, "%s%c%s:%s ", emphasis, block->label[0] - 'a' + 'A',
+		buf_printf(&markdown->out, "%s%c%s:%s ", emphasis, block->label[0] - 'a' + 'A',
 		           block->label + 1, emphasis);
-	block_write(&printer->out, block, 1 + 5 * printer->items, write_span, &printer->style);
-	buf_add_text(&printer->out, end);
+	write_spans(markdown, block, false);
 }
 
-static void print_section(struct printer *printer, const struct section *section)
+void markdown_line(struct markdown *markdown, const struct block *block)
+{
+	write_sentence(markdown, "\n", block);
+}
+
+/*
+ * Lines of an edit go in a fenced block, inside the edit's item. None can close the fence, as each
+ * begins with + or - and has its line breaks escaped.
+ */
+static void write_source(struct markdown *markdown, const struct section *section, size_t at)
+{
+	struct buf *out = &markdown->out;
+	const struct block *block = &section->blocks.at[at];
+	struct str line = block->spans.at[0].text;
+	struct str head = str_head(str_head_columns(line, SOURCE_COLUMNS), markdown->text_bytes);
+	buf_add_text(out, block[-1].kind != BLOCK_SOURCE ? "  ```diff\n  " : "  ");
+	escape_text(out, head);
+	buf_add_text(out, head.len < line.len ? "..\n" : "\n");
+	if (at + 1 == section->blocks.len || block[1].kind != BLOCK_SOURCE)
+		buf_add_text(out, "  ```\n");
+}
+
+void markdown_section(struct markdown *markdown, const struct section *section, size_t most_items)
 {
 	size_t items = 0;
+	most_items = most_items < markdown->items ? most_items : markdown->items;
 	for (size_t i = 0; i < section->blocks.len; i++) {
 		const struct block *block = &section->blocks.at[i];
-		buf_add_text(&printer->out, i == 0 && is_item(block) ? "\n" : "");
+		buf_add_text(&markdown->out, i == 0 && is_item(block) ? "\n" : "");
 		items += is_item(block);
-		if (items > printer->items || (block->kind == BLOCK_PASS && printer->items == 0))
+		if (items > most_items || (block->kind == BLOCK_PASS && most_items == 0))
 			continue;
-		if (block->kind == BLOCK_TABLE)
-			print_table(printer, &block->table, block->table.lines.len);
-		else if (block->kind == BLOCK_FOLDED_TABLE)
-			print_folded_table(printer, &block->table);
-		else
-			print_sentence(printer, block,
-			               block->kind == BLOCK_INPUT && i == 0 ? "<br>" : "\n");
+		if (block->kind == BLOCK_TABLE) {
+			markdown_table(markdown, &block->table, NULL);
+		} else if (block->kind == BLOCK_SOURCE) {
+			write_source(markdown, section, i);
+		} else {
+			write_sentence(markdown, prefixes[block->kind], block);
+			buf_add_text(&markdown->out,
+			             block->kind == BLOCK_INPUT && i == 0 ? "<br>" : "\n");
+		}
 	}
-	size_t left_out = section->omitted + (items > printer->items ? items - printer->items : 0);
+	size_t left_out = section->omitted + (items > most_items ? items - most_items : 0);
 	if (left_out > 0)
-		buf_printf(&printer->out, "- and %s more\n", count_text((int64_t)left_out).text);
+		buf_printf(&markdown->out, "- and %s more\n", count_text((int64_t)left_out).text);
 }
 
-static void print_document(struct printer *printer, const struct document *document)
+void markdown_heading(struct markdown *markdown, const struct document *document)
 {
-	static const enum section_name order[SECTIONS] = {
-	        SECTION_TITLE,   SECTION_VERDICT, SECTION_ADVICE, SECTION_ACCEPT, SECTION_WARNINGS,
-	        SECTION_SUMMARY, SECTION_CAUSES,  SECTION_ROWS,   SECTION_INPUTS};
-	struct buf *out = &printer->out;
-	buf_set(out, document->benchmark.len > 0 ? STR("\n#### ") : STR("### "));
+	struct buf *out = &markdown->out;
+	buf_add_text(out, document->benchmark.len > 0 ? "\n#### " : "### ");
 	if (document->outcome != NULL)
 		buf_printf(out, "%s: ", document->outcome);
 	if (document->benchmark.len > 0) {
-		write_span(out, (struct span){SPAN_TEXT, document->benchmark}, &printer->style);
+		write_name(markdown, document->benchmark, false);
 		buf_add_text(out, " ");
 	}
-	for (size_t i = 0; i < SECTIONS; i++)
-		print_section(printer, &document->sections[order[i]]);
+	write_spans(markdown, document->sections[SECTION_TITLE].blocks.at, false);
+	buf_add_text(out, "\n");
 }
-
-static void print_within(struct buf *out, struct document document, size_t folded_rows,
-                         size_t budget)
-{
-	/* More than these could never fit. */
-	enum {
-		MOST_ROWS = 2000 - OPEN_ROWS,
-		NAME_COLUMNS = 4096
-	};
-	struct printer printer = {.out.arena = document.arena,
-	                          .folded_rows = folded_rows < MOST_ROWS ? folded_rows : MOST_ROWS,
-	                          .items = LISTED_ITEMS,
-	                          .style.width = NAME_COLUMNS};
-	do
-		print_document(&printer, &document);
-	while (printer.out.len > budget && shrink(&printer, budget));
-	buf_add(out, buf_str(&printer.out));
-	arena_free(document.arena);
-}
-
-static size_t beyond(size_t count, size_t open)
-{
-	return count > open ? count - open : 0;
-}
-
-static void write_pair(struct buf *out, const struct report *report, const struct style *style)
-{
-	(void)style;
-	print_within(out, document_of_pair(&(struct arena){0}, report, OPEN_ROWS),
-	             beyond(report->view.rows.len, OPEN_ROWS),
-	             report->benchmark.len > 0 ? SECTION_BYTES : COMMENT_BYTES);
-}
-
-static void write_suite(struct buf *head, struct buf *tail, const struct suite *suite,
-                        const struct style *style)
-{
-	(void)style;
-	print_within(head, document_of_suite(&(struct arena){0}, suite, OPEN_BENCHMARKS),
-	             beyond(suite->benchmarks.len, OPEN_BENCHMARKS), SUITE_HEAD_BYTES);
-	if (suite->undetailed_failures > 0)
-		buf_printf(tail,
-		           "\nThere is no room here for the functions of %zu more that are over a "
-		           "limit.\n",
-		           suite->undetailed_failures);
-}
-
-const struct format format_markdown = {
-        .is_for_people = true,
-        .section_budget = COMMENT_BYTES - SUITE_HEAD_BYTES,
-        .section_separator = "",
-        .pair = write_pair,
-        .suite = write_suite,
-};

@@ -108,16 +108,34 @@ static void add_parts(struct writer *writer, const struct priced_edit *edit)
 		say(writer, "; other %s", delta_text(rest).text);
 }
 
+struct edit_place place_of_edit(const struct patch *patch, const struct priced_edit *edit)
+{
+	const struct patch_file *file = &patch->files.at[patch->edits.at[edit->first_edit].file];
+	return (struct edit_place){.file = edit->file,
+	                           .line = edit->line,
+	                           .last_line = edit->last_line,
+	                           .is_gone = file->paths[CAND].len == 0};
+}
+
+void say_place(struct writer *writer, struct edit_place place)
+{
+	struct buf text = {.arena = writer->document.arena};
+	buf_set(&text, place.file);
+	buf_printf(&text, ":%u", (unsigned)place.line);
+	if (place.last_line > place.line)
+		buf_printf(&text, "-%u", (unsigned)place.last_line);
+	struct span span = {.kind = SPAN_TEXT,
+	                    .text = buf_str(&text),
+	                    .file = place.is_gone ? STR("") : place.file,
+	                    .line = place.line};
+	VEC_PUSH(writer->document.arena, writer->block->spans, span);
+}
+
 static void add_edit(struct writer *writer, const struct patch *patch,
                      const struct priced_edit *edit, size_t room)
 {
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "edit");
-	struct buf place = {.arena = writer->document.arena};
-	buf_set(&place, edit->file);
-	buf_printf(&place, ":%u", (unsigned)edit->line);
-	if (edit->last_line > edit->line)
-		buf_printf(&place, "-%u", (unsigned)edit->last_line);
-	say_span(writer, SPAN_TEXT, buf_str(&place));
+	say_place(writer, place_of_edit(patch, edit));
 	say(writer, " %s", delta_text(edit->delta).text);
 	if (edit->function != NULL) {
 		say(writer, ", in ");
@@ -145,8 +163,26 @@ static void add_origins(struct writer *writer, const struct prices *prices)
 	}
 }
 
-void say_edits(struct writer *writer, const struct patch *patch, const struct prices *prices)
+bool report_blames_edits(const struct report *report)
 {
+	return report->diff.options->patch != NULL && report->diff.lines.fits &&
+	       !spread_is_noise(report->diff.compared->spread);
+}
+
+static void add_noise_hint(struct writer *writer, const struct diff *diff)
+{
+	int64_t delta = diff->compared->total.delta;
+	if (delta == 0 || delta == UNKNOWN || diff->other_runs.len > 0)
+		return;
+	say_begin(writer, SECTION_CAUSES, BLOCK_FOOTER, NULL);
+	say(writer, "So this is noise, or comes from outside the patch; --runs 5 (or --vs) "
+	            "measures noise.");
+}
+
+void say_edits(struct writer *writer, const struct report *report)
+{
+	const struct patch *patch = report->diff.options->patch;
+	const struct prices *prices = &report->prices;
 	size_t count = prices->edits.len;
 	int64_t unshown = 0;
 	for (size_t i = 0; i < count; i++) {
@@ -177,4 +213,6 @@ void say_edits(struct writer *writer, const struct patch *patch, const struct pr
 	if (!prices->leaves_much && prices->unexplained != 0)
 		say(writer, "; %s is unexplained", delta_text(prices->unexplained).text);
 	say(writer, ".");
+	if (patch->edits.len == 0)
+		add_noise_hint(writer, &report->diff);
 }

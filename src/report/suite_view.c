@@ -92,6 +92,7 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	benchmark.has_limits = verdict->terms.limits.len > 0;
 	benchmark.is_report_only = verdict->terms.is_report_only;
 	benchmark.accepted = verdict->accepted.len;
+	benchmark.culprit = culprit_of(arena, report);
 	benchmark.first_violation = copy_of_first(arena, &verdict->violations);
 	benchmark.first_accepted = copy_of_first(arena, &verdict->accepted);
 	for (size_t i = 0; i < verdict->accept_lines.len; i++)

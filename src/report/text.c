@@ -68,8 +68,20 @@ static void add_words(struct buf *line, const struct block *block, const struct 
 	};
 	if (block->label != NULL)
 		buf_printf(line, "%s: ", block->label);
-	block_write(line, block, block->kind == BLOCK_ASIDE ? ITEMS_OF_AN_ASIDE : SIZE_MAX,
-	            write_span, style);
+	size_t most_items = block->kind == BLOCK_ASIDE ? ITEMS_OF_AN_ASIDE : SIZE_MAX;
+	size_t items = 0;
+	for (size_t i = 0; i < block->spans.len; i++) {
+		struct span span = block->spans.at[i];
+		if (span.kind == SPAN_ITEM && ++items > most_items)
+			continue;
+		buf_add_text(line, span.kind == SPAN_ITEM && items > 1 ? ", " : "");
+		if (span.kind == SPAN_WORDS)
+			buf_add(line, span.text);
+		else
+			write_span(line, span, style);
+	}
+	if (items > most_items)
+		buf_printf(line, " and %zu more", items - most_items);
 }
 
 /* `line` holds what goes before the first block. */
@@ -102,7 +114,8 @@ static void print_body(struct buf *out, const struct document *document, const s
 	if (document->benchmark.len > 0) {
 		buf_add_byte(out, '\n');
 		buf_add_text(&line, "== ");
-		write_span(&line, (struct span){SPAN_TEXT, document->benchmark}, style);
+		write_span(&line, (struct span){.kind = SPAN_TEXT, .text = document->benchmark},
+		           style);
 		buf_add_text(&line, "  ");
 	}
 	for (size_t s = 0; s < LENGTH(order); s++)

@@ -12,7 +12,8 @@ void say_begin(struct writer *writer, enum section_name name, enum block_kind ki
 
 void say_span(struct writer *writer, enum span_kind kind, struct str text)
 {
-	VEC_PUSH(writer->document.arena, writer->block->spans, (struct span){kind, text});
+	VEC_PUSH(writer->document.arena, writer->block->spans,
+	         (struct span){.kind = kind, .text = text});
 }
 
 void say(struct writer *writer, const char *format, ...)
@@ -52,23 +53,4 @@ void say_delta(struct writer *writer, struct sums sums)
 	say(writer, "%s", delta_text(sums.delta).text);
 	if (sums.delta != 0 && count_percent(sums.delta, sums.cost[BASE], &percent))
 		say(writer, " (%s)", percent_text(percent).text);
-}
-
-void block_write(struct buf *out, const struct block *block, size_t most_items,
-                 void (*write)(struct buf *out, struct span span, const struct style *style),
-                 const struct style *style)
-{
-	size_t items = 0;
-	for (size_t i = 0; i < block->spans.len; i++) {
-		struct span span = block->spans.at[i];
-		if (span.kind == SPAN_ITEM && ++items > most_items)
-			continue;
-		buf_add_text(out, span.kind == SPAN_ITEM && items > 1 ? ", " : "");
-		if (span.kind == SPAN_WORDS)
-			buf_add(out, span.text);
-		else
-			write(out, span, style);
-	}
-	if (items > most_items)
-		buf_printf(out, " and %zu more", items - most_items);
 }

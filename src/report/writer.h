@@ -27,6 +27,9 @@ void say_verdict(struct writer *writer, const struct report *report);
 void say_suite_verdict(struct writer *writer, const struct suite *suite);
 
 /* say_edits.c */
-void say_edits(struct writer *writer, const struct patch *patch, const struct prices *prices);
+bool report_blames_edits(const struct report *report); /* as against causes */
+struct edit_place place_of_edit(const struct patch *patch, const struct priced_edit *edit);
+void say_place(struct writer *writer, struct edit_place place);
+void say_edits(struct writer *writer, const struct report *report);
 
 #endif

@@ -53,7 +53,7 @@ for side in 1 2; do
 	}' >huge$side
 done
 for kind in long huge; do
-	failing reports ${kind}1 ${kind}2 -fmarkdown -n0 --fail-function-above 0 &&
+	failing reports ${kind}1 ${kind}2 -fmarkdown -n0 --width 0 --fail-function-above 0 &&
 		[ "$(wc -c <out)" -lt 60000 ] && [ "$(wc -c <out)" -gt 20000 ] && grep -q '\*\*total\*\*' out
 	verdict "$kind names fit a comment"
 done
