@@ -78,6 +78,12 @@ struct style terminal_style(const struct options *options);
 /* "-" is standard input. With NO_SIDE, the one input holds the whole pair. */
 enum read_result input_read(struct reader *reader, const char *path, enum side side);
 
+/* Several raw files of one run, as one side. */
+enum read_result input_read_sum(struct reader *reader, const text_list *paths, enum side side);
+
+/* All zero if the file cannot be opened. */
+struct origin input_read_origin(const char *path);
+
 /* Reads the patch, if there is one, into options->diff. It lives in the diag's arena. */
 bool input_read_patch(struct options *options, struct diag *diag);
 

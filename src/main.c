@@ -35,11 +35,13 @@ static enum status compare(struct options *options, struct diag *diag)
 	for (enum side side = BASE; side < SIDES; side++)
 		for (size_t i = 0; i < options->operands[side].len; i++) {
 			const char *path = options->operands[side].at[i];
-			*(input_is_directory(path) ? &directory : &file) = path;
+			if (input_is_directory(path))
+				directory = path;
+			else if (side == CAND || strcmp(path, "-") == 0 || access(path, F_OK) == 0)
+				file = path; /* a base that is missing may be a suite's first run */
 		}
-	if (directory != NULL && (file != NULL || options->operands[CAND].len == 0)) {
-		fail(diag, "%s is a directory, so %s must be one too", directory,
-		     file != NULL ? file : "there must be a second, which");
+	if (directory != NULL && file != NULL) {
+		fail(diag, "%s is a directory, so %s must be one too", directory, file);
 		return STATUS_ERROR;
 	}
 	if (!input_read_patch(options, diag))
@@ -83,8 +85,21 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 	return status;
 }
 
+static bool is_one_directory(const struct options *options)
+{
+	const text_list *operands = options->operands;
+	return options->record.commands.len == 0 && operands[BASE].len == 1 &&
+	       operands[CAND].len == 0 && input_is_directory(operands[BASE].at[0]);
+}
+
 static enum status run(struct options *options, struct diag *diag)
 {
+	if (options->action == ACTION_COMPARE && options->baseline != NULL &&
+	    !is_one_directory(options)) {
+		fail(diag,
+		     "--baseline is for a single directory, which holds the earlier results too");
+		return STATUS_ERROR;
+	}
 	if (options->action == ACTION_COMPARE && !input_read_policy(options, diag))
 		return STATUS_ERROR;
 	if (options->action == ACTION_COMPARE && options->record.commands.len > 0)

@@ -1,11 +1,14 @@
 /*
  * What a name in a suite says of its file. Content decides what is read; the name only decides
- * whether a file that is no profile is a benchmark gone wrong, or something kept beside them.
+ * what the file pairs with, and whether one that is no profile is a benchmark gone wrong, or
+ * something kept beside them.
  */
 #include "suite.h"
 
 #include <fcntl.h>
 #include <unistd.h>
+
+#include "count.h"
 
 static bool is_listed(struct str word, const char *list)
 {
@@ -79,11 +82,89 @@ bool is_named_like_a_profile(const struct file *file)
 	        (str_starts(name, "callgrind.") || str_starts(name, "cachegrind.")));
 }
 
-/* NAME-01, or NAME.2-01 for a later dump. */
-bool is_thread_of(struct str name, struct str main_name)
+struct str without_process_id(struct arena *arena, struct str path, int64_t *pid)
 {
-	struct str rest = str_skip(name, main_name.len);
-	if (str_eat(&rest, "."))
-		rest = str_skip(rest, str_span(rest, is_digit));
-	return str_eat(&rest, "-") && rest.len >= 2 && str_span(rest, is_digit) == rest.len;
+	static const char *const marks[] = {"callgrind.out.", "cachegrind.out."};
+	struct str name = str_basename(path);
+	for (size_t i = 0; i < LENGTH(marks); i++) {
+		size_t at = str_find(name, marks[i]);
+		if (at == NOT_FOUND)
+			continue;
+		at += path.len - name.len + strlen(marks[i]);
+		size_t digits = str_span(str_skip(path, at), is_digit);
+		if (digits == 0 || is_identifier(str_at(path, at + digits)))
+			continue;
+		if (pid != NULL && count_parse(str_slice(path, at, at + digits), pid) != COUNT_OK)
+			*pid = INT64_MAX;
+		struct buf shorter = {.arena = arena};
+		buf_add(&shorter, str_head(path, at - 1));
+		buf_add(&shorter, str_skip(path, at + digits));
+		return buf_str(&shorter);
+	}
+	return path;
+}
+
+struct str without_gz(struct str path)
+{
+	struct str name = str_basename(path);
+	return name.len > 3 && str_ends(name, ".gz") ? str_head(path, path.len - 3) : path;
+}
+
+struct str earlier_ending(struct str path)
+{
+	struct str name = str_basename(path);
+	size_t at = str_find(name, ".base@");
+	return at != NOT_FOUND ? str_skip(name, at)
+	                       : str_tail(name, str_ends(name, ".old") ? 4 : 0);
+}
+
+/* Takes the mark and a positive number off the end of the path, or returns 0. */
+static int64_t cut_number(struct str *path, const char *mark, size_t least_digits)
+{
+	size_t digits = str_span_back(*path, is_digit);
+	struct str rest = str_head(*path, path->len - digits);
+	int64_t number = 0;
+	if (digits < least_digits || !str_chop(&rest, mark) ||
+	    count_parse(str_tail(*path, digits), &number) != COUNT_OK || number == 0)
+		return 0;
+	*path = rest;
+	return number;
+}
+
+/* TOOL.NAME[.PID][.tTHREAD][.pDUMP].out */
+static bool read_gungraun_name(struct arena *arena, struct str path, struct numbered_name *name)
+{
+	struct str file = str_basename(path);
+	struct str directory = str_head(path, path.len - file.len);
+	if (!(str_eat(&file, "callgrind.") || str_eat(&file, "cachegrind.")) ||
+	    str_starts(file, "out.") || !str_chop(&file, ".out"))
+		return false;
+	struct buf stem = {.arena = arena};
+	buf_add(&stem, str_head(path, (size_t)(file.ptr - path.ptr)));
+	str_chop(&directory, "/");
+	name->is_gungrauns = true;
+	name->dump = cut_number(&file, ".p", 1);
+	name->thread = cut_number(&file, ".t", 1);
+	if (!str_equal(file, str_basename(directory)))
+		name->pid = cut_number(&file, ".", 1);
+	name->is_in_own_directory = str_equal(file, str_basename(directory));
+	buf_add(&stem, file);
+	buf_add_text(&stem, ".out");
+	name->stem = name->process = buf_str(&stem);
+	return true;
+}
+
+/* Valgrind's is NAME[.DUMP][-THREAD], where NAME may hold a process id. */
+struct numbered_name numbered_name_of(struct arena *arena, struct str path)
+{
+	struct numbered_name name = {0};
+	path = without_gz(path);
+	if (read_gungraun_name(arena, path, &name))
+		return name;
+	name.stem = without_process_id(arena, path, &name.pid);
+	size_t length = name.stem.len;
+	name.thread = cut_number(&name.stem, "-", 2);
+	name.dump = cut_number(&name.stem, ".", 1);
+	name.process = str_head(path, path.len - (length - name.stem.len));
+	return name;
 }

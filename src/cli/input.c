@@ -46,6 +46,30 @@ enum read_result input_read(struct reader *reader, const char *path, enum side s
 	return result;
 }
 
+enum read_result input_read_sum(struct reader *reader, const text_list *paths, enum side side)
+{
+	struct sum sum;
+	sum_start(&sum, reader, paths->at[0]);
+	for (size_t i = 0; i < paths->len && !reader->diag->failed; i++) {
+		struct input input = {.progress = progress_add};
+		if (!input_open(&input, paths->at[i], reader->diag))
+			break;
+		sum_add(&sum, &input);
+		input_close(&input, paths->at[i]);
+	}
+	return sum_finish(&sum, side);
+}
+
+struct origin input_read_origin(const char *path)
+{
+	struct input input = {.fd = open(path, O_RDONLY | O_CLOEXEC), .path = path};
+	if (input.fd < 0)
+		return (struct origin){0};
+	struct origin origin = read_origin(&input);
+	close(input.fd);
+	return origin;
+}
+
 bool input_read_patch(struct options *options, struct diag *diag)
 {
 	struct input input = {0};

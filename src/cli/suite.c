@@ -1,5 +1,5 @@
 /*
- * Compares two directories. Each pair of files is a job, and one worker for each processor takes
+ * Compares two directories. Each benchmark is a job, and one worker for each processor takes
  * jobs in order, each in an arena of its own. What a job leaves for the summary is gathered once
  * all are done, in the order of the names, so the report does not depend on which ended first.
  */
@@ -8,12 +8,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "cli.h"
-
 struct job {
-	struct str name;
-	const struct file **runs[SIDES]; /* by operand; NULL where it lacks the file */
-	const struct file *files[SIDES]; /* the first of those; one may be NULL */
+	struct file_pair files;
 	enum read_result results[SIDES];
 	struct diag diag;      /* its error and warnings */
 	struct str why_unread; /* if it holds no profile */
@@ -23,6 +19,7 @@ struct job {
 struct run {
 	const struct options *options;
 	struct style style;
+	struct pairing pairing;
 	VEC(struct job) jobs;
 
 	pthread_mutex_t lock; /* guards all that follows, and the diag's arena */
@@ -34,42 +31,14 @@ struct run {
 	bool *only_matched;
 };
 
-static int compare_jobs(const void *left, const void *right)
-{
-	return str_compare(((const struct job *)left)->name, ((const struct job *)right)->name);
-}
-
-static void add_file(struct run *run, struct names *names, const struct file *file, enum side side,
-                     size_t index)
-{
-	struct arena *arena = run->diag->arena;
-	name_id id = names_add(names, file->name);
-	if (id >= run->jobs.len) {
-		struct job job = {.name = file->name, .diag.arena = arena};
-		for (enum side each = BASE; each < SIDES; each++)
-			job.runs[each] =
-			        NEW(arena, const struct file *, run->options->operands[each].len);
-		VEC_PUSH(arena, run->jobs, job);
-	}
-	struct job *job = &run->jobs.at[id];
-	job->runs[side][index] = file;
-	job->files[side] = job->files[side] != NULL ? job->files[side] : file;
-}
-
 static bool list_jobs(struct run *run)
 {
-	struct names names = {.arena = run->diag->arena};
-	for (enum side side = BASE; side < SIDES; side++) {
-		const text_list *roots = &run->options->operands[side];
-		for (size_t index = 0; index < roots->len; index++) {
-			file_list files = {0};
-			if (!walk_directory(roots->at[index], &files, run->diag))
-				return false;
-			for (size_t i = 0; i < files.len; i++)
-				add_file(run, &names, &files.at[i], side, index);
-		}
-	}
-	sort(run->jobs.at, run->jobs.len, sizeof *run->jobs.at, compare_jobs);
+	if (!pair_files(run->options, &run->pairing, run->diag))
+		return false;
+	struct arena *arena = run->diag->arena;
+	for (size_t i = 0; i < run->pairing.pairs.len; i++)
+		VEC_PUSH(arena, run->jobs,
+		         (struct job){.files = run->pairing.pairs.at[i], .diag.arena = arena});
 	return true;
 }
 
@@ -85,36 +54,43 @@ static bool has_a_profile(const struct job *job)
 
 static bool is_paired(const struct job *job)
 {
-	return job->files[BASE] != NULL && job->files[CAND] != NULL;
+	return job->files.first[BASE] != NULL && job->files.first[CAND] != NULL;
 }
 
-static enum read_result read_file(struct reader *reader, const struct file *file, enum side side)
+static enum read_result read_files(struct reader *reader, const file_list *files, enum side side)
 {
-	if (file != NULL && file->is_regular)
-		return input_read(reader, file->path, side);
-	if (file != NULL)
+	text_list paths = {0};
+	for (size_t i = 0; i < files->len; i++) {
+		const struct file *file = &files->at[i];
+		VEC_PUSH(reader->arena, paths, file->path);
+		if (file->is_regular)
+			continue;
 		fail(reader->diag, "%s: %s", file->path,
 		     access(file->path, F_OK) == 0 ? "not a regular file"
 		                                   : "a link that leads nowhere");
-	return READ_NO_PROFILE;
+		return files->len > 1 ? READ_BROKEN : READ_NO_PROFILE;
+	}
+	if (paths.len > 1)
+		return input_read_sum(reader, &paths, side);
+	return paths.len == 1 ? input_read(reader, paths.at[0], side) : READ_NO_PROFILE;
 }
 
 /* A file that is a profile in one run must be one in all of that side's. */
 static enum read_result read_runs(const struct options *options, struct reader *reader,
                                   const struct job *job, enum side side)
 {
-	if (!options->has_runs || job->files[side] == NULL)
-		return read_file(reader, job->files[side], side);
+	if (!options->has_runs || job->files.first[side] == NULL)
+		return read_files(reader, &job->files.runs[side][0], side);
 	enum read_result failure = READ_OK;
 	bool has_profile = false;
-	for (size_t index = 0; index < options->operands[side].len; index++) {
+	for (size_t index = 0; index < roots_of(options, side)->len; index++) {
 		struct diag *diag = reader->diag;
 		struct diag own = {.arena = diag->arena};
 		reader->diag = &own;
-		enum read_result result = read_file(reader, job->runs[side][index], side);
+		enum read_result result = read_files(reader, &job->files.runs[side][index], side);
 		reader->diag = diag;
-		if (job->runs[side][index] == NULL)
-			fail(&own, "the run %s lacks it", options->operands[side].at[index]);
+		if (job->files.runs[side][index].len == 0)
+			fail(&own, "the run %s lacks it", roots_of(options, side)->at[index]);
 		diag_append(diag, &own, STR(""));
 		has_profile |= is_profile(result);
 		failure = failure != READ_OK ? failure : result;
@@ -155,11 +131,11 @@ static void do_job(struct run *run, struct job *job)
 	struct report report;
 	struct buf section = {.arena = &arena};
 	bool has_report = is_paired(job) && !diag.failed &&
-	                  analyse(run->options, reader.pair, job->name, &diag, &report);
+	                  analyse(run->options, reader.pair, job->files.name, &diag, &report);
 	if (has_report)
 		run->options->format->pair(&section, &report, &run->style);
 	struct buf prefix = {.arena = &arena};
-	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->name));
+	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->files.name));
 
 	pthread_mutex_lock(&run->lock);
 	if (has_report)
@@ -189,7 +165,7 @@ static void *work(void *argument)
 
 static const struct file *any_file(const struct job *job)
 {
-	return job->files[job->files[BASE] != NULL ? BASE : CAND];
+	return job->files.first[job->files.first[BASE] != NULL ? BASE : CAND];
 }
 
 /* Logs and notes may have namesakes, as nothing depends on how they pair. */
@@ -197,36 +173,27 @@ static void check_namesakes(struct run *run, const struct job *job)
 {
 	const struct file *file = any_file(job);
 	if (!is_paired(job) && file->namesake != NULL && has_a_profile(job))
-		fail(run->diag,
-		     "%s and %s differ only in a process id or '.gz', so it is ambiguous which to "
-		     "pair; remove one, or name each with --callgrind-out-file",
-		     file->path, file->namesake);
+		fail_for_namesakes(file->path, file->namesake, run->diag);
 }
 
-/* With --separate-threads, Callgrind leaves its main file empty. The threads' sort just after it.
- */
-static bool is_left_empty_for_threads(const struct run *run, const struct job *job)
+static bool is_left_empty(const struct job *job)
 {
 	for (enum side side = BASE; side < SIDES; side++)
-		if (job->files[side] != NULL && job->results[side] != READ_EMPTY)
+		if (job->files.first[side] != NULL && !job->files.first[side]->is_left_empty)
 			return false;
-	const struct job *end = run->jobs.at + run->jobs.len;
-	for (const struct job *next = job + 1;
-	     next < end && str_equal(str_head(next->name, job->name.len), job->name); next++)
-		if (has_a_profile(next) && is_thread_of(next->name, job->name))
-			return true;
-	return false;
+	return true;
 }
 
 static void skip(struct run *run, const struct job *job)
 {
 	const enum read_result *results = job->results;
-	VEC_PUSH(run->diag->arena, run->suite.skipped, job->name);
+	VEC_PUSH(run->diag->arena, run->suite.skipped, job->files.name);
 	/* A benchmark that always dies before its dump would otherwise never be missed. */
-	if (is_named_like_a_profile(any_file(job)) && !is_left_empty_for_threads(run, job))
+	if (is_named_like_a_profile(any_file(job)) && !is_left_empty(job))
 		warning_add(run->diag, WARN_BENCHMARK_SKIPPED,
 		            "%.*s is named like a profile, but cannot be read (%.*s)",
-		            STR_ARG(job->name), (int)job->why_unread.len, job->why_unread.ptr);
+		            STR_ARG(job->files.name), (int)job->why_unread.len,
+		            job->why_unread.ptr);
 	else if (results[BASE] == READ_COMPRESSED || results[CAND] == READ_COMPRESSED)
 		warning_add(run->diag, WARN_COMPRESSED_SKIPPED,
 		            "%s is compressed, and was skipped; unpack it if it is a profile",
@@ -247,8 +214,37 @@ static void add_unpaired(struct run *run, struct str name, enum side side)
 		buf_printf(&advice, "; if that is meant, give --accept the line '%s'",
 		           acceptance_line(arena, name, STR("removed")).ptr);
 	warning_add(run->diag, WARN_BENCHMARK_REMOVED, "the benchmark %.*s is missing from %s%.*s",
-	            STR_ARG(name), run->options->operands[CAND].at[0], (int)advice.len,
+	            STR_ARG(name), roots_of(run->options, CAND)->at[0], (int)advice.len,
 	            advice.len > 0 ? buf_str(&advice).ptr : "");
+}
+
+/* A file that was meant to be a profile counts, so that a damaged base is no first run. */
+static bool has_results(const struct run *run, enum side side)
+{
+	for (size_t i = 0; i < run->jobs.len; i++) {
+		const struct job *job = &run->jobs.at[i];
+		const struct file *file = job->files.first[side];
+		if (file != NULL &&
+		    (is_profile(job->results[side]) || job->results[side] == READ_COMPRESSED ||
+		     is_named_like_a_profile(file)))
+			return true;
+	}
+	return false;
+}
+
+static bool fail_for_no_pair(struct run *run)
+{
+	const struct options *options = run->options;
+	if (!has_results(run, BASE) && run->suite.added.len > 0)
+		return fail_for_no_base(options, &run->pairing, run->diag);
+	if (options->operands[CAND].len == 0)
+		return fail(
+		        run->diag,
+		        "nothing to compare: %s holds no new profile with an earlier one beside it",
+		        options->operands[BASE].at[0]);
+	return fail(run->diag,
+	            "nothing to compare: %s and %s have no profile at the same relative path",
+	            options->operands[BASE].at[0], options->operands[CAND].at[0]);
 }
 
 static bool do_jobs(struct run *run)
@@ -266,12 +262,10 @@ static bool do_jobs(struct run *run)
 		if (!has_a_profile(job))
 			skip(run, job);
 		else if (!is_paired(job))
-			add_unpaired(run, job->name, job->files[BASE] != NULL ? BASE : CAND);
+			add_unpaired(run, job->files.name,
+			             job->files.first[BASE] != NULL ? BASE : CAND);
 	}
-	return run->suite.benchmarks.len > 0 ||
-	       fail(run->diag,
-	            "nothing to compare: %s and %s have no profile at the same relative path",
-	            run->options->operands[BASE].at[0], run->options->operands[CAND].at[0]);
+	return run->suite.benchmarks.len > 0 || fail_for_no_pair(run);
 }
 
 static bool write_report(struct run *run)

@@ -1,4 +1,4 @@
-/* Lists the files below a directory, under the names by which two suites are paired. */
+/* Lists the files below a directory, following each link once. */
 #include "suite.h"
 
 #include <dirent.h>
@@ -24,32 +24,6 @@ struct walker {
 	struct tuples seen;
 };
 
-static struct str without_process_id(struct arena *arena, struct str path)
-{
-	static const char *const marks[] = {"callgrind.out.", "cachegrind.out."};
-	struct str name = str_basename(path);
-	for (size_t i = 0; i < LENGTH(marks); i++) {
-		size_t at = str_find(name, marks[i]);
-		if (at == NOT_FOUND)
-			continue;
-		at += path.len - name.len + strlen(marks[i]);
-		size_t digits = str_span(str_skip(path, at), is_digit);
-		if (digits == 0 || is_identifier(str_at(path, at + digits)))
-			continue;
-		struct buf shorter = {.arena = arena};
-		buf_add(&shorter, str_head(path, at - 1));
-		buf_add(&shorter, str_skip(path, at + digits));
-		return buf_str(&shorter);
-	}
-	return path;
-}
-
-static struct str without_gz(struct str path)
-{
-	struct str name = str_basename(path);
-	return name.len > 3 && str_ends(name, ".gz") ? str_head(path, path.len - 3) : path;
-}
-
 static bool add_path(struct walker *walker, const char *path, size_t depth)
 {
 	struct arena *arena = walker->diag->arena;
@@ -65,10 +39,10 @@ static bool add_path(struct walker *walker, const char *path, size_t depth)
 		       fail(walker->diag, "%s: deeper than the limit of %d directories", path,
 		            MAX_DIRECTORY_DEPTH);
 	}
-	struct str name =
-	        without_process_id(arena, without_gz(str_from(path + walker->root_length)));
 	VEC_PUSH(arena, *walker->files,
-	         (struct file){name, path, NULL, exists && S_ISREG(status.st_mode)});
+	         (struct file){.relative = str_from(path + walker->root_length),
+	                       .path = path,
+	                       .is_regular = exists && S_ISREG(status.st_mode)});
 	return true;
 }
 
@@ -117,34 +91,6 @@ static int compare_directories(const void *left, const void *right)
 	              ((const struct directory *)right)->path);
 }
 
-static int compare_files(const void *left, const void *right)
-{
-	const struct file *a = left;
-	const struct file *b = right;
-	int order = str_compare(a->name, b->name);
-	return order != 0 ? order : strcmp(a->path, b->path);
-}
-
-/* Files that share a name get their process ids back, and then, if that is not enough, ".gz". */
-static void tell_namesakes_apart(file_list *files, size_t root_length)
-{
-	sort(files->at, files->len, sizeof *files->at, compare_files);
-	for (int round = 0; round < 2; round++) {
-		for (size_t first = 0, end = 0; first < files->len; first = end) {
-			while (end < files->len &&
-			       str_equal(files->at[first].name, files->at[end].name))
-				end++;
-			for (size_t i = first; end - first > 1 && i < end; i++) {
-				struct file *file = &files->at[i];
-				struct str whole = str_from(file->path + root_length);
-				file->name = round == 0 ? without_gz(whole) : whole;
-				file->namesake = files->at[i == first ? i + 1 : first].path;
-			}
-		}
-		sort(files->at, files->len, sizeof *files->at, compare_files);
-	}
-}
-
 bool walk_directory(const char *root, file_list *files, struct diag *diag)
 {
 	struct walker walker = {diag, strlen(root) + !str_ends(str_from(root), "/"), files,
@@ -162,6 +108,5 @@ bool walk_directory(const char *root, file_list *files, struct diag *diag)
 					return false;
 		}
 	}
-	tell_namesakes_apart(files, walker.root_length);
 	return true;
 }

@@ -25,6 +25,11 @@ struct input_format {
 bool callgrind_sniff(struct str preview);
 bool callgrind_read(struct reader *reader, struct text *text, struct found *found);
 
+/* The same in steps, for a run in several files. `path` is what to call them all. */
+struct raw *callgrind_start(struct reader *reader, struct arena *scratch, const char *path);
+bool callgrind_add(struct raw *raw, struct text *text);
+struct profile callgrind_finish(struct raw *raw, const char *path);
+
 bool listing_sniff(struct str preview);
 bool listing_read(struct reader *reader, struct text *text, struct found *found);
 

@@ -158,6 +158,42 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 	return READ_OK;
 }
 
+void sum_start(struct sum *sum, struct reader *reader, const char *first_path)
+{
+	*sum = (struct sum){.reader = reader, .first_path = first_path};
+	sum->raw = callgrind_start(reader, &sum->scratch, first_path);
+}
+
+void sum_add(struct sum *sum, const struct input *input)
+{
+	struct diag *diag = sum->reader->diag;
+	struct arena buffers = {0};
+	struct text text;
+	text_open(&text, &buffers, input, diag);
+	if (text.stream.content != CONTENT_TEXT)
+		refuse_content(diag, &text, input->path);
+	else if (!callgrind_sniff(buf_str(&text.preview)))
+		fail(diag, "%s: named like a part of a run, but not a raw profile", input->path);
+	else if (!diag->failed)
+		callgrind_add(sum->raw, &text);
+	stream_finish(&text.stream);
+	arena_free(&buffers);
+	sum->files++;
+}
+
+enum read_result sum_finish(struct sum *sum, enum side side)
+{
+	struct reader *reader = sum->reader;
+	struct buf path = {.arena = reader->arena};
+	buf_printf(&path, "%s (and %zu more)", sum->first_path, sum->files - 1);
+	struct profile profile = callgrind_finish(sum->raw, buf_terminated(&path));
+	if (profile.kind == PROFILE_DIFFERENCE)
+		fail(reader->diag, "%s: a difference cannot be a part of a run", profile.path);
+	reader->pair->profiles[side] = profile;
+	arena_free(&sum->scratch);
+	return reader->diag->failed ? READ_BROKEN : READ_OK;
+}
+
 void reader_keep_run(struct reader *reader, enum side side)
 {
 	VEC_PUSH(reader->arena, reader->pair->runs[side], reader->pair->profiles[side]);

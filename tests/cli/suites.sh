@@ -33,7 +33,7 @@ refuses 'matches no function' base cand --only wrok
 refuses 'one pair' base cand --explain main
 refuses 'base is a directory' base testdata/base.out
 refuses 'cand is a directory' testdata/base.out cand
-refuses 'base is a directory' base
+refuses 'no earlier results' base
 mkdir empty
 refuses 'nothing to compare' base empty
 : >cand/tls/handshake

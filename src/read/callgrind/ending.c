@@ -80,7 +80,7 @@ static bool holds_several_runs(const struct raw_header *header)
 	if (header->writer == WRITER_CALLGRIND)
 		return header->repeated_slices > 0 && header->pid != 0 && header->part != 0;
 	return (header->writer == WRITER_XDEBUG || header->writer == WRITER_CACHEGRIND) &&
-	       header->runs > 1;
+	       header->runs > header->files;
 }
 
 static void count_processes(const struct raw_header *header, struct builder *builder)
@@ -146,8 +146,7 @@ static void warn_of_a_cut(const struct raw_header *header, const struct builder 
 		            profile->path);
 }
 
-static void warn_of_a_broken_run(const struct raw_header *header, const struct builder *builder,
-                                 bool ends_mid_line)
+static void warn_of_a_broken_run(const struct raw_header *header, const struct builder *builder)
 {
 	struct diag *diag = builder->diag;
 	const char *path = builder->profile.path;
@@ -163,8 +162,6 @@ static void warn_of_a_broken_run(const struct raw_header *header, const struct b
 		warning_add(diag, WARN_SUMMARY_MISMATCH,
 		            "%s has a summary that disagrees with its costs; the costs are used",
 		            path);
-	if (header->is_open)
-		warn_of_a_cut(header, builder, ends_mid_line);
 }
 
 /* cg_annotate takes negative costs, but only a difference has a negative total. */
@@ -193,14 +190,25 @@ static bool set_totals(const struct raw_header *header, struct builder *builder)
 	return true;
 }
 
-bool raw_finish(struct raw_header *header, struct builder *builder, bool ends_mid_line)
+bool raw_end_file(struct raw_header *header, struct builder *builder, bool ends_mid_line)
 {
-	struct profile *profile = &builder->profile;
-	if (profile->events.len == 0 || (header->is_open && !header->in_body))
+	if (header->runs == header->runs_in_earlier_files || (header->is_open && !header->in_body))
 		return fail_cut_short(builder, "events:");
 	bool needs_closing = header->has_early_total || closing_key(header) != NULL;
-	if ((header->is_open && needs_closing && !raw_end_part(header, builder)) ||
-	    !set_totals(header, builder))
+	if (header->is_open && needs_closing && !raw_end_part(header, builder))
+		return false;
+	if (header->is_open)
+		warn_of_a_cut(header, builder, ends_mid_line);
+	header->is_open = header->in_body = false;
+	header->runs_in_earlier_files = header->runs;
+	header->files++;
+	return true;
+}
+
+bool raw_finish(struct raw_header *header, struct builder *builder)
+{
+	struct profile *profile = &builder->profile;
+	if (!set_totals(header, builder))
 		return false;
 	profile->has_graph = header->writer != WRITER_CACHEGRIND;
 	profile->knows_inlined_homes = profile->has_graph;
@@ -210,7 +218,7 @@ bool raw_finish(struct raw_header *header, struct builder *builder, bool ends_mi
 	/* gperftools and stackprof count samples where calls should be. */
 	profile->has_call_counts &= profile->events.at[0].kind != EVENT_SAMPLED;
 	count_processes(header, builder);
-	warn_of_a_broken_run(header, builder, ends_mid_line);
+	warn_of_a_broken_run(header, builder);
 	raw_describe_events(builder, buf_str(&header->descriptions));
 	return true;
 }

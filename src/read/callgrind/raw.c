@@ -277,32 +277,58 @@ static bool read_all(struct raw *raw, struct text *text)
 		return BUILDER_FAIL(&raw->builder,
 		                    "the profile is cut short in the middle of a call");
 	raw->header.is_open = raw->header.is_open || ends_in_header;
+	return raw_end_file(&raw->header, &raw->builder, text->lacks_final_newline);
+}
+
+struct raw *callgrind_start(struct reader *reader, struct arena *scratch, const char *path)
+{
+	struct raw *raw = NEW(scratch, struct raw, 1);
+	builder_start(&raw->builder, reader->arena, reader->diag, reader->pair->names, path);
+	raw->keep_callers = reader->options.keep_callers;
+	raw->keep_lines = reader->options.keep_lines;
+	sites_start(&raw->sites, &raw->builder, scratch);
+	raw->header.descriptions.arena = scratch;
+	raw->header.slices = (struct tuples){.arena = scratch, .width = 3};
+	raw->cleaned_name.arena = scratch;
+	return raw;
+}
+
+bool callgrind_add(struct raw *raw, struct text *text)
+{
+	/* Each file numbers its own names and lines. */
+	struct arena *scratch = raw->cleaned_name.arena;
+	raw->names = (struct raw_names){.sparse_numbers = {.arena = scratch, .width = 3},
+	                                .expanded.arena = scratch};
+	raw->builder.profile.path = text->stream.input->path;
+	raw->builder.line = 0;
+	raw->cleans_names = !text->is_damaged;
+	raw->place = (struct place){0};
+	raw->callee = no_callee;
+	raw->entry = NONE;
+	raw->in_function = false;
+	return read_all(raw, text);
+}
+
+struct profile callgrind_finish(struct raw *raw, const char *path)
+{
 	struct profile *profile = &raw->builder.profile;
+	profile->path = path;
 	profile->has_sites =
 	        raw->keep_lines && !raw->lacks_lines && profile->kind != PROFILE_DIFFERENCE;
 	if (!profile->has_sites)
 		profile->sites.len = 0;
-	return raw_finish(&raw->header, &raw->builder, text->lacks_final_newline);
+	if (!raw->builder.diag->failed)
+		raw_finish(&raw->header, &raw->builder);
+	return builder_finish(&raw->builder);
 }
 
 bool callgrind_read(struct reader *reader, struct text *text, struct found *found)
 {
 	struct arena scratch = {0};
-	struct raw *raw = NEW(&scratch, struct raw, 1);
-	builder_start(&raw->builder, reader->arena, reader->diag, reader->pair->names,
-	              text->stream.input->path);
-	raw->keep_callers = reader->options.keep_callers;
-	raw->keep_lines = reader->options.keep_lines;
-	sites_start(&raw->sites, &raw->builder, &scratch);
-	raw->header.descriptions.arena = &scratch;
-	raw->header.slices = (struct tuples){.arena = &scratch, .width = 3};
-	raw->names.sparse_numbers = (struct tuples){.arena = &scratch, .width = 3};
-	raw->names.expanded.arena = raw->cleaned_name.arena = &scratch;
-	raw->cleans_names = !text->is_damaged;
-	raw->callee = no_callee;
-	raw->entry = NONE;
-	bool is_read = read_all(raw, text);
-	found->profiles[found->count++] = builder_finish(&raw->builder);
+	const char *path = text->stream.input->path;
+	struct raw *raw = callgrind_start(reader, &scratch, path);
+	callgrind_add(raw, text);
+	found->profiles[found->count++] = callgrind_finish(raw, path);
 	arena_free(&scratch);
-	return is_read;
+	return !reader->diag->failed;
 }

@@ -98,6 +98,7 @@ struct raw_header {
 	uint32_t pid, part, thread;
 	struct tuples slices; /* of those three */
 	bool has_trigger, has_termination;
+	uint64_t files, runs_in_earlier_files; /* of those that have been read to their end */
 	uint32_t repeated_slices;
 	size_t runs, summaries;
 	int64_t summary;  /* the first count of the latest */
@@ -118,8 +119,11 @@ bool raw_end_part(struct raw_header *header, struct builder *builder);
 /* Applies "event:" lines: gives events their units, and adds those that formulas define. */
 void raw_describe_events(struct builder *builder, struct str descriptions);
 
-/* Sets the totals, and fails or warns if the profile is not whole. */
-bool raw_finish(struct raw_header *header, struct builder *builder, bool ends_mid_line);
+/* Fails or warns if the file is cut short. */
+bool raw_end_file(struct raw_header *header, struct builder *builder, bool ends_mid_line);
+
+/* Sets the totals, and warns if the run is not whole. */
+bool raw_finish(struct raw_header *header, struct builder *builder);
 
 /* Decimal or 0x hexadecimal, signed; or "." for zero. */
 bool raw_count(struct builder *builder, struct str field, int64_t *count);

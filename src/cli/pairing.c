@@ -1,0 +1,151 @@
+/*
+ * Decides which files of a suite are one benchmark. A file pairs by its relative path, without a
+ * process id or ".gz"; slices.c then gives the files of one run a common name. A single directory
+ * holds both sides, and the base is told by the ending that gungraun gives to earlier results.
+ */
+#include "suite.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "intern.h"
+
+const text_list *roots_of(const struct options *options, enum side side)
+{
+	return &options->operands[options->operands[CAND].len > 0 ? side : BASE];
+}
+
+/* Leaves the files of one side, each named as it was when it was new. */
+static void keep_side(struct pairing *pairing, const char *baseline, enum side side,
+                      file_list *files, struct arena *arena)
+{
+	struct buf wanted = {.arena = arena};
+	buf_printf(&wanted, "%s%s", baseline != NULL ? ".base@" : ".old",
+	           baseline != NULL ? baseline : "");
+	size_t kept = 0;
+	for (size_t i = 0; i < files->len; i++) {
+		struct file file = files->at[i];
+		struct str name = without_gz(file.relative);
+		struct str ending = earlier_ending(name);
+		if (side == CAND ? ending.len == 0 : str_equal(ending, buf_str(&wanted))) {
+			if (side == BASE)
+				file.relative = str_head(name, name.len - ending.len);
+			files->at[kept++] = file;
+		} else if (side == BASE && str_eat(&ending, ".base@")) {
+			VEC_PUSH(arena, pairing->other_baselines, ending);
+		}
+	}
+	files->len = kept;
+}
+
+static int compare_files(const void *left, const void *right)
+{
+	const struct file *a = left;
+	const struct file *b = right;
+	int order = str_compare(a->name, b->name);
+	return order != 0 ? order : strcmp(a->path, b->path);
+}
+
+/* Files that share a name get their process ids back, and then, if that is not enough, ".gz". */
+static void name_files(file_list *files, struct arena *arena)
+{
+	for (size_t i = 0; i < files->len; i++)
+		files->at[i].name =
+		        without_process_id(arena, without_gz(files->at[i].relative), NULL);
+	sort(files->at, files->len, sizeof *files->at, compare_files);
+	for (int round = 0; round < 2; round++) {
+		for (size_t first = 0, end = 0; first < files->len; first = end) {
+			while (end < files->len &&
+			       str_equal(files->at[first].name, files->at[end].name))
+				end++;
+			for (size_t i = first; end - first > 1 && i < end; i++) {
+				struct file *file = &files->at[i];
+				file->name =
+				        round == 0 ? without_gz(file->relative) : file->relative;
+				file->namesake = files->at[i == first ? i + 1 : first].path;
+			}
+		}
+		sort(files->at, files->len, sizeof *files->at, compare_files);
+	}
+}
+
+static bool list_side(struct pairing *pairing, const struct options *options, enum side side,
+                      file_list *all, struct diag *diag)
+{
+	const text_list *roots = roots_of(options, side);
+	/* Before the first run, nothing has made the base's directory. */
+	if (side == BASE && roots->len == 1 && access(roots->at[0], F_OK) != 0 && errno == ENOENT)
+		return true;
+	for (size_t run = 0; run < roots->len; run++) {
+		file_list files = {0};
+		if (!walk_directory(roots->at[run], &files, diag))
+			return false;
+		if (options->operands[CAND].len == 0)
+			keep_side(pairing, options->baseline, side, &files, diag->arena);
+		name_files(&files, diag->arena);
+		for (size_t i = 0; i < files.len; i++) {
+			files.at[i].side = side;
+			files.at[i].run = run;
+			VEC_PUSH(diag->arena, *all, files.at[i]);
+		}
+	}
+	return true;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+	return str_compare(((const struct file_pair *)left)->name,
+	                   ((const struct file_pair *)right)->name);
+}
+
+bool pair_files(const struct options *options, struct pairing *pairing, struct diag *diag)
+{
+	struct arena *arena = diag->arena;
+	file_list files = {0};
+	if (!list_side(pairing, options, BASE, &files, diag) ||
+	    !list_side(pairing, options, CAND, &files, diag) || !join_slices(&files, diag))
+		return false;
+	struct names names = {.arena = arena};
+	for (size_t i = 0; i < files.len; i++) {
+		const struct file *file = &files.at[i];
+		if (file->is_replaced)
+			continue;
+		name_id id = names_add(&names, file->name);
+		if (id >= pairing->pairs.len) {
+			struct file_pair pair = {.name = file->name};
+			for (enum side side = BASE; side < SIDES; side++)
+				pair.runs[side] =
+				        NEW(arena, file_list, roots_of(options, side)->len);
+			VEC_PUSH(arena, pairing->pairs, pair);
+		}
+		struct file_pair *pair = &pairing->pairs.at[id];
+		VEC_PUSH(arena, pair->runs[file->side][file->run], *file);
+		if (pair->first[file->side] == NULL)
+			pair->first[file->side] = file;
+	}
+	sort(pairing->pairs.at, pairing->pairs.len, sizeof *pairing->pairs.at, compare_pairs);
+	return true;
+}
+
+static int compare_texts(const void *left, const void *right)
+{
+	return str_compare(*(const struct str *)left, *(const struct str *)right);
+}
+
+bool fail_for_no_base(const struct options *options, struct pairing *pairing, struct diag *diag)
+{
+	const char *root = options->operands[BASE].at[0];
+	if (options->operands[CAND].len > 0)
+		return fail(diag, "no earlier results: %s %s", root,
+		            access(root, F_OK) == 0 ? "holds no profile" : "does not exist");
+	str_list *others = &pairing->other_baselines;
+	sort(others->at, others->len, sizeof *others->at, compare_texts);
+	struct buf known = {.arena = diag->arena};
+	for (size_t i = 0; i < others->len; i++)
+		if (i == 0 || !str_equal(others->at[i], others->at[i - 1]))
+			buf_printf(&known, "%s'%.*s'", i == 0 ? "; --baseline can be " : " or ",
+			           STR_ARG(others->at[i]));
+	return fail(diag, "no earlier results: %s holds no profile that ends in %s%s%s", root,
+	            options->baseline != NULL ? ".base@" : ".old",
+	            options->baseline != NULL ? options->baseline : "", buf_terminated(&known));
+}

@@ -1,0 +1,264 @@
+/*
+ * Finds the files that are slices of one run: its threads, dumps and processes.
+ *
+ * A name cannot tell alone, as sort.out.2 may be a second dump or a second benchmark. So files
+ * whose names differ only in such numbers are a family, and a number counts only if the file's
+ * header states it too. A family is joined under one name if it holds a later thread or dump, or
+ * if its files would not pair one by one. Otherwise its files are whole, and stay apart.
+ */
+#include "suite.h"
+
+#include "warnings.h"
+
+struct slice {
+	struct file *file;
+	struct numbered_name name;
+	struct origin origin;
+};
+
+/* Sorted by directory, process, dump and thread. */
+struct family {
+	struct slice *at;
+	size_t len;
+};
+
+static int compare_numbers(int64_t a, int64_t b)
+{
+	return (a > b) - (a < b);
+}
+
+static int compare_directories(const struct slice *a, const struct slice *b)
+{
+	int order = compare_numbers(a->file->side, b->file->side);
+	return order != 0 ? order : compare_numbers((int64_t)a->file->run, (int64_t)b->file->run);
+}
+
+static int compare_processes(const struct slice *a, const struct slice *b)
+{
+	int order = compare_directories(a, b);
+	return order != 0 ? order : compare_numbers(a->name.pid, b->name.pid);
+}
+
+static int compare_slices(const void *left, const void *right)
+{
+	const struct slice *a = left;
+	const struct slice *b = right;
+	int order = str_compare(a->name.stem, b->name.stem);
+	order = order != 0 ? order : compare_processes(a, b);
+	order = order != 0 ? order : compare_numbers(a->origin.dump, b->origin.dump);
+	order = order != 0 ? order : compare_numbers(a->origin.thread, b->origin.thread);
+	return order != 0 ? order : strcmp(a->file->path, b->file->path);
+}
+
+/* A file that cannot be read agrees, so that it fails its benchmark instead of leaving it. */
+static bool agrees_with_its_name(const struct slice *slice)
+{
+	const struct numbered_name *name = &slice->name;
+	const struct origin *origin = &slice->origin;
+	if (!origin->has_header)
+		return true;
+	/* Cachegrind states no process id. */
+	bool has_pid = name->pid == origin->pid || (origin->pid == 0 && name->is_in_own_directory);
+	return (name->pid == 0 || !name->is_gungrauns || has_pid) &&
+	       (name->dump == 0 || name->dump == origin->dump) &&
+	       (name->thread == 0 || name->thread == origin->thread ||
+	        (name->is_gungrauns && origin->thread == 0));
+}
+
+/* Reads the headers. Returns whether one is of a later dump or thread. */
+static bool read_origins(struct family family)
+{
+	bool is_sliced = false;
+	for (struct slice *slice = family.at; slice < family.at + family.len; slice++) {
+		struct numbered_name *name = &slice->name;
+		if (slice->file->is_regular)
+			slice->origin = input_read_origin(slice->file->path);
+		/* The dumps of a file named callgrind.out look as if they had a process id. */
+		if (!name->is_gungrauns && name->dump == 0 && name->pid == slice->origin.dump &&
+		    name->pid != slice->origin.pid) {
+			name->dump = name->pid;
+			name->pid = 0;
+		}
+		is_sliced |= agrees_with_its_name(slice) &&
+		             (slice->origin.dump > 1 || slice->origin.thread > 1);
+	}
+	sort(family.at, family.len, sizeof *family.at, compare_slices);
+	return is_sliced;
+}
+
+/* With --separate-threads, Callgrind leaves its main file empty. It sorts before the threads'. */
+static bool is_left_empty(struct family family, size_t i)
+{
+	const struct slice *slice = &family.at[i];
+	return slice->origin.is_empty && slice->name.thread == 0 && slice->name.dump == 0 &&
+	       i + 1 < family.len && compare_processes(slice, slice + 1) == 0 &&
+	       slice[1].name.thread > 0;
+}
+
+static struct family members_of(struct family family, bool is_sliced, struct arena *arena)
+{
+	struct family members = {NEW(arena, struct slice, family.len), 0};
+	for (size_t i = 0; i < family.len; i++) {
+		const struct slice *slice = &family.at[i];
+		bool is_numbered_whole =
+		        !is_sliced && slice->name.dump > 0 && !slice->name.is_gungrauns;
+		if (agrees_with_its_name(slice) && !is_numbered_whole &&
+		    !slice->file->is_left_empty)
+			members.at[members.len++] = *slice;
+	}
+	return members;
+}
+
+/* How a family's directories compare with its first. */
+struct census {
+	size_t processes; /* the most in one directory */
+	bool has_both_sides;
+	bool has_same_names, has_same_ids, has_as_many_processes;
+	bool states_ids; /* every header has the process id of its name */
+	bool has_header;
+};
+
+static struct census take_census(struct family family, struct arena *arena)
+{
+	struct census census = {.has_same_names = true,
+	                        .has_same_ids = true,
+	                        .has_as_many_processes = true,
+	                        .states_ids = true};
+	int64_t *first_ids = NEW(arena, int64_t, family.len);
+	size_t first_files = 0;
+	size_t first_processes = 0;
+	for (size_t start = 0, end = 0; start < family.len; start = end) {
+		size_t processes = 0;
+		for (; end < family.len &&
+		       compare_directories(&family.at[start], &family.at[end]) == 0;
+		     end++) {
+			const struct slice *slice = &family.at[end];
+			census.has_header |= slice->origin.has_header;
+			census.states_ids &= slice->name.pid == slice->origin.pid;
+			census.has_same_names &=
+			        str_equal(slice->file->name, family.at[end - start].file->name);
+			if (end > start && slice->name.pid == slice[-1].name.pid)
+				continue;
+			if (start == 0)
+				first_ids[processes] = slice->name.pid;
+			census.has_same_ids &= first_ids[processes++] == slice->name.pid;
+		}
+		if (start == 0) {
+			first_files = end;
+			first_processes = processes;
+		}
+		census.processes = processes > census.processes ? processes : census.processes;
+		census.has_same_names &= end - start == first_files;
+		census.has_as_many_processes &= processes == first_processes;
+		census.has_both_sides |= family.at[start].file->side != family.at[0].file->side;
+	}
+	census.has_same_ids &= census.has_as_many_processes;
+	return census;
+}
+
+/* The first of two neighbours that cannot be of one run, such as one left from an earlier run. */
+static const struct slice *find_clash(struct family family)
+{
+	for (size_t i = 1; i < family.len; i++) {
+		const struct slice *a = &family.at[i - 1];
+		const struct slice *b = &family.at[i];
+		if (compare_directories(a, b) != 0 || !a->origin.has_header ||
+		    !b->origin.has_header)
+			continue;
+		bool is_repeat =
+		        a->origin.dump == b->origin.dump && a->origin.thread == b->origin.thread;
+		if (a->name.pid != b->name.pid ? a->name.pid == 0
+		                               : a->origin.pid != b->origin.pid || is_repeat)
+			return a;
+	}
+	return NULL;
+}
+
+static const char *second_process(struct family family, const char **first)
+{
+	size_t i = 1;
+	while (compare_directories(&family.at[i - 1], &family.at[i]) != 0 ||
+	       family.at[i - 1].name.pid == family.at[i].name.pid)
+		i++;
+	*first = family.at[i - 1].file->path;
+	return family.at[i].file->path;
+}
+
+/* What is no member keeps its whole name, so that it cannot fall in with those that are. */
+static void rename_family(struct family family, struct family members, bool is_by_process)
+{
+	for (size_t i = 0; i < family.len; i++) {
+		struct file *file = family.at[i].file;
+		file->name = file->relative;
+		file->namesake = NULL;
+		file->is_replaced = file->is_left_empty;
+	}
+	for (size_t i = 0; i < members.len; i++) {
+		const struct numbered_name *name = &members.at[i].name;
+		members.at[i].file->name = is_by_process ? name->process : name->stem;
+	}
+}
+
+static bool join_family(struct family family, struct diag *diag)
+{
+	bool is_sliced = read_origins(family);
+	for (size_t i = 0; i < family.len; i++)
+		family.at[i].file->is_left_empty = is_left_empty(family, i);
+	struct family members = members_of(family, is_sliced, diag->arena);
+	struct census census = take_census(members, diag->arena);
+	bool pairs_as_it_is = census.has_both_sides ? census.has_same_names : census.processes == 1;
+	if (!census.has_header || (!is_sliced && pairs_as_it_is))
+		return true;
+	const struct slice *clash = find_clash(members);
+	if (clash != NULL)
+		return !is_sliced ||
+		       fail(diag,
+		            "%s and %s are named like parts of one run, but their headers "
+		            "disagree; remove what is left from an earlier run",
+		            clash[0].file->path, clash[1].file->path);
+	/* gungraun clears its directory before a run, but Valgrind leaves what earlier ones wrote.
+	 */
+	bool may_be_several_runs = census.processes > 1 && !members.at[0].name.is_gungrauns &&
+	                           !members.at[members.len - 1].name.is_gungrauns;
+	bool is_by_process = may_be_several_runs && census.has_both_sides && census.has_same_ids;
+	if (may_be_several_runs && !is_by_process) {
+		const char *first = NULL;
+		const char *second = second_process(members, &first);
+		if (!census.has_both_sides || !census.has_as_many_processes || !census.states_ids)
+			return !is_sliced || fail_for_namesakes(first, second, diag);
+		warning_add(diag, WARN_SEVERAL_RUNS,
+		            "%s and %s are added up as processes of one run; if they are separate "
+		            "runs, name each with --callgrind-out-file",
+		            first, second);
+	}
+	rename_family(family, members, is_by_process);
+	return true;
+}
+
+bool join_slices(file_list *files, struct diag *diag)
+{
+	struct slice *slices = NEW(diag->arena, struct slice, files->len);
+	for (size_t i = 0; i < files->len; i++)
+		slices[i] = (struct slice){
+		        .file = &files->at[i],
+		        .name = numbered_name_of(diag->arena, files->at[i].relative)};
+	sort(slices, files->len, sizeof *slices, compare_slices);
+	for (size_t first = 0, end = 0; first < files->len; first = end) {
+		bool has_numbers = false;
+		for (;
+		     end < files->len && str_equal(slices[first].name.stem, slices[end].name.stem);
+		     end++)
+			has_numbers |= !str_equal(slices[end].file->name, slices[end].name.stem);
+		if (has_numbers && !join_family((struct family){slices + first, end - first}, diag))
+			return false;
+	}
+	return true;
+}
+
+bool fail_for_namesakes(const char *path, const char *namesake, struct diag *diag)
+{
+	return fail(diag,
+	            "%s and %s differ only in a process id or '.gz', so it is ambiguous which to "
+	            "pair; remove one, or name each with --callgrind-out-file",
+	            path, namesake);
+}
