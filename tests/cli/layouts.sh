@@ -42,17 +42,17 @@ refuses 'only a slice' base cand --fail-above 1%
 # Slices add up under equal names too, but not with what another run left.
 for name in x.out callgrind.out; do
 	fresh
-	slice base/$name.1 41 1 1 10 && slice base/$name 41 2 1 200
-	slice cand/$name.1 97 1 1 30 && slice cand/$name 97 2 1 400
-	adds_up $name 210 430 base cand --strict
-	slice cand/$name.3 55 3 1 5
+	slice "base/$name.1" 41 1 1 10 && slice "base/$name" 41 2 1 200
+	slice "cand/$name.1" 97 1 1 30 && slice "cand/$name" 97 2 1 400
+	adds_up "$name" 210 430 base cand --strict
+	slice "cand/$name.3" 55 3 1 5
 	refuses 'left from an earlier run' base cand
 done
 
 # Whole runs stay apart, however they are numbered.
 fresh
 for name in x.out x.out.1 x.out.2 x.out-01 callgrind.sort.10.out callgrind.sort.20.out; do
-	slice base/$name 41 1 1 10 && slice cand/$name 97 1 1 10
+	slice "base/$name" 41 1 1 10 && slice "cand/$name" 97 1 1 10
 done
 prints 'PASS: 6 benchmarks' base cand --fail-above 0 --strict
 slice cand/callgrind.sort.30.out 97 1 1 10
