@@ -145,7 +145,9 @@ bool fail_for_no_base(const struct options *options, struct pairing *pairing, st
 		if (i == 0 || !str_equal(others->at[i], others->at[i - 1]))
 			buf_printf(&known, "%s'%.*s'", i == 0 ? "; --baseline can be " : " or ",
 			           STR_ARG(others->at[i]));
-	return fail(diag, "no earlier results: %s holds no profile that ends in %s%s%s", root,
+	/* A script may let a first run through by these words, but not a mistyped name. */
+	return fail(diag, "%s%s holds no profile that ends in %s%s%s",
+	            others->len == 0 ? "no earlier results: " : "", root,
 	            options->baseline != NULL ? ".base@" : ".old",
 	            options->baseline != NULL ? options->baseline : "", buf_terminated(&known));
 }

@@ -25,6 +25,7 @@ static void add_acceptance(struct policy *policy, struct str text, const char *s
 	        .benchmark = arena_copy(diag->arena, str_trim(str_head(text, text.len - size.len))),
 	        .source = source,
 	        .is_removal = str_is(size, "removed")};
+	str_eat(&size, "+"); /* as copied from a table */
 	struct diag unheard = {.arena = diag->arena};
 	if (acceptance.benchmark.len > 0 && str_find_byte(text, '\0') == NOT_FOUND &&
 	    (acceptance.is_removal ||
@@ -45,7 +46,13 @@ bool policy_read_acceptances(struct policy *policy, const struct input *input, s
 	stream_open_text(&stream, input, diag);
 	for (uint64_t number = 1; !diag->failed && stream_next_line(&stream, &line); number++) {
 		line = str_trim(line);
-		if (!str_equal_any_case(str_head(line, strlen(KEY)), STR(KEY)))
+		bool has_key = str_equal_any_case(str_head(line, strlen(KEY)), STR(KEY));
+		if (!has_key && str_has(line, KEY))
+			warning_add(diag, WARN_UNUSED_ACCEPT,
+			            "%s:%" PRIu64 ": accepts nothing, as " KEY
+			            " does not begin the line",
+			            input->path, number);
+		if (!has_key)
 			continue;
 		struct buf source = {.arena = diag->arena};
 		buf_printf(&source, "%s:%" PRIu64, input->path, number);

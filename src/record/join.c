@@ -56,12 +56,32 @@ static struct str path_of(struct str line)
 	return line;
 }
 
-static void copy_with_users_paths(FILE *from, FILE *to, const struct trees *trees)
+/* Where the programs and libraries of a run came from. */
+struct origins {
+	bool has_built;     /* one is from a tree that we built */
+	struct str of_user; /* one from the working tree; or empty */
+};
+
+static void note_object(struct str path, const struct trees *trees, struct origins *origins,
+                        struct arena *arena)
+{
+	struct str below = path;
+	if (str_starts(path, trees->roots[BASE]) || str_starts(path, trees->roots[CAND]))
+		origins->has_built = true;
+	else if (str_eat(&below, trees->users_root) && str_chop(&below, "\n") &&
+	         str_starts(below, "/"))
+		origins->of_user = arena_copy(arena, below);
+}
+
+static void copy_with_users_paths(FILE *from, FILE *to, const struct trees *trees,
+                                  struct origins *origins, struct arena *arena)
 {
 	char *text = NULL;
 	size_t room = 0;
 	for (ssize_t length; (length = getline(&text, &room, from)) > 0;) {
 		struct str line = {text, (size_t)length}, path = path_of(line);
+		if (str_starts(line, "ob=") || str_starts(line, "cob="))
+			note_object(path, trees, origins, arena);
 		for (size_t side = 0; side < SIDES && path.len > 0; side++) {
 			struct str below = path;
 			if (str_eat(&below, trees->roots[side]) && str_starts(below, "/")) {
@@ -76,7 +96,7 @@ static void copy_with_users_paths(FILE *from, FILE *to, const struct trees *tree
 }
 
 static void copy_part(const char *path, FILE *to, size_t number, const char *command,
-                      const struct trees *trees, struct diag *diag)
+                      const struct trees *trees, struct origins *origins, struct diag *diag)
 {
 	struct str tail = files_tail(diag->arena, path, 1024);
 	if (!str_has(tail, "\ntotals:")) {
@@ -90,7 +110,7 @@ static void copy_part(const char *path, FILE *to, size_t number, const char *com
 	if (from != NULL && str_has(tail, "\ntotals: (null)") && fseek(from, 0, SEEK_END) == 0)
 		fputs("totals: 0\n", to);
 	if (from != NULL && trees != NULL)
-		copy_with_users_paths(from, to, trees);
+		copy_with_users_paths(from, to, trees, origins, diag->arena);
 	files_append(from, path, to, diag);
 }
 
@@ -100,7 +120,14 @@ bool join_profiles(text_list parts, const char *command, const struct trees *tre
 	FILE *to = fopen(path, "w");
 	if (to == NULL)
 		return files_fail("write", path, diag);
+	struct origins origins = {0};
 	for (size_t i = 0; i < parts.len && !diag->failed; i++)
-		copy_part(parts.at[i], to, i + 1, i == 0 ? command : NULL, trees, diag);
+		copy_part(parts.at[i], to, i + 1, i == 0 ? command : NULL, trees, &origins, diag);
+	/* As with --run "$PWD/bench", which would show no change whatever the edit. */
+	if (origins.of_user.len > 0 && !origins.has_built)
+		warning_add(diag, WARN_SAME_PROGRAM,
+		            "both sides run the same file, %s%.*s, and nothing that was built for "
+		            "them; name it by a relative path",
+		            trees->users_root, STR_ARG(origins.of_user));
 	return files_close(to, path, diag);
 }

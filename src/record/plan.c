@@ -80,18 +80,6 @@ static void warn_of_unlike_paths(const struct benchmark *pair, struct diag *diag
 		            base, cand);
 }
 
-/* As in --run "$PWD/bench", which would show no change whatever the edit. */
-static void warn_of_the_users_own_program(const char *program, struct diag *diag)
-{
-	char *here = realpath(".", NULL);
-	struct str rest = str_from(program);
-	if (here != NULL && str_eat(&rest, here) && str_starts(rest, "/"))
-		warning_add(diag, WARN_SAME_PROGRAM,
-		            "both sides run the same file, %s; for each side's own, write .%s",
-		            program, rest.ptr);
-	free(here);
-}
-
 bool plan_make(const struct record_options *options, struct diag *diag, struct plan *plan)
 {
 	if (!check_combination(options, diag))
@@ -119,8 +107,6 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct p
 				     "--name",
 				     benchmark.file_name);
 		warn_of_unlike_paths(&benchmark, diag);
-		if (options->against != NULL)
-			warn_of_the_users_own_program(benchmark.words[BASE].at[0], diag);
 		VEC_PUSH(diag->arena, plan->benchmarks, benchmark);
 	}
 	return !diag->failed;

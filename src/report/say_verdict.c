@@ -129,7 +129,10 @@ static void say_suite_pass(struct writer *writer, const struct suite *suite)
 	const struct gate_options *gate = suite->gate;
 	size_t count =
 	        suite->benchmarks.len - suite->accepted - suite->report_only - suite->unlimited;
-	say(writer, "%zu benchmark%s within ", count, count == 1 ? " is" : "s are");
+	if (count == 0)
+		say(writer, "no benchmark fails ");
+	else
+		say(writer, "%zu benchmark%s within ", count, count == 1 ? " is" : "s are");
 	if (gate->policy.limits_path != NULL) {
 		say(writer, "the limits of ");
 		say_span(writer, SPAN_TEXT, str_from(gate->policy.limits_path));

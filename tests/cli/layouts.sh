@@ -80,7 +80,7 @@ slice cand/b/callgrind.b.42.out.old 42 1 1 80
 slice cand/b/callgrind.b.out.base@main 41 1 1 55
 adds_up b/callgrind.b.out 87 321 cand --strict
 adds_up b/callgrind.b.out 55 321 cand --baseline main --strict
-refuses "no earlier results: cand holds no profile that ends in .base@mian; --baseline can be 'main'" \
+refuses "cgdelta: cand holds no profile that ends in .base@mian; --baseline can be 'main'" \
 	cand --baseline mian
 raw cand/callgrind.new.out f=1
 prints '"added": ["callgrind.new.out"]' cand -fjson

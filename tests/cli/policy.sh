@@ -55,6 +55,10 @@ for line in 'Cgdelta-Accept: tls/resume 300' '> Cgdelta-Accept: tls/resume 9%' '
 done
 say message 'Cgdelta-Accept: tsl/resume 9%'
 warns unused-accept base cand --fail-above 99% --accept message
+say message '* Cgdelta-Accept: tls/resume 9%'
+warns unused-accept base cand --fail-above 99% --accept message
+say message 'Cgdelta-Accept: tls/resume +3.01%'
+exits 0 base cand --limits limits --accept message
 refuses '--accept needs a limit' base cand --accept message
 
 # What a failing report prints accepts it, for each event, and for a function's limit too.

@@ -44,6 +44,11 @@ for name in readme github gitlab pinned bisect; do
 	follow $name -DCANDIDATE 1 && grep -q '^FAIL' out
 	verdict "the $name recipe fails a regression"
 done
+cc testdata/demo/words.c -o project/own
+(cd project && cgdelta --against main --run "sh -c '\"$PWD/own\"'" --fail-above 2%) >out 2>err
+[ $? -eq 2 ] && grep -q 'both sides run the same file' err
+verdict 'a program that was not built for either side stops a gate'
+rm project/own
 follow readme -DCRASH 2 && grep -q SIG err
 verdict 'the readme recipe fails a crash'
 follow bisect --no-such-flag 125 && grep -q no-such-flag err
@@ -70,6 +75,9 @@ raw target/gungraun/b/callgrind.b.out f=110
 sh gungraun.sh >out 2>err && grep -q 'no earlier results' err
 verdict 'the gungraun recipe passes a first run'
 raw target/gungraun/b/callgrind.b.out.base@main f=100
+sed 's/baseline main/baseline mian/' gungraun.sh | sh >out 2>err
+[ $? -eq 2 ] && grep -q "can be 'main'" err
+verdict 'the gungraun recipe fails a mistyped baseline'
 sh gungraun.sh >out 2>err
 [ $? -eq 1 ] && grep -q '^FAIL' out
 verdict 'the gungraun recipe fails a regression'
