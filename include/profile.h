@@ -58,6 +58,12 @@ struct site {
 	int64_t calls;
 };
 
+/* One function under one path of callers: a node in the tree of stacks. It follows its parent. */
+struct frame {
+	uint32_t parent; /* a frame, or NONE */
+	uint32_t entry;
+};
+
 /* How an event was measured, which says how far two runs of one program agree on it. */
 enum event_kind {
 	EVENT_COUNTED, /* exactly, as Valgrind counts */
@@ -92,9 +98,10 @@ struct event {
 	 * nothing bounds it.
 	 */
 	int64_t row_bound, rest_bound;
-	int64_t *costs;      /* own cost, by entry */
-	int64_t *call_costs; /* the callee's inclusive cost, by call */
-	int64_t *site_costs; /* by site: own cost, or the callee's inclusive cost */
+	int64_t *costs;       /* own cost, by entry */
+	int64_t *call_costs;  /* the callee's inclusive cost, by call */
+	int64_t *frame_costs; /* own cost, by frame */
+	int64_t *site_costs;  /* by site: own cost, or the callee's inclusive cost */
 };
 
 /* An event with no costs yet, and with the kind and subject that its name implies. */
@@ -126,8 +133,9 @@ struct profile {
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
-	VEC(struct site) sites; /* only if the reader was asked to keep lines */
-	bool has_sites;         /* it was, and the format has lines */
+	VEC(struct site) sites;   /* only if the reader was asked to keep lines */
+	VEC(struct frame) frames; /* only from folded stacks */
+	bool has_sites;           /* it was, and the format has lines */
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;         /* the format records calls, even if there were none */
 	bool has_call_counts;

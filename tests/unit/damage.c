@@ -151,7 +151,7 @@ static const struct {
 
 #define STAMP "2026-03-14T09:26:53.5897932Z "
 
-static const struct frame {
+static const struct framing {
 	const char *name;
 	const char *before_line, *after_line, *head, *tail;
 	damage *apply;
@@ -178,7 +178,7 @@ static const struct frame {
         {"in unmarked UTF-16", "", "\n", .apply = unmarked_utf16},
 };
 
-static struct str framed(struct str text, const struct frame *frame)
+static struct str framed(struct str text, const struct framing *frame)
 {
 	struct buf out = text_new();
 	buf_add_text(&out, frame->head != NULL ? frame->head : "");
