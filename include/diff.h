@@ -41,7 +41,7 @@ enum call_trend {
 	TREND_BOTH
 };
 
-/* The least and the most that each side cost, over its runs. */
+/* The least and the most that each side cost, over its runs or by the chance of sampling. */
 struct spread {
 	int64_t low[SIDES], high[SIDES];
 };
@@ -90,6 +90,13 @@ struct other_run {
 	struct diff *diff;
 };
 
+/* What chance alone does to the counts of folded stacks. All 0 for any other input. */
+struct sampling {
+	int64_t period;            /* what one sample is taken to weigh */
+	double deviations;         /* a change within this many standard deviations is noise */
+	double deviations_for_any; /* the same, where any one of the functions may be picked out */
+};
+
 struct diff {
 	const struct pair *pair;
 	const struct diff_options *options;
@@ -107,6 +114,7 @@ struct diff {
 
 	VEC(struct other_run) other_runs;
 	int64_t *run_totals[SIDES]; /* of the compared event, beside the pair's runs; or NULL */
+	struct sampling sampling;
 
 	VEC(struct event_diff) events;
 	struct event_diff *compared;
@@ -145,6 +153,11 @@ static inline bool diff_is_filtered(const struct diff *diff)
 	return diff->options->only.len + diff->options->ignore.len > 0;
 }
 
+static inline bool diff_is_sampled(const struct diff *diff)
+{
+	return diff->sampling.period > 0;
+}
+
 struct sums row_sums(const struct row *row);
 void sums_add(struct sums *sums, struct sums more);
 
@@ -157,5 +170,11 @@ bool spread_is_noise(const struct spread *spread);
 
 /* The row with its base and its range widened to all of the runs: what a limit judges. */
 struct row row_across_runs(const struct row *row);
+
+/* The same for a function's own row, but wider if sampled: each function is a try for chance. */
+struct row row_among_functions(const struct diff *diff, const struct row *row);
+
+/* Whether sampling alone could make these two costs differ. False unless the diff is sampled. */
+bool sampling_is_noise(const struct diff *diff, const int64_t costs[SIDES]);
 
 #endif

@@ -173,7 +173,7 @@ static bool has_moved_much(const struct diff *diff, const struct blame *blame)
 }
 
 /*
- * Clears the blame that the runs' spread could account for, unless the function's own cost
+ * Clears the blame that the total's spread could account for, unless the function's own cost
  * changed and never varies.
  */
 static void clear_chance(struct arena *arena, const struct diff *diff, struct blame *blame)

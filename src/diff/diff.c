@@ -244,8 +244,10 @@ static bool join_runs(struct arena *arena, const struct pair *pair,
 bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
                struct diag *diag, struct diff *diff)
 {
-	if (!(pair->runs[BASE].len > 0 ? join_runs : join)(arena, pair, options, diag, diff) ||
-	    !noise_of_event(arena, diff, diff->compared, diag))
+	if (!(pair->runs[BASE].len > 0 ? join_runs : join)(arena, pair, options, diag, diff))
+		return false;
+	diff->sampling = sampling_infer(diff);
+	if (!noise_of_event(arena, diff, diff->compared, diag))
 		return false;
 	noise_of_rows(arena, diff);
 	add_sums(diff);

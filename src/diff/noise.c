@@ -1,5 +1,5 @@
 /*
- * Tells noise from change, given several runs of each side.
+ * Tells noise from change, given several runs of each side, or samples (see sampling.c).
  *
  * The diff is of one real run for each side, the median, so that its rows still add up. Every other
  * run gets a diff of its own against the other side's median, which matches its functions and
@@ -38,11 +38,14 @@ static void widen(struct spread *spread, const struct row *row, enum side side)
 	spread->high[side] = count_max(spread->high[side], high != UNKNOWN ? high : INT64_MAX);
 }
 
-static struct spread spread_of(const struct row *row)
+static struct spread spread_of(const struct diff *diff, const struct row *row)
 {
 	struct spread spread = {{INT64_MAX, INT64_MAX}, {-INT64_MAX, -INT64_MAX}};
 	widen(&spread, row, BASE);
 	widen(&spread, row, CAND);
+	if (diff_is_sampled(diff))
+		sampling_widen(&spread, (int64_t[]){spread.low[BASE], spread.low[CAND]},
+		               diff->sampling.period, diff->sampling.deviations);
 	return spread;
 }
 
@@ -69,6 +72,32 @@ struct row row_across_runs(const struct row *row)
 		wide.delta_max = count_minus(row->spread->high[CAND], wide.cost[BASE]);
 	}
 	return wide;
+}
+
+struct row row_among_functions(const struct diff *diff, const struct row *row)
+{
+	if (!diff_is_sampled(diff))
+		return row_across_runs(row);
+	struct spread spread = *row->spread;
+	sampling_widen(&spread, row->cost, diff->sampling.period,
+	               diff->sampling.deviations_for_any);
+	struct row wide = *row;
+	wide.spread = &spread;
+	wide = row_across_runs(&wide);
+	wide.spread = row->spread;
+	return wide;
+}
+
+bool sampling_is_noise(const struct diff *diff, const int64_t costs[SIDES])
+{
+	struct spread spread = {{costs[BASE], costs[CAND]}, {costs[BASE], costs[CAND]}};
+	sampling_widen(&spread, costs, diff->sampling.period, diff->sampling.deviations);
+	return spread_is_noise(&spread);
+}
+
+static bool knows_noise(const struct diff *diff)
+{
+	return diff->other_runs.len > 0 || diff_is_sampled(diff);
 }
 
 static struct str key_of(struct buf *key, struct str name, struct str owner)
@@ -109,11 +138,11 @@ static void widen_rows(row_list rows, struct spread *spreads, row_list others, e
 	arena_free(&arena);
 }
 
-static struct spread *attach_spreads(struct arena *arena, row_list rows)
+static struct spread *attach_spreads(struct arena *arena, const struct diff *diff, row_list rows)
 {
 	struct spread *spreads = NEW(arena, struct spread, rows.len);
 	for (size_t i = 0; i < rows.len; i++) {
-		spreads[i] = spread_of(&rows.at[i]);
+		spreads[i] = spread_of(diff, &rows.at[i]);
 		rows.at[i].spread = &spreads[i];
 	}
 	return spreads;
@@ -121,9 +150,9 @@ static struct spread *attach_spreads(struct arena *arena, row_list rows)
 
 void noise_of_rows(struct arena *arena, const struct diff *diff)
 {
-	if (diff->other_runs.len == 0 || diff->rows.at == diff->compared->functions.at)
+	if (!knows_noise(diff) || diff->rows.at == diff->compared->functions.at)
 		return;
-	struct spread *spreads = attach_spreads(arena, diff->rows);
+	struct spread *spreads = attach_spreads(arena, diff, diff->rows);
 	for (size_t i = 0; i < diff->other_runs.len; i++)
 		widen_rows(diff->rows, spreads, diff->other_runs.at[i].diff->rows,
 		           diff->other_runs.at[i].side);
@@ -140,13 +169,13 @@ static struct row row_of_total(struct sums total)
 bool noise_of_event(struct arena *arena, const struct diff *diff, struct event_diff *event,
                     struct diag *diag)
 {
-	if (diff->other_runs.len == 0)
+	if (!knows_noise(diff))
 		return true;
-	struct spread *spreads = attach_spreads(arena, event->functions);
-	struct spread *chosen = attach_spreads(arena, (row_list){&event->chosen, 1, 1});
+	struct spread *spreads = attach_spreads(arena, diff, event->functions);
+	struct spread *chosen = attach_spreads(arena, diff, (row_list){&event->chosen, 1, 1});
 	struct spread *total = NEW(arena, struct spread, 1);
 	struct row sum = row_of_total(event->total);
-	*total = spread_of(&sum);
+	*total = spread_of(diff, &sum);
 	event->spread = event->total.delta != UNKNOWN ? total : NULL;
 	for (size_t i = 0; i < diff->other_runs.len; i++) {
 		struct other_run run = diff->other_runs.at[i];

@@ -16,7 +16,12 @@ row_list tally_rows(struct arena *arena, const struct diff *diff);
 /* The event's rows by function, and its chosen total; once. */
 void tally_event(struct arena *arena, const struct diff *diff, struct event_diff *event);
 
-/* noise.c: the index of the median, or the lower of two; and the spreads, if there are runs. */
+/* sampling.c: needs the compared event's rows. */
+struct sampling sampling_infer(const struct diff *diff);
+void sampling_widen(struct spread *spread, const int64_t costs[SIDES], int64_t period,
+                    double deviations);
+
+/* noise.c: the index of the median, or the lower of two; and the spreads, of runs or samples. */
 size_t noise_median(struct arena *arena, const int64_t *totals, size_t count);
 bool noise_of_event(struct arena *arena, const struct diff *diff, struct event_diff *event,
                     struct diag *diag);

@@ -47,6 +47,19 @@ static bool could_be_over(const struct judge *judge, const struct row *row)
 	        row->delta_max > limit_allowance(&judge->limit->limit, row->cost[BASE]).whole);
 }
 
+/*
+ * Every sampled profile has functions with too few samples to judge. One matters if it may be over
+ * by 1% of the total, or if the table shows it as over and not as noise.
+ */
+static bool is_worth_a_warning(const struct judge *judge, const struct row *row)
+{
+	if (!diff_is_sampled(judge->diff))
+		return true;
+	int64_t allowed = limit_allowance(&judge->limit->limit, row->cost[BASE]).whole;
+	return row->delta_max - allowed > judge->event->total.cost[BASE] / 100 ||
+	       (row->delta > allowed && !spread_is_noise(row->spread));
+}
+
 static void warn_cannot_tell(const struct judge *judge, const char *subject,
                              const struct row *function)
 {
@@ -56,9 +69,9 @@ static void warn_cannot_tell(const struct judge *judge, const char *subject,
 		struct str name = function != NULL ? function->name : STR("the total");
 		warning_add(judge->diag, WARN_TOO_NOISY,
 		            "%s %s: %.*s varies so much that it may be over the limit, and the "
-		            "gate cannot tell",
-		            gate_option_name(judge->limit), judge->limit->limit.text,
-		            STR_ARG(name));
+		            "gate cannot tell%s",
+		            gate_option_name(judge->limit), judge->limit->limit.text, STR_ARG(name),
+		            diff_is_sampled(judge->diff) ? "; record more samples" : "");
 		return;
 	}
 	warning_add(
@@ -107,7 +120,7 @@ static bool judge_functions(const struct judge *judge)
 	const struct row *undecided = NULL;
 	row_list rows = judge->event->functions;
 	for (size_t i = 0; i < rows.len; i++) {
-		struct row row = row_across_runs(&rows.at[i]);
+		struct row row = row_among_functions(judge->diff, &rows.at[i]);
 		struct row widest = row;
 		if (lists_parts && hidden != 0 && widest.delta_max != UNKNOWN)
 			widest.delta_max =
@@ -117,8 +130,9 @@ static bool judge_functions(const struct judge *judge)
 		struct finding finding = weigh(judge, &row);
 		if (finding.delta > finding.allowed)
 			VEC_PUSH(judge->arena, judge->verdict->violations, finding);
-		else if (undecided == NULL ||
-		         spread_width(row.spread) > spread_width(undecided->spread))
+		else if (is_worth_a_warning(judge, &row) &&
+		         (undecided == NULL ||
+		          spread_width(row.spread) > spread_width(undecided->spread)))
 			undecided = &rows.at[i];
 	}
 	if (could_hide || undecided != NULL)

@@ -70,11 +70,23 @@ static void add_runs(struct writer *writer, const struct diff *diff)
 	say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
 	say(writer, "runs: medians of %zu and %zu", diff->pair->runs[BASE].len,
 	    diff->pair->runs[CAND].len);
+	if (diff_is_sampled(diff))
+		say(writer, ", with ranges no narrower than chance");
 	if (spread_width(spread) == 0)
 		say(writer, ", whose totals do not vary");
 	for (enum side side = BASE; side < SIDES && spread_width(spread) > 0; side++)
 		say(writer, "; %s %s to %s", side == BASE ? "base" : "cand",
 		    count_text(spread->low[side]).text, count_text(spread->high[side]).text);
+}
+
+/* The period is inferred, so the reader must be able to check it. */
+static void add_sampling(struct writer *writer, const struct diff *diff)
+{
+	if (!diff_is_sampled(diff))
+		return;
+	say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
+	say(writer, "noise: %.0f standard deviations, taking a count of %s for one sample",
+	    diff->sampling.deviations, count_text(diff->sampling.period).text);
 }
 
 /* So that the user can go and fix a seed. */
@@ -111,6 +123,7 @@ static void add_summary(struct writer *writer, const struct diff *diff)
 	                                       [BY_OBJECT] = "object",
 	                                       [BY_LINE] = "line"};
 	say_other_events(writer, diff, false, say_other_events(writer, diff, true, 0));
+	add_sampling(writer, diff);
 	add_runs(writer, diff);
 	add_varying_functions(writer, diff);
 	if (diff->surely_changed > 0)
