@@ -30,7 +30,8 @@ enum format_name {
 	FORMAT_MARKDOWN,
 	FORMAT_JSON,
 	FORMAT_CSV,
-	FORMAT_GITHUB
+	FORMAT_GITHUB,
+	FORMAT_FOLDED
 };
 
 struct options {

@@ -10,6 +10,7 @@
 #include "edits.h"
 #include "escape.h"
 #include "gate.h"
+#include "stacks.h"
 
 enum ranking {
 	SORT_MAGNITUDE,
@@ -47,6 +48,7 @@ struct report {
 	struct causes causes;
 	struct prices prices;           /* with a patch */
 	struct explanation explanation; /* of no function, without --explain */
+	struct stacks stacks;           /* if the format draws them */
 	struct verdict verdict;
 	struct view view;
 	const struct diag *diag; /* for the warnings */
@@ -132,6 +134,7 @@ struct style {
 struct format {
 	bool is_for_people; /* it shows the top rows and the worst benchmarks, not all */
 	bool lacks_verdict;
+	bool draws_stacks;     /* of one pair; it has no form for a suite */
 	size_t section_budget; /* bytes for all sections together, or 0 for no limit */
 	const char *section_separator;
 	void (*pair)(struct buf *out, const struct report *report, const struct style *style);
@@ -142,7 +145,8 @@ struct format {
 	              const struct style *style);
 };
 
-extern const struct format format_table, format_markdown, format_json, format_csv, format_github;
+extern const struct format format_table, format_markdown, format_json, format_csv, format_github,
+        format_folded;
 
 /* The result's texts are copies in `arena`, so that it outlives the report. */
 struct benchmark benchmark_of(struct arena *arena, const struct report *report);

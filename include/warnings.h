@@ -17,6 +17,7 @@
 #define WARN_CANNOT_TELL "cannot-tell"
 #define WARN_UNUSED_LIMIT "unused-limit"
 #define WARN_UNUSED_ACCEPT "unused-accept"
+#define WARN_STACKS_ESTIMATED "stacks-estimated"
 #define WARN_TOO_NOISY "too-noisy"
 #define WARN_COMPRESSED_SKIPPED "compressed-skipped"
 #define WARN_CANDIDATE_TINY "candidate-tiny"

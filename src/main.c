@@ -44,6 +44,11 @@ static enum status compare(struct options *options, struct diag *diag)
 		fail(diag, "%s is a directory, so %s must be one too", directory, file);
 		return STATUS_ERROR;
 	}
+	if (directory != NULL && options->format->draws_stacks) {
+		fail(diag, "this format shows one benchmark, not a suite; give the two files of "
+		           "one, as in 'cgdelta base/NAME cand/NAME', or a single --run");
+		return STATUS_ERROR;
+	}
 	if (!input_read_patch(options, diag))
 		return STATUS_ERROR;
 	options_choose_top(options, directory != NULL);

@@ -20,6 +20,18 @@ static bool check_only(const struct diff *diff, size_t first, struct diag *diag)
 	                       diff->only_matched + first, diag);
 }
 
+static bool join_stacks(const struct options *options, struct diag *diag, struct report *report)
+{
+	if (!stacks_join(&report->diff, diag, &report->stacks))
+		return false;
+	/* A picture can show what is an estimate, but a line of text cannot. */
+	if (options->format_name == FORMAT_FOLDED && report->stacks.source == STACKS_GRAPH)
+		warning_add(diag, WARN_STACKS_ESTIMATED,
+		            "the stacks under a function with several callers are estimates; for "
+		            "the real ones, record both sides with --separate-callers=32");
+	return true;
+}
+
 bool analyse(const struct options *options, const struct pair *pair, struct str benchmark,
              struct diag *diag, struct report *report)
 {
@@ -48,6 +60,8 @@ bool analyse(const struct options *options, const struct pair *pair, struct str 
 		report->causes = causes_find(arena, diff);
 	if (options->diff.patch != NULL)
 		report->prices = edits_price(arena, diff);
+	if (options->format->draws_stacks && !join_stacks(options, diag, report))
+		return false;
 	for (size_t i = 0; i < diag->warnings.len; i++)
 		diag->warnings.at[i].is_of_ungated = verdict->terms.is_report_only;
 	if (is_alone && gate_is_on(&options->gate) && verdict->terms.limits.len == 0 &&

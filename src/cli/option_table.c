@@ -48,7 +48,8 @@ const struct option_spec option_specs[] = {
         {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), NULL},
         {"allow-incomplete", 0, OPTION_FLAG, NULL, AT(gate.allow_incomplete), NULL},
 
-        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name), "table|markdown|json|csv|github"},
+        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name),
+         "table|markdown|json|csv|github|folded"},
         {"link", 0, OPTION_NAME, "URL", AT(link), NULL},
         {"color", 0, OPTION_CHOICE, "auto|always|never", AT(colouring), NULL},
         {"width", 0, OPTION_COUNT, "N", AT(width), NULL},

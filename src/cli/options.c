@@ -247,8 +247,9 @@ static bool check_combinations(const struct options *options, struct diag *diag)
 	if (options->accept_path != NULL && options->gate.limits.len == 0 &&
 	    options->limits_path == NULL)
 		return fail(diag, "--accept needs a limit to make an exception to");
-	if (options->format_name == FORMAT_CSV && options->explain != NULL)
-		return fail(diag, "--explain has no place in CSV; use --format json");
+	if (options->format->lacks_verdict && options->explain != NULL)
+		return fail(diag, "--explain has no place in %s; use --format json",
+		            options->format->draws_stacks ? "stacks" : "CSV");
 	return true;
 }
 
@@ -266,11 +267,10 @@ void options_choose_top(struct options *options, bool is_suite)
 
 bool options_parse(struct options *options, int argc, char *const *argv, struct diag *diag)
 {
-	static const struct format *const formats[] = {[FORMAT_TABLE] = &format_table,
-	                                               [FORMAT_MARKDOWN] = &format_markdown,
-	                                               [FORMAT_JSON] = &format_json,
-	                                               [FORMAT_CSV] = &format_csv,
-	                                               [FORMAT_GITHUB] = &format_github};
+	static const struct format *const formats[] = {
+	        [FORMAT_TABLE] = &format_table,   [FORMAT_MARKDOWN] = &format_markdown,
+	        [FORMAT_JSON] = &format_json,     [FORMAT_CSV] = &format_csv,
+	        [FORMAT_GITHUB] = &format_github, [FORMAT_FOLDED] = &format_folded};
 	*options = (struct options){.diff.base_total = UNKNOWN,
 	                            .record = {.runs = UNKNOWN, .jobs = UNKNOWN},
 	                            .top = UNKNOWN,
@@ -289,12 +289,14 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 			return false;
 		}
 	}
-	options->read.keep_callers = options->diff.match.exact_names;
+	options->format = formats[options->format_name];
+	options->record.needs_stacks = options->format->draws_stacks;
+	options->read.keep_callers =
+	        options->diff.match.exact_names || options->format->draws_stacks;
 	options->read.keep_lines = options->patch_path != NULL || options->record.against != NULL ||
 	                           options->diff.by == BY_LINE;
 	options->read.expects_difference =
 	        options->diff.base_total != UNKNOWN && options->operands[CAND].len == 0;
-	options->format = formats[options->format_name];
 	if (options->action != ACTION_COMPARE)
 		return true;
 	if (parser.run_name != NULL)

@@ -122,8 +122,8 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 	add_line(table, LINE_ROW, row->name, line);
 }
 
-struct table table_of_rows(struct arena *arena, const struct diff *diff, const struct view *view,
-                           size_t from)
+static struct table table_of_rows(struct arena *arena, const struct diff *diff,
+                                  const struct view *view)
 {
 	static const char *const names[] = {[BY_FUNCTION] = "function",
 	                                    [BY_LOCATION] = "file:function",
@@ -140,7 +140,7 @@ struct table table_of_rows(struct arena *arena, const struct diff *diff, const s
 	}
 	if (diff->compared->total.cost[BASE] == UNKNOWN)
 		table.headings[COLUMN_SHARE] = NULL;
-	for (size_t i = from; i < view->rows.len; i++)
+	for (size_t i = 0; i < view->rows.len; i++)
 		add_row(&table, diff, view->rows.at[i]);
 	return table;
 }
@@ -161,7 +161,7 @@ static void add_unlisted(struct table *table, const struct diff *diff)
 
 struct table table_of_view(struct arena *arena, const struct diff *diff, const struct view *view)
 {
-	struct table table = table_of_rows(arena, diff, view, 0);
+	struct table table = table_of_rows(arena, diff, view);
 	const struct {
 		struct sums sums;
 		const char *label;

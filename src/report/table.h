@@ -65,10 +65,6 @@ struct table {
 	bool has_ranges;
 };
 
-/* The rows from `from` on, and nothing else. */
-struct table table_of_rows(struct arena *arena, const struct diff *diff, const struct view *view,
-                           size_t from);
-
 /* The view's rows, and then the sums that make them add up to the total. */
 struct table table_of_view(struct arena *arena, const struct diff *diff, const struct view *view);
 
