@@ -33,6 +33,7 @@ gives 'a cycle hangs under the member that was called' 'main 1 1|main;ping 10 10
 with_callers() { # LIB'S-COST-FOR-A
 	printf 'creator: callgrind-3.19.0\nevents: Ir\n'
 	printf 'fn=%s\n1 %s\n' main 1 "a'main" 2 "lib'a" "$1" "b'main" 4 "lib'b" 50
+	echo "totals: $((57 + $1))"
 }
 with_callers 30 >base
 with_callers 35 >cand
