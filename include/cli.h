@@ -6,7 +6,7 @@
 #include "record.h"
 #include "report.h"
 
-#define CGDELTA_VERSION "1.0.0"
+#define CGDELTA_VERSION "1.1.0"
 
 enum status {
 	STATUS_OK,
