@@ -31,7 +31,8 @@ enum format_name {
 	FORMAT_JSON,
 	FORMAT_CSV,
 	FORMAT_GITHUB,
-	FORMAT_FOLDED
+	FORMAT_FOLDED,
+	FORMAT_SVG
 };
 
 struct options {

@@ -12,6 +12,9 @@ void escape_to_ascii(struct buf *out, struct str text);
 void escape_json(struct buf *out, struct str text);
 void escape_csv(struct buf *out, struct str text);
 
+/* As the content of an element, not as an attribute. */
+void escape_xml(struct buf *out, struct str text);
+
 /* As a code span. */
 void escape_markdown(struct buf *out, struct str text, bool in_table);
 

@@ -146,7 +146,7 @@ struct format {
 };
 
 extern const struct format format_table, format_markdown, format_json, format_csv, format_github,
-        format_folded;
+        format_folded, format_svg;
 
 /* The result's texts are copies in `arena`, so that it outlives the report. */
 struct benchmark benchmark_of(struct arena *arena, const struct report *report);

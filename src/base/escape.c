@@ -21,7 +21,8 @@ static bool is_in_ci_command(struct str text, size_t at)
 enum notation {
 	NOTATION_TEXT,
 	NOTATION_ASCII,
-	NOTATION_JSON
+	NOTATION_JSON,
+	NOTATION_XML
 };
 
 static bool is_ordinary(char c)
@@ -45,7 +46,8 @@ static void escape(struct buf *out, struct str text, enum notation notation)
 		else if (is_json && (code == '"' || code == '\\'))
 			buf_printf(out, "\\%c", (char)code);
 		else if (is_unsafe(code) || is_in_ci_command(text, at) ||
-		         (notation == NOTATION_ASCII && code >= 0x80))
+		         (notation == NOTATION_ASCII && code >= 0x80) ||
+		         (notation == NOTATION_XML && (code == 0xfffe || code == 0xffff)))
 			buf_printf(out, is_json || code >= 0x80 ? "\\u%04x" : "\\x%02x",
 			           (unsigned)code);
 		else
@@ -69,6 +71,23 @@ void escape_json(struct buf *out, struct str text)
 	buf_add_byte(out, '"');
 	escape(out, text, NOTATION_JSON);
 	buf_add_byte(out, '"');
+}
+
+static bool is_not_markup(char c)
+{
+	return c != '&' && c != '<' && c != '>';
+}
+
+void escape_xml(struct buf *out, struct str text)
+{
+	for (size_t at; (at = str_span(text, is_not_markup)) < text.len;
+	     text = str_skip(text, at + 1)) {
+		escape(out, str_head(text, at), NOTATION_XML);
+		buf_add_text(out, text.ptr[at] == '&'   ? "&amp;"
+		                  : text.ptr[at] == '<' ? "&lt;"
+		                                        : "&gt;");
+	}
+	escape(out, text, NOTATION_XML);
 }
 
 /* Escapes as text, with `prefix` before each `special`. */

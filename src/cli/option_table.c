@@ -49,7 +49,7 @@ const struct option_spec option_specs[] = {
         {"allow-incomplete", 0, OPTION_FLAG, NULL, AT(gate.allow_incomplete), NULL},
 
         {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name),
-         "table|markdown|json|csv|github|folded"},
+         "table|markdown|json|csv|github|folded|svg"},
         {"link", 0, OPTION_NAME, "URL", AT(link), NULL},
         {"color", 0, OPTION_CHOICE, "auto|always|never", AT(colouring), NULL},
         {"width", 0, OPTION_COUNT, "N", AT(width), NULL},

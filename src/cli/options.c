@@ -270,7 +270,8 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	static const struct format *const formats[] = {
 	        [FORMAT_TABLE] = &format_table,   [FORMAT_MARKDOWN] = &format_markdown,
 	        [FORMAT_JSON] = &format_json,     [FORMAT_CSV] = &format_csv,
-	        [FORMAT_GITHUB] = &format_github, [FORMAT_FOLDED] = &format_folded};
+	        [FORMAT_GITHUB] = &format_github, [FORMAT_FOLDED] = &format_folded,
+	        [FORMAT_SVG] = &format_svg};
 	*options = (struct options){.diff.base_total = UNKNOWN,
 	                            .record = {.runs = UNKNOWN, .jobs = UNKNOWN},
 	                            .top = UNKNOWN,

@@ -13,7 +13,7 @@ _cgdelta() {
 	case $previous in
 	--by) words='function location file object line' ;;
 	--sort) words='magnitude increase decrease' ;;
-	-f | --format) words='table markdown json csv github folded' ;;
+	-f | --format) words='table markdown json csv github folded svg' ;;
 	--color) words='auto always never' ;;
 	-e | --event) words='Ir CEst Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim' ;;
 	-n | --top | --min-delta | --only | --ignore | --mod-funcname | --mod-filename | --explain | \

@@ -20,7 +20,7 @@ complete -c cgdelta -l fail-function-above -x -d 'Exit 1 if a function grows by 
 complete -c cgdelta -l base-total -x -d 'The base that a ready-made diff lacks'
 complete -c cgdelta -l strict -d 'Make each warning an error'
 complete -c cgdelta -l allow-incomplete -d 'Judge a run that looks broken'
-complete -c cgdelta -s f -l format -x -a 'table markdown json csv github folded' -d 'Output format'
+complete -c cgdelta -s f -l format -x -a 'table markdown json csv github folded svg' -d 'Output format'
 complete -c cgdelta -l color -x -a 'auto always never' -d 'When to use colour'
 complete -c cgdelta -l width -x -d 'Fit names to this many columns'
 complete -c cgdelta -l run -x -d 'A program to measure under Valgrind'

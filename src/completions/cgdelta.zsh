@@ -22,7 +22,7 @@ _arguments -s -S \
 	'--base-total=[the base that a ready-made diff lacks]:count:' \
 	'--strict[make each warning an error]' \
 	'--allow-incomplete[judge a run that looks broken]' \
-	'(-f --format)'{-f+,--format=}'[output format]:format:(table markdown json csv github folded)' \
+	'(-f --format)'{-f+,--format=}'[output format]:format:(table markdown json csv github folded svg)' \
 	'--color=[when to use colour]:when:(auto always never)' \
 	'--width=[fit names to this many columns]:columns:' \
 	'*--run=[a program to measure under Valgrind]:value:' \

@@ -32,6 +32,7 @@ void test_fitting(void);
 void test_causes(void);
 void test_properties(void);
 void test_graphs(void);
+void test_flames(void);
 void test_damage(void);
 void test_cuts(void);
 

@@ -60,6 +60,7 @@ int main(void)
 	test_causes();
 	test_properties();
 	test_graphs();
+	test_flames();
 	test_damage();
 	test_cuts();
 	arena_free(&test_arena);
