@@ -58,7 +58,11 @@ struct site {
 	int64_t calls;
 };
 
-/* One function under one path of callers: a node in the tree of stacks. It follows its parent. */
+/*
+ * One function under one path of callers: a node in the tree of stacks. It follows its parent, and
+ * it or a frame beneath it has a cost. Frames show recursion themselves, so their entries are never
+ * is_nested, and a recursive call's cost counts at every depth.
+ */
 struct frame {
 	uint32_t parent; /* a frame, or NONE */
 	uint32_t entry;
@@ -149,7 +153,7 @@ struct profile {
 /* A derived event with no terms yet, for a profile that is complete. */
 struct event event_derived(struct arena *arena, struct str name, const struct profile *profile);
 
-/* Adds to own costs, calls and sites alike. Returns false if a sum would overflow. */
+/* Adds to own costs, calls, frames and sites alike. Returns false if a sum would overflow. */
 bool event_add_term(struct event *sum, const struct event *term, int64_t weight,
                     const struct profile *profile);
 

@@ -6,6 +6,107 @@
 
 #include "roles.h"
 
+/* Calls from or to an inner activation stay apart, as their costs overlap. */
+static inline struct edge *find_edge(struct arena *arena, struct graph *graph, struct tuples *index,
+                                     struct edge fresh)
+{
+	const uint32_t key[] = {fresh.caller * 2 + fresh.from_nested,
+	                        fresh.callee * 2 + fresh.to_nested};
+	uint32_t id = tuples_add(index, key);
+	if (id >= graph->edges.len)
+		VEC_PUSH(arena, graph->edges, fresh);
+	return &graph->edges.at[id];
+}
+
+static void add_calls(struct arena *arena, struct graph *graph, struct tuples *index,
+                      enum side side)
+{
+	const struct profile *profile = &graph->matching->pair->profiles[side];
+	const struct matched_entry *matched = graph->matching->entries[side];
+	const struct event *event = graph->metric->events[side];
+	for (size_t i = 0; i < profile->calls.len; i++) {
+		const struct call *call = &profile->calls.at[i];
+		struct edge fresh = {.caller = matched[call->caller].function,
+		                     .callee = matched[call->callee].function,
+		                     .from_nested = profile->entries.at[call->caller].is_nested,
+		                     .to_nested = profile->entries.at[call->callee].is_nested};
+		struct edge *edge = find_edge(arena, graph, index, fresh);
+		edge->count[side] = count_add_clamped(edge->count[side], call->count);
+		edge->cost[side] = count_add_clamped(edge->cost[side], event->call_costs[i]);
+		/* Going on from f into f.part.0 is no second call of f. */
+		if (edge->caller == edge->callee && !edge->to_nested &&
+		    profile->entries.at[call->caller].place.function !=
+		            profile->entries.at[call->callee].place.function)
+			continue;
+		int64_t *calls = &graph->nodes[edge->callee].calls[side];
+		*calls = count_add_clamped(*calls, call->count);
+	}
+}
+
+/* Whether each frame's function is also among its callers. One walk, depth first, tells. */
+static bool *find_nested_frames(struct arena *arena, const struct graph *graph, enum side side)
+{
+	const struct profile *profile = &graph->matching->pair->profiles[side];
+	const struct matched_entry *matched = graph->matching->entries[side];
+	const struct frame *frames = profile->frames.at;
+	uint32_t *next_child = ids_new(arena, profile->frames.len);
+	uint32_t *sibling = NEW(arena, uint32_t, profile->frames.len);
+	uint32_t first_root = NONE;
+	for (uint32_t i = (uint32_t)profile->frames.len; i-- > 0;) {
+		uint32_t *first =
+		        frames[i].parent != NONE ? &next_child[frames[i].parent] : &first_root;
+		sibling[i] = *first;
+		*first = i;
+	}
+	bool *is_nested = NEW(arena, bool, profile->frames.len);
+	uint32_t *activations = NEW(arena, uint32_t, graph->node_count);
+	for (uint32_t at = NONE; at != NONE || first_root != NONE;) {
+		uint32_t *next = at != NONE ? &next_child[at] : &first_root;
+		if (*next == NONE) {
+			activations[matched[frames[at].entry].function]--;
+			at = frames[at].parent;
+		} else {
+			at = *next;
+			*next = sibling[at];
+			is_nested[at] = activations[matched[frames[at].entry].function]++ > 0;
+		}
+	}
+	return is_nested;
+}
+
+/*
+ * Stacks show every inner activation, but only once names are matched: two clones, or two
+ * instances of a template, may have become one function. So their edges come from the frames.
+ */
+static void add_frames(struct arena *arena, struct graph *graph, struct tuples *index,
+                       enum side side)
+{
+	const struct profile *profile = &graph->matching->pair->profiles[side];
+	const struct matched_entry *matched = graph->matching->entries[side];
+	const int64_t *own = graph->metric->events[side]->frame_costs;
+	const struct frame *frames = profile->frames.at;
+	struct arena scratch = {0};
+	const bool *is_nested = find_nested_frames(&scratch, graph, side);
+	int64_t *beneath = NEW(&scratch, int64_t, profile->frames.len);
+	for (size_t i = profile->frames.len; i-- > 0;) {
+		uint32_t parent = frames[i].parent;
+		uint32_t function = matched[frames[i].entry].function;
+		if (is_nested[i]) /* the call from the outermost activation holds it */
+			graph->nodes[function].inclusive[side] -= own[i];
+		if (parent == NONE)
+			continue;
+		beneath[parent] += beneath[i] + own[i];
+		struct edge *edge =
+		        find_edge(arena, graph, index,
+		                  (struct edge){.caller = matched[frames[parent].entry].function,
+		                                .callee = function,
+		                                .from_nested = is_nested[parent],
+		                                .to_nested = is_nested[i]});
+		edge->cost[side] = count_add_clamped(edge->cost[side], beneath[i] + own[i]);
+	}
+	arena_free(&scratch);
+}
+
 static void add_side(struct arena *arena, struct graph *graph, struct tuples *index, enum side side)
 {
 	const struct profile *profile = &graph->matching->pair->profiles[side];
@@ -18,29 +119,10 @@ static void add_side(struct arena *arena, struct graph *graph, struct tuples *in
 		if (profile->entries.at[i].rows > 0)
 			node->object = matched[i].object;
 	}
-	for (size_t i = 0; i < profile->calls.len; i++) {
-		const struct call *call = &profile->calls.at[i];
-		struct edge fresh = {.caller = matched[call->caller].function,
-		                     .callee = matched[call->callee].function,
-		                     .from_nested = profile->entries.at[call->caller].is_nested,
-		                     .to_nested = profile->entries.at[call->callee].is_nested};
-		/* Calls from or to an inner activation stay apart, as their costs overlap. */
-		const uint32_t key[] = {fresh.caller * 2 + fresh.from_nested,
-		                        fresh.callee * 2 + fresh.to_nested};
-		uint32_t id = tuples_add(index, key);
-		if (id >= graph->edges.len)
-			VEC_PUSH(arena, graph->edges, fresh);
-		struct edge *edge = &graph->edges.at[id];
-		edge->count[side] = count_add_clamped(edge->count[side], call->count);
-		edge->cost[side] = count_add_clamped(edge->cost[side], event->call_costs[i]);
-		/* Going on from f into f.part.0 is no second call of f. */
-		if (edge->caller == edge->callee && !edge->to_nested &&
-		    profile->entries.at[call->caller].place.function !=
-		            profile->entries.at[call->callee].place.function)
-			continue;
-		int64_t *calls = &graph->nodes[edge->callee].calls[side];
-		*calls = count_add_clamped(*calls, call->count);
-	}
+	if (profile->frames.len > 0)
+		add_frames(arena, graph, index, side);
+	else
+		add_calls(arena, graph, index, side);
 }
 
 /* A counting sort of the edges, by caller or by callee. */

@@ -54,6 +54,7 @@ struct event event_derived(struct arena *arena, struct str name, const struct pr
 	                      .is_derived = true,
 	                      .costs = NEW(arena, int64_t, profile->entries.len),
 	                      .call_costs = NEW(arena, int64_t, profile->calls.len),
+	                      .frame_costs = NEW(arena, int64_t, profile->frames.len),
 	                      .site_costs = NEW(arena, int64_t, profile->sites.len)};
 }
 
@@ -89,5 +90,6 @@ bool event_add_term(struct event *sum, const struct event *term, int64_t weight,
 	for (size_t i = 0; i < profile->entries.len; i++)
 		sum->costs[i] += term->costs[i] * weight;
 	return add_column(sum->call_costs, term->call_costs, profile->calls.len, weight) &&
+	       add_column(sum->frame_costs, term->frame_costs, profile->frames.len, weight) &&
 	       add_column(sum->site_costs, term->site_costs, profile->sites.len, weight);
 }

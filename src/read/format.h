@@ -12,17 +12,18 @@ struct found {
 	enum side hints[SIDES];   /* from "Before:" and the like; they count as a pair */
 	bool is_hint_sure[SIDES]; /* so that even alone, it must not be contradicted */
 	size_t count;
+	bool is_alone; /* for the format to go by: no other input holds a side */
 };
 
 struct input_format {
 	const char *name; /* as it reads in "not NAME, nor NAME" */
-	/* Whether the input's first lines are in this format. */
-	bool (*sniff)(struct str preview);
+	/* Whether the input's first lines are in this format. It uses up none of them. */
+	bool (*sniff)(struct text *text);
 	/* Adds to `found`, or finds nothing. False after an error, which is in the diag. */
 	bool (*read)(struct reader *reader, struct text *text, struct found *found);
 };
 
-bool callgrind_sniff(struct str preview);
+bool callgrind_sniff(struct text *text);
 bool callgrind_read(struct reader *reader, struct text *text, struct found *found);
 
 /* The same in steps, for a run in several files. `path` is what to call them all. */
@@ -30,7 +31,10 @@ struct raw *callgrind_start(struct reader *reader, struct arena *scratch, const 
 bool callgrind_add(struct raw *raw, struct text *text);
 struct profile callgrind_finish(struct raw *raw, const char *path);
 
-bool listing_sniff(struct str preview);
+bool folded_sniff(struct text *text);
+bool folded_read(struct reader *reader, struct text *text, struct found *found);
+
+bool listing_sniff(struct text *text);
 bool listing_read(struct reader *reader, struct text *text, struct found *found);
 
 #endif

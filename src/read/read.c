@@ -6,7 +6,8 @@
 /* The first whose sniff accepts the input reads it. The last accepts anything. */
 static const struct input_format formats[] = {
         {"a Callgrind or Cachegrind profile", callgrind_sniff, callgrind_read},
-        {"a listing of one", listing_sniff, listing_read},
+        {"folded stacks", folded_sniff, folded_read},
+        {"a listing", listing_sniff, listing_read},
 };
 
 void reader_start(struct reader *reader, struct arena *arena, struct diag *diag,
@@ -57,16 +58,17 @@ static bool is_escaped(struct str preview)
 	return false;
 }
 
-static enum read_result read_input(struct reader *reader, const struct input *input,
+static enum read_result read_input(struct reader *reader, const struct input *input, bool is_alone,
                                    struct found *found)
 {
-	*found = (struct found){.labels = {NO_SIDE, NO_SIDE}, .hints = {NO_SIDE, NO_SIDE}};
+	*found = (struct found){
+	        .labels = {NO_SIDE, NO_SIDE}, .hints = {NO_SIDE, NO_SIDE}, .is_alone = is_alone};
 	struct arena buffers = {0};
 	struct text text;
 	text_open(&text, &buffers, input, reader->diag);
 	if (!reader->diag->failed && text.stream.content == CONTENT_TEXT) {
 		const struct input_format *format = formats;
-		while (!format->sniff(buf_str(&text.preview)))
+		while (!format->sniff(&text))
 			format++;
 		format->read(reader, &text, found);
 	}
@@ -105,7 +107,7 @@ static enum side stated_side(const struct found *found, size_t i)
 enum read_result read_side(struct reader *reader, const struct input *input, enum side side)
 {
 	struct found found;
-	enum read_result result = read_input(reader, input, &found);
+	enum read_result result = read_input(reader, input, false, &found);
 	if (result != READ_OK)
 		return result;
 	if (found.count > 1)
@@ -125,7 +127,7 @@ enum read_result read_side(struct reader *reader, const struct input *input, enu
 enum read_result read_both(struct reader *reader, const struct input *input)
 {
 	struct found found;
-	enum read_result result = read_input(reader, input, &found);
+	enum read_result result = read_input(reader, input, true, &found);
 	if (result != READ_OK)
 		return result;
 	struct pair *pair = reader->pair;
@@ -172,7 +174,7 @@ void sum_add(struct sum *sum, const struct input *input)
 	text_open(&text, &buffers, input, diag);
 	if (text.stream.content != CONTENT_TEXT)
 		refuse_content(diag, &text, input->path);
-	else if (!callgrind_sniff(buf_str(&text.preview)))
+	else if (!callgrind_sniff(&text))
 		fail(diag, "%s: named like a part of a run, but not a raw profile", input->path);
 	else if (!diag->failed)
 		callgrind_add(sum->raw, &text);

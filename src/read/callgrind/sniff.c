@@ -2,12 +2,13 @@
 #include "../format.h"
 #include "../listing/labels.h"
 
-bool callgrind_sniff(struct str preview)
+bool callgrind_sniff(struct text *text)
 {
 	static const char *const sure_starts[] = {
 	        "# callgrind format", "creator: callgrind-",   "creator: xdebug",
 	        "desc: I1 cache:",    "desc: Files compared:", NULL};
 	static const char *const body_starts[] = {"fn=", "fl=", "ob=", "summary:", "totals:", NULL};
+	struct str preview = buf_str(&text->preview);
 	bool has_command = false;
 	bool has_events = false;
 	while (preview.len > 0) {

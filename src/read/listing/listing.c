@@ -378,9 +378,9 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 }
 
 /* A listing may come after any amount of other text, so only reading it all can tell. */
-bool listing_sniff(struct str preview)
+bool listing_sniff(struct text *text)
 {
-	(void)preview;
+	(void)text;
 	return true;
 }
 

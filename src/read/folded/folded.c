@@ -1,0 +1,242 @@
+/*
+ * Reads folded stacks, a line at a time, into a trie.
+ *
+ * Lines are long and most of each repeats the one before, since samplers sort them. So we keep the
+ * last stack with the node that each of its frames led to, and look up only the frames after the
+ * shared start. Each distinct text of a frame is interpreted once.
+ *
+ * "a;b 1 2" is either two counts, or one count for the name "b 1". A file that is given alone must
+ * hold both sides, so there it is the first. In a file given as one side it is the second, unless
+ * every line reads both ways: then we refuse to guess.
+ */
+#include "../format.h"
+#include "capacity.h"
+#include "labels.h"
+#include "syntax.h"
+#include "trie.h"
+
+/* What a frame's text means. */
+struct meaning {
+	uint32_t places[2]; /* by whether it is the root; NONE until it is needed */
+	bool is_open;
+};
+
+/* One frame of the last stack. */
+struct step {
+	size_t end; /* the offset of the semicolon after it */
+	uint32_t node;
+};
+
+struct folded {
+	struct builder builder; /* for names and errors */
+	struct arena *arena;
+	struct trie trie;
+	int64_t totals[SIDES];
+	bool has_lone_count; /* some line does not end in two numbers */
+	struct names texts;
+	VEC(struct meaning) meanings; /* by text */
+	struct buf label_store;
+	struct buf last_stack;
+	VEC(struct step) steps; /* those that another stack can share */
+};
+
+static uint32_t text_id(struct folded *folded, struct str text)
+{
+	uint32_t id = names_add(&folded->texts, text);
+	if (id == folded->meanings.len)
+		VEC_PUSH(folded->arena, folded->meanings,
+		         (struct meaning){{NONE, NONE}, folded_is_open(text)});
+	return id;
+}
+
+/* NONE after an error. */
+static uint32_t learn_place(struct folded *folded, uint32_t id, bool is_root)
+{
+	struct builder *builder = &folded->builder;
+	struct str text = names_text(&folded->texts, id);
+	if (text.len > MAX_NAME_BYTES)
+		BUILDER_FAIL(builder, "a name is longer than the limit of %d bytes",
+		             MAX_NAME_BYTES);
+	if (id >= MAX_NAMES)
+		BUILDER_FAIL(builder, "more distinct names than the limit of %s",
+		             count_text(MAX_NAMES).text);
+	struct frame_label label = frame_label(text, is_root, &folded->label_store);
+	struct place place = {0};
+	place.function = builder_name(builder, label.function);
+	place.file = builder_name(builder, label.file);
+	place.object = builder_name(builder, label.object);
+	return builder->diag->failed ? NONE : trie_place(&folded->trie, place);
+}
+
+static size_t shared_length(struct str a, struct str b)
+{
+	enum {
+		STRIDE = 16
+	};
+	size_t most = a.len < b.len ? a.len : b.len;
+	size_t n = 0;
+	while (n + STRIDE <= most && memcmp(a.ptr + n, b.ptr + n, STRIDE) == 0)
+		n += STRIDE;
+	while (n < most && a.ptr[n] == b.ptr[n])
+		n++;
+	return n;
+}
+
+/* Makes the stack the last one, and keeps only the steps that it shares with the one before. */
+static void share_steps(struct folded *folded, struct str stack)
+{
+	size_t shared = shared_length(stack, buf_str(&folded->last_stack));
+	while (folded->steps.len > 0 && folded->steps.at[folded->steps.len - 1].end >= shared)
+		folded->steps.len--;
+	folded->last_stack.len = shared;
+	buf_add(&folded->last_stack, str_skip(stack, shared));
+}
+
+/* The node of the stack's last frame, or NONE after an error. */
+static uint32_t find_node(struct folded *folded, struct str stack)
+{
+	share_steps(folded, stack);
+	struct step step = {.node = NONE};
+	struct str rest = stack;
+	if (folded->steps.len > 0) {
+		step = folded->steps.at[folded->steps.len - 1];
+		rest = str_skip(stack, step.end + 1);
+	}
+	/* Where an open frame ends depends on what follows it, so it cannot be shared. */
+	for (bool can_share = true; rest.len > 0;) {
+		struct str text = str_head(rest, str_find_byte(rest, ';'));
+		uint32_t id = text_id(folded, text);
+		if (folded->meanings.at[id].is_open) {
+			text = str_head(rest, folded_frame_length(rest));
+			id = text_id(folded, text);
+			can_share = false;
+		}
+		bool is_root = step.node == NONE;
+		uint32_t *place = &folded->meanings.at[id].places[is_root];
+		if (*place == NONE && (*place = learn_place(folded, id, is_root)) == NONE)
+			return NONE;
+		step = (struct step){stack.len - rest.len + text.len,
+		                     trie_child(&folded->trie, step.node, *place)};
+		if (can_share)
+			VEC_PUSH(folded->arena, folded->steps, step);
+		rest = str_skip(rest, text.len + 1);
+	}
+	if (folded->trie.nodes.len <= MAX_FRAMES)
+		return step.node;
+	BUILDER_FAIL(&folded->builder, "more distinct frames than the limit of %s",
+	             count_text(MAX_FRAMES).text);
+	return NONE;
+}
+
+static bool refuse_line(struct folded *folded, struct str line)
+{
+	struct str ending = str_tail(line, 60);
+	bool has_count = folded_chop_count(&line).len > 0;
+	return BUILDER_FAIL(
+	        &folded->builder, "%s; it ends '%.*s'",
+	        has_count ? "the line has one count, but those before it have two"
+	                  : "the line is not a stack and a whole count, as in 'main;f 12'",
+	        STR_ARG(ending));
+}
+
+static bool read_line(struct folded *folded, struct str line)
+{
+	struct str stack = line;
+	int64_t counts[SIDES] = {0};
+	for (size_t i = folded->trie.sides; i-- > 0;) {
+		struct str digits = folded_chop_count(&stack);
+		if (digits.len == 0)
+			return refuse_line(folded, line);
+		if (count_parse(digits, &counts[i]) != COUNT_OK ||
+		    !count_add(&folded->totals[i], counts[i]))
+			return BUILDER_FAIL(&folded->builder,
+			                    "the sum of samples does not fit in 64 bits");
+	}
+	stack = str_trim(stack);
+	/* py-spy counts the samples in which it found no frame. */
+	uint32_t node = find_node(folded, stack.len > 0 ? stack : STR("[no stack]"));
+	for (size_t i = 0; node != NONE && i < folded->trie.sides; i++)
+		folded->trie.costs[i].at[node] += counts[i];
+	return node != NONE;
+}
+
+/* The next line that is not blank. False at the end, or after an error. */
+static bool next_line(struct builder *builder, struct stream *stream, struct str *line)
+{
+	for (size_t searched = 0, blank_lines = 0; blank_lines <= MAX_SKIPPED_LINES;) {
+		struct str unused = stream_unused(stream);
+		size_t end = str_find_byte(str_skip(unused, searched), '\n');
+		*line = end != NOT_FOUND ? str_head(unused, searched + end) : unused;
+		if (end == NOT_FOUND && unused.len <= MAX_STACK_BYTES) {
+			searched = unused.len;
+			if (stream_refill(stream) || stream_unused(stream).len > searched)
+				continue;
+			*line = stream_unused(stream);
+		}
+		builder->line++;
+		if (line->len > MAX_STACK_BYTES)
+			return BUILDER_FAIL(builder, "a stack is longer than the limit of %d MiB",
+			                    MAX_STACK_BYTES >> 20);
+		str_eat(line,
+		        "\xef\xbb\xbf"); /* a byte-order mark, which each joined file may have */
+		bool is_empty = str_span(*line, is_blank) == line->len;
+		/* Nothing else would show that a count of 120 was cut to 12. */
+		if (end == NOT_FOUND)
+			return !is_empty &&
+			       BUILDER_FAIL(builder, "the stacks are cut short: the last "
+			                             "line does not end in a newline");
+		stream->start += searched + end + 1;
+		if (!is_empty)
+			return true;
+		searched = 0;
+		blank_lines++;
+	}
+	return BUILDER_FAIL(builder, "more blank lines than the limit of %s",
+	                    count_text(MAX_SKIPPED_LINES).text);
+}
+
+static bool ends_in_two_numbers(struct str line)
+{
+	folded_chop_count(&line);
+	return folded_chop_count(&line).len > 0;
+}
+
+static bool read_lines(struct folded *folded, struct stream *stream, bool is_alone)
+{
+	struct builder *builder = &folded->builder;
+	struct str line;
+	if (!next_line(builder, stream, &line))
+		return false;
+	trie_start(&folded->trie, folded->arena, is_alone && ends_in_two_numbers(line) ? SIDES : 1);
+	do
+		folded->has_lone_count = folded->has_lone_count || !ends_in_two_numbers(line);
+	while (read_line(folded, line) && next_line(builder, stream, &line));
+	if (!is_alone && !folded->has_lone_count)
+		fail(builder->diag,
+		     "%s: every line ends in two counts, so the file holds both sides already; "
+		     "give "
+		     "it alone",
+		     builder->profile.path);
+	return !builder->diag->failed;
+}
+
+bool folded_read(struct reader *reader, struct text *text, struct found *found)
+{
+	const char *path = text->stream.input->path;
+	struct arena *scratch = text->arena;
+	struct folded folded = {.arena = scratch,
+	                        .texts.arena = scratch,
+	                        .label_store.arena = scratch,
+	                        .last_stack.arena = scratch};
+	builder_start(&folded.builder, reader->arena, reader->diag, reader->pair->names, path);
+	if (!read_lines(&folded, &text->stream, found->is_alone))
+		return false;
+	for (size_t i = 0; i < folded.trie.sides && !reader->diag->failed; i++) {
+		struct builder builder;
+		builder_start(&builder, reader->arena, reader->diag, reader->pair->names, path);
+		builder.line = folded.builder.line;
+		trie_build(&folded.trie, i, &builder);
+		found->profiles[found->count++] = builder_finish(&builder);
+	}
+	return !reader->diag->failed;
+}

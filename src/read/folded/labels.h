@@ -1,0 +1,15 @@
+/* What a frame's text says, without the parts that change from run to run. */
+#ifndef CGDELTA_READ_FOLDED_LABELS_H
+#define CGDELTA_READ_FOLDED_LABELS_H
+
+#include "buf.h"
+
+/* Each is empty if it is not known. */
+struct frame_label {
+	struct str function, file, object;
+};
+
+/* The result points into the text or the store. Only a stack's root can name a thread. */
+struct frame_label frame_label(struct str text, bool is_root, struct buf *store);
+
+#endif

@@ -1,0 +1,69 @@
+/*
+ * Tells folded stacks from other text. Any sentence that ends in a number is a well-formed stack,
+ * so the sign that we go by is a semicolon between two frames, with no space after it as prose has.
+ * Once a line shows that, the input is stacks, and a bad line further on is an error.
+ */
+#include "../format.h"
+#include "capacity.h"
+#include "syntax.h"
+
+/* A listing can follow anything, and can be collapsed into one line that ends in a number. */
+static bool shows_a_listing(struct str preview)
+{
+	return str_has(preview, "PROGRAM TOTALS") || str_has(preview, "file:function") ||
+	       str_has(preview, "Events shown:");
+}
+
+static bool joins_frames(struct str stack)
+{
+	if (str_find_byte(stack, '\033') != NOT_FOUND) /* a colour, as in ESC[1;32m */
+		return false;
+	while (stack.len > 0) {
+		stack = str_skip(stack, folded_frame_length(stack) + 1);
+		if (stack.len > 0 && !is_blank(stack.ptr[0]))
+			return true;
+	}
+	return false;
+}
+
+/* The line at an offset in what is unused, which stays unused. False at the end or the limit. */
+static bool peek_line(struct stream *stream, size_t offset, struct str *line)
+{
+	for (size_t searched = 0;;) {
+		struct str rest = str_skip(stream_unused(stream), offset);
+		size_t end = str_find_byte(str_skip(rest, searched), '\n');
+		if (end != NOT_FOUND) {
+			*line = str_head(rest, searched + end);
+			return true;
+		}
+		/* Other long lines are not worth holding in memory. */
+		if (searched == 0 && rest.len >= STREAM_CHUNK / 2 && !joins_frames(rest))
+			return false;
+		searched = rest.len < STREAM_CHUNK / 2 ? 0 : rest.len;
+		if (rest.len > MAX_STACK_BYTES || !stream_refill(stream)) {
+			*line = str_skip(stream_unused(stream), offset);
+			return line->len > 0;
+		}
+	}
+}
+
+bool folded_sniff(struct text *text)
+{
+	enum {
+		MOST_BYTES_BEFORE_THE_SIGN = 1 << 20
+	};
+	if (shows_a_listing(buf_str(&text->preview)))
+		return false;
+	struct str line;
+	for (size_t offset = 0;
+	     offset < MOST_BYTES_BEFORE_THE_SIGN && peek_line(&text->stream, offset, &line);) {
+		offset += line.len + 1;
+		if (str_trim(line).len == 0)
+			continue;
+		if (folded_chop_count(&line).len == 0 && line.len <= MAX_STACK_BYTES)
+			return false;
+		if (joins_frames(line))
+			return true;
+	}
+	return false;
+}
