@@ -18,6 +18,21 @@ draws testdata/demo/base.out testdata/demo/cand.out &&
 	{ [ -z "${BLESS-}" ] || cp out testdata/demo/change.svg; } && same out testdata/demo/change.svg
 verdict "the README's picture is current"
 
+printf '%s\n' 'main;lex 40000' 'main;print;old 9000' 'main;still 701' 'main;idle 10000' >base
+printf '%s\n' 'main;lex 52000' 'main;print;new 3000' 'main;still 701' 'main;idle 10200' >cand
+draws base cand && has_box 'old|-9,000 (-100.00%), from 9,000 to 0' && ! grep -q still out
+verdict 'vanished code has a box, and unchanged code has none'
+draws base cand && has_box 'print|-6,000 (-66.67%), from 9,000 to 3,000|increases +3,000, decreases -9,000'
+verdict 'a tooltip has the increases and the decreases'
+draws base cand && has_box 'idle|+200 (+2.00%), from 10,000 to 10,200|within noise'
+verdict 'a change within chance is called noise'
+draws base cand && grep -q '>Largest change in own cost: lex +12,000<' out
+verdict 'the heading names the largest change'
+draws base base && grep -q 'No change' out && ! grep -q '<title>' out
+verdict 'no change gives a picture that says so'
+failing draws base cand --fail-above 1% && grep -q FAIL err
+verdict 'the verdict goes to stderr'
+
 graph() { # FILE COST    two callers of one function
 	printf '%s\n' 'events: Ir' fn=a '1 1' cfn=shared 'calls=1 1' "1 $2" fn=b '1 1' cfn=shared \
 		'calls=1 1' "1 $2" fn=shared "1 $2" cfn=leaf 'calls=2 1' "1 $2" fn=leaf "1 $2" >"$1"
@@ -32,3 +47,18 @@ raw base main=1
 raw cand main=1 "$(printf '<b>&\001\377\357\277\277]]>')=50"
 draws base cand && grep -qF '<title>&lt;b&gt;&amp;\x01\xff\uffff]]&gt;' out
 verdict 'a name stays text'
+
+# 300 boxes side by side, whose names take 10 KB each when escaped.
+awk 'BEGIN {
+	for (name = "&"; length(name) < 2000; ) name = name name
+	for (i = 0; i < 300; i++) {
+		stack = "main"
+		for (j = 0; j < 4; j++) print (stack = stack ";f" i name), 1000, 2001
+	}
+}' >both
+draws both && grep -q '+1,201,200' out
+verdict 'long names do not make a large picture'
+
+awk 'BEGIN { for (i = 0; i < 100000; i++) printf "f%d;", i; print "leaf 1 9000" }' >both
+draws both && grep -q '>leaf +8,999<' out && grep -q '99999 frames' out
+verdict 'a stack of 100,000 frames shows its last'
