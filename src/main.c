@@ -55,12 +55,15 @@ static enum status compare(struct options *options, struct diag *diag)
 	return directory != NULL ? suite_run(options, diag) : pair_run(options, diag);
 }
 
-static void record_events_of(const limit_list *limits, struct record_options *record,
-                             struct arena *arena)
+static void record_events_of(const limit_list *limits, struct options *options, struct arena *arena)
 {
+	struct record_options *record = &options->record;
 	for (size_t i = 0; i < limits->len; i++)
 		if (limits->at[i].limit.event.len > 0)
 			VEC_PUSH(arena, record->events, limits->at[i].limit.event);
+		else if (options->diff.event ==
+		         NULL) /* or a heap limit beside it would change its meaning */
+			VEC_PUSH(arena, record->events, STR("Ir"));
 }
 
 static enum status record_and_compare(struct options *options, struct diag *diag)
@@ -70,9 +73,9 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	if (options->diff.event != NULL)
 		VEC_PUSH(diag->arena, record->events, str_from(options->diff.event));
-	record_events_of(&options->gate.limits, record, diag->arena);
+	record_events_of(&options->gate.limits, options, diag->arena);
 	for (size_t i = 0; i < options->gate.policy.rules.len; i++)
-		record_events_of(&options->gate.policy.rules.at[i].limits, record, diag->arena);
+		record_events_of(&options->gate.policy.rules.at[i].limits, options, diag->arena);
 	struct recordings recordings;
 	enum status status = record_make(record, diag, &recordings) ? STATUS_OK : STATUS_ERROR;
 	progress_wipe();

@@ -25,10 +25,17 @@ static bool join_stacks(const struct options *options, struct diag *diag, struct
 	if (!stacks_join(&report->diff, diag, &report->stacks))
 		return false;
 	/* A picture can show what is an estimate, but a line of text cannot. */
-	if (options->format_name == FORMAT_FOLDED && report->stacks.source == STACKS_GRAPH)
-		warning_add(diag, WARN_STACKS_ESTIMATED,
-		            "the stacks under a function with several callers are estimates; for "
-		            "the real ones, record both sides with --separate-callers=32");
+	bool has_estimates = false;
+	for (size_t i = 0; i < report->stacks.nodes.len; i++)
+		has_estimates |= report->stacks.nodes.at[i].is_estimate;
+	if (options->format_name == FORMAT_FOLDED && has_estimates)
+		warning_add(
+		        diag, WARN_STACKS_ESTIMATED,
+		        "some counts are estimates, as %s; for the real stacks, give raw profiles "
+		        "that were recorded with --separate-callers=32",
+		        report->stacks.source == STACKS_GRAPH
+		                ? "a call graph does not say what each caller's share was spent on"
+		                : "a listing is cut off");
 	return true;
 }
 

@@ -323,8 +323,8 @@ enum status suite_run(const struct options *options, struct diag *diag)
 	                gate_check_warnings(&options->gate, diag);
 	if (is_sound)
 		suite_summarise(&run.suite, options->format);
-	if (is_sound && gate_is_on(&options->gate) &&
-	    run.suite.unlimited == run.suite.benchmarks.len)
+	if (is_sound && gate_is_on(&options->gate) && run.suite.unlimited > 0 &&
+	    run.suite.unlimited + run.suite.report_only == run.suite.benchmarks.len)
 		is_sound = fail(diag,
 		                "%s has no limit for any benchmark, so nothing would be judged; "
 		                "one is named '%.*s'",

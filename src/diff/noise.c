@@ -100,40 +100,78 @@ static bool knows_noise(const struct diff *diff)
 	return diff->other_runs.len > 0 || diff_is_sampled(diff);
 }
 
-static struct str key_of(struct buf *key, struct str name, struct str owner)
+/* A rename may be found in one run and not in another, so the base goes by its own name. */
+static struct str name_on(const struct row *row, enum side side)
+{
+	return side == BASE && row->was.len > 0 ? row->was : row->name;
+}
+
+/* A row's id in a set of names with owners. Added if `names` lacks it. */
+static name_id key_of(struct names *names, struct buf *key, struct str name, struct str owner)
 {
 	buf_set(key, name);
 	buf_add_byte(key, '\0');
 	buf_add(key, owner);
-	return buf_str(key);
+	return names_add(names, buf_str(key));
 }
 
-/* `rows` and `others` are the same rows of two diffs that differ in one side's run. */
+/* What another run has under one name and owner. */
+struct namesake {
+	const struct row *row;
+	/* These are for a name with no owner. */
+	int64_t owned_cost;     /* of its rows that do have one */
+	const struct row *heir; /* which of our rows is `row` */
+};
+
+/*
+ * `rows` and `others` are the same rows of two diffs that differ in one side's run. A function gets
+ * an owner only where it has a namesake, which may be so in one diff and not in the other. Then our
+ * plain row stands for all of the other's, or the other's plain row for ours that is nearest in
+ * cost.
+ */
 static void widen_rows(row_list rows, struct spread *spreads, row_list others, enum side side)
 {
 	struct arena arena = {0};
 	struct names names = {.arena = &arena};
 	struct buf key = {.arena = &arena};
-	uint32_t *by_name = NEW(&arena, uint32_t, others.len);
-	for (uint32_t i = 0; i < others.len; i++) {
-		/* A rename may be found in one run and not in another, so the base goes by its own
-		 * name. */
+	struct namesake *known = NEW(&arena, struct namesake, 2 * (rows.len + others.len));
+	for (size_t i = 0; i < others.len; i++) {
 		const struct row *row = &others.at[i];
-		size_t known = names.texts.len;
-		name_id id = names_add(
-		        &names,
-		        key_of(&key, side == BASE && row->was.len > 0 ? row->was : row->name,
-		               row->owner));
-		if (id == known || row->cost[side] != 0)
-			by_name[id] = i;
+		struct namesake *same =
+		        &known[key_of(&names, &key, name_on(row, side), row->owner)];
+		if (same->row == NULL || row->cost[side] != 0)
+			same->row = row;
+		if (row->owner.len > 0)
+			known[key_of(&names, &key, name_on(row, side), STR(""))].owned_cost +=
+			        row->cost[side];
 	}
+	const struct namesake **sames = NEW(&arena, const struct namesake *, rows.len);
+	const struct namesake **plains = NEW(&arena, const struct namesake *, rows.len);
 	for (size_t i = 0; i < rows.len; i++) {
 		const struct row *row = &rows.at[i];
-		name_id id = names_find(
-		        &names,
-		        key_of(&key, side == BASE && row->was.len > 0 ? row->was : row->name,
-		               row->owner));
-		widen(&spreads[i], id != NONE ? &others.at[by_name[id]] : &(struct row){0}, side);
+		struct namesake *same =
+		        &known[key_of(&names, &key, name_on(row, side), row->owner)];
+		struct namesake *plain =
+		        row->owner.len == 0
+		                ? same
+		                : &known[key_of(&names, &key, name_on(row, side), STR(""))];
+		sames[i] = same;
+		plains[i] = plain;
+		if (same->row != NULL && same != plain)
+			plain->owned_cost -= same->row->cost[side];
+		else if (plain->row != NULL &&
+		         (plain->heir == NULL || same == plain ||
+		          (plain->heir->owner.len > 0 &&
+		           count_abs(row->cost[side] - plain->row->cost[side]) <
+		                   count_abs(plain->heir->cost[side] - plain->row->cost[side]))))
+			plain->heir = row;
+	}
+	for (size_t i = 0; i < rows.len; i++) {
+		int64_t cost = sames[i] == plains[i] ? plains[i]->owned_cost : 0;
+		const struct row steady = {.cost = {cost, cost}, .most = {cost, cost}};
+		const struct row *other =
+		        plains[i]->heir == &rows.at[i] ? plains[i]->row : sames[i]->row;
+		widen(&spreads[i], other != NULL ? other : &steady, side);
 	}
 	arena_free(&arena);
 }

@@ -78,8 +78,11 @@ static bool parse_rule(struct rule *rule, const text_list *words, struct diag *d
 			continue;
 		}
 		const char *equals = strchr(rest.ptr, '=');
-		if (!add_option(rule, str_next_field(&rest, '='),
-		                equals != NULL ? equals + 1 : words->at[++i], diag))
+		const char *value = equals != NULL ? equals + 1 : words->at[++i];
+		/* Taken for a pattern, the next option would be lost without a word. */
+		if (equals == NULL && value != NULL && str_starts(str_from(value), "--"))
+			value = NULL;
+		if (!add_option(rule, str_next_field(&rest, '='), value, diag))
 			return false;
 	}
 	return !rule->is_report_only || rule->limits.len == 0 ||

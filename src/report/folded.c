@@ -14,7 +14,13 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 		for (uint32_t node = i; node != NONE; node = nodes[node].parent)
 			VEC_PUSH(out->arena, path, node);
 		for (size_t level = path.len; level-- > 0;) {
-			escape_text(out, nodes[path.at[level]].name);
+			struct str name = nodes[path.at[level]].name;
+			/* A CI log obeys a line that begins with two colons. */
+			if (level == path.len - 1 && str_starts(str_trim(name), "::")) {
+				name = str_skip(str_trim(name), 1);
+				buf_add_text(out, "\\x3a");
+			}
+			escape_text(out, name);
 			buf_add_byte(out, level > 0 ? ';' : ' ');
 		}
 		buf_printf(out, "%" PRId64 " %" PRId64 "\n", nodes[i].own[BASE],

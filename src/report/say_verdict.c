@@ -46,7 +46,7 @@ static void add_accepted(struct writer *writer, struct str benchmark, const stru
 		say_span(writer, SPAN_TEXT, benchmark);
 		say(writer, ", ");
 	}
-	say(writer, "up to ");
+	say(writer, "a total up to ");
 	say_span(writer, SPAN_TEXT, str_from(first->acceptance->limit.text));
 	say(writer, ", where ");
 	say_finding(writer, first);

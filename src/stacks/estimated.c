@@ -191,6 +191,25 @@ static bool is_worth_dividing(const struct unfolding *unfolding, struct flow flo
 	        count_abs(change(flow.cost)) > movement / THINNEST_OF_CHANGE);
 }
 
+/* Whether the candidate has room for a share of the unit that is just as it was in the base. */
+static bool could_be_unchanged(const struct unfolding *unfolding, const struct unit *unit,
+                               int64_t cost)
+{
+	const struct graph *graph = unfolding->graph;
+	double share = (double)cost / (double)count_max(unit->cost[BASE], 1);
+	for (size_t m = 0; m < unit->count; m++) {
+		uint32_t member = graph->callees_first[unit->first + m];
+		if (share * (double)own_cost(unfolding, member, BASE) >
+		    (double)own_cost(unfolding, member, CAND))
+			return false;
+		FOR_EDGES (graph->out, member, i)
+			if (share * (double)unfolding->edge_costs[BASE][graph->out.edges[i]] >
+			    (double)unfolding->edge_costs[CAND][graph->out.edges[i]])
+				return false;
+	}
+	return true;
+}
+
 static void divide_flow(struct unfolding *unfolding, struct flow flow)
 {
 	const struct unit *unit =
@@ -210,7 +229,8 @@ static void divide_flow(struct unfolding *unfolding, struct flow flow)
 	                            .is_estimate =
 	                                    !is_whole || stacks->nodes.at[flow.node].is_estimate};
 	/* A caller whose share is unchanged must not be shown with the other callers' changes. */
-	if (!is_whole && flow.cost[BASE] == flow.cost[CAND])
+	if (!is_whole && flow.cost[BASE] == flow.cost[CAND] &&
+	    could_be_unchanged(unfolding, unit, flow.cost[BASE]))
 		division.weights[CAND] = BASE;
 	for (enum side side = BASE; side < SIDES; side++)
 		division.dividers[side] = (struct divider){

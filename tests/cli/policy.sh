@@ -33,6 +33,7 @@ mistake() { # TEXT LINE
 }
 mistake "wrong:2: '--fail-abov' has no place" '* --fail-abov 2%'
 mistake 'wrong:2: --fail-above needs a value' '* --fail-above'
+mistake 'wrong:2: --ignore needs a value' '* --ignore --fail-above=1%'
 mistake 'wrong:2: --fail-above' '* --fail-above lots'
 mistake 'wrong:2: a quotation is not closed' "* --ignore 'a"
 mistake 'wrong:2: expected a pattern' '--fail-above 2%'
@@ -41,13 +42,15 @@ mistake 'wrong:2: report-only never fails' '* report-only --fail-above 2%'
 mistake 'wrong: has no limits' ''
 mistake 'no limit for any benchmark' 'tsl/* --fail-above 2%'
 mistake "--only 'absent' matches no function" '* --fail-above 2% --only absent'
+say wrong 'flaky report-only' 'hsah --fail-above 1%'
+refuses 'no limit for any benchmark' base cand --limits wrong
 refuses "no limit for 'hash.out'" base/hash.out cand/hash.out --limits windows
 refuses 'standard input can be only one' base cand --limits - --accept -
 say stale '* --fail-above 99%' 'tsl/* --fail-above 1%'
 warns unused-limit base cand --limits stale
 
 say message 'Check more' '' '    cgdelta-accept: tls/resume.out 301'
-prints 'accepted: tls/resume.out, up to 301' base cand --limits limits --accept message
+prints 'accepted: tls/resume.out, a total up to 301' base cand --limits limits --accept message
 for line in 'Cgdelta-Accept: tls/resume 300' '> Cgdelta-Accept: tls/resume 9%' 'Cgdelta-Accept: tls/* 9%' \
 	'Cgdelta-Accept: tls/resume removed' 'Cgdelta-Accept: tls/resume Dr=9%' 'Cgdelta-Accept: tls/resume'; do
 	say message "$line"
@@ -96,7 +99,7 @@ echo earlier >summary
 failing reports base cand --patch change.diff -f github --fail-above 1% && [ "$(grep -c '^ *::' out)" -eq 1 ] &&
 	grep -q '^::error file=src/a%2Cb.c,line=11,endLine=11,.*+5,000 Ir.*x%250A.*also slows 1 more' out
 verdict 'an edit gets one annotation'
-{ echo earlier && cgdelta base cand --patch change.diff -f markdown --fail-above 1%; } | cmp - summary
+{ echo earlier && cgdelta base cand --patch change.diff -f markdown --fail-above 1%; } | cmp - summary && grep -q FAIL summary
 verdict 'the comment is appended to the step summary'
 prints '::warning file=' base/a cand/a --patch change.diff -f github
 failing prints '::error title=cgdelta::FAIL: Ir total +5,000' base/a cand/a -f github --fail-above 1%

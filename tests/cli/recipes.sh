@@ -49,6 +49,7 @@ cc testdata/demo/words.c -o project/own
 [ $? -eq 2 ] && grep -q 'both sides run the same file' err
 verdict 'a program that was not built for either side stops a gate'
 rm project/own
+refuses 'cannot be recorded at once' --run true --run true --fail-above 2% --fail-above totB=5%
 follow readme -DCRASH 2 && grep -q SIG err
 verdict 'the readme recipe fails a crash'
 follow bisect --no-such-flag 125 && grep -q no-such-flag err

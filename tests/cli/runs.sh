@@ -58,3 +58,15 @@ failing prints '1 worse and 0 better' "$@" --fail-above 2%
 rm suite/c2/noisy
 refuses 'benchmark noisy: the run suite/c2 lacks it' "$@"
 refuses 'must be one too' suite/b1 --vs c1
+
+# A namesake that only some runs have makes no steady regression look like noise.
+namesakes() { # FILE COST OTHER'S-COST
+	printf 'events: Ir\nfl=m.c\nfn=main\n1 %s\nfl=a.c\nfn=work\n1 %s\n' "${4:-10}" "$2" >"$1"
+	[ "$3" -eq 0 ] || printf 'fl=z.c\nfn=work\n1 %s\n' "$3" >>"$1"
+}
+namesakes b1 1000 3
+namesakes c1 5000 3
+namesakes c2 5000 0
+namesakes c3 5000 3 11
+failing prints 'Ir of work' b1 b1 --vs c1 c2 c3 --fail-function-above 10%+5
+failing prints 'Ir of work' b1 b1 --vs c2 c3 --fail-function-above 10%+5

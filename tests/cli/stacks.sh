@@ -26,6 +26,12 @@ gives 'a shared callee is divided by its proportions, and an unchanged caller sh
 grep -q 'estimate' err
 verdict 'estimated stacks are said to be so'
 
+sed 's/leaf/fresh/; s/^1 200$/1 100/; s/^1 600$/1 700/' cand >replaced
+run base replaced -f folded --no-renames && grep -q 'fresh 0 [1-9]' out && ! grep -q 'leaf [0-9]* [1-9]' out
+verdict 'no share is given to a function that is gone'
+raw hostile '::error::x=5'
+gives 'no line begins as a command of a CI log' '\x3a:error::x 5 5|' hostile hostile
+
 { printf 'events: Ir\nfn=main\n1 1\n' && call ping 30 && printf 'fn=ping\n1 10\n' && call pong 25 &&
 	printf 'fn=pong\n1 20\n' && call ping 15; } >cycle
 gives 'a cycle hangs under the member that was called' 'main 1 1|main;ping 10 10|main;ping;pong 20 20|' cycle cycle
