@@ -1,9 +1,13 @@
 /*
- * usage: generate instr|callgrind|cachegrind|listing|collapsed|moved|edited|patch FUNCTIONS SIZE
- * SIDE Writes a made-up profile. SIZE makes it longer and adds no name; SIDE is 0 or 1. `collapsed`
- * is a listing on one line. In `moved`, every name has a long prefix, and is in another module on
- * the other side. `edited` has SIZE lines to a function, all in one file, and `patch` adds a line
- * after each of them.
+ * Writes a made-up profile.
+ *
+ *	generate KIND FUNCTIONS SIZE SIDE
+ *
+ * KIND is instr, callgrind, cachegrind, listing or one of those below. SIZE makes the profile
+ * longer and adds no name; SIDE is 0 or 1. `collapsed` is a listing on one line. In `moved`, every
+ * name has a long prefix, and is in another module on the other side. `edited` has SIZE lines to a
+ * function, all in one file, and `patch` adds a line after each of them. `folded` has SIZE distinct
+ * stacks, and `deep` has one of SIZE frames.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -83,6 +87,32 @@ static void moved(void)
 		       side ? "new" : "old", f, side ? "new" : "old", (int)size, 0, f, cost(f, 0));
 }
 
+/* In the order of a walk, as sorting leaves them. Each function calls the same four. */
+static void folded(void)
+{
+	enum {
+		DEPTH = 10,
+		BITS_A_LEVEL = 2
+	};
+	for (long stack = 0; stack < size; stack++) {
+		printf("made-up;_start;__libc_start_main;main");
+		long f = 0;
+		for (int level = DEPTH - 1; level >= 0; level--) {
+			f = (f * 5 + 1 + (stack >> level * BITS_A_LEVEL & 3)) % functions;
+			printf(";engine::module%ld::Widget::method%ld", f % 50, f);
+		}
+		printf(" %ld\n", cost(f, stack));
+	}
+}
+
+static void deep(void)
+{
+	printf("main");
+	for (long frame = 0; frame < size; frame++)
+		printf(";method%ld", frame % functions);
+	printf(" %ld\n", 1000 + side * 1000);
+}
+
 /* A hunk's edit is this many lines from the next, so that the two stay apart. */
 enum {
 	HUNK_SPACING = 20
@@ -134,6 +164,10 @@ int main(int argc, char **argv)
 		listing(" ");
 	else if (strcmp(argv[1], "moved") == 0)
 		moved();
+	else if (strcmp(argv[1], "folded") == 0)
+		folded();
+	else if (strcmp(argv[1], "deep") == 0)
+		deep();
 	else if (strcmp(argv[1], "edited") == 0)
 		edited();
 	else if (strcmp(argv[1], "patch") == 0)

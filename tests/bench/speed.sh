@@ -65,6 +65,19 @@ for kind in instr callgrind cachegrind listing; do
 	fi
 done
 
+generate_pair folded folded 9000 1000000
+base=$work/base.folded cand=$work/cand.folded
+echo "a million folded stacks, $(($(wc -c <"$base") / 1000)) KB a side:"
+ours=$("$measure" 5 "$cgdelta" "$base" "$cand")
+echo "$ours" | awk '{ printf "  %-22s %8.3f s %7.1f MB\n", "cgdelta", $1, $2 / 1024 }'
+beside 'wc -l' 5 wc -l "$base" "$cand"
+# shellcheck disable=SC2016 # awk's fields
+beside 'an awk join' 1 awk '
+	{ n = $NF; sub(/ [0-9]+$/, ""); base[$0] += NR == FNR ? n : 0; if (NR != FNR) cand[$0] += n }
+	END { for (stack in base) print stack, base[stack], cand[stack] + 0 }' "$base" "$cand"
+! command -v difffolded.pl >/dev/null || beside difffolded.pl 1 difffolded.pl "$base" "$cand"
+rm "$base" "$cand"
+
 show_scaling() { # LABEL SMALL LARGE    two measurements
 	echo "$2 $3" | awk -v label="$1" '{
 		printf "  %-34s %4.1f times the time (%.3f s), %4.1f times the memory (%.1f MB)\n",
@@ -100,6 +113,8 @@ echo "ten times the input:"
 scale_generated 'raw, same names' instr 9000 240 9000 2400
 scale_generated 'one-line listing, same names' collapsed 5000 5 5000 50
 scale_generated 'names, all moved, long prefixes' moved 10000 200 100000 200
+scale_generated 'stacks, to a million' folded 9000 100000 9000 1000000
+scale_generated 'frames in a stack, to a million' deep 9000 100000 9000 1000000
 scale_patch 'hunks, to 100,000' 1000 10 10000 10
 scale_patch 'hunks, all in one function' 1 10000 1 100000
 

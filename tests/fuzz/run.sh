@@ -4,7 +4,7 @@
 set -eu
 build=$1 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- raw listing python names patch gzip policy
+[ $# -gt 0 ] || set -- raw listing python folded names patch gzip policy
 data=testdata/dialects
 
 # Each file alone and against another, under each of the harness's sets of options in turn.
@@ -28,6 +28,13 @@ for target; do
 	raw) seed "$corpus" $data/callgrind-3.19-cand-sim.out $data/*.out ;;
 	listing) seed "$corpus" $data/callgrind_annotate-3.19-cand-noauto.txt $data/*-3.19-*.txt ;;
 	python) seed "$corpus" $data/cg_annotate-3.27-base-threshold20.txt $data/*-3.27-*.txt ;;
+	folded)
+		printf '%s\n' 'app-12/34;main;f;g;f+0x1a 400' 'app-12/35;main;<[u8; 32] as T>::eq_[k] 9' ' 12' \
+			'process 1:"a;b";thread (0x7F): t;f (a.py:3);L3;0x7f (libc.so.6) 70' \
+			"[main tid=1];A\$\$Lambda\$1/0x8.run;f<00000000000014c7>;[unknown <7f>] 5" >"$build/one.folded"
+		printf '%s\n' 'main;f;f.part.0;g 900 0' 'main;op[;g - a.rb:1 3 800' >"$build/two.folded"
+		seed "$corpus" "$build/one.folded" "$build/one.folded" "$build/two.folded"
+		;;
 	names)
 		program=names longest=1000
 		{ sed -n 's/^[^:]*%) *[^:]*://p' testdata/pairs/*.txt | sed 's/ \[\/.*//' &&

@@ -18,7 +18,7 @@
 /* What a frame's text means. */
 struct meaning {
 	uint32_t places[2]; /* by whether it is the root; NONE until it is needed */
-	bool is_open;
+	bool is_open, is_line_number;
 };
 
 /* One frame of the last stack. */
@@ -45,7 +45,8 @@ static uint32_t text_id(struct folded *folded, struct str text)
 	uint32_t id = names_add(&folded->texts, text);
 	if (id == folded->meanings.len)
 		VEC_PUSH(folded->arena, folded->meanings,
-		         (struct meaning){{NONE, NONE}, folded_is_open(text)});
+		         (struct meaning){
+		                 {NONE, NONE}, folded_is_open(text), frame_is_line_number(text)});
 	return id;
 }
 
@@ -66,6 +67,24 @@ static uint32_t learn_place(struct folded *folded, uint32_t id, bool is_root)
 	place.file = builder_name(builder, label.file);
 	place.object = builder_name(builder, label.object);
 	return builder->diag->failed ? NONE : trie_place(&folded->trie, place);
+}
+
+static bool has_file(const struct trie *trie, uint32_t node)
+{
+	return tuples_key(&trie->places, trie->nodes.at[node].place)[1] != NAME_UNKNOWN;
+}
+
+/* The node that a frame leads to from its caller's, or NONE after an error. */
+static uint32_t descend(struct folded *folded, uint32_t node, uint32_t id)
+{
+	struct meaning *meaning = &folded->meanings.at[id];
+	bool is_root = node == NONE;
+	if (meaning->is_line_number && !is_root && has_file(&folded->trie, node))
+		return node;
+	uint32_t *place = &meaning->places[is_root];
+	if (*place == NONE)
+		*place = learn_place(folded, id, is_root);
+	return *place != NONE ? trie_child(&folded->trie, node, *place) : NONE;
 }
 
 static size_t shared_length(struct str a, struct str b)
@@ -111,12 +130,10 @@ static uint32_t find_node(struct folded *folded, struct str stack)
 			id = text_id(folded, text);
 			can_share = false;
 		}
-		bool is_root = step.node == NONE;
-		uint32_t *place = &folded->meanings.at[id].places[is_root];
-		if (*place == NONE && (*place = learn_place(folded, id, is_root)) == NONE)
-			return NONE;
 		step = (struct step){stack.len - rest.len + text.len,
-		                     trie_child(&folded->trie, step.node, *place)};
+		                     descend(folded, step.node, id)};
+		if (step.node == NONE)
+			return NONE;
 		if (can_share)
 			VEC_PUSH(folded->arena, folded->steps, step);
 		rest = str_skip(rest, text.len + 1);

@@ -5,6 +5,10 @@
  */
 #include "labels.h"
 
+enum {
+	SHORTEST_ADDRESS = 8 /* digits, where no 0x marks it */
+};
+
 static bool is_any_hex(char c)
 {
 	return digit_value(c) < 16;
@@ -75,6 +79,29 @@ static struct str without_perf_ids(struct str text)
 	}
 	rest = text;
 	return chop_number(&rest, ":", is_digit) && rest.len == 0 ? STR("thread") : text;
+}
+
+/* Austin's Thread 55b0ef6d4710. */
+static bool is_thread_by_address(struct str text)
+{
+	return str_eat(&text, "Thread ") && text.len >= SHORTEST_ADDRESS && str_all(text, is_hex);
+}
+
+bool frame_is_line_number(struct str text)
+{
+	return str_eat(&text, "L") && str_all(text, is_digit);
+}
+
+/* f+0x1a, and the f<00000000000014c7> of gperftools' pprof. */
+static struct str without_offset(struct str text)
+{
+	struct str rest = text;
+	size_t digits = str_chop(&rest, ">") ? str_span_back(rest, is_hex) : 0;
+	/* A template's argument has no leading zero. */
+	if (digits >= SHORTEST_ADDRESS && str_starts(str_tail(rest, digits + 1), "<0"))
+		return str_head(rest, rest.len - digits - 1);
+	chop_number(&text, "+0x", is_any_hex);
+	return text;
 }
 
 /* _[k] for the kernel, _[i] for inlined, and _[j], _[0] and _[1] for how far Java has compiled. */
@@ -154,12 +181,13 @@ static struct str without_bracketed_address(struct str text, struct buf *store)
 struct frame_label frame_label(struct str text, bool is_root, struct buf *store)
 {
 	text = str_trim(text);
+	if (is_root && is_thread_by_address(text))
+		return (struct frame_label){.function = STR("thread")};
 	if (drop_py_spy_id(&text, store) || drop_java_thread_id(&text, store))
 		return (struct frame_label){.function = text};
 	struct frame_label label =
 	        split_location(without_tier(is_root ? without_perf_ids(text) : text));
-	struct str name = label.function;
-	chop_number(&name, "+0x", is_any_hex);
+	struct str name = without_offset(label.function);
 	name = str_starts(name, "[") ? without_bracketed_address(name, store)
 	                             : without_lambda_ids(name, store);
 	label.function = is_address(name) || str_is(name, "[unknown]") ? STR("") : name;

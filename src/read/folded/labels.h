@@ -12,4 +12,7 @@ struct frame_label {
 /* The result points into the text or the store. Only a stack's root can name a thread. */
 struct frame_label frame_label(struct str text, bool is_root, struct buf *store);
 
+/* Austin follows "work (app.py)" with a frame such as "L12". */
+bool frame_is_line_number(struct str text);
+
 #endif

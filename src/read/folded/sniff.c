@@ -40,7 +40,8 @@ static bool peek_line(struct stream *stream, size_t offset, struct str *line)
 		if (searched == 0 && rest.len >= STREAM_CHUNK / 2 && !joins_frames(rest))
 			return false;
 		searched = rest.len < STREAM_CHUNK / 2 ? 0 : rest.len;
-		if (rest.len > MAX_STACK_BYTES || !stream_refill(stream)) {
+		if (rest.len > MAX_STACK_BYTES ||
+		    (!stream_refill(stream) && stream_unused(stream).len <= offset + rest.len)) {
 			*line = str_skip(stream_unused(stream), offset);
 			return line->len > 0;
 		}

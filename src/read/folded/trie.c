@@ -17,23 +17,30 @@ uint32_t trie_place(struct trie *trie, struct place place)
 
 static uint32_t add_node(struct trie *trie, uint32_t parent, uint32_t place)
 {
-	VEC_PUSH(trie->arena, trie->nodes, (struct trie_node){parent, place, NONE});
+	VEC_PUSH(trie->arena, trie->nodes, (struct trie_node){parent, place, NONE, NONE});
 	for (size_t i = 0; i < trie->sides; i++)
 		VEC_PUSH(trie->arena, trie->costs[i], 0);
 	return (uint32_t)trie->nodes.len - 1;
 }
 
-/* Most nodes have one child at most, so the first is found with no hashing. */
+/*
+ * Most nodes have few children, and in sorted input those were made lately and are still in the
+ * cache. So the first few are kept in a list: a table of all would miss the cache at every look.
+ */
 uint32_t trie_child(struct trie *trie, uint32_t parent, uint32_t place)
 {
-	if (parent != NONE) {
-		uint32_t first = trie->nodes.at[parent].first_child;
-		if (first == NONE) {
-			trie->nodes.at[parent].first_child = (uint32_t)trie->nodes.len;
+	enum {
+		LISTED_CHILDREN = 8 /* bounds the search in a node with thousands */
+	};
+	uint32_t *link = parent != NONE ? &trie->nodes.at[parent].first_child : NULL;
+	for (size_t i = 0; link != NULL && i < LISTED_CHILDREN; i++) {
+		if (*link == NONE) {
+			*link = (uint32_t)trie->nodes.len;
 			return add_node(trie, parent, place);
 		}
-		if (trie->nodes.at[first].place == place)
-			return first;
+		if (trie->nodes.at[*link].place == place)
+			return *link;
+		link = &trie->nodes.at[*link].next_sibling;
 	}
 	uint32_t at = tuples_add(&trie->later_children, (const uint32_t[]){parent, place});
 	if (at == trie->later_nodes.len)

@@ -7,7 +7,7 @@
 struct trie_node {
 	uint32_t parent; /* an earlier node, or NONE */
 	uint32_t place;
-	uint32_t first_child; /* or NONE */
+	uint32_t first_child, next_sibling; /* or NONE; later children are in the table instead */
 };
 
 struct trie {
