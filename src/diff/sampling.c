@@ -46,7 +46,7 @@ static int compare_counts(const void *left, const void *right)
 static int64_t fixed_period(count_list counts, int64_t total)
 {
 	int64_t divisor = common_divisor(counts);
-	if (divisor <= 1)
+	if (counts.len < LEAST_DISTINCT_COUNTS || divisor <= 1)
 		return 1;
 	sort(counts.at, counts.len, sizeof *counts.at, compare_counts);
 	size_t distinct = 1;

@@ -1,0 +1,78 @@
+#!/bin/sh
+# Folded stacks: a change that the chance of sampling could make is noise.
+. tests/support/lib.sh
+
+folded() { # FILE PERIOD STACK=SAMPLES...
+	file=$1 period=$2
+	shift 2
+	for row; do echo "main;${row%=*} $((${row##*=} * period))"; done >"$file"
+}
+
+# 4,850 + 5,150 is 100 squared, so a change of 300 is three standard deviations, and 302 is more.
+for weight in 1 1001001; do
+	folded base $weight 'parse;lex=4850' print=7 idle=1
+	folded edge $weight 'parse;lex=5150' print=7 idle=1
+	folded over $weight 'parse;lex=5152' print=7 idle=1
+	prints 'within noise' base edge --fail-above 0 --fail-function-above 0
+	reports base edge --inclusive && grep -q ' noise .*parse$' out && ! grep -q 'cause' out
+	verdict "inclusive costs are noise too, with a period of $weight"
+	exits 0 base edge --only lex --fail-above 0
+	exits 1 base over --only lex --fail-above 0
+	exits 1 base over --fail-above 0
+	exits 1 base over --fail-function-above 0
+	exits 0 over base --fail-above 0
+done
+prints 'a count of 1,001,001 for one sample' base edge
+warns too-noisy base edge --fail-above 2%
+
+folded base 1 'parse;lex=4000' parse=50 print=3001
+folded cand 1 'parse;lex=6000' parse=60 print=3050
+reports base cand && grep -q 'cause: lex' out && ! grep -q 'cause: p' out
+verdict 'a real change gets its cause'
+
+# Round counts are no evidence of a period.
+folded base 1 work=5000
+folded cand 1 work=10000
+failing prints 'a count of 1 for one sample' base cand --fail-above 50%
+folded base 1000 work=5 print=2 idle=1
+folded cand 1000 work=10 print=2 idle=1
+exits 1 base cand --fail-above 50%
+folded base 2 work=500 print=20 idle=1
+folded cand 2 work=510 print=20 idle=1
+prints 'a count of 1 for one sample' base cand
+
+# Weights that vary round 1,000,000: about 400 samples against 420, and against 800.
+weighted() { # FILE COUNT
+	folded "$1" 1 start=1 work="$2" a=950001 b=980003 c=1000000 d=1000000 e=1020007 f=1100009
+}
+weighted base 400000123
+weighted cand 420000456
+weighted over 800000789
+prints 'within noise' base cand --fail-above 2%
+exits 1 base over --fail-above 2%
+
+# 3.4 standard deviations fail in one function alone, but not as one of 256 tries.
+many() { # FILE COUNT
+	awk -v n="$2" 'BEGIN { print "main;work", n; for (i = 1; i < 256; i++) print "main;f" i, 1000 + i }' >"$1"
+}
+many base 4830
+many cand 5170
+many over 5400
+exits 1 base cand --fail-function-above 0 --only work
+warns too-noisy base cand --fail-function-above 0
+exits 1 base over --fail-function-above 0
+
+# A function with a handful of samples is no reason to warn.
+folded base 1 work=100000 rare=2
+folded cand 1 work=100100 rare=7
+exits 0 base cand --fail-function-above 10% --strict
+
+# With several runs, the wider of their range and chance counts.
+folded b1 1 work=4850
+folded b2 1 work=4851
+folded b3 1 work=9000
+folded c1 1 work=5000
+folded c2 1 work=8000
+prints 'within noise' b1 b2 --vs c1 --fail-above 0
+prints 'within noise' b1 b2 b3 --vs c2 --fail-above 0
+exits 1 b1 b2 --vs c2 --fail-above 0
