@@ -173,6 +173,19 @@ static bool has_moved_much(const struct diff *diff, const struct blame *blame)
 }
 
 /*
+ * A busy machine slows all of a sampled program alike. This is how much of a function's change
+ * only keeps pace with the other functions, if they hold enough of the total to set a pace.
+ */
+static double shared_drift(const struct diff *diff, const struct row *row)
+{
+	struct sums total = diff->compared->total;
+	double rest = (double)total.cost[BASE] - (double)row->cost[BASE];
+	if (!diff_is_sampled(diff) || rest <= (double)total.cost[BASE] / 4)
+		return 0;
+	return (double)row->cost[BASE] * ((double)total.delta - (double)row->delta) / rest;
+}
+
+/*
  * Clears the blame that the total's spread could account for, unless the function's own cost
  * changed and never varies.
  */
@@ -182,15 +195,27 @@ static void clear_chance(struct arena *arena, const struct diff *diff, struct bl
 	if (spread_width(event->spread) == 0)
 		return;
 	bool *is_sure = NEW(arena, bool, diff->graph->node_count);
+	double *drift = NEW(arena, double, diff->graph->node_count);
 	for (size_t i = 0; i < event->functions.len; i++) {
 		const struct row *row = &event->functions.at[i];
+		drift[row->function] = shared_drift(diff, row);
 		is_sure[row->function] = row->delta != 0 && spread_width(row->spread) == 0;
 	}
+	double width = (double)spread_width(event->spread);
 	for (uint32_t n = 0; n < diff->graph->node_count; n++)
 		if (!is_sure[n] &&
-		    (spread_is_noise(event->spread) ||
-		     magnitude(blame->amount[n]) <= (double)spread_width(event->spread)))
+		    (spread_is_noise(event->spread) || magnitude(blame->amount[n]) <= width ||
+		     magnitude(blame->amount[n] - drift[n]) <= width))
 			blame->amount[n] = 0;
+}
+
+/* With few samples, the blame that chance clears can be most of the change. */
+static bool is_clear_of_chance(const struct diff *diff)
+{
+	const struct event_diff *event = diff->compared;
+	return diff_is_sampled(diff)
+	               ? count_abs(event->total.delta) / 2 > spread_width(event->spread)
+	               : !spread_is_noise(event->spread);
 }
 
 struct causes causes_find(struct arena *arena, const struct diff *diff)
@@ -203,8 +228,7 @@ struct causes causes_find(struct arena *arena, const struct diff *diff)
 	move_list moves = find_inlinings(arena, graph, blame.roles, noise_floor(graph), &causes);
 	const bool *is_inlined = blame_inlined_callees(&scratch, graph, moves, &blame);
 	clear_chance(&scratch, diff, &blame);
-	bool needs_a_cause =
-	        has_moved_much(diff, &blame) && !spread_is_noise(diff->compared->spread);
+	bool needs_a_cause = has_moved_much(diff, &blame) && is_clear_of_chance(diff);
 	double movement = clear_noise(graph, is_ignored, &blame);
 	bool *is_candidate = find_candidates(&scratch, graph, &blame, is_inlined, movement);
 	double covered = 0;

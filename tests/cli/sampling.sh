@@ -10,9 +10,9 @@ folded() { # FILE PERIOD STACK=SAMPLES...
 
 # 4,850 + 5,150 is 100 squared, so a change of 300 is three standard deviations, and 302 is more.
 for weight in 1 1001001; do
-	folded base $weight 'parse;lex=4850' print=7 idle=1
-	folded edge $weight 'parse;lex=5150' print=7 idle=1
-	folded over $weight 'parse;lex=5152' print=7 idle=1
+	folded base $weight 'parse;lex=4850' print=3 idle=1
+	folded edge $weight 'parse;lex=5150' print=3 idle=1
+	folded over $weight 'parse;lex=5152' print=3 idle=1
 	prints 'within noise' base edge --fail-above 0 --fail-function-above 0
 	reports base edge --inclusive && grep -q ' noise .*parse$' out && ! grep -q 'cause' out
 	verdict "inclusive costs are noise too, with a period of $weight"
@@ -29,6 +29,17 @@ folded base 1 'parse;lex=4000' parse=50 print=3001
 folded cand 1 'parse;lex=6000' parse=60 print=3050
 reports base cand && grep -q 'cause: lex' out && ! grep -q 'cause: p' out
 verdict 'a real change gets its cause'
+
+# A machine that runs everything 15% slower is no function's fault.
+folded base 1 lex=6001 print=2000 fold=2000
+folded cand 1 lex=6901 print=2300 fold=2300
+reports base cand && ! grep -q 'cause: ' out
+verdict 'a function that only keeps pace with the rest is no cause'
+
+folded base 1 lex=4850 print=3
+folded cand 1 lex=5152 print=3
+reports base cand && ! grep -qE 'within noise|No one function' out
+verdict 'too few samples for a cause do not show that there is none'
 
 # Round counts are no evidence of a period.
 folded base 1 work=5000
