@@ -227,7 +227,7 @@ bool gate_judge(struct diff *diff, const struct gate_options *options, struct di
 	if (terms->limits.len > 0 && diff->options->ignore.len > 0 &&
 	    memchr(diff->is_ignored, false, diff->matching.functions.len) == NULL)
 		warning_add(
-		        diag, WARN_CANNOT_TELL,
+		        diag, WARN_NOTHING_MEASURED,
 		        "--ignore sets every function of %s aside, so the gate has none to judge",
 		        diff->paths[CAND]);
 	struct judge judge = {.arena = diag->arena,

@@ -194,6 +194,15 @@ static bool is_a_cause(const struct causes *causes, const struct inlining *inlin
 	return false;
 }
 
+void say_moves(struct writer *writer, const struct causes *causes)
+{
+	enum {
+		MOST = 2 /* the edits have most of the screen */
+	};
+	for (size_t i = 0; i < causes->inlinings.len && i < MOST; i++)
+		say_move(writer, &causes->inlinings.at[i]);
+}
+
 void say_causes(struct writer *writer, const struct causes *causes)
 {
 	enum {

@@ -192,6 +192,7 @@ void say_edits(struct writer *writer, const struct report *report)
 		else
 			unshown = count_plus(unshown, prices->edits.at[i].delta);
 	}
+	say_moves(writer, &report->causes);
 	if (prices->leaves_much)
 		add_origins(writer, prices);
 	say_begin(writer, SECTION_CAUSES,

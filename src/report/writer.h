@@ -21,6 +21,8 @@ const char *plural(size_t count);
 
 /* say_causes.c */
 void say_causes(struct writer *writer, const struct causes *causes);
+/* Only the largest inlinings, whose rows would otherwise seem to contradict the edits. */
+void say_moves(struct writer *writer, const struct causes *causes);
 
 /* say_verdict.c */
 void say_verdict(struct writer *writer, const struct report *report);

@@ -40,7 +40,7 @@ exits 0 base cand --fail-above 0 --fail-function-above 0 --ignore '^f$'
 exits 1 base cand --fail-above 89% --only '^f$'
 exits 0 base cand --fail-above 90% --only '^f$'
 exits 1 base cand --fail-above 89% --ignore main
-warns cannot-tell base cand --fail-above 0 --ignore .
+refuses 'the gate has none to judge' base cand --fail-above 0 --ignore .
 refuses "'mian' matches no function" base cand --fail-above 0 --only main --only mian
 refuses 'did you mean 0.5%?' base cand --fail-above 0.5
 refuses 'given twice for Ir' base cand --fail-above 1% --fail-above Ir=5
