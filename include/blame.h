@@ -20,6 +20,7 @@ struct explanation {
 	const struct function *function;
 	int64_t delta, self;
 	share_list callers, callees;
+	bool has_call_counts;
 	/* What the lists leave over: a root has no caller, and ways back into a cycle overlap. */
 	int64_t callers_rest, callees_rest;
 };

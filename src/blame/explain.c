@@ -68,7 +68,8 @@ struct explanation explain_function(struct arena *arena, const struct graph *gra
                                     uint32_t function)
 {
 	const struct node *node = &graph->nodes[function];
-	struct explanation result = {.function = &graph->matching->functions.at[function],
+	struct explanation result = {.has_call_counts = graph->has_call_counts,
+	                             .function = &graph->matching->functions.at[function],
 	                             .delta = change(node->inclusive),
 	                             .self = change(node->self)};
 	result.callers_rest = result.delta;

@@ -7,6 +7,7 @@
 #include "cli.h"
 
 enum {
+	LOG_WIDTH = 160, /* of a job's page, where whole C++ names would bury the figures */
 	USUAL_WIDTH = 80
 };
 
@@ -44,9 +45,10 @@ struct style terminal_style(const struct options *options)
 	bool is_terminal = isatty(STDOUT_FILENO);
 	bool may_colour = is_terminal && environment("NO_COLOR").len == 0 &&
 	                  !str_is(environment("TERM"), "dumb");
-	int64_t width = options->width != UNKNOWN ? options->width
-	                : is_terminal             ? terminal_width()
-	                                          : 0;
+	int64_t width = options->width != UNKNOWN               ? options->width
+	                : is_terminal                           ? terminal_width()
+	                : options->format_name == FORMAT_GITHUB ? LOG_WIDTH
+	                                                        : 0;
 	return (struct style){
 	        .width = (size_t)count_min(width, INT32_MAX),
 	        .colour = options->colouring == COLOUR_AUTO ? may_colour

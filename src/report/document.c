@@ -87,6 +87,9 @@ static void add_sampling(struct writer *writer, const struct diff *diff)
 	say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
 	say(writer, "noise: %.0f standard deviations, taking a count of %s for one sample",
 	    diff->sampling.deviations, count_text(diff->sampling.period).text);
+	if (diff->other_runs.len == 0 && diff->surely_changed > 0)
+		say(writer,
+		    "; a busy machine varies by more, so confirm with several runs and --vs");
 }
 
 /* So that the user can go and fix a seed. */

@@ -330,6 +330,14 @@ static void draw_heading(struct picture *picture)
 		           delta_text(largest->delta).text);
 		draw_line(picture, buf_str(&text), "");
 	}
+	const struct priced_edit *edit = picture->report->prices.edits.at;
+	if (picture->report->prices.edits.len > 0) {
+		buf_set(&text, STR("Dearest edit: "));
+		buf_add(&text, shown(picture->arena, edit->file, LINE_COLUMNS / 2));
+		buf_printf(&text, ":%u " ROUGHLY "%s", (unsigned)edit->line,
+		           delta_text(edit->delta).text);
+		draw_line(picture, buf_str(&text), "");
+	}
 }
 
 /* Parts of the legend. Each returns where the next thing goes. */

@@ -230,8 +230,12 @@ static void add_delta(struct table *table, enum line_kind kind, struct str label
 	         (struct line){.cells[COLUMN_DELTA] = {CELL_DELTA, .count = delta}});
 }
 
-static struct table table_of_shares(struct arena *arena, const char *name_heading)
+static struct table table_of_shares(struct arena *arena, const struct explanation *explanation,
+                                    const char *name_heading)
 {
+	if (!explanation->has_call_counts)
+		return (struct table){
+		        .arena = arena, .headings = {"delta"}, .name_heading = name_heading};
 	return (struct table){.arena = arena,
 	                      .headings = {"delta", NULL, NULL, "base calls", "cand calls"},
 	                      .name_heading = name_heading};
@@ -268,7 +272,7 @@ static void add_shares(struct table *table, const share_list *shares, int64_t re
 
 struct table table_of_callers(struct arena *arena, const struct explanation *explanation)
 {
-	struct table table = table_of_shares(arena, "caller");
+	struct table table = table_of_shares(arena, explanation, "caller");
 	add_shares(&table, &explanation->callers, explanation->callers_rest,
 	           STR("(from no one caller)"), explanation->delta);
 	return table;
@@ -276,7 +280,7 @@ struct table table_of_callers(struct arena *arena, const struct explanation *exp
 
 struct table table_of_callees(struct arena *arena, const struct explanation *explanation)
 {
-	struct table table = table_of_shares(arena, "callee");
+	struct table table = table_of_shares(arena, explanation, "callee");
 	add_delta(&table, LINE_SUM, STR("(its own code)"), explanation->self);
 	add_shares(&table, &explanation->callees, explanation->callees_rest,
 	           STR("(counted twice in a cycle)"), explanation->delta);

@@ -118,3 +118,10 @@ patch_of "10||$(printf '\033')]0;x ##[error] $(printf '%0200d' 0)"
 reports base cand --patch change.diff --width 80 && grep -qF '+ \x1b]0;x #\x23[error] 000' out &&
 	! grep -q '.\{81\}' out
 verdict 'a line of the patch is escaped and fitted'
+
+# A copy made on a loop's first line is freed on its last, whose own edit is harmless.
+profile base fn=main '10 100' '13 100' '15 100' '17 100'
+profile cand fn=main '10 100' '13 100' cfn=copy 'calls=100 1' '13 6000' '15 100' '17 100' \
+	'cfn=operator delete(void*)' 'calls=100 1' '17 5000' fl=??? fn=copy '0 6000' 'fn=operator delete(void*)' '0 5000'
+patch_of '13|for (auto &e : all) {|for (Pair e : all) {' '17|sum += e.n;|sum = sum + e.n;'
+prices '13=11000 0'

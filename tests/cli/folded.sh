@@ -92,3 +92,8 @@ done
 changes 'leaf=4000' deep-1000 deep-5000
 reports --inclusive --format csv deep-1000 deep-5000 && [ "$(grep -c ',1000,5000,4000,' out)" -eq 3 ]
 verdict 'a deep stack counts once for each of its functions'
+
+printf 'main;parse;lex 100\n' >few
+printf 'main;parse;lex 900\n' >many
+reports few many --explain lex && ! grep -q calls out
+verdict 'samples have no numbers of calls to explain by'

@@ -62,3 +62,7 @@ verdict 'long names do not make a large picture'
 awk 'BEGIN { for (i = 0; i < 100000; i++) printf "f%d;", i; print "leaf 1 9000" }' >both
 draws both && grep -q '>leaf +8,999<' out && grep -q '99999 frames' out
 verdict 'a stack of 100,000 frames shows its last'
+
+run testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff -f svg
+grep -q 'Dearest edit: src/words.c:73 .*+340,551' out
+verdict 'with a patch, the picture names the edit'

@@ -24,6 +24,9 @@ static const double adjacent = 0.4;
 static const double least_beside_another = 0.1;
 static const double least_by_itself = 0.04;
 
+/* Otherwise a harmless edit to a loop's last line takes the freeing of a copy made on its first. */
+static const double weight_of_cleaning_up = 0.05;
+
 /* The closeness of an edit to all the rest of its function. */
 static const double closeness_from_afar = 0.03;
 
@@ -77,6 +80,7 @@ static uint32_t weigh_edits(struct contest *contest, uint32_t function, bool by_
 		double size = magnitude(by_cost ? (double)change(spot->cost) : spot->blame);
 		struct nearness near[MAX_NEAR];
 		movement += size;
+		size *= spot_cleans_up(pricing, spot) ? weight_of_cleaning_up : 1;
 		in_libraries += spot->host != NONE && pricing->lines[spot->line].patch_file == NONE
 		                        ? size
 		                        : 0;

@@ -115,6 +115,12 @@ static inline enum role pricing_role(const struct pricing *pricing, uint32_t fun
 	return *role;
 }
 
+/*
+ * Whether the spot calls a destructor or frees memory. A compiler puts such calls on the last line
+ * of a scope, so where they are says little of which edit made the object.
+ */
+bool spot_cleans_up(const struct pricing *pricing, const struct spot *spot);
+
 /* An edit's old and new lines count as one, so that a call on a reworded line is the same call. */
 static inline uint32_t pricing_line_key(const struct pricing *pricing, uint32_t line)
 {

@@ -265,3 +265,12 @@ void spots_hand_back(struct pricing *pricing, uint32_t function)
 		call->passed = 0;
 	}
 }
+
+bool spot_cleans_up(const struct pricing *pricing, const struct spot *spot)
+{
+	if (spot->callee == NONE)
+		return false;
+	struct str name = pricing->diff->matching.functions.at[spot->callee].name;
+	return str_starts(name, "operator delete") || str_has(name, "::~") ||
+	       str_starts(name, "core::ptr::drop_in_place") || str_ends(name, "__rust_dealloc");
+}

@@ -73,7 +73,8 @@ static struct costs sum_costs(struct pricing *pricing)
 		                                           : &lines.at[slots[spot->line]];
 		for (enum side side = BASE; side < SIDES; side++) {
 			sum->own[side] += spot->callee == NONE ? (double)spot->cost[side] : 0;
-			sum->calls[side] += (double)spot->calls[side];
+			sum->calls[side] +=
+			        spot_cleans_up(pricing, spot) ? 0 : (double)spot->calls[side];
 		}
 		sum->changed_inlining |= spot->dissolved != NONE;
 	}
