@@ -139,6 +139,7 @@ struct profile {
 	VEC(struct call) calls;
 	VEC(struct site) sites;   /* only if the reader was asked to keep lines */
 	VEC(struct frame) frames; /* only from folded stacks */
+	int64_t sample_weight;    /* if those show what one sample counts for; otherwise 0 */
 	bool has_sites;           /* it was, and the format has lines */
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;         /* the format records calls, even if there were none */

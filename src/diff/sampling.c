@@ -87,6 +87,9 @@ static int64_t varying_period(count_list counts, int64_t total)
 
 static int64_t infer_period(const struct diff *diff)
 {
+	const struct profile *profiles = diff->pair->profiles;
+	if (profiles[BASE].sample_weight > 0 && profiles[CAND].sample_weight > 0)
+		return count_max(profiles[BASE].sample_weight, profiles[CAND].sample_weight);
 	struct arena arena = {0};
 	count_list counts = {0};
 	int64_t total = 0;

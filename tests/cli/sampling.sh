@@ -87,3 +87,13 @@ folded c2 1 work=8000
 prints 'within noise' b1 b2 --vs c1 --fail-above 0
 prints 'within noise' b1 b2 b3 --vs c2 --fail-above 0
 exits 1 b1 b2 --vs c2 --fail-above 0
+
+# A line for each sample, of about 1,000 microseconds: 30 more among 400 are chance, and 200 are not.
+singles() { # FILE SAMPLES
+	awk -v n="$2" 'BEGIN { for (i = 0; i < n; i++) print "main;work", 990 + i % 21 }' >"$1"
+}
+singles usual 400
+singles lucky 430
+singles slowed 600
+exits 0 usual lucky --fail-above 2%
+exits 1 usual slowed --fail-above 2%

@@ -27,11 +27,18 @@ struct step {
 	uint32_t node;
 };
 
+/* The lines' counts, from which a file of single samples is known. */
+struct weights {
+	double lines, repeats; /* a repeat has just the stack of the line before it */
+	double sum, squares;
+};
+
 struct folded {
 	struct builder builder; /* for names and errors */
 	struct arena *arena;
 	struct trie trie;
 	int64_t totals[SIDES];
+	struct weights weights;
 	bool has_lone_count; /* some line does not end in two numbers */
 	struct names texts;
 	VEC(struct meaning) meanings; /* by text */
@@ -170,6 +177,11 @@ static bool read_line(struct folded *folded, struct str line)
 			                    "the sum of samples does not fit in 64 bits");
 	}
 	stack = str_trim(stack);
+	double weight = (double)counts[0];
+	folded->weights.lines++;
+	folded->weights.repeats += str_equal(stack, buf_str(&folded->last_stack));
+	folded->weights.sum += weight;
+	folded->weights.squares += weight * weight;
 	/* py-spy counts the samples in which it found no frame. */
 	uint32_t node = find_node(folded, stack.len > 0 ? stack : STR("[no stack]"));
 	for (size_t i = 0; node != NONE && i < folded->trie.sides; i++)
@@ -237,6 +249,25 @@ static bool read_lines(struct folded *folded, struct stream *stream, bool is_alo
 	return !builder->diag->failed;
 }
 
+/*
+ * Austin writes a line for each sample, with its microseconds. Such a file often repeats a line's
+ * stack, and its counts are alike. Their mean, weighted by themselves, gives the right variance.
+ */
+static int64_t weight_of_a_sample(struct weights weights)
+{
+	enum {
+		LEAST_LINES = 100,
+		LINES_PER_REPEAT =
+		        20 /* Austin had about 5; a file that is added up has no repeats */
+	};
+	bool has_single_samples = weights.lines >= LEAST_LINES &&
+	                          LINES_PER_REPEAT * weights.repeats >= weights.lines &&
+	                          weights.sum > 0 &&
+	                          weights.squares * weights.lines <= 4 * weights.sum * weights.sum;
+	return has_single_samples && weights.sum < 1e18 ? (int64_t)(weights.squares / weights.sum)
+	                                                : 0;
+}
+
 bool folded_read(struct reader *reader, struct text *text, struct found *found)
 {
 	const char *path = text->stream.input->path;
@@ -253,6 +284,8 @@ bool folded_read(struct reader *reader, struct text *text, struct found *found)
 		builder_start(&builder, reader->arena, reader->diag, reader->pair->names, path);
 		builder.line = folded.builder.line;
 		trie_build(&folded.trie, i, &builder);
+		builder.profile.sample_weight =
+		        folded.trie.sides == 1 ? weight_of_a_sample(folded.weights) : 0;
 		found->profiles[found->count++] = builder_finish(&builder);
 	}
 	return !reader->diag->failed;
