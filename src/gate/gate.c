@@ -224,10 +224,12 @@ bool gate_judge(struct diff *diff, const struct gate_options *options, struct di
 	const struct terms *terms = &verdict->terms;
 	if (!drop_replaced_limits(diff, &verdict->terms, diag))
 		return false;
+	/* What a listing leaves out is still judged, as part of the total. */
+	bool has_unlisted = diff->unlisted.cost[BASE] != 0 || diff->unlisted.cost[CAND] != 0;
 	if (terms->limits.len > 0 && diff->options->ignore.len > 0 &&
 	    memchr(diff->is_ignored, false, diff->matching.functions.len) == NULL)
 		warning_add(
-		        diag, WARN_NOTHING_MEASURED,
+		        diag, has_unlisted ? WARN_CANNOT_TELL : WARN_NOTHING_MEASURED,
 		        "--ignore sets every function of %s aside, so the gate has none to judge",
 		        diff->paths[CAND]);
 	struct judge judge = {.arena = diag->arena,

@@ -213,7 +213,8 @@ static bool next_line(struct builder *builder, struct stream *stream, struct str
 		if (end == NOT_FOUND)
 			return !is_empty &&
 			       BUILDER_FAIL(builder, "the stacks are cut short: the last "
-			                             "line does not end in a newline");
+			                             "line does not end in a newline; add one if "
+			                             "its count is whole");
 		stream->start += searched + end + 1;
 		if (!is_empty)
 			return true;
