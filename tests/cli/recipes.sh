@@ -4,12 +4,13 @@
 needs 'the recipes' valgrind git cc make jq || exit 0
 
 recipe() { # NAME
-	sed -n "/recipe: $1\$/,/^\.Ed/p" "$root/man/cgdelta-recipes.7" | sed '/^\./d; s/\\e/\\/g'
+	sed -n "/recipe: $1\$/,/^\.Ed/p" "$root"/man/* | sed '/^\./d; s/\\e/\\/g'
 }
 sed -n '/recipe: readme/,/^```$/p' "$root/README.md" | sed '1,2d; $d' >readme.sh
 recipe github >workflow.yml
 sed '1,/name: Compare/d; /name: Comment/,$d; /run: |/d' workflow.yml >github.sh
 sed '1,/name: Comment/d' workflow.yml | sed '1,/run: |/d' >comment.sh
+recipe closer >closer.sh
 recipe pinned >pinned.sh
 recipe gungraun >gungraun.sh
 recipe gitlab | sed '1,/>-/d' | tr '\n' ' ' >gitlab.sh
@@ -50,6 +51,9 @@ cc testdata/demo/words.c -o project/own
 verdict 'a program that was not built for either side stops a gate'
 rm project/own
 refuses 'cannot be recorded at once' --run true --run true --fail-above 2% --fail-above totB=5%
+follow closer -DCANDIDATE 0 && grep -q '^explain: malloc' out
+verdict "the manual's example looks closer"
+rm -r project/runs
 follow readme -DCRASH 2 && grep -q SIG err
 verdict 'the readme recipe fails a crash'
 follow bisect --no-such-flag 125 && grep -q no-such-flag err
