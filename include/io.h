@@ -69,10 +69,16 @@ bool stream_refill(struct stream *stream);
  */
 bool stream_finish(struct stream *stream);
 
-/* lines.c. As stream_open, with the diag's arena; but anything other than text is an error. */
+/*
+ * lines.c. Uses up the next line, which lasts until the next call, and returns whether a newline
+ * ended it. Reading stops once the line is longer than `most`, which the caller must check.
+ */
+bool stream_take_line(struct stream *stream, size_t most, struct str *line);
+
+/* As stream_open, with the diag's arena; but anything other than text is an error. */
 bool stream_open_text(struct stream *stream, const struct input *input, struct diag *diag);
 
-/* The line lasts until the next call. False at the end, or after an error. */
+/* The next line of a file that people write by hand. False at the end, or after an error. */
 bool stream_next_line(struct stream *stream, struct str *line);
 
 static inline struct str stream_unused(const struct stream *stream)

@@ -1,31 +1,31 @@
-/* Whole lines from a stream, for the small files that people write by hand. */
+/* Whole lines from a stream. */
 #include "capacity.h"
 #include "io.h"
 
-static bool take_line(struct stream *stream, struct str *line)
+bool stream_take_line(struct stream *stream, size_t most, struct str *line)
 {
 	size_t searched = 0;
-	size_t end = 0;
-	while ((end = str_find_byte(str_skip(stream_unused(stream), searched), '\n')) ==
-	       NOT_FOUND) {
-		searched = stream_unused(stream).len;
-		if (searched > MAX_NAME_BYTES)
-			return fail(stream->diag, "%s: a line is longer than the limit of %d bytes",
-			            stream->input->path, MAX_NAME_BYTES);
-		if (!stream_refill(stream) && stream_unused(stream).len == searched) {
-			*line = stream_unused(stream);
-			stream->start += line->len;
-			return line->len > 0;
+	for (bool has_more = true;;) {
+		struct str unused = stream_unused(stream);
+		size_t end = str_find_byte(str_skip(unused, searched), '\n');
+		bool has_newline = end != NOT_FOUND;
+		if (has_newline || !has_more || unused.len > most) {
+			*line = has_newline ? str_head(unused, searched + end) : unused;
+			stream->start += line->len + has_newline;
+			return has_newline;
 		}
+		searched = unused.len;
+		has_more = stream_refill(stream) || stream_unused(stream).len > searched;
 	}
-	*line = str_head(stream_unused(stream), searched + end);
-	stream->start += line->len + 1;
-	return true;
 }
 
 bool stream_next_line(struct stream *stream, struct str *line)
 {
-	if (!take_line(stream, line))
+	bool has_newline = stream_take_line(stream, MAX_NAME_BYTES, line);
+	if (!has_newline && line->len > MAX_NAME_BYTES)
+		return fail(stream->diag, "%s: a line is longer than the limit of %d bytes",
+		            stream->input->path, MAX_NAME_BYTES);
+	if (!has_newline && line->len == 0)
 		return false;
 	str_eat(line, "\xef\xbb\xbf"); /* the byte-order mark that Windows editors write */
 	return true;

@@ -192,16 +192,8 @@ static bool read_line(struct folded *folded, struct str line)
 /* The next line that is not blank. False at the end, or after an error. */
 static bool next_line(struct builder *builder, struct stream *stream, struct str *line)
 {
-	for (size_t searched = 0, blank_lines = 0; blank_lines <= MAX_SKIPPED_LINES;) {
-		struct str unused = stream_unused(stream);
-		size_t end = str_find_byte(str_skip(unused, searched), '\n');
-		*line = end != NOT_FOUND ? str_head(unused, searched + end) : unused;
-		if (end == NOT_FOUND && unused.len <= MAX_STACK_BYTES) {
-			searched = unused.len;
-			if (stream_refill(stream) || stream_unused(stream).len > searched)
-				continue;
-			*line = stream_unused(stream);
-		}
+	for (size_t blank_lines = 0; blank_lines <= MAX_SKIPPED_LINES; blank_lines++) {
+		bool has_newline = stream_take_line(stream, MAX_STACK_BYTES, line);
 		builder->line++;
 		if (line->len > MAX_STACK_BYTES)
 			return BUILDER_FAIL(builder, "a stack is longer than the limit of %d MiB",
@@ -210,16 +202,13 @@ static bool next_line(struct builder *builder, struct stream *stream, struct str
 		        "\xef\xbb\xbf"); /* a byte-order mark, which each joined file may have */
 		bool is_empty = str_span(*line, is_blank) == line->len;
 		/* Nothing else would show that a count of 120 was cut to 12. */
-		if (end == NOT_FOUND)
+		if (!has_newline)
 			return !is_empty &&
 			       BUILDER_FAIL(builder, "the stacks are cut short: the last "
 			                             "line does not end in a newline; add one if "
 			                             "its count is whole");
-		stream->start += searched + end + 1;
 		if (!is_empty)
 			return true;
-		searched = 0;
-		blank_lines++;
 	}
 	return BUILDER_FAIL(builder, "more blank lines than the limit of %s",
 	                    count_text(MAX_SKIPPED_LINES).text);

@@ -73,14 +73,9 @@ static struct str without_colours(struct str line, struct buf *plain)
 
 static void advance(struct parser *parser)
 {
-	struct stream *stream = &parser->stream;
-	size_t end = str_find_byte(stream_unused(stream), '\n');
-	while (end == NOT_FOUND && stream_unused(stream).len <= MAX_NAME_BYTES &&
-	       stream_refill(stream))
-		end = str_find_byte(stream_unused(stream), '\n');
-	struct str line = str_head(stream_unused(stream), end);
-	size_t size = line.len + (end != NOT_FOUND);
-	stream->start += size;
+	struct str line;
+	bool has_newline = stream_take_line(&parser->stream, MAX_NAME_BYTES, &line);
+	size_t size = line.len + has_newline;
 	parser->bytes += size;
 	parser->number += size > 0;
 	if (line.len > MAX_NAME_BYTES || parser->bytes > MAX_PATCH_BYTES ||
