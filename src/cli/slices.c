@@ -22,21 +22,16 @@ struct family {
 	size_t len;
 };
 
-static int compare_numbers(int64_t a, int64_t b)
-{
-	return (a > b) - (a < b);
-}
-
 static int compare_directories(const struct slice *a, const struct slice *b)
 {
-	int order = compare_numbers(a->file->side, b->file->side);
-	return order != 0 ? order : compare_numbers((int64_t)a->file->run, (int64_t)b->file->run);
+	int order = ORDER(a->file->side, b->file->side);
+	return order != 0 ? order : ORDER(a->file->run, b->file->run);
 }
 
 static int compare_processes(const struct slice *a, const struct slice *b)
 {
 	int order = compare_directories(a, b);
-	return order != 0 ? order : compare_numbers(a->name.pid, b->name.pid);
+	return order != 0 ? order : ORDER(a->name.pid, b->name.pid);
 }
 
 static int compare_slices(const void *left, const void *right)
@@ -45,8 +40,8 @@ static int compare_slices(const void *left, const void *right)
 	const struct slice *b = right;
 	int order = str_compare(a->name.stem, b->name.stem);
 	order = order != 0 ? order : compare_processes(a, b);
-	order = order != 0 ? order : compare_numbers(a->origin.dump, b->origin.dump);
-	order = order != 0 ? order : compare_numbers(a->origin.thread, b->origin.thread);
+	order = order != 0 ? order : ORDER(a->origin.dump, b->origin.dump);
+	order = order != 0 ? order : ORDER(a->origin.thread, b->origin.thread);
 	return order != 0 ? order : strcmp(a->file->path, b->file->path);
 }
 

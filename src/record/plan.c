@@ -1,8 +1,6 @@
 /* Decides what the options ask to have measured, and refuses what makes no sense. */
 #include "plan.h"
 
-#include <stdlib.h>
-
 #include "files.h"
 #include "warnings.h"
 #include "words.h"

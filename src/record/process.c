@@ -31,10 +31,9 @@ const char *process_find(struct arena *arena, const char *program)
 	for (struct str rest = str_from(path != NULL ? path : "/usr/bin:/bin"); rest.len > 0;) {
 		struct str entry = str_next_field(&rest, ':');
 		const char *directory = entry.len > 0 ? arena_copy(arena, entry).ptr : ".";
-		char *absolute = directory[0] == '/' ? NULL : realpath(directory, NULL);
+		const char *absolute = directory[0] == '/' ? NULL : absolute_path(arena, directory);
 		const char *file = text_printf(arena, "%s/%s",
 		                               absolute != NULL ? absolute : directory, program);
-		free(absolute);
 		struct stat status;
 		if (stat(file, &status) == 0 && S_ISREG(status.st_mode) && access(file, X_OK) == 0)
 			return file;

@@ -31,10 +31,9 @@ static bool make_scratch(struct diag *diag, struct recordings *recordings)
 {
 	const char *parent = getenv("TMPDIR");
 	parent = parent != NULL && parent[0] != '\0' ? parent : "/tmp";
-	char *absolute = realpath(parent, NULL);
+	const char *absolute = absolute_path(diag->arena, parent);
 	struct buf path = {.arena = diag->arena};
 	buf_printf(&path, "%s/cgdelta.XXXXXX", absolute != NULL ? absolute : parent);
-	free(absolute);
 	buf_terminated(&path);
 	if (mkdtemp(path.ptr) == NULL)
 		return fail(diag, "cannot make a directory in %s: %s", parent, strerror(errno));

@@ -24,12 +24,6 @@
 static const char *const tree_names[SIDES] = {"base", "cand"};
 static const char *const side_names[SIDES] = {"base", "candidate"};
 
-static void say(const struct record_options *options, const char *text)
-{
-	if (options->progress != NULL)
-		options->progress(text);
-}
-
 /* The system releases the lock however we end. */
 static bool take_lock(const struct record_options *options, const char *path, struct diag *diag,
                       struct trees *trees)
@@ -40,7 +34,7 @@ static bool take_lock(const struct record_options *options, const char *path, st
 		return files_fail("write", path, diag);
 	if (fcntl(trees->lock, F_SETLK, &whole) == 0)
 		return true;
-	say(options, "waiting for another comparison in this repository");
+	options->progress("waiting for another comparison in this repository");
 	return fcntl(trees->lock, F_SETLKW, &whole) == 0 || files_fail("lock", path, diag);
 }
 
@@ -185,7 +179,7 @@ bool trees_open(const struct record_options *options, const char *scratch, const
 	    !take_lock(options, path_in(arena, home, "lock"), diag, trees))
 		return false;
 
-	say(options, "checking out");
+	options->progress("checking out");
 	/* A git in a build stops at this, short of the user's repository. */
 	if (!files_write(path_in(arena, parent, ".git"),
 	                 STR("gitdir: cgdelta-builds-outside-git\n"), diag) ||
@@ -246,7 +240,7 @@ bool trees_build(const struct trees *trees, const struct record_options *options
 	const char *const argv[] = {"sh", "-c", "--", options->build, NULL};
 	struct process builds[SIDES] = {0};
 	bool is_parallel = options->jobs != 1, ok = true;
-	say(options, "building");
+	options->progress("building");
 	for (size_t side = 0; ok && side < SIDES; side++) {
 		builds[side] = (struct process){
 		        .argv = argv,
