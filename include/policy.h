@@ -60,6 +60,8 @@ void policy_free(struct policy *policy);
 
 /* accept.c */
 bool policy_read_acceptances(struct policy *policy, const struct input *input, struct diag *diag);
+/* A line that names a real benchmark is no mistake, even if that is within its limits. */
+void policy_mark_acceptances_used(const struct policy *policy, struct str benchmark);
 void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag *diag);
 
 /* The benchmark's next acceptance after `previous`, which is NULL at first; or NULL. */

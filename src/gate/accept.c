@@ -63,19 +63,28 @@ bool policy_read_acceptances(struct policy *policy, const struct input *input, s
 	return !diag->failed;
 }
 
+static bool is_for(const struct acceptance *acceptance, struct str benchmark)
+{
+	return str_equal(acceptance->benchmark, benchmark) ||
+	       str_equal(acceptance->benchmark, without_out(benchmark));
+}
+
 const struct acceptance *policy_next_acceptance(const struct policy *policy, struct str benchmark,
                                                 const struct acceptance *previous)
 {
 	size_t first = previous != NULL ? (size_t)(previous - policy->acceptances.at) + 1 : 0;
-	for (size_t i = first; i < policy->acceptances.len; i++) {
-		struct acceptance *acceptance = &policy->acceptances.at[i];
-		if (str_equal(acceptance->benchmark, benchmark) ||
-		    str_equal(acceptance->benchmark, without_out(benchmark))) {
-			atomic_store_explicit(&acceptance->is_used, true, memory_order_relaxed);
-			return acceptance;
-		}
-	}
+	for (size_t i = first; i < policy->acceptances.len; i++)
+		if (is_for(&policy->acceptances.at[i], benchmark))
+			return &policy->acceptances.at[i];
 	return NULL;
+}
+
+void policy_mark_acceptances_used(const struct policy *policy, struct str benchmark)
+{
+	for (size_t i = 0; i < policy->acceptances.len; i++)
+		if (is_for(&policy->acceptances.at[i], benchmark))
+			atomic_store_explicit(&policy->acceptances.at[i].is_used, true,
+			                      memory_order_relaxed);
 }
 
 void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag *diag)

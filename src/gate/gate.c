@@ -187,6 +187,7 @@ struct terms gate_terms(struct arena *arena, const struct gate_options *gate,
 	for (size_t i = 0; i < options->only.len; i++)
 		VEC_PUSH(arena, terms.only, options->only.at[i]);
 	policy_apply(arena, &gate->policy, benchmark, &terms);
+	policy_mark_acceptances_used(&gate->policy, benchmark);
 	return terms;
 }
 

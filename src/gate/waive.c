@@ -48,13 +48,7 @@ static void add_size(struct buf *out, const struct event_diff *event)
 	                      .denominator = 10000};
 	while (limit_allowance(&limit, total.cost[BASE]).whole < delta)
 		limit.numerator += step;
-	int64_t fraction = limit.numerator % 100;
-	buf_printf(out, "%" PRId64, limit.numerator / 100);
-	if (fraction != 0)
-		buf_printf(
-		        out, fraction % 10 == 0 ? ".%.1s" : ".%.2s",
-		        (char[]){(char)('0' + fraction / 10), (char)('0' + fraction % 10), '\0'});
-	buf_add_text(out, "%");
+	buf_printf(out, "%.10g%%", (double)limit.numerator / 100);
 }
 
 static void propose(struct arena *arena, struct str benchmark, const struct diff *diff,
@@ -69,31 +63,42 @@ static void propose(struct arena *arena, struct str benchmark, const struct diff
 	VEC_PUSH(arena, verdict->accept_lines, acceptance_line(arena, benchmark, buf_str(&size)));
 }
 
+static bool has_event(const finding_list *findings, struct str event)
+{
+	for (size_t i = 0; i < findings->len; i++)
+		if (str_equal(findings->at[i].event, event))
+			return true;
+	return false;
+}
+
+static void move_to_accepted(struct arena *arena, struct str event,
+                             const struct acceptance *acceptance, struct verdict *verdict)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < verdict->violations.len; i++) {
+		struct finding finding = verdict->violations.at[i];
+		if (str_equal(finding.event, event)) {
+			finding.acceptance = acceptance;
+			VEC_PUSH(arena, verdict->accepted, finding);
+		} else {
+			verdict->violations.at[kept++] = finding;
+		}
+	}
+	verdict->violations.len = kept;
+}
+
 void gate_waive(struct arena *arena, const struct policy *policy, struct str benchmark,
                 const struct diff *diff, struct verdict *verdict)
 {
-	/* A line for a benchmark that is within its limits is no mistake. */
-	gate_accepts_removal(policy, benchmark);
-	for (size_t e = 0; e < diff->events.len && verdict->violations.len > 0; e++) {
-		const struct event_diff *event = &diff->events.at[e];
-		const struct acceptance *acceptance = NULL;
-		bool is_first = true;
-		size_t kept = 0;
-		for (size_t i = 0; i < verdict->violations.len; i++) {
-			struct finding finding = verdict->violations.at[i];
-			bool is_of_event = str_equal(finding.event, event->metric.name);
-			if (is_of_event && is_first) {
-				is_first = false;
-				acceptance = find_acceptance(policy, benchmark, diff, event, arena);
-			}
-			finding.acceptance = is_of_event ? acceptance : NULL;
-			if (finding.acceptance != NULL)
-				VEC_PUSH(arena, verdict->accepted, finding);
-			else
-				verdict->violations.at[kept++] = finding;
-		}
-		verdict->violations.len = kept;
-		if (!is_first && acceptance == NULL)
+	for (size_t i = 0; i < diff->events.len; i++) {
+		const struct event_diff *event = &diff->events.at[i];
+		if (!has_event(&verdict->violations, event->metric.name))
+			continue;
+		const struct acceptance *acceptance =
+		        find_acceptance(policy, benchmark, diff, event, arena);
+		if (acceptance != NULL)
+			move_to_accepted(arena, event->metric.name, acceptance, verdict);
+		else
 			propose(arena, benchmark, diff, event, verdict);
 	}
 }
