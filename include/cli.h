@@ -101,7 +101,7 @@ bool input_is_directory(const char *path);
 
 /* With --format github, appends the comment on the report, or else on the suite, to the job's page.
  */
-bool step_summary_write(const struct options *options, const struct report *report,
+bool step_summary_write(const struct style *style, const struct report *report,
                         const struct suite *suite, struct diag *diag);
 
 /* Writes to standard output. A reader that has gone away is no error. */

@@ -123,8 +123,9 @@ struct style {
 	bool unicode;     /* our own marks may be more than ASCII */
 	bool ascii_names; /* the terminal cannot show more, so the rest is escaped */
 
-	size_t comment_width; /* of a name in Markdown; 0 never shortens one */
-	const char *link;     /* a URL with {file} and {line}, for places in Markdown; or NULL */
+	size_t comment_width;     /* of a name in Markdown; 0 never shortens one */
+	const char *step_summary; /* the file that also gets the comment; or NULL */
+	const char *link; /* a URL with {file} and {line}, for places in Markdown; or NULL */
 };
 
 /*

@@ -19,7 +19,7 @@ static enum status pair_run(const struct options *options, struct diag *diag)
 	options->format->pair(&out, &report, &style);
 	if (options->format->lacks_verdict && is_over)
 		report_verdict(&verdict, &report);
-	if (!step_summary_write(options, &report, NULL, diag))
+	if (!step_summary_write(&style, &report, NULL, diag))
 		return STATUS_ERROR;
 	output_warnings(diag);
 	if (!output_write(buf_str(&out), diag))

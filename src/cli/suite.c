@@ -282,7 +282,7 @@ static bool write_report(struct run *run)
 	for (size_t i = 0; i < suite->benchmarks.len; i++)
 		buf_reserve(&out, suite->benchmarks.at[i].section_bytes +
 		                          strlen(format->section_separator));
-	if (!step_summary_write(run->options, NULL, suite, run->diag))
+	if (!step_summary_write(&run->style, NULL, suite, run->diag))
 		return false;
 	output_warnings(run->diag);
 

@@ -49,6 +49,7 @@ struct style terminal_style(const struct options *options)
 	                : is_terminal                           ? terminal_width()
 	                : options->format_name == FORMAT_GITHUB ? LOG_WIDTH
 	                                                        : 0;
+	struct str summary = environment("GITHUB_STEP_SUMMARY");
 	return (struct style){
 	        .width = (size_t)count_min(width, INT32_MAX),
 	        .colour = options->colouring == COLOUR_AUTO ? may_colour
@@ -58,6 +59,9 @@ struct style terminal_style(const struct options *options)
 	        .ascii_names = is_terminal && !speaks_utf8(),
 	        .comment_width = options->width != UNKNOWN ? (size_t)count_min(width, INT32_MAX)
 	                                                   : USUAL_WIDTH,
+	        .step_summary = options->format_name == FORMAT_GITHUB && summary.len > 0
+	                                ? summary.ptr
+	                                : NULL,
 	        .link = options->link,
 	};
 }

@@ -3,8 +3,8 @@
  * of the pull request. A runner shows ten errors and ten warnings, so an edit gets one annotation
  * however many benchmarks it slowed, and the dearest come first.
  */
-#include "report.h"
 #include "shorten.h"
+#include "writer.h"
 
 enum {
 	NAME_COLUMNS = 80
@@ -131,7 +131,7 @@ static void write_annotations(struct buf *out, annotation_list list)
 		add_encoded(out, each->message, "%\r\n");
 		if (each->other_benchmarks > 0)
 			buf_printf(out, "; it also slows %zu more benchmark%s",
-			           each->other_benchmarks, each->other_benchmarks == 1 ? "" : "s");
+			           each->other_benchmarks, plural(each->other_benchmarks));
 		buf_add_byte(out, '\n');
 	}
 }
@@ -149,7 +149,7 @@ static void keep(struct arena *arena, const struct report *report, const struct 
                  struct benchmark *benchmark)
 {
 	annotate(arena, report, &benchmark->annotations);
-	if (benchmark->changed == 0 && benchmark->violations == 0)
+	if (style->step_summary == NULL || (benchmark->changed == 0 && benchmark->violations == 0))
 		return;
 	struct buf section = {.arena = report->diag->arena};
 	format_markdown.pair(&section, report, style);
