@@ -3,21 +3,15 @@
 # shellcheck source=tests/support/lib.sh
 . tests/support/lib.sh
 
-stacks() { # FILE LINE...
-	file=$1
-	shift
-	printf '%s\n' "$@" >"$file"
-}
-
 # Two frames that must be one function, of this name.
 becomes() { # NAME BASE_FRAME CAND_FRAME
-	stacks one "$2 1000" 'main;idle 7'
-	stacks other "$3 5000" 'main;idle 7'
+	write one "$2 1000" 'main;idle 7'
+	write other "$3 5000" 'main;idle 7'
 	changes "$1=4000" --exact-names one other
 }
 
-stacks base 'main;parse;lex 4000' 'main;old way 900' 'main;parse;lex 1000' 'main;idle 7'
-stacks cand 'main;parse;lex 9000' 'main;idle 7'
+write base 'main;parse;lex 4000' 'main;old way 900' 'main;parse;lex 1000' 'main;idle 7'
+write cand 'main;parse;lex 9000' 'main;idle 7'
 changes 'lex=4000 old way=-900' base cand
 printf '\357\273\277main;parse;lex 9000\r\n\r\nmain;idle 7\r\n' >windows
 changes 'lex=4000 old way=-900' base windows
@@ -27,23 +21,23 @@ if needs 'packed stacks' gzip; then
 fi
 
 # One count or two.
-stacks both 'main;parse;lex 5000 9000' 'main;old way 900 0' 'main;idle 7 7'
+write both 'main;parse;lex 5000 9000' 'main;old way 900 0' 'main;idle 7 7'
 changes 'lex=4000 old way=-900' both
 prints '"status": "gone"' --format json both
 refuses 'holds both sides already' both cand
 refuses 'only one side' base
-stacks mixed 'main;a 1 2' 'main;b 3'
+write mixed 'main;a 1 2' 'main;b 3'
 refuses 'mixed:2: the line has one count' mixed
 becomes 'worker 2' 'main;worker 2' 'main;worker 2'
 
 # What is no profile, and what is a broken one.
-stacks prose 'Tests passed; exit code 0'
+write prose 'Tests passed; exit code 0'
 refuses 'nor folded stacks' prose prose
-stacks bad 'main;a 1' '' 'main;b'
+write bad 'main;a 1' '' 'main;b'
 refuses 'bad:3: the line is not a stack' bad cand
 printf 'main;a 1\nmain;b 12' >short
 refuses 'short:2: the stacks are cut short' short cand
-stacks huge 'main;a 9223372036854775807' 'main;b 1'
+write huge 'main;a 9223372036854775807' 'main;b 1'
 refuses 'huge:2: the sum of samples does not fit' huge cand
 mkdir before after
 cp base before/bench && cp cand after/bench && cp prose before/log && cp prose after/log
@@ -63,13 +57,13 @@ becomes '[pool]' '[pool tid=1]' '[pool tid=22]'
 becomes 'A$$Lambda.run' 'a;A$$Lambda$12/0x0008c0.run' 'a;A$$Lambda$7/183193.run_[j]'
 becomes work 'a;work (app.py:12)' 'a;work (app.py);L30'
 becomes 'f (int)' 'a;f (int)' 'a;f (int)'
-stacks one 'main;0x7f12 1000' 'main;[unknown <7f>] 1000'
-stacks other 'main;0x55aa 6000'
+write one 'main;0x7f12 1000' 'main;[unknown <7f>] 1000'
+write other 'main;0x55aa 6000'
 changes 'unnamed code=4000' one other
 
 # A frame whose end depends on the next one is not taken over from the line before.
-stacks one 'main;a[;b 1000' 'main;a[;b] 1000'
-stacks other 'main;a[;b 1000' 'main;a[;b] 5000'
+write one 'main;a[;b 1000' 'main;a[;b] 1000'
+write other 'main;a[;b 1000' 'main;a[;b] 5000'
 changes '"a[;b]"=4000' one other
 
 # A caller of many, whose stacks come round again.
@@ -78,8 +72,8 @@ awk 'BEGIN { for (i = 0; i < 40; i++) print "main;f" i % 20, 1000 }' >one
 changes 'f19=4000' one other
 
 # Recursion counts once: direct, mutual, and through a clone that has its function's name.
-stacks one 'main;idle 7'
-stacks other 'main;idle 7' 'main;f;f;g;f;g 1000' 'main;g;f.part.0;h;f 2000' 'main;f 4000' 'main 8000'
+write one 'main;idle 7'
+write other 'main;idle 7' 'main;f;f;g;f;g 1000' 'main;g;f.part.0;h;f 2000' 'main;f 4000' 'main 8000'
 changes 'main=15000 f=7000 g=3000 h=2000' --inclusive one other
 prints main --explain f one other
 

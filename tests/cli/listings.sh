@@ -3,53 +3,47 @@
 . tests/support/lib.sh
 d=testdata/dialects
 
-lines() { # FILE LINE...
-	file=$1
-	shift
-	printf '%s\n' "$@" >"$file"
-}
-
 # Rows of zeros have no percentage, even in collapsed text; a name's own numbers are no row.
-lines a 'Ir 10 (100.0%) PROGRAM TOTALS Ir file:function 9 (90.00%) a.c:f<0, 0 std::x>() 1 (10.00%) a.c:g . a.c:h 0 ???:i 0 new:j 0 * a.c:k Any ideas?'
+write a 'Ir 10 (100.0%) PROGRAM TOTALS Ir file:function 9 (90.00%) a.c:f<0, 0 std::x>() 1 (10.00%) a.c:g . a.c:h 0 ???:i 0 new:j 0 * a.c:k Any ideas?'
 changes '"f<0, 0 std::x>()"=0 g=0 h=0 i=0 j=0 k=0' a a --all
-lines a 'Ir file:function' '9 a.c:f 1 a.c:g'
+write a 'Ir file:function' '9 a.c:f 1 a.c:g'
 refuses 'no percentages' a a
-lines a 'Ir file:function' '9 (90.00%) a.c:f 1 (10.00%) a.c:g' 'Base output: Ir file:function 8 (88.89%) a.c:f ===== Thanks'
+write a 'Ir file:function' '9 (90.00%) a.c:f 1 (10.00%) a.c:g' 'Base output: Ir file:function 8 (88.89%) a.c:f ===== Thanks'
 changes 'f=1 g=1' a
-lines a 'Ir file:function' '9 (90.00%) a.c:f' '1 (10.00%) a.c:g' '' 'Look at this one:' '9 (90.00%) a.c:f' '1 more to come: soon'
+write a 'Ir file:function' '9 (90.00%) a.c:f' '1 (10.00%) a.c:g' '' 'Look at this one:' '9 (90.00%) a.c:f' '1 more to come: soon'
 prints 'f,,,unchanged,9,9' a a -afcsv
-lines a 'Ir Dr file:function' '9 (90.00%) 1 (50.00%) a.c:f' '5 (50.00%) a.c:g' '1 (10.00%) 1 (50.00%) a.c:h'
+write a 'Ir Dr file:function' '9 (90.00%) 1 (50.00%) a.c:f' '5 (50.00%) a.c:g' '1 (10.00%) 1 (50.00%) a.c:h'
 refuses 'a:3: a row is damaged: expected 2 counts' a a
-lines a 'Ir file:function' '9 (90.00%) a.c:f' '5 (50.00%) 4 (40.00%)' '1 (10.00%) a.c:h'
+write a 'Ir file:function' '9 (90.00%) a.c:f' '5 (50.00%) 4 (40.00%)' '1 (10.00%) a.c:h'
 warns listing-cut-short a a
-lines a 'Ir Ir file:function' '9 1 a.c:f'
+write a 'Ir Ir file:function' '9 1 a.c:f'
 refuses 'named twice' a a
-lines a 'file:function' '9 a.c:f'
+write a 'file:function' '9 a.c:f'
 refuses 'does not name its events' a a
-lines a 'Events shown: Ir Dr' 'Auto-annotation: off' '9 PROGRAM TOTALS' 'Ir Dr file:function' '9 1 a.c:f'
+write a 'Events shown: Ir Dr' 'Auto-annotation: off' '9 PROGRAM TOTALS' 'Ir Dr file:function' '9 1 a.c:f'
 refuses 'shows 2 events, but has 1 totals' a a
-lines a 'The file:function column is odd; see the Output: below.'
+write a 'The file:function column is odd; see the Output: below.'
 refuses 'not a Callgrind or Cachegrind profile' a a
-lines a '-9 PROGRAM TOTALS' 'Ir file:function' '-9223372036854775807 a.c:f'
+write a '-9 PROGRAM TOTALS' 'Ir file:function' '-9223372036854775807 a.c:f'
 refuses 'do not fit' a
-lines a 'Ir file:function' '9223372036854775807 a.c:f' '1 a.c:g' '1 a.c:h'
+write a 'Ir file:function' '9223372036854775807 a.c:f' '1 a.c:g' '1 a.c:h'
 refuses 'a:3: the sum of Ir does not fit' a a
-lines a 'Ir function:file' '> 9223372036854775807 f:' '-9 /a.c' '1 /b.c'
+write a 'Ir function:file' '> 9223372036854775807 f:' '-9 /a.c' '1 /b.c'
 refuses 'does not fit' a
-lines a 'Ir file:function' '< 5 /a.c:f' 'Ir function:file' '> 5 f:/a.c' '> 2 <unspecified>:/a.c'
+write a 'Ir file:function' '< 5 /a.c:f' 'Ir function:file' '> 5 f:/a.c' '> 2 <unspecified>:/a.c'
 prints '<unspecified>,,,unchanged,2,2' a a -afcsv
-lines a 'Ir 10 PROGRAM TOTALS' 'Ir function:file' '> 9 f:/a.c' '> 9 g:/a.c'
+write a 'Ir 10 PROGRAM TOTALS' 'Ir function:file' '> 9 f:/a.c' '> 9 g:/a.c'
 refuses 'more than the total' a a
 # --cacheuse leaves its events out of the totals.
-lines a 'Ir AcCost1' '10 . PROGRAM TOTALS' 'Ir AcCost1 file:function' '10 7 a.c:f'
+write a 'Ir AcCost1' '10 . PROGRAM TOTALS' 'Ir AcCost1 file:function' '10 7 a.c:f'
 prints 'the total is unknown' a a -e AcCost1
 
 # Rows that are not sorted bound nothing, but the remainder still does.
 listing a 1000 90 a.c:f=50 a.c:main=850
 listing b 1000 90 a.c:main=850 a.c:f=50 a.c:g=40
 prints 'g,,,changed,0,40,40,-60,40,true' a b -fcsv
-lines a 'Ir Dr file:function' '9 5 a.c:f'
-lines b 'Ir Dr file:function' '9 5 a.c:g'
+write a 'Ir Dr file:function' '9 5 a.c:f'
+write b 'Ir Dr file:function' '9 5 a.c:g'
 prints '?     5  g' a b -e Dr
 
 # A rename needs the other side to have listed the name, had it been there.
@@ -62,7 +56,7 @@ prints '`xml::parse` (was `json::parse`)' a b --all -fmarkdown
 listing b 1000 90 a.c:main=700 a.c:f=200 a.c:xml::parse=50
 changes 'json::parse=-200 f=150 xml::parse=50' a b
 changes 'json::parse=200 f=-150 xml::parse=-50' b a
-lines diff 'Ir file:function' '70 a.c:m::{closure#1}' '-70 a.c:m::{closure#0}' '9 a.c:n::{closure#1}' '-5 a.c:n::{closure#0}' \
+write diff 'Ir file:function' '70 a.c:m::{closure#1}' '-70 a.c:m::{closure#0}' '9 a.c:n::{closure#1}' '-5 a.c:n::{closure#0}' \
 	'3 a.c:<a::T>::f' '-2 a.c:a::T::f'
 changes 'n::{closure#1}=9 n::{closure#0}=-5 <a::T>::f=3 a::T::f=-2' diff
 

@@ -8,18 +8,12 @@ raw cand/tls/full.out work=9100 seed=1000
 raw cand/tls/resume.out work=9301 seed=1000
 raw cand/hash.out work=9000 seed=1400
 raw cand/flaky.out work=18000 seed=1000
-say() { # FILE LINE...
-	file=$1
-	shift
-	printf '%s\n' "$@" >"$file"
-}
-
-say limits '* --fail-above 2%' "hash --ignore '^seed\$'" 'flaky report-only # varies'
+write limits '* --fail-above 2%' "hash --ignore '^seed\$'" 'flaky report-only # varies'
 failing prints 'FAIL: 1 of 4 benchmarks; in tls/resume.out, Ir total +301 is over --fail-above 2% from limits:1' base cand --limits limits
 failing prints 'Cgdelta-Accept: tls/resume 3.1%' base cand --limits limits
-say wider '* --fail-above 2%' 'tls/r[e]s?me --fail-above Ir=4%' '[hf]* report-only'
+write wider '* --fail-above 2%' 'tls/r[e]s?me --fail-above Ir=4%' '[hf]* report-only'
 prints 'PASS: 2 benchmarks are within the limits of wider; 2 report-only' base cand --limits wider
-say again '* report-only' 'flaky --fail-above=89%'
+write again '* report-only' 'flaky --fail-above=89%'
 failing prints 'in flaky.out, Ir total +9,000' base cand --limits again
 printf '\357\273\277# limits\r\n\r\ntls/* --fail-above 4%%' >windows
 prints '2 with no limit' base cand --limits windows
@@ -28,7 +22,7 @@ prints 'PASS: report-only' base/flaky.out cand/flaky.out --limits limits
 
 # Nothing that is wrong with the file may switch the gate off.
 mistake() { # TEXT LINE
-	say wrong '# first' "$2"
+	write wrong '# first' "$2"
 	refuses "$1" base cand --limits wrong
 }
 mistake "wrong:2: '--fail-abov' has no place" '* --fail-abov 2%'
@@ -42,25 +36,25 @@ mistake 'wrong:2: report-only never fails' '* report-only --fail-above 2%'
 mistake 'wrong: has no limits' ''
 mistake 'no limit for any benchmark' 'tsl/* --fail-above 2%'
 mistake "--only 'absent' matches no function" '* --fail-above 2% --only absent'
-say wrong 'flaky report-only' 'hsah --fail-above 1%'
+write wrong 'flaky report-only' 'hsah --fail-above 1%'
 refuses 'no limit for any benchmark' base cand --limits wrong
 refuses "no limit for 'hash.out'" base/hash.out cand/hash.out --limits windows
 refuses 'standard input can be only one' base cand --limits - --accept -
-say stale '* --fail-above 99%' 'tsl/* --fail-above 1%'
+write stale '* --fail-above 99%' 'tsl/* --fail-above 1%'
 warns unused-limit base cand --limits stale
 
-say message 'Check more' '' '    cgdelta-accept: tls/resume.out 301'
+write message 'Check more' '' '    cgdelta-accept: tls/resume.out 301'
 prints 'accepted: tls/resume.out, a total up to 301' base cand --limits limits --accept message
 for line in 'Cgdelta-Accept: tls/resume 300' '> Cgdelta-Accept: tls/resume 9%' 'Cgdelta-Accept: tls/* 9%' \
 	'Cgdelta-Accept: tls/resume removed' 'Cgdelta-Accept: tls/resume Dr=9%' 'Cgdelta-Accept: tls/resume'; do
-	say message "$line"
+	write message "$line"
 	exits 1 base cand --limits limits --accept message
 done
-say message 'Cgdelta-Accept: tsl/resume 9%'
+write message 'Cgdelta-Accept: tsl/resume 9%'
 warns unused-accept base cand --fail-above 99% --accept message
-say message '* Cgdelta-Accept: tls/resume 9%'
+write message '* Cgdelta-Accept: tls/resume 9%'
 warns unused-accept base cand --fail-above 99% --accept message
-say message 'Cgdelta-Accept: tls/resume +3.01%'
+write message 'Cgdelta-Accept: tls/resume +3.01%'
 exits 0 base cand --limits limits --accept message
 refuses '--accept needs a limit' base cand --accept message
 
@@ -75,11 +69,11 @@ prints 'PASS: all that is over a limit is accepted' "$@" --accept printed
 
 mv cand/hash.out hash.out
 refuses "'Cgdelta-Accept: hash removed'" base cand --fail-above 99%
-say message 'Cgdelta-Accept: hash removed'
+write message 'Cgdelta-Accept: hash removed'
 prints 'removed: hash.out' base cand --fail-above 99% --accept message
 mv hash.out cand
 raw cand/flaky.out work=1
-say limits '* --fail-above 99%' 'flaky report-only'
+write limits '* --fail-above 99%' 'flaky report-only'
 warns candidate-tiny base cand --limits limits
 
 printf 'events: Time\nfn=work\n1 100\n' >base/timed.out
@@ -92,7 +86,7 @@ for name in a b; do
 	printf 'events: Ir\nfl=/ci/src/a,b.c\nfn=::error::x%%0A\n10 200\n11 300\n' >base/$name
 	printf 'events: Ir\nfl=/ci/src/a,b.c\nfn=::error::x%%0A\n10 200\n11 5000\n12 300\n' >cand/$name
 done
-say change.diff '--- a/src/a,b.c' '+++ b/src/a,b.c' '@@ -10,0 +11 @@' '+slow();'
+write change.diff '--- a/src/a,b.c' '+++ b/src/a,b.c' '@@ -10,0 +11 @@' '+slow();'
 GITHUB_STEP_SUMMARY=$work/summary
 export GITHUB_STEP_SUMMARY
 echo earlier >summary

@@ -2,12 +2,6 @@
 # Raw profiles as each writer makes them, the rest of the format's grammar, and signs of a broken run.
 . tests/support/lib.sh
 
-write() { # FILE LINE...
-	file=$1
-	shift
-	printf '%s\n' "$@" >"$file"
-}
-
 dump() { # PID THREAD COST
 	printf '%s\n' 'version: 1' 'creator: callgrind-3.19.0' "pid: $1" 'part: 1' ${2:+"thread: $2"} \
 		'events: Ir' fn=f "1 $3" "totals: $3"

@@ -151,6 +151,12 @@ golden() { # NAME ARGUMENT...
 	verdict "golden ${file##*/}"
 }
 
+write() { # FILE LINE...
+	file=$1
+	shift
+	printf '%s\n' "$@" >"$file"
+}
+
 raw() { # FILE NAME=COST...    in the Callgrind format
 	file=$1
 	shift
