@@ -13,7 +13,7 @@ sed '1,/name: Comment/d' workflow.yml | sed '1,/run: |/d' >comment.sh
 recipe closer >closer.sh
 recipe pinned >pinned.sh
 recipe gungraun >gungraun.sh
-recipe gitlab | sed '1,/>-/d' | tr '\n' ' ' >gitlab.sh
+recipe gitlab | sed '1,/- |/d' >gitlab.sh
 recipe bisect >bisect.sh
 recipe by-hand >by-hand.sh
 HOME=$work XDG_CACHE_HOME=$work/cache CI_MERGE_REQUEST_DIFF_BASE_SHA=main
@@ -31,8 +31,8 @@ set_flags ''
 echo '* --fail-above 2%' >project/.cgdelta
 (
 	cd project && git init -q && git checkout -qb main && git add . &&
-		git -c user.name=cgdelta -c user.email=cgdelta@example.org commit -qm Start &&
-		git tag good
+		git config user.name cgdelta && git config user.email cgdelta@example.org &&
+		git commit -qm Start && git tag good
 ) >out 2>err
 follow() { # RECIPE FLAGS STATUS
 	set_flags "$2"
@@ -51,6 +51,14 @@ cc testdata/demo/words.c -o project/own
 verdict 'a program that was not built for either side stops a gate'
 rm project/own
 refuses 'cannot be recorded at once' --run true --run true --fail-above 2% --fail-above totB=5%
+(cd project && git checkout -q Makefile && git checkout -qb request && git commit -q --allow-empty -m Nothing &&
+	git checkout -q main) >out 2>err
+set_flags -DCANDIDATE
+(cd project && git commit -qam 'Slow the target down' && git checkout -qb merged && git merge -q --no-edit request &&
+	CI_MERGE_REQUEST_DIFF_BASE_SHA=good CI_MERGE_REQUEST_TARGET_BRANCH_SHA=main sh ../gitlab.sh) >out 2>err &&
+	grep -q '^PASS' out
+verdict "in a merged-results pipeline, the gitlab recipe does not charge for the target's commits"
+(cd project && git checkout -qB main good) >out 2>err
 follow closer -DCANDIDATE 0 && grep -q '^explain: malloc' out
 verdict "the manual's example looks closer"
 rm -r project/runs
@@ -86,12 +94,18 @@ verdict 'the gungraun recipe fails a mistyped baseline'
 sh gungraun.sh >out 2>err
 [ $? -eq 1 ] && grep -q '^FAIL' out
 verdict 'the gungraun recipe fails a regression'
+raw target/gungraun/b/callgrind.b.out f=100
+mkdir target/gungraun/gone && raw target/gungraun/gone/callgrind.gone.out.base@main f=100
+sh gungraun.sh >out 2>err
+[ $? -eq 2 ] && recipe gungraun-main | sh -e && [ ! -e target/gungraun ]
+verdict 'a baseline that outlives its benchmark stops the gate, until main clears it'
+mkdir -p target/gungraun/b && raw target/gungraun/b/callgrind.b.out.base@main f=100
 : >target/gungraun/b/callgrind.b.out
 sh gungraun.sh >out 2>err
 [ $? -eq 2 ] && grep -q 'empty' err
 verdict 'the gungraun recipe fails a broken run'
 
-# All the work is in a child, which one file for the whole run would lose.
+# The change is in a child, which one file for the whole run would lose.
 mkdir base cand
 cat >forks.c <<'END'
 #include <stdlib.h>
@@ -99,6 +113,8 @@ cat >forks.c <<'END'
 #include <unistd.h>
 int main(void)
 {
+	for (volatile int i = 0; i < 1000000; i++)
+		;
 	if (fork() == 0)
 		for (volatile int i = 0; i < STEPS; i++)
 			;
@@ -114,6 +130,9 @@ by_hand() { # STEPS
 }
 by_hand 100000 && grep -q '^PASS' out
 verdict 'recording by hand passes the same build'
+# The parent's loop costs six million, so a total near twelve would hold it twice.
+[ "$(sed -n '1s/^Ir: \([0-9]*\),[0-9]*,[0-9]* .*/\1/p' out)" -lt 9 ]
+verdict "recording by hand counts a parent's cost once"
 by_hand 200000
 [ $? -eq 1 ] && grep -q '^FAIL' out
 verdict 'recording by hand counts a forked child'
