@@ -120,7 +120,7 @@ void output_prepare(void);
 /* A line on a terminal's standard error, once reading has taken a second. */
 void progress_start(uint64_t expected_bytes); /* 0 if that is not known */
 void progress_add(uint64_t bytes);            /* from any thread */
-void progress_say(const char *text);          /* at once; NULL wipes it */
+void progress_say(const char *text);          /* at once, and in a log too; NULL wipes it */
 void progress_wipe(void);
 
 #endif

@@ -29,7 +29,7 @@ bool fail_at(struct diag *diag, const char *path, uint64_t line, const char *for
 
 void warning_add(struct diag *diag, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Copies the other's error and warnings, each after the prefix. */
+/* Copies the other's error and warnings, each after the prefix. Quoted lines stay its own. */
 void diag_append(struct diag *diag, const struct diag *other, struct str prefix);
 
 #endif

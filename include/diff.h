@@ -6,6 +6,7 @@
 #define CGDELTA_DIFF_H
 
 #include "graph.h"
+#include "provenance.h"
 
 enum grouping {
 	BY_FUNCTION,
@@ -21,6 +22,7 @@ struct diff_options {
 	pattern_list only, ignore;
 	int64_t base_total;        /* or UNKNOWN */
 	const struct patch *patch; /* or NULL */
+	struct provenance provenance;
 	/* What a row is. Limits are for functions and own costs, whatever these say. */
 	enum grouping by;
 	bool inclusive;

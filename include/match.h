@@ -66,9 +66,9 @@ struct line_matching {
 	bool fits; /* false after a warning that the patch, or the lack of one, does not */
 };
 
-/* With no `patch`, lines pair by number. */
+/* With no `patch`, lines pair by number. `why_no_lines` is as in struct provenance. */
 struct line_matching match_lines(struct arena *arena, const struct matching *matching,
                                  const struct metric *metric, const struct patch *patch,
-                                 struct diag *diag);
+                                 const char *const why_no_lines[SIDES], struct diag *diag);
 
 #endif

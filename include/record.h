@@ -3,7 +3,7 @@
 #define CGDELTA_RECORD_H
 
 #include "diag.h"
-#include "profile.h"
+#include "provenance.h"
 
 struct command {
 	const char *text; /* as given */
@@ -14,6 +14,8 @@ struct record_options {
 	VEC(struct command) commands;
 	const char *against, *build, *directory, *keep; /* each may be NULL */
 	int64_t runs, jobs;
+	int64_t timeout; /* in seconds; or 0 */
+	bool is_incremental;
 	text_list environment; /* NAME or NAME=VALUE */
 	text_list valgrind_options;
 	str_list events;   /* that the comparison will ask for */
@@ -27,11 +29,12 @@ struct recordings {
 	text_list sides[SIDES];
 	const char *patch;   /* a file; or NULL */
 	const char *scratch; /* what record_discard removes; or NULL */
+	struct provenance provenance;
 };
 
 /* Uses the diag's arena. Call record_discard afterwards, whatever this returns. */
 bool record_make(const struct record_options *options, struct diag *diag,
                  struct recordings *recordings);
-void record_discard(const struct recordings *recordings);
+void record_discard(void);
 
 #endif

@@ -105,6 +105,7 @@ struct suite {
 	VEC(struct benchmark) benchmarks;
 	str_list added, removed, skipped;
 	const struct gate_options *gate;
+	const struct provenance *provenance;
 	const struct diag *diag;
 
 	/* Set by suite_summarise, which also puts the worst benchmark first. */

@@ -81,6 +81,7 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 	progress_wipe();
 	if (status == STATUS_OK && recordings.sides[BASE].len > 0) {
 		memcpy(options->operands, recordings.sides, sizeof options->operands);
+		options->diff.provenance = recordings.provenance;
 		options->read.scratch = recordings.scratch;
 		options->has_runs = record->runs > 1;
 		options->patch_path =
@@ -89,7 +90,7 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 	} else if (status == STATUS_OK) {
 		output_warnings(diag);
 	}
-	record_discard(&recordings);
+	record_discard();
 	return status;
 }
 

@@ -52,6 +52,8 @@ void warning_add(struct diag *diag, const char *code, const char *format, ...)
 
 void diag_append(struct diag *diag, const struct diag *other, struct str prefix)
 {
+	if (other->failed && !diag->failed)
+		diag->quoted_lines = other->quoted_lines;
 	if (other->failed)
 		fail(diag, "%.*s%.*s", STR_ARG(prefix), (int)other->error.len, other->error.ptr);
 	for (size_t i = 0; i < other->warnings.len; i++) {

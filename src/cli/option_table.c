@@ -6,10 +6,12 @@
 const struct option_spec option_specs[] = {
         {"run", 0, OPTION_RUN, "COMMAND", AT(record), "a program to measure under Valgrind"},
         {"against", 0, OPTION_NAME, "REV", AT(record.against),
-         "compare the working tree with this revision"},
+         "compare the working tree with REV; or A..B"},
         {"build", 0, OPTION_NAME, "COMMAND", AT(record.build), "build each side first"},
         {"runs", 0, OPTION_COUNT, "N", AT(record.runs),
          "repeat each run, to tell noise from change"},
+        {"incremental", 0, OPTION_FLAG, NULL, AT(record.is_incremental), NULL},
+        {"timeout", 0, OPTION_COUNT, "SECONDS", AT(record.timeout), NULL},
         {"name", 0, OPTION_RUN_NAME, "NAME", AT(record), NULL},
         {"record", 0, OPTION_NAME, "DIR", AT(record.directory), NULL},
         {"keep", 0, OPTION_NAME, "DIR", AT(record.keep), NULL},

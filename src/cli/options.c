@@ -137,6 +137,10 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
 	if (spec->argument != NULL && value == NULL && (value = *parser->next++) == NULL)
 		return fail(parser->diag, "--%s needs a value: %s", spec->name,
 		            spec->kind == OPTION_CHOICE ? choices_of(spec).ptr : spec->argument);
+	if (strcmp(spec->name, "against") == 0 && parser->options->record.against != NULL)
+		return fail(parser->diag,
+		            "--against is given twice; to compare two revisions, write "
+		            "--against BASE..CAND");
 	if (spec->kind == OPTION_RUN || spec->kind == OPTION_RUN_NAME)
 		return add_run(parser, spec, value);
 	return store(spec, value != NULL ? value : "", (char *)parser->options + spec->field,
@@ -203,6 +207,8 @@ static bool settle_recording(struct options *options, struct diag *diag)
 	              {"keep", record->keep != NULL},
 	              {"runs", record->runs != UNKNOWN},
 	              {"jobs", record->jobs != UNKNOWN},
+	              {"timeout", record->timeout != UNKNOWN},
+	              {"incremental", record->is_incremental},
 	              {"env", record->environment.len > 0},
 	              {"valgrind-option", record->valgrind_options.len > 0}};
 	for (size_t i = 0; i < LENGTH(others) && record->commands.len == 0; i++)
@@ -216,13 +222,17 @@ static bool settle_recording(struct options *options, struct diag *diag)
 		            options->operands[BASE].at[0]);
 	if (record->against != NULL && options->patch_path != NULL)
 		return fail(diag, "--against takes its patch from git, so --patch has no place");
-	if (record->runs == 0 || record->jobs == 0)
-		return fail(diag, "--%s: expected 1 or more", record->runs == 0 ? "runs" : "jobs");
+	if (record->runs == 0 || record->jobs == 0 || record->timeout == 0)
+		return fail(diag, "--%s: expected 1 or more",
+		            record->runs == 0   ? "runs"
+		            : record->jobs == 0 ? "jobs"
+		                                : "timeout");
 	if (record->directory != NULL &&
 	    (options->gate.limits.len > 0 || options->limits_path != NULL))
 		return fail(diag, "--record compares nothing, so no limit would be judged; give "
 		                  "the limits when you compare");
 	record->runs = record->runs != UNKNOWN ? record->runs : 1;
+	record->timeout = record->timeout != UNKNOWN ? record->timeout : 0;
 	return true;
 }
 
@@ -272,10 +282,11 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	        [FORMAT_JSON] = &format_json,     [FORMAT_CSV] = &format_csv,
 	        [FORMAT_GITHUB] = &format_github, [FORMAT_FOLDED] = &format_folded,
 	        [FORMAT_SVG] = &format_svg};
-	*options = (struct options){.diff.base_total = UNKNOWN,
-	                            .record = {.runs = UNKNOWN, .jobs = UNKNOWN},
-	                            .top = UNKNOWN,
-	                            .width = UNKNOWN};
+	*options =
+	        (struct options){.diff.base_total = UNKNOWN,
+	                         .record = {.runs = UNKNOWN, .jobs = UNKNOWN, .timeout = UNKNOWN},
+	                         .top = UNKNOWN,
+	                         .width = UNKNOWN};
 	struct parser parser = {.options = options, .next = argv + (argc > 0), .diag = diag};
 	bool takes_options = true;
 	while (*parser.next != NULL && options->action == ACTION_COMPARE) {

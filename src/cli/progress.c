@@ -55,15 +55,18 @@ void progress_say(const char *text)
 		MOST_COLUMNS = 68
 	};
 	progress_wipe();
-	if (text == NULL || !isatty(STDERR_FILENO))
+	if (text == NULL)
 		return;
 	struct arena arena = {0};
 	struct buf line = {.arena = &arena};
 	escape_to_ascii(&line, str_from(text));
-	struct str shown = str_head(buf_str(&line), MOST_COLUMNS);
-	output_stderr(STR("\rcgdelta: "));
-	output_stderr(shown);
-	progress.shown = (int)(strlen("cgdelta: ") + shown.len);
+	/* A terminal has one line that is written over, and a log gets a line for each step. */
+	bool is_terminal = isatty(STDERR_FILENO);
+	struct str shown = str_head(buf_str(&line), is_terminal ? MOST_COLUMNS : SIZE_MAX);
+	struct buf whole = {.arena = &arena};
+	buf_printf(&whole, is_terminal ? "\rcgdelta: %.*s" : "cgdelta: ... %.*s\n", STR_ARG(shown));
+	output_stderr(buf_str(&whole));
+	progress.shown = is_terminal ? (int)whole.len - 1 : 0;
 	arena_free(&arena);
 }
 

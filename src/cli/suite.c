@@ -315,7 +315,9 @@ enum status suite_run(const struct options *options, struct diag *diag)
 	                  .style = terminal_style(options),
 	                  .lock = PTHREAD_MUTEX_INITIALIZER,
 	                  .diag = diag,
-	                  .suite = {.gate = &options->gate, .diag = diag},
+	                  .suite = {.gate = &options->gate,
+	                            .provenance = &options->diff.provenance,
+	                            .diag = diag},
 	                  .spool.memory.arena = diag->arena,
 	                  .only_matched = NEW(diag->arena, bool, options->diff.only.len)};
 	bool is_sound = list_jobs(&run) && do_jobs(&run) &&

@@ -29,6 +29,8 @@ _arguments -s -S \
 	'--against=[compare the working tree with this revision]:value:' \
 	'--build=[build each side first]:value:' \
 	'--runs=[repeat each run]:value:' \
+	'--incremental[keep the trees, and trust the build]' \
+	'--timeout=[end a build or run after this many seconds]:seconds:' \
 	'*--name=[name the next run]:value:' \
 	'--record=[only record, into this directory]:path:_files' \
 	'--keep=[keep the recordings in this directory]:path:_files' \
@@ -39,7 +41,7 @@ _arguments -s -S \
 	'--limits=[limits by benchmark]:path:_files' \
 	'--accept=[text that accepts regressions]:path:_files' \
 	'--baseline=[name of the earlier results]:value:' \
-	'--link=[uRL that makes places into links]:value:' \
+	'--link=[URL that makes places into links]:value:' \
 	'(- *)'{-h,--help}'[show the help]' \
 	'(- *)--version[show the version]' \
 	'*:profile:_files'

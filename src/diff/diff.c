@@ -62,7 +62,7 @@ static bool require_lines(const struct diff *diff, struct diag *diag)
 		if (!diff->has_sides || !diff->pair->profiles[side].has_sites)
 			return fail(
 			        diag,
-			        "%s needs each side's cost by line, which %s lacks; build with -g, "
+			        "%s needs each side's cost by line, which %s lacks; "
 			        "record both sides with 'valgrind --tool=callgrind', and give the "
 			        "raw callgrind.out files",
 			        diff->options->patch != NULL ? "--patch" : "--by line",
@@ -170,7 +170,7 @@ static bool join(struct arena *arena, const struct pair *pair, const struct diff
 	diff->matching = match_pair(arena, pair, &diff->primary->metric, &options->match, diag);
 	if (needs_lines(options))
 		diff->lines = match_lines(arena, &diff->matching, &diff->primary->metric,
-		                          options->patch, diag);
+		                          options->patch, options->provenance.why_no_lines, diag);
 	mark_ignored(arena, diff);
 	if (has_graph(pair)) {
 		diff->graph = graph_build(arena, &diff->matching, &diff->compared->metric);

@@ -101,7 +101,7 @@ bool policy_read_limits(struct policy *policy, const struct input *input, struct
 		if (str_find_byte(line, '\0') != NOT_FOUND)
 			fail_at(diag, input->path, number,
 			        "a NUL byte, so this is not a text file");
-		else if (!words_split(diag->arena, line, true, &words))
+		else if (!words_split(diag->arena, line, true, &words, NULL))
 			fail_at(diag, input->path, number, "a quotation is not closed");
 		if (diag->failed || words.len == 0)
 			continue;

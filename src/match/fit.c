@@ -122,10 +122,11 @@ static bool check_debug_info(const struct line_matcher *matcher, enum side side,
 		    (matcher->is_project[side][file] || matcher->patch_files[side][file] != NONE))
 			return true;
 	}
-	warning_add(diag, WARN_NO_DEBUG_INFO,
-	            "%s has no lines of the program's own; build it with -g (for Cargo, debug = "
-	            "true), and do not strip it",
-	            profile->path);
+	const char *why = matcher->why_no_lines[side];
+	warning_add(
+	        diag, WARN_NO_DEBUG_INFO, "%s has no lines of the program's own; %s", profile->path,
+	        why != NULL ? why
+	                    : "build it with -g (for Cargo, debug = true), and do not strip it");
 	return false;
 }
 

@@ -102,7 +102,7 @@ static void match_sites(const struct line_matcher *matcher, enum side side,
 
 struct line_matching match_lines(struct arena *arena, const struct matching *matching,
                                  const struct metric *metric, const struct patch *patch,
-                                 struct diag *diag)
+                                 const char *const why_no_lines[SIDES], struct diag *diag)
 {
 	static const struct patch no_patch = {0};
 	struct arena scratch = {0};
@@ -110,6 +110,7 @@ struct line_matching match_lines(struct arena *arena, const struct matching *mat
 	                               .matching = matching,
 	                               .metric = metric,
 	                               .patch = patch != NULL ? patch : &no_patch,
+	                               .why_no_lines = why_no_lines,
 	                               .name_count = matching->pair->names->texts.len};
 	struct numbering numbering = {.arena = arena, .known = {.arena = &scratch, .width = 3}};
 	for (enum side side = BASE; side < SIDES; side++)

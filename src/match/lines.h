@@ -26,10 +26,11 @@ struct line_matcher {
 	struct arena *scratch;
 	const struct matching *matching;
 	const struct metric *metric;
-	const struct patch *patch; /* an empty one, if there is none */
-	size_t name_count;         /* the length of each array that is by name */
-	name_id *files[SIDES];     /* by written path: its matched file, or NONE */
-	bool *is_project[SIDES];   /* by matched file: the side has it, and it is no library's */
+	const struct patch *patch;       /* an empty one, if there is none */
+	const char *const *why_no_lines; /* by side */
+	size_t name_count;               /* the length of each array that is by name */
+	name_id *files[SIDES];           /* by written path: its matched file, or NONE */
+	bool *is_project[SIDES]; /* by matched file: the side has it, and it is no library's */
 
 	VEC(struct witness) witnesses;
 	uint32_t *last_witness[SIDES]; /* by matched file, or NONE */

@@ -1,9 +1,8 @@
 /* Decides what the options ask to have measured, and refuses what makes no sense. */
 #include "plan.h"
 
-#include "files.h"
 #include "warnings.h"
-#include "words.h"
+#include "workspace/files.h"
 
 enum {
 	MOST_NAME_BYTES = 200, /* file systems allow 255 */
@@ -20,6 +19,8 @@ static bool check_combination(const struct record_options *options, struct diag 
 	if (options->directory == NULL && options->against == NULL && options->commands.len != 2)
 		return fail(diag, "give --run twice, for the base and the candidate, or add "
 		                  "--against REV or --record DIR");
+	if (options->is_incremental && options->against == NULL)
+		return fail(diag, "--incremental keeps the trees of --against, so it needs that");
 	const char *directory = options->keep != NULL ? options->keep : options->directory;
 	if (directory != NULL && directory[0] == '\0')
 		return fail(diag, "--%s: expected a directory",
@@ -59,18 +60,10 @@ static const char *file_name_of(const struct command *command, struct diag *diag
 	return buf_terminated(&name);
 }
 
-static bool split_command(const char *text, struct diag *diag, text_list *words)
+static void warn_of_unlike_paths(const struct task pair[SIDES], struct diag *diag)
 {
-	if (!words_split(diag->arena, str_from(text), false, words))
-		return fail(diag, "--run: a quotation is not closed in: %s", text);
-	return (words->len > 0 && words->at[0][0] != '\0') ||
-	       fail(diag, "--run: expected a command");
-}
-
-static void warn_of_unlike_paths(const struct benchmark *pair, struct diag *diag)
-{
-	const char *base = pair->words[BASE].at[0];
-	const char *cand = pair->words[CAND].at[0];
+	const char *base = pair[BASE].command.words.at[0];
+	const char *cand = pair[CAND].command.words.at[0];
 	if (strlen(base) != strlen(cand))
 		warning_add(diag, WARN_PATHS_DIFFER,
 		            "the paths %s and %s differ in length, which alone can change costs a "
@@ -87,25 +80,24 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct p
 	for (size_t i = 0; i < (is_two_programs ? 1 : options->commands.len); i++) {
 		const struct command *commands[] = {&options->commands.at[i],
 		                                    &options->commands.at[i + is_two_programs]};
-		struct benchmark benchmark = {0};
-		for (enum side side = BASE; side < SIDES; side++) {
-			benchmark.commands[side] = commands[side]->text;
-			if (!split_command(commands[side]->text, diag, &benchmark.words[side]))
-				return false;
-		}
 		/* The sides share a name, by which their directories pair them. */
 		bool is_cand_named = commands[BASE]->name == NULL && commands[CAND]->name != NULL;
-		benchmark.file_name = file_name_of(commands[is_cand_named ? CAND : BASE], diag);
+		const char *name = file_name_of(commands[is_cand_named ? CAND : BASE], diag);
 		/* Some file systems ignore case. */
 		for (size_t other = 0; other < i; other++)
-			if (str_equal_any_case(str_from(benchmark.file_name),
-			                       str_from(plan->benchmarks.at[other].file_name)))
+			if (str_equal_any_case(str_from(name),
+			                       str_from(plan->tasks[BASE].at[other].file_name)))
 				fail(diag,
 				     "two commands would be recorded as %s; give each its own "
 				     "--name",
-				     benchmark.file_name);
-		warn_of_unlike_paths(&benchmark, diag);
-		VEC_PUSH(diag->arena, plan->benchmarks, benchmark);
+				     name);
+		struct task tasks[SIDES] = {{name}, {name}};
+		for (enum side side = BASE; side < SIDES; side++) {
+			if (!command_parse(commands[side]->text, diag, &tasks[side].command))
+				return false;
+			VEC_PUSH(diag->arena, plan->tasks[side], tasks[side]);
+		}
+		warn_of_unlike_paths(tasks, diag);
 	}
 	return !diag->failed;
 }

@@ -2,17 +2,12 @@
 #ifndef CGDELTA_RECORD_PLAN_H
 #define CGDELTA_RECORD_PLAN_H
 
+#include "measure/trial.h"
 #include "record.h"
 
-struct benchmark {
-	const char *file_name; /* NAME.out */
-	const char *commands[SIDES];
-	text_list words[SIDES];
-};
-
 struct plan {
-	VEC(struct benchmark) benchmarks;
-	size_t sides; /* 1 for --record, which has only a base */
+	task_list tasks[SIDES]; /* as many on each side, under the same names */
+	size_t sides;           /* 1 for --record, which has only a base */
 };
 
 bool plan_make(const struct record_options *options, struct diag *diag, struct plan *plan);

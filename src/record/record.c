@@ -1,92 +1,66 @@
 /*
- * Runs the steps of recording: plan, make the trees, build, measure and store. Profiles are made in
- * a scratch directory, laid out as --keep lays them out, and the comparison reads them there.
+ * The driver for --against, for two commands, and for --record: a trial for each side. Profiles are
+ * made in the scratch directory, laid out as --keep lays them out, and compared there.
  */
 #include "record.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#include "files.h"
-#include "measure.h"
+#include "git/change.h"
+#include "git/revisions.h"
+#include "measure/signs.h"
 #include "plan.h"
-#include "process.h"
 #include "store.h"
-#include "trees.h"
-#include "watchdog.h"
+#include "workspace/files.h"
 
 struct recorder {
 	const struct record_options *options;
 	struct diag *diag;
 	struct recordings *recordings;
 	struct plan plan;
-	struct valgrind valgrind;
-	measurement_list measurements; /* the sides take turns */
+	struct recipe recipe;
+	struct workspace workspace;
+	struct repository repository;
+	struct source sources[SIDES];
+	struct trial trials[SIDES];
 	struct store store;
 };
 
-static bool make_scratch(struct diag *diag, struct recordings *recordings)
+static void add_trial(struct recorder *recorder, enum side side)
 {
-	const char *parent = getenv("TMPDIR");
-	parent = parent != NULL && parent[0] != '\0' ? parent : "/tmp";
-	const char *absolute = absolute_path(diag->arena, parent);
-	struct buf path = {.arena = diag->arena};
-	buf_printf(&path, "%s/cgdelta.XXXXXX", absolute != NULL ? absolute : parent);
-	buf_terminated(&path);
-	if (mkdtemp(path.ptr) == NULL)
-		return fail(diag, "cannot make a directory in %s: %s", parent, strerror(errno));
-	if (!watchdog_start(path.ptr, diag)) {
-		rmdir(path.ptr);
-		return false;
-	}
-	recordings->scratch = path.ptr;
-	return true;
-}
-
-static bool add_measurement(struct recorder *recorder, const struct benchmark *benchmark,
-                            enum side side, int64_t run)
-{
-	static const char *const directories[] = {"base/", "cand/"};
+	static const char *const names[] = {"base", "cand"};
 	static const char *const owners[] = {"the base's", "the candidate's"};
 	struct arena *arena = recorder->diag->arena;
 	bool is_compared = recorder->plan.sides == SIDES;
-	const char *scratch = recorder->recordings->scratch;
-	const char *directory = text_printf(
-	        arena, "%s%s", is_compared ? directories[side] : "",
-	        recorder->options->runs > 1 ? text_printf(arena, "%" PRId64 "/", run) : "");
-	const char *path = text_printf(arena, "%s%s", directory, benchmark->file_name);
-	const char *profile = text_printf(arena, "%s/%s", scratch, path);
-	VEC_PUSH(arena, recorder->measurements,
-	         (struct measurement){.label = text_printf(arena, "%s command '%s'",
-	                                                   is_compared ? owners[side] : "the",
-	                                                   benchmark->commands[side]),
-	                              .command = benchmark->commands[side],
-	                              .words = benchmark->words[side],
-	                              .profile = profile});
-	VEC_PUSH(arena, recorder->store.files, (struct stored_file){profile, path});
-	if (is_compared && benchmark == recorder->plan.benchmarks.at)
-		VEC_PUSH(arena, recorder->recordings->sides[side],
-		         recorder->plan.benchmarks.len == 1
-		                 ? profile
-		                 : text_printf(arena, "%s/%s", scratch, directory));
-	return files_make_parent(profile, recorder->diag);
+	struct trial *trial = &recorder->trials[side];
+	*trial = (struct trial){
+	        .owner = is_compared ? owners[side] : "the",
+	        .source = recorder->options->against != NULL ? &recorder->sources[side] : NULL,
+	        .tree_name = names[side],
+	        .recordings = is_compared ? text_printf(arena, "%s/", names[side]) : "",
+	        .tasks = recorder->plan.tasks[side],
+	        .is_required = true,
+	        .diag.arena = arena};
+	for (int64_t run = 1; run <= recorder->recipe.runs; run++) {
+		for (size_t task = 0; task < trial->tasks.len; task++) {
+			const char *path = trial_recording(trial, &recorder->recipe, run, task);
+			const char *profile = path_in(arena, recorder->workspace.scratch, path);
+			VEC_PUSH(arena, recorder->store.files, (struct stored_file){profile, path});
+			if (is_compared && task == 0)
+				VEC_PUSH(arena, recorder->recordings->sides[side],
+				         trial->tasks.len == 1 ? profile
+				                               : path_parent(arena, profile));
+		}
+	}
 }
 
 static bool lay_out(struct recorder *recorder)
 {
 	const struct record_options *options = recorder->options;
 	struct arena *arena = recorder->diag->arena;
-	const struct plan *plan = &recorder->plan;
-	for (int64_t run = 1; run <= options->runs; run++)
-		for (size_t i = 0; i < plan->benchmarks.len; i++)
-			for (enum side side = BASE; side < plan->sides; side++)
-				if (!add_measurement(recorder, &plan->benchmarks.at[i], side, run))
-					return false;
+	recorder->recordings->scratch = recorder->workspace.scratch;
+	for (enum side side = BASE; side < recorder->plan.sides; side++)
+		add_trial(recorder, side);
 	if (options->against != NULL) {
-		const char *patch =
-		        text_printf(arena, "%s/" STORED_PATCH, recorder->recordings->scratch);
+		const char *patch = path_in(arena, recorder->workspace.scratch, STORED_PATCH);
 		recorder->recordings->patch = patch;
 		VEC_PUSH(arena, recorder->store.files, (struct stored_file){patch, STORED_PATCH});
 	}
@@ -95,64 +69,100 @@ static bool lay_out(struct recorder *recorder)
 	return recorder->store.directory == NULL || store_check(&recorder->store, recorder->diag);
 }
 
-static bool measure(const struct recorder *recorder)
+/* Our own files in the working tree, which are no part of the change. */
+static text_list list_our_files(const struct recorder *recorder)
 {
-	return measure_all(recorder->measurements, &recorder->valgrind, recorder->options,
-	                   recorder->recordings->scratch, recorder->diag);
-}
-
-static bool measure_here(const struct recorder *recorder)
-{
-	const char *build = recorder->options->build;
-	if (build == NULL)
-		return measure(recorder);
-	struct diag *diag = recorder->diag;
-	struct process process = {
-	        .argv = (const char *const[]){"/bin/sh", "-c", "--", build, NULL},
-	        .output = text_printf(diag->arena, "%s/build", recorder->recordings->scratch)};
-	recorder->options->progress(text_printf(diag->arena, "building: %s", build));
-	if (!process_start(&process, diag))
-		return false;
-	process_wait(&process, 1);
-	if (!process_succeeded(&process))
-		return process_fail(&process, text_printf(diag->arena, "the build '%s'", build),
-		                    diag);
-	return measure(recorder);
-}
-
-static bool measure_in_trees(struct recorder *recorder)
-{
-	const struct recordings *recordings = recorder->recordings;
-	struct trees trees = {.lock = -1};
-	bool is_built = trees_open(recorder->options, recordings->scratch, recordings->patch,
-	                           recorder->diag, &trees) &&
-	                trees_build(&trees, recorder->options, recordings->scratch, recorder->diag);
-	for (size_t i = 0; i < recorder->measurements.len; i++) {
-		recorder->measurements.at[i].directory = trees.directories[i % SIDES];
-		recorder->measurements.at[i].trees = &trees;
+	struct arena *arena = recorder->diag->arena;
+	text_list ours = {0}, within = {0};
+	if (recorder->store.directory != NULL)
+		ours = store_list_earlier(&recorder->store, arena);
+	VEC_PUSH(arena, ours, recorder->workspace.scratch);
+	for (size_t i = 0; i < ours.len; i++) {
+		const char *path = absolute_path(arena, ours.at[i]);
+		path = path != NULL ? path_below(path, recorder->repository.user.work_tree) : NULL;
+		if (path != NULL)
+			VEC_PUSH(arena, within, path);
 	}
-	bool is_measured = is_built && measure(recorder);
-	trees_close(&trees);
-	return is_measured;
+	return within;
+}
+
+static bool find_sources(struct recorder *recorder)
+{
+	const struct record_options *options = recorder->options;
+	struct repository *repository = &recorder->repository;
+	struct source *sources = recorder->sources;
+	struct range range;
+	if (!repository_open(repository, &recorder->workspace, recorder->diag) ||
+	    !git_resolve(&repository->user, options->against, &range) ||
+	    !workspace_claim_trees(&recorder->workspace, repository->user.directory,
+	                           repository->user.work_tree, options->is_incremental,
+	                           recorder->diag))
+		return false;
+	recorder->recipe.subdirectory = repository->subdirectory;
+	return source_of_commit(repository, range.commits[BASE].ptr, &sources[BASE]) &&
+	       (range.commits[CAND].len > 0
+	                ? source_of_commit(repository, range.commits[CAND].ptr, &sources[CAND])
+	                : source_of_working_tree(repository, list_our_files(recorder),
+	                                         &sources[CAND]));
+}
+
+/* A build that did not finish may have left a product half written, so its tree goes. */
+static void keep_trees(const struct recorder *recorder)
+{
+	for (const struct trial *trial = recorder->trials; trial < recorder->trials + SIDES;
+	     trial++)
+		if ((trial->outcome == TRIAL_NOT_CHECKED_OUT ||
+		     trial->outcome == TRIAL_DOES_NOT_BUILD) &&
+		    !files_remove(trial->root, recorder->diag))
+			return;
+	workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
+	                     recorder->diag);
+}
+
+static bool measure(struct recorder *recorder)
+{
+	struct diag *diag = recorder->diag;
+	struct trial *trials = recorder->trials;
+	size_t sides = recorder->plan.sides;
+	trials_measure(trials, sides, &recorder->recipe, &recorder->workspace);
+	for (enum side side = BASE; side < sides; side++)
+		diag_append(diag, &trials[side].diag, STR(""));
+	if (recorder->options->is_incremental)
+		keep_trees(recorder);
+	for (enum side side = BASE; side < sides && !diag->failed; side++) {
+		signs_compare(&trials[side], sides == SIDES ? &trials[other_side(side)] : NULL,
+		              diag);
+		recorder->recordings->provenance.why_no_lines[side] =
+		        signs_why_no_lines(&trials[side]);
+	}
+	return !diag->failed;
 }
 
 bool record_make(const struct record_options *options, struct diag *diag,
                  struct recordings *recordings)
 {
-	*recordings = (struct recordings){0};
-	struct recorder recorder = {.options = options, .diag = diag, .recordings = recordings};
+	*recordings = (struct recordings){.provenance.is_incremental = options->is_incremental};
+	struct recorder recorder = {.options = options,
+	                            .diag = diag,
+	                            .recordings = recordings,
+	                            .recipe = {.build = options->build,
+	                                       .runs = options->runs,
+	                                       .jobs = options->jobs,
+	                                       .timeout = options->timeout}};
+	bool has_trees = options->against != NULL;
 	bool is_made = plan_make(options, diag, &recorder.plan) &&
-	               valgrind_prepare(options, diag, &recorder.valgrind) &&
-	               make_scratch(diag, recordings) && lay_out(&recorder) &&
-	               (options->against != NULL ? measure_in_trees(&recorder)
-	                                         : measure_here(&recorder)) &&
+	               valgrind_prepare(options, diag, &recorder.recipe.valgrind) &&
+	               workspace_open(&recorder.workspace, options->progress, diag) &&
+	               lay_out(&recorder) && (!has_trees || find_sources(&recorder)) &&
+	               measure(&recorder) &&
+	               (!has_trees || change_write(&recorder.repository, &recorder.sources[BASE],
+	                                           &recorder.sources[CAND], recordings->patch)) &&
 	               (recorder.store.directory == NULL || store_write(&recorder.store, diag));
 	options->progress(NULL);
 	return is_made;
 }
 
-void record_discard(const struct recordings *recordings)
+void record_discard(void)
 {
-	if (recordings->scratch != NULL)
-		watchdog_finish();
+	workspace_close();
 }

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "files.h"
+#include "workspace/files.h"
 
 #define UNFINISHED ".new"
 
@@ -95,7 +95,7 @@ static void find_ours(struct arena *arena, const char *directory, text_list *fou
 	}
 }
 
-static text_list find_earlier(const struct store *store, struct arena *arena)
+text_list store_list_earlier(const struct store *store, struct arena *arena)
 {
 	text_list found = {0};
 	if (!store->has_sides) {
@@ -114,7 +114,7 @@ static void replace_earlier(const struct store *store, struct diag *diag)
 {
 	struct arena *arena = diag->arena;
 	text_list earlier = {0};
-	text_list found = find_earlier(store, arena);
+	text_list found = store_list_earlier(store, arena);
 	/* What a killed run left unfinished goes first, as a new file may take its name. */
 	for (size_t i = 0; i < found.len; i++)
 		if (str_ends(str_from(found.at[i]), UNFINISHED))

@@ -139,6 +139,14 @@ static void add_summary(struct writer *writer, const struct diff *diff)
 	    diff->ignored.count > 0 ? ", apart from any that are ignored" : "");
 }
 
+static void add_provenance(struct writer *writer, const struct provenance *provenance)
+{
+	if (!provenance->is_incremental)
+		return;
+	say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
+	say(writer, "The builds were incremental, so this holds only if they noticed each change.");
+}
+
 static void add_inputs(struct writer *writer, const struct diff *diff)
 {
 	if (!diff->has_sides && diff->commands[CAND].len == 0)
@@ -202,6 +210,7 @@ struct document document_of_pair(struct arena *arena, const struct report *repor
 	add_title(&writer, report);
 	add_summary(&writer, &report->diff);
 	if (!is_benchmark) {
+		add_provenance(&writer, &report->diff.options->provenance);
 		add_inputs(&writer, &report->diff);
 		add_warnings(&writer, report->diag);
 	}
@@ -240,6 +249,7 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	    suite->worse, suite->better);
 	if (suite->has_geomean)
 		say(&writer, "; geometric mean %s", percent_text(suite->geomean_percent).text);
+	add_provenance(&writer, suite->provenance);
 	add_warnings(&writer, suite->diag);
 	add_list(&writer, BLOCK_LIST, "added", &suite->added);
 	add_list(&writer, BLOCK_LIST, "removed", &suite->removed);

@@ -296,6 +296,12 @@ static void add_totals(struct buf *out, const struct diff *diff)
 	json_close_list(out);
 }
 
+static void add_provenance(struct buf *out, const struct provenance *provenance)
+{
+	if (provenance->is_incremental)
+		json_put_flag(json_field(out, "incremental"), true);
+}
+
 static void put_names(struct buf *out, const str_list *names)
 {
 	buf_add_text(out, "[");
@@ -315,6 +321,7 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	if (report->benchmark.len > 0)
 		json_put_text(json_field(out, "name"), report->benchmark);
 	add_totals(out, diff);
+	add_provenance(out, &diff->options->provenance);
 	add_rows(out, diff, &report->view);
 	if (diff->graph != NULL)
 		add_causes(out, &report->causes);
@@ -342,6 +349,7 @@ static void write_suite(struct buf *head, struct buf *out, const struct suite *s
 	put_names(json_field(out, "skipped"), &suite->skipped);
 	json_put_percent(json_field(out, "geomean_percent"), suite->has_geomean,
 	                 suite->geomean_percent);
+	add_provenance(out, suite->provenance);
 	add_warnings(out, suite->diag);
 	buf_add_text(out, "\n}\n");
 }

@@ -1,42 +1,11 @@
 #!/bin/sh
-# --against: what each tree holds, when it is built again, and that the repository is only read.
-# The builds copy what they see to $seen, so that no check needs to know where the trees are.
-# shellcheck source=tests/support/lib.sh disable=SC2016
+# --against: what each tree holds, and that the repository is only read.
+# shellcheck disable=SC2016
 . tests/support/lib.sh
 needs 'comparing with a revision' git valgrind make || exit 0
 
-unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE MAKEFLAGS MFLAGS
-seen=$work/seen
-GIT_CONFIG_GLOBAL=$work/gitconfig GIT_CONFIG_NOSYSTEM=1
-export seen GIT_CONFIG_GLOBAL GIT_CONFIG_NOSYSTEM
-git config --global user.name a
-git config --global user.email a@example.org
-git config --global protocol.file.allow always
-
-commit() { git -C "$1" add -A && git -C "$1" commit -qm a; }
-create() { mkdir -p "$1" && git -C "$1" init -q && git -C "$1" symbolic-ref HEAD refs/heads/main; }
-
-# Starting Valgrind takes most of the time, so the checks of the trees alone measure a program that
-# is not there, and know from the error that all before it went well.
-builds() { # DIRECTORY REVISION BUILD
-	rm -rf "$seen" && mkdir "$seen"
-	(cd "$1" && exec cgdelta --against "$2" --build "$3" --run ./absent) >out 2>err
-	grep -q 'absent' err
-}
-
-compares() { # DIRECTORY ARGUMENT...
-	rm -rf "$seen" kept && mkdir "$seen"
-	(cd "$1" && shift && exec cgdelta --keep "$work/kept" --run true "$@") >out 2>err && is_report out
-}
-
-stops() { # TEXT DIRECTORY REVISION BUILD
-	(cd "$2" && exec cgdelta --against="$3" --build "$4" --run true) >out 2>err
-	[ $? -eq 2 ] && [ ! -s out ] && grep -qF -e "$1" err
-}
-
-holds() { [ "$(cat "$seen/$1")" = "$2" ]; }
-fingerprint() { find "$1" -name cgdelta -prune -o -type f -exec cksum {} + | sort; }
-copy='cp -RP . "$seen/${PWD##*/}"'
+# shellcheck source=tests/support/git.sh
+. "$root/tests/support/git.sh"
 
 # Every kind of change at once, under settings that would spoil a patch.
 create lib && echo 1 >lib/value && commit lib
@@ -77,7 +46,7 @@ verdict 'the patch ignores the settings'
 (
 	GIT_DIR=$work/$repo/.git GIT_INDEX_FILE=.git/index CARGO_TARGET_DIR=$work/shared
 	export GIT_DIR GIT_INDEX_FILE CARGO_TARGET_DIR
-	builds "$repo/sub dir" main 'cp file "$seen"; ! git rev-parse HEAD && [ -z "$CARGO_TARGET_DIR" ]'
+	builds "$repo/sub dir" main 'cp file "$seen"; [ "$(git rev-parse --git-dir)" = "${PWD%/*}/.git" ] && git tag mine && [ -z "$CARGO_TARGET_DIR" ]'
 ) && holds file 'old sub dir/file' && fingerprint "$repo" >after && same before after
 verdict 'from a hook in a subdirectory, the build reaches nothing shared'
 
@@ -90,8 +59,8 @@ create app && mkdir app/far && echo far >app/far/file && echo 1 >app/source
 printf 'product: source\n\tcp source product; echo made >>"$(seen)/made"\n' >app/Makefile
 commit app && git -C app worktree add -q -b topic "$work/linked" && echo 2 >app/source && commit app
 echo 3 >linked/source
-builds linked main... "$copy" && holds base/source 1 && holds cand/source 3 && [ ! -e app/.git/cgdelta ]
-verdict 'a linked worktree has its own trees, and main... is the merge base'
+builds linked main... "$copy" && holds base/source 1 && holds cand/source 3
+verdict 'a linked worktree can be compared, and main... is the merge base'
 git clone -q --depth 1 "file://$work/app" shallow
 stops 'git fetch origin topic:topic' shallow topic : && stops 'git fetch --unshallow' shallow HEAD~1 :
 verdict 'a shallow clone says how to fetch'
@@ -106,10 +75,57 @@ stops "candidate's build" app topic 'echo oops; grep -q 1 source' && grep -q 'gr
 	grep -qx '  | oops' err
 verdict 'a failed build names the side, the command and its output'
 
-mkdir app/.cargo && echo '[build]' >app/.cargo/config.toml
-stops '.cargo/config.toml differs' app main :
-verdict 'settings that Cargo would apply to both sides are refused'
-rm -r app/.cargo
+git -C linked commit -qam b && echo 9 >linked/source
+builds linked main..topic "$copy" && holds base/source 2 && holds cand/source 3 &&
+	builds linked main...topic "$copy" && holds base/source 1 && holds cand/source 3
+verdict 'two revisions leave the working tree out'
+builds linked main.. "$copy" && holds base/source 2 && holds cand/source 9
+verdict 'a range with no end has the working tree'
+refuses 'given twice' --against a --against b --run true
+refuses 'so it needs that' --incremental --run true --run true
+
+git -C app tag -a -m v1 v1 HEAD~1 && echo 5 >app/source && fingerprint app >before
+builds app v1 'git describe --dirty >"$seen/${PWD##*/}"' && holds base v1 &&
+	holds cand "$(git -C app describe --always --dirty)" && git -C app checkout -q source &&
+	builds app v1 'git diff-index --quiet HEAD && git gc -q --prune=now && git fsck'
+verdict 'git describes each tree as it would a checkout'
+
+git -C app config uploadpack.allowFilter true && git -C app config uploadpack.allowAnySHA1InWant true
+git clone -q --filter=blob:none "file://$work/app" partial
+builds partial HEAD~1 "$copy" && holds base/source 1 && git -C partial remote set-url origin "$work/gone" &&
+	builds partial HEAD~1 "$copy" && holds base/source 1
+verdict 'a partial clone fetches what it lacks, once'
+
+if needs 'large files' git-lfs; then
+	git lfs install --skip-repo >/dev/null
+	for name in weights model; do
+		create $name && echo '*.bin filter=lfs' >$name/.gitattributes && echo "old $name" >$name/data.bin && commit $name
+	done
+	git -C model submodule -q add "$work/weights" weights && commit model
+	echo new model >model/data.bin && echo new weights >model/weights/data.bin && mv weights weights.gone
+	fingerprint model >before
+	builds model main "$copy" && holds base/data.bin 'old model' && holds base/weights/data.bin 'old weights' &&
+		holds cand/data.bin 'new model' && holds cand/weights/data.bin 'new weights' &&
+		fingerprint model >after && same before after
+	verdict "LFS gives each side its files, in a submodule too, and stores nothing in the user's"
+fi
+
+# Nothing in our own patch is an error, and a source keeps its lines whatever its attributes say.
+create clutter && echo old >clutter/a.c && echo '*.c -diff' >clutter/.gitattributes && commit clutter
+echo new >clutter/a.c && git init -q clutter/unborn && echo inner >clutter/unborn/file
+awk 'BEGIN { for (i = 0; i < 500000; i++) printf "123456789," }' >clutter/long.json
+{ awk 'BEGIN { for (i = 0; i < 2000; i++) print "text" }' && printf '\0\n'; } >clutter/0-late-nul
+printf 'a\rb\rc\rd\r' >clutter/returns
+run_in clutter --against main --run true --keep runs && run_in clutter --against main --run true --keep runs
+is_report out && grep -qx +new clutter/runs/change.diff && grep -qx +inner clutter/runs/change.diff &&
+	[ "$(grep -c '^Binary files' clutter/runs/change.diff)" -eq 3 ] && ! grep -q ' b/runs/' clutter/runs/change.diff
+verdict 'the patch has no clutter that would stop it being read, and no recording'
+
+touch -t 200102030405 clutter/a.c && cp "$(command -v env)" clutter/stale.o
+mkdir clutter/__pycache__ && : >clutter/__pycache__/a.pyc && touch -t 200102030406 later
+builds clutter main 'cp -pR . "$seen/${PWD##*/}"' && [ -n "$(find later -newer seen/cand/a.c)" ] &&
+	[ -n "$(find seen/cand/a.c -newer seen/cand/stale.o)" ] && [ ! -e seen/cand/__pycache__ ]
+verdict "the candidate's files keep their times, but for what the user's own build left"
 
 # As a compiler cache would, the build links an object file from the other tree.
 if needs 'paths in a profile' cc; then
@@ -126,7 +142,7 @@ END
 	commit cached
 	sharing='{ [ -e "$seen.o" ] || cc -g -c a.c -o "$seen.o"; } && cc -g main.c "$seen.o" -o app'
 	shares() { (cd cached && exec cgdelta --against main -j 1 --build "$sharing" --run ./app "$@") >out 2>err; }
-	shares --format csv --keep "$work/paths" && [ "$(wc -l <out)" -eq 1 ] && ! grep -rq target/package paths &&
+	shares --format csv --keep "$work/paths" && [ "$(wc -l <out)" -eq 1 ] && ! grep -rq cgdelta-trees paths &&
 		grep -qF " $(cd cached && pwd -P)/spin.h" paths/base/app.out
 	verdict "both trees' paths are the user's, so a shared object file makes no row"
 	sed 's/a();/a(), a();/' cached/main.c >edited && mv edited cached/main.c
@@ -134,60 +150,15 @@ END
 	verdict 'and the edit is still named'
 fi
 
-# A second comparison.
-make='make -s && cp product "$seen/${PWD##*/}"'
-builds app main "$make" && builds app main "$make" && holds cand 2 && [ ! -e seen/made ]
-verdict 'nothing is built twice'
-echo 4 >app/source && touch -t 200001010000 app/source
-builds app main "$make" && holds base 2 && holds cand 4 && holds made made
-verdict 'only the changed side is built, however old its file looks'
-printf 'product: source\n\tcat source source >product\n' >app/Makefile
-builds app main "$make" && [ "$(wc -l <seen/cand)" -eq 2 ]
-verdict 'a changed makefile takes effect'
-git -C app checkout -q Makefile
-builds app main "$make" && builds app main "$make; :" && [ "$(wc -l <seen/made)" -eq 2 ]
-verdict 'another command builds from nothing'
-builds app main "$copy; echo 9 >source" && rm app/far/file && builds app main "$copy; echo 9 >source" &&
-	holds base/source 2 && holds cand/source 4 && [ ! -e seen/cand/far ]
-verdict 'what the build changed is restored, and what left the tree goes'
-
-alone='mkdir busy && sleep 1 && rmdir busy && cp source "$seen/$tag.${PWD##*/}"'
-for tag in main topic; do
-	(cd app && export tag && exec cgdelta --against $tag --build "$alone" --run ./absent) >out 2>err &
-done
-wait
-holds main.base 2 && holds topic.base 1 && holds main.cand 4 && holds topic.cand 4
-verdict 'two comparisons at once take turns'
-
-# A stage ends the comparison itself when $signal is set: git's through a filter.
-cat >bin/strike <<'END'
-#!/bin/sh
-[ "$stage" != "$1" ] || { kill -s "$signal" "$(cat "$seen.pid")"; sleep 5; exit 1; }
-END
-chmod +x bin/strike
-echo 'source filter=strike' >app/.git/info/attributes
-git -C app config filter.strike.clean 'strike snapshot; cat'
-git -C app config filter.strike.smudge 'strike checkout; cat'
-halting='if [ "$stage" = build ]; then echo half >product; strike build; fi; '$make
-for signal in TERM KILL; do
-	for stage in snapshot checkout build; do
-		echo "$signal $stage" >app/source
-		(cd app && stage=$stage signal=$signal sh -c 'echo $$ >"$seen.pid"; exec "$@"' sh \
-			cgdelta --against main --build "$halting" --run true; echo $? >../status) >out 2>err
-		[ "$(cat status)" -gt 128 ] && builds app main "$halting" && holds base 2 && holds cand "$signal $stage"
-		verdict "a run after $signal in the $stage is right"
-	done
-done
-
 if cargo --version >/dev/null 2>&1; then
-	create crate && mkdir crate/src && echo 'fn main() { println!("1") }' >crate/src/main.rs
+	create crate && mkdir crate/src && echo 'fn main() { println!("{}", option_env!("WORD").unwrap_or("old")) }' >crate/src/main.rs
 	printf '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n' >crate/Cargo.toml
 	echo 'fn main() {}' >crate/build.rs
-	commit crate && echo '[workspace]' >>crate/Cargo.toml
+	mkdir crate/.cargo && commit crate && printf '[env]\nWORD = "new"\n' >crate/.cargo/config.toml
+	echo '[workspace]' >>crate/Cargo.toml
 	cargo='cargo run -q --offline >"$seen/${PWD##*/}"'
-	builds crate main "$cargo" && echo 'fn main() { println!("2") }' >crate/src/main.rs &&
-		builds crate main "$cargo" && holds base 1 && holds cand 2 && [ ! -e crate/target ]
-	verdict "Cargo does not take the user's manifest for its workspace"
+	builds crate main "$cargo" && holds base old && holds cand new && [ ! -e crate/target ]
+	verdict "Cargo finds neither the user's manifest nor their settings above the base"
 else
 	echo 'skip a Cargo project: no cargo'
 fi

@@ -18,6 +18,8 @@ PATH=$work/bin:$PATH
 LC_ALL=C
 export LC_ALL
 unset NO_COLOR COLUMNS
+XDG_CACHE_HOME=$work/cache
+export XDG_CACHE_HOME
 wanted_status=0
 numbered_script=$(awk -f tests/support/number_checks.awk tests/support/lib.sh "$0") || exit 2
 cd "$work" || exit 2
@@ -51,10 +53,15 @@ needs() { # NAME PROGRAM...
 	done
 }
 
-# Leaves the output in out and err, and the exit status in $status.
+# Leaves the output in out and err, the lines of progress in steps, and the exit status in $status.
 run() { # ARGUMENT...
-	cgdelta "$@" >out 2>err
+	run_in . "$@"
+}
+
+run_in() { # DIRECTORY ARGUMENT...
+	(cd "$1" && shift && exec cgdelta "$@") >out 2>steps
 	status=$?
+	sed '/^cgdelta: [.][.][.] /d' steps >err
 }
 
 # Whether the file has the header and the total of a report, in any format. CSV has no total, and a

@@ -11,8 +11,17 @@ const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIK
 
 const char *path_in(struct arena *arena, const char *directory, const char *name);
 
+/* With its final slash; or empty. */
+const char *path_parent(struct arena *arena, const char *path);
+
 /* With links resolved. NULL if the path is NULL, or leads nowhere. */
 const char *absolute_path(struct arena *arena, const char *path);
+
+/* The rest of the path, if it is that directory or lies below it; otherwise NULL. */
+const char *path_below(const char *path, const char *directory);
+
+/* TMPDIR or /tmp, made absolute if it exists. */
+const char *files_temporary_directory(struct arena *arena);
 
 /* A dangling link exists too. */
 bool files_exist(const char *path);
@@ -30,6 +39,11 @@ text_list files_list(struct arena *arena, const char *directory);
 /* At most that many bytes from the file's start, or its end; none if it cannot be read. */
 struct str files_head(struct arena *arena, const char *path, size_t most);
 struct str files_tail(struct arena *arena, const char *path, size_t most);
+
+/* Whether it begins as a compiled program, library or object file does, or an archive of them. */
+bool files_hold_machine_code(struct arena *arena, const char *path);
+
+bool files_are_equal(const char *one, const char *other);
 
 /* With its parents. It may exist already. */
 bool files_make_directory(const char *path, struct diag *diag);

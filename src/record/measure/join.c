@@ -2,15 +2,15 @@
  * Joins profiles as the numbered parts of one process. With their own process ids, a candidate that
  * really starts fewer processes would look like one of whose files some are missing.
  *
- * A path in either tree becomes the path in the user's working tree. A compiler cache shares object
- * files between the trees, so one program can name both, and one header would count as two.
+ * A path in any of our trees becomes the path in the user's working tree. A compiler cache shares
+ * object files between the trees, so one program can name two, and one header would count twice.
  */
 #include "join.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "files.h"
+#include "../workspace/files.h"
 
 static void put_on_one_line(const char *text, FILE *to)
 {
@@ -56,47 +56,60 @@ static struct str path_of(struct str line)
 	return line;
 }
 
-/* Where the programs and libraries of a run came from. */
-struct origins {
-	bool has_built;     /* one is from a tree that we built */
-	struct str of_user; /* one from the working tree; or empty */
-};
-
-static void note_object(struct str path, const struct trees *trees, struct origins *origins,
-                        struct arena *arena)
+/* The rest of a path that is in one of our trees, from its slash on; or nothing. */
+static struct str within_a_tree(struct str path, const struct join *join)
 {
-	struct str below = path;
-	if (str_starts(path, trees->roots[BASE]) || str_starts(path, trees->roots[CAND]))
-		origins->has_built = true;
-	else if (str_eat(&below, trees->users_root) && str_chop(&below, "\n") &&
-	         str_starts(below, "/"))
-		origins->of_user = arena_copy(arena, below);
+	if (join->trees == NULL || !str_eat(&path, join->trees) || !str_eat(&path, "/"))
+		return STR("");
+	return str_skip(path, str_find_byte(path, '/'));
 }
 
-static void copy_with_users_paths(FILE *from, FILE *to, const struct trees *trees,
-                                  struct origins *origins, struct arena *arena)
+static void note_objects(text_list paths, const struct join *join, struct arena *arena)
 {
+	bool has_built = false;
+	for (size_t i = 0; i < paths.len; i++)
+		has_built |= within_a_tree(str_from(paths.at[i]), join).len > 0;
+	object_list *objects = join->objects;
+	for (size_t i = 0; i < paths.len; i++) {
+		size_t at = 0;
+		while (at < objects->len && strcmp(objects->at[at].path, paths.at[i]) != 0)
+			at++;
+		if (at == objects->len)
+			VEC_PUSH(arena, *objects,
+			         (struct object){arena_copy(arena, str_from(paths.at[i])).ptr,
+			                         within_a_tree(str_from(paths.at[i]), join).len >
+			                                 0});
+		objects->at[at].ran_with_built |= has_built;
+	}
+}
+
+static void copy_with_users_paths(FILE *from, FILE *to, const struct join *join,
+                                  struct arena *arena)
+{
+	struct arena passing = {0};
+	text_list objects = {0};
 	char *text = NULL;
 	size_t room = 0;
 	for (ssize_t length; (length = getline(&text, &room, from)) > 0;) {
 		struct str line = {text, (size_t)length}, path = path_of(line);
-		if (str_starts(line, "ob=") || str_starts(line, "cob="))
-			note_object(path, trees, origins, arena);
-		for (size_t side = 0; side < SIDES && path.len > 0; side++) {
-			struct str below = path;
-			if (str_eat(&below, trees->roots[side]) && str_starts(below, "/")) {
-				fwrite(text, 1, (size_t)length - path.len, to);
-				put_on_one_line(trees->users_root, to);
-				line = below;
-			}
+		if ((str_starts(line, "ob=") || str_starts(line, "cob=")) && str_starts(path, "/"))
+			VEC_PUSH(&passing, objects,
+			         arena_copy(&passing, str_head(path, path.len - 1)).ptr);
+		struct str below = within_a_tree(path, join);
+		if (below.len > 0) {
+			fwrite(text, 1, line.len - path.len, to);
+			put_on_one_line(join->users_root, to);
+			line = below;
 		}
 		fwrite(line.ptr, 1, line.len, to);
 	}
 	free(text);
+	note_objects(objects, join, arena);
+	arena_free(&passing);
 }
 
-static void copy_part(const char *path, FILE *to, size_t number, const char *command,
-                      const struct trees *trees, struct origins *origins, struct diag *diag)
+static void copy_part(const char *path, FILE *to, size_t number, const struct join *join,
+                      struct diag *diag)
 {
 	struct str tail = files_tail(diag->arena, path, 1024);
 	if (!str_has(tail, "\ntotals:")) {
@@ -105,29 +118,21 @@ static void copy_part(const char *path, FILE *to, size_t number, const char *com
 	}
 	FILE *from = fopen(path, "r");
 	if (from != NULL)
-		copy_header(from, to, number, command);
+		copy_header(from, to, number, number == 1 ? join->command : NULL);
 	/* Massif's total for a process that allocated nothing. */
 	if (from != NULL && str_has(tail, "\ntotals: (null)") && fseek(from, 0, SEEK_END) == 0)
 		fputs("totals: 0\n", to);
-	if (from != NULL && trees != NULL)
-		copy_with_users_paths(from, to, trees, origins, diag->arena);
+	if (from != NULL && join->trees != NULL)
+		copy_with_users_paths(from, to, join, diag->arena);
 	files_append(from, path, to, diag);
 }
 
-bool join_profiles(text_list parts, const char *command, const struct trees *trees,
-                   const char *path, struct diag *diag)
+bool join_profiles(text_list parts, const struct join *join, const char *path, struct diag *diag)
 {
 	FILE *to = fopen(path, "w");
 	if (to == NULL)
 		return files_fail("write", path, diag);
-	struct origins origins = {0};
 	for (size_t i = 0; i < parts.len && !diag->failed; i++)
-		copy_part(parts.at[i], to, i + 1, i == 0 ? command : NULL, trees, &origins, diag);
-	/* As with --run "$PWD/bench", which would show no change whatever the edit. */
-	if (origins.of_user.len > 0 && !origins.has_built)
-		warning_add(diag, WARN_SAME_PROGRAM,
-		            "both sides run the same file, %s%.*s, and nothing that was built for "
-		            "them; name it by a relative path",
-		            trees->users_root, STR_ARG(origins.of_user));
+		copy_part(parts.at[i], to, i + 1, join, diag);
 	return files_close(to, path, diag);
 }

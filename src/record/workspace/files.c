@@ -23,12 +23,35 @@ const char *path_in(struct arena *arena, const char *directory, const char *name
 	return name[0] == '\0' ? directory : text_printf(arena, "%s/%s", directory, name);
 }
 
+const char *path_parent(struct arena *arena, const char *path)
+{
+	struct str whole = str_from(path);
+	return arena_copy(arena, str_head(whole, whole.len - str_basename(whole).len)).ptr;
+}
+
 const char *absolute_path(struct arena *arena, const char *path)
 {
 	char *resolved = path != NULL ? realpath(path, NULL) : NULL;
 	const char *copy = resolved != NULL ? arena_copy(arena, str_from(resolved)).ptr : NULL;
 	free(resolved);
 	return copy;
+}
+
+const char *path_below(const char *path, const char *directory)
+{
+	struct str rest = str_from(path);
+	if (!str_eat(&rest, directory))
+		return NULL;
+	return rest.len == 0 || str_eat(&rest, "/") || strcmp(directory, "/") == 0 ? rest.ptr
+	                                                                           : NULL;
+}
+
+const char *files_temporary_directory(struct arena *arena)
+{
+	const char *given = getenv("TMPDIR");
+	given = given != NULL && given[0] != '\0' ? given : "/tmp";
+	const char *absolute = absolute_path(arena, given);
+	return absolute != NULL ? absolute : given;
 }
 
 bool files_exist(const char *path)
@@ -83,6 +106,28 @@ struct str files_tail(struct arena *arena, const char *path, size_t most)
 	return read_one_end(arena, path, most, true);
 }
 
+bool files_hold_machine_code(struct arena *arena, const char *path)
+{
+	static const char *const signatures[] = {"\177ELF", "!<arch>\n", "BC\xc0\xde", NULL};
+	return str_starts_any(files_head(arena, path, 8), signatures);
+}
+
+bool files_are_equal(const char *one, const char *other)
+{
+	FILE *files[] = {fopen(one, "rb"), fopen(other, "rb")};
+	bool is_equal = files[0] != NULL && files[1] != NULL;
+	for (size_t got = 1; is_equal && got > 0;) {
+		char bytes[2][BUFSIZ];
+		got = fread(bytes[0], 1, BUFSIZ, files[0]);
+		is_equal = fread(bytes[1], 1, BUFSIZ, files[1]) == got &&
+		           memcmp(bytes[0], bytes[1], got) == 0;
+	}
+	for (size_t i = 0; i < LENGTH(files); i++)
+		if (files[i] != NULL)
+			fclose(files[i]);
+	return is_equal;
+}
+
 bool files_make_directory(const char *path, struct diag *diag)
 {
 	struct str whole = str_from(path);
@@ -101,9 +146,7 @@ bool files_make_directory(const char *path, struct diag *diag)
 
 bool files_make_parent(const char *path, struct diag *diag)
 {
-	struct str whole = str_from(path);
-	struct str parent = str_head(whole, whole.len - str_basename(whole).len);
-	return files_make_directory(arena_copy(diag->arena, parent).ptr, diag);
+	return files_make_directory(path_parent(diag->arena, path), diag);
 }
 
 void files_append(FILE *from, const char *path, FILE *to, struct diag *diag)

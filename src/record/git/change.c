@@ -1,0 +1,70 @@
+/*
+ * The user did not write this patch and cannot mend it, so a file that the reader would refuse is
+ * listed as a binary one is: changed, with no lines.
+ */
+#include "change.h"
+
+#include "../workspace/files.h"
+#include "capacity.h"
+
+#define FILE_START "\ndiff --git "
+
+struct size {
+	size_t bytes, lines;
+};
+
+/* Takes room for the file, unless it is not plain text or would use over half of what is left. */
+static bool fits(struct str text, struct size *room)
+{
+	size_t lines = 0;
+	for (struct str rest = text; rest.len > 0; lines++) {
+		struct str line = str_next_field(&rest, '\n');
+		while (str_chop(&line, "\r"))
+			continue;
+		if (line.len >= MAX_NAME_BYTES || str_find_byte(line, '\0') != NOT_FOUND ||
+		    str_find_byte(line, '\r') != NOT_FOUND)
+			return false;
+	}
+	if (text.len > room->bytes / 2 || lines > room->lines / 2)
+		return false;
+	*room = (struct size){room->bytes - text.len, room->lines - lines};
+	return true;
+}
+
+static bool write_what_fits(struct str patch, const char *path, struct diag *diag)
+{
+	FILE *to = fopen(path, "wb");
+	if (to == NULL)
+		return files_fail("write", path, diag);
+	/* The other half is for the headers of the files that do not fit. */
+	struct size room = {MAX_PATCH_BYTES / 2, MAX_PATCH_LINES / 2};
+	while (patch.len > 0) {
+		size_t next = str_find(patch, FILE_START);
+		struct str file = str_head(patch, next == NOT_FOUND ? next : next + 1);
+		patch = str_skip(patch, file.len);
+		bool is_whole = fits(file, &room);
+		struct str kept = is_whole ? file : str_head(file, str_find(file, "\n--- "));
+		fwrite(kept.ptr, 1, kept.len, to);
+		if (kept.len < file.len)
+			fputs("\nBinary files differ\n", to);
+	}
+	return files_close(to, path, diag);
+}
+
+bool change_write(const struct repository *repository, const struct source *from,
+                  const struct source *to, const char *path)
+{
+	struct git git = repository->store;
+	struct str patch = {0};
+	git.output = path;
+	bool ok = git_run(&git,
+	                  ARGUMENTS("diff-tree", "-r", "--patch", "--find-renames", "-l1000",
+	                            "--no-color", "--no-ext-diff", "--no-textconv",
+	                            "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
+	                            from->tree, to->tree),
+	                  NULL) &&
+	          files_read(path, git.diag, &patch) && write_what_fits(patch, path, git.diag);
+	if (patch.ptr != NULL)
+		arena_release(git.diag->arena, (void *)patch.ptr);
+	return ok;
+}

@@ -1,0 +1,128 @@
+/*
+ * The files are written by git as the user's own repository, with our index and working tree. So
+ * its filters apply, and a partial clone keeps what it has to fetch. The .git that we put beside
+ * them is for the build, which may ask for a version or a commit.
+ */
+#include "checkout.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "../workspace/files.h"
+
+static struct git git_in(const struct module *module, const char *root, struct diag *diag)
+{
+	struct arena *arena = diag->arena;
+	struct git git = module->lender;
+	git.diag = diag;
+	git.work_tree = text_printf(arena, "%s/%s", root, module->path);
+	git.index = text_printf(arena, "%s.git/index", git.work_tree);
+	return git;
+}
+
+static bool write_files(const struct module *module, const char *root, struct diag *diag)
+{
+	struct git git = git_in(module, root, diag);
+	struct arena *arena = diag->arena;
+	struct git lender = module->lender;
+	lender.diag = diag;
+	const char *objects = git_path(&lender, "objects");
+	if (objects == NULL ||
+	    !repository_imitate(&lender, text_printf(arena, "%s.git", git.work_tree),
+	                        module->commit))
+		return false;
+	/* Naming its own objects as an alternate lets LFS find its store. */
+	git.alternates = text_printf(
+	        arena, "%s:%s", git_quoted(arena, objects),
+	        git_quoted(arena, path_in(arena, git.workspace->scratch, GIT_STORE "/objects")));
+	return git_run(&git, ARGUMENTS("read-tree", "--reset", "-u", module->tree), NULL);
+}
+
+static void set_time(const char *path, struct timespec time)
+{
+	utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, time},
+	          AT_SYMLINK_NOFOLLOW);
+}
+
+/* Then make sees what it sees in the user's tree, such as a grammar newer than its parser. */
+static bool copy_times(const struct module *module, const char *root, const char *users_root,
+                       struct diag *diag)
+{
+	struct git git = git_in(module, root, diag);
+	struct str listing = {0};
+	if (!git_run(&git, ARGUMENTS("ls-files", "-z"), &listing))
+		return false;
+	struct buf path = {.arena = diag->arena};
+	while (listing.len > 0) {
+		const char *name = str_next_field(&listing, '\0').ptr;
+		struct stat theirs;
+		path.len = 0;
+		buf_printf(&path, "%s/%s%s", users_root, module->path, name);
+		if (lstat(buf_terminated(&path), &theirs) != 0)
+			continue;
+		path.len = 0;
+		buf_printf(&path, "%s%s", git.work_tree, name);
+		set_time(buf_terminated(&path), theirs.st_mtim);
+	}
+	return true;
+}
+
+/*
+ * Untracked machine code is most likely left from the user's own build, and may be stale. Once it
+ * is older than any source, a build makes it again if it can, and otherwise still has it.
+ */
+static void age_old_products(const struct source *source, const char *root, struct arena *arena)
+{
+	const struct timespec in_1981 = {.tv_sec = 347155200}; /* zip allows no date before 1980 */
+	for (size_t i = 0; i < source->untracked.len; i++) {
+		const char *path = path_in(arena, root, source->untracked.at[i]);
+		if (files_hold_machine_code(arena, path))
+			set_time(path, in_1981);
+	}
+}
+
+static bool set_times(const struct source *source, const char *root, struct diag *diag)
+{
+	const char *users_root = source->modules.at[0].lender.work_tree;
+	for (size_t i = 0; i < source->modules.len; i++)
+		if (!copy_times(&source->modules.at[i], root, users_root, diag))
+			return false;
+	age_old_products(source, root, diag->arena);
+	/* Or git would take every file for changed. */
+	for (size_t i = 0; i < source->modules.len; i++) {
+		struct git git = git_in(&source->modules.at[i], root, diag);
+		git.objects = path_in(diag->arena, git.workspace->scratch, GIT_STORE "/objects");
+		git_try(&git, ARGUMENTS("update-index", "-q", "--ignore-submodules", "--refresh"),
+		        NULL);
+	}
+	return !diag->failed;
+}
+
+bool checkout_make(const struct source *source, const char *root, struct diag *diag)
+{
+	/* In an earlier checkout, a changed file must be newer than what was built from it. */
+	bool is_new = !files_exist(root);
+	for (size_t i = 0; i < source->modules.len; i++)
+		if (!write_files(&source->modules.at[i], root, diag))
+			return false;
+	return !is_new || !source->is_working_tree || set_times(source, root, diag);
+}
+
+bool checkout_list_products(const struct source *source, const char *root, struct diag *diag,
+                            text_list *products)
+{
+	struct arena *arena = diag->arena;
+	for (size_t i = 0; i < source->untracked.len; i++)
+		VEC_PUSH(arena, *products, path_in(arena, root, source->untracked.at[i]));
+	for (size_t i = 0; i < source->modules.len; i++) {
+		struct git git = git_in(&source->modules.at[i], root, diag);
+		struct str listing = {0};
+		if (!git_run(&git, ARGUMENTS("ls-files", "-z", "--others"), &listing))
+			return false;
+		while (listing.len > 0)
+			VEC_PUSH(arena, *products,
+			         text_printf(arena, "%s%s", git.work_tree,
+			                     str_next_field(&listing, '\0').ptr));
+	}
+	return true;
+}

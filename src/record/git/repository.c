@@ -1,0 +1,126 @@
+/*
+ * Our repositories are written as gitrepository-layout(5) describes them. "git clone --shared"
+ * would do, but it copies a shallow repository and cannot read a partial one, and "git worktree"
+ * writes in the user's.
+ */
+#include "repository.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "../workspace/files.h"
+
+static bool write_in(const char *directory, const char *name, const char *text, struct diag *diag)
+{
+	const char *path = path_in(diag->arena, directory, name);
+	return files_make_parent(path, diag) && files_write(path, str_from(text), diag);
+}
+
+/* The user's settings hold, but for those that describe their own working tree. */
+static bool write_config(const struct git *lender, const char *directory)
+{
+	struct arena *arena = lender->diag->arena;
+	const char *theirs = git_path(lender, "config");
+	struct str format = {0};
+	bool is_sha256 = git_try(lender, ARGUMENTS("rev-parse", "--show-object-format"), &format) &&
+	                 str_is(format, "sha256");
+	return theirs != NULL &&
+	       write_in(directory, "config",
+	                text_printf(arena,
+	                            "[include]\npath = %s\n[gc]\nauto = 0\n[core]\nbare = false\n"
+	                            "sparseCheckout = false\nsplitIndex = false\nfsmonitor =\n"
+	                            "repositoryFormatVersion = %s\n",
+	                            git_quoted(arena, theirs),
+	                            is_sha256 ? "1\n[extensions]\nobjectFormat = sha256" : "0"),
+	                lender->diag);
+}
+
+static bool copy_if_there(const struct git *lender, const char *directory, const char *name)
+{
+	const char *theirs = git_path(lender, name);
+	struct str text = {0};
+	if (theirs == NULL || !files_exist(theirs))
+		return files_remove(path_in(lender->diag->arena, directory, name), lender->diag);
+	return files_read(theirs, lender->diag, &text) &&
+	       write_in(directory, name, text.ptr, lender->diag);
+}
+
+static bool write_skeleton(const struct git *lender, const char *directory, const char *commit)
+{
+	struct diag *diag = lender->diag;
+	const char *head = text_printf(diag->arena, "%s\n",
+	                               commit != NULL ? commit : "ref: refs/heads/cgdelta-unborn");
+	return files_make_directory(path_in(diag->arena, directory, "refs"), diag) &&
+	       write_in(directory, "HEAD", head, diag) && write_config(lender, directory) &&
+	       copy_if_there(lender, directory, "shallow");
+}
+
+bool repository_imitate(const struct git *lender, const char *directory, const char *commit)
+{
+	struct diag *diag = lender->diag;
+	struct git listing = *lender;
+	listing.output = path_in(diag->arena, directory, "packed-refs");
+	const char *objects = git_path(lender, "objects");
+	return objects != NULL && write_skeleton(lender, directory, commit) &&
+	       copy_if_there(lender, directory, "info/attributes") &&
+	       write_in(directory, "objects/info/alternates",
+	                text_printf(diag->arena, "%s\n%s/" GIT_STORE "/objects\n", objects,
+	                            lender->workspace->scratch),
+	                diag) &&
+	       git_run(&listing,
+	               ARGUMENTS("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads",
+	                         "refs/remotes", "refs/tags", "refs/replace"),
+	               NULL);
+}
+
+bool repository_borrow(struct repository *repository, const struct git *lender)
+{
+	struct diag *diag = lender->diag;
+	const char *objects = git_path(lender, "objects");
+	if (objects == NULL)
+		return false;
+	struct buf lines = {.arena = diag->arena};
+	for (size_t i = 0; i < repository->lenders.len; i++) {
+		if (strcmp(repository->lenders.at[i], objects) == 0)
+			return true;
+		buf_printf(&lines, "%s\n", repository->lenders.at[i]);
+	}
+	VEC_PUSH(diag->arena, repository->lenders, objects);
+	buf_printf(&lines, "%s\n", objects);
+	return write_in(repository->store.directory, "objects/info/alternates",
+	                buf_terminated(&lines), diag);
+}
+
+/* Version 1.1.0 built in the git directory, and holds this lock while it does. */
+static void remove_old_trees(struct arena *arena, const char *git_directory)
+{
+	const char *home = path_in(arena, git_directory, "cgdelta");
+	int lock = open(path_in(arena, home, "lock"), O_RDWR | O_CLOEXEC);
+	if (lock >= 0 && fcntl(lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0) {
+		close(lock);
+		return;
+	}
+	files_remove_tree(path_in(arena, home, "target"));
+	unlink(path_in(arena, home, "lock"));
+	rmdir(home);
+	if (lock >= 0)
+		close(lock);
+}
+
+bool repository_open(struct repository *repository, const struct workspace *workspace,
+                     struct diag *diag)
+{
+	const char *store = path_in(diag->arena, workspace->scratch, GIT_STORE);
+	*repository = (struct repository){.user = {.diag = diag, .workspace = workspace},
+	                                  .store = {.diag = diag,
+	                                            .workspace = workspace,
+	                                            .directory = store,
+	                                            .work_tree = store}};
+	if (!git_find(&repository->user, &repository->subdirectory))
+		return false;
+	remove_old_trees(diag->arena, repository->user.directory);
+	/* Our patches go by a file's content, whatever attributes the user gave it. */
+	return write_skeleton(&repository->user, store, NULL) &&
+	       write_in(store, "info/attributes", "* !diff\n", diag) &&
+	       repository_borrow(repository, &repository->user);
+}

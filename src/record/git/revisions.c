@@ -1,0 +1,81 @@
+/* Finds the commits that --against names, or says how to fetch them. */
+#include "revisions.h"
+
+#include "../workspace/files.h"
+
+bool git_is_shallow(const struct git *git)
+{
+	struct str answer = {0};
+	return git_try(git, ARGUMENTS("rev-parse", "--is-shallow-repository"), &answer) &&
+	       str_is(answer, "true");
+}
+
+static bool find_commit(const struct git *git, const char *name, struct str *commit)
+{
+	/* In two steps, as a search such as :/text would take the suffix for more of its text. */
+	struct str object = {0};
+	return name[0] != '-' &&
+	       git_try(git, ARGUMENTS("rev-parse", "--verify", "--quiet", name), &object) &&
+	       str_all(object, is_hex) &&
+	       git_try(git,
+	               ARGUMENTS("rev-parse", "--verify", "--quiet",
+	                         text_printf(git->diag->arena, "%s^{commit}", object.ptr)),
+	               commit);
+}
+
+static bool resolve_one(const struct git *git, struct str revision, struct str *commit)
+{
+	struct diag *diag = git->diag;
+	const char *name = arena_copy(diag->arena, revision).ptr;
+	if (find_commit(git, name, commit))
+		return true;
+	if (name[0] == '\0' || is_one_of(name[0], "-^:") || str_has(revision, ".."))
+		return fail(diag, "unknown revision '%s'", name);
+	const char *remote = text_printf(diag->arena, "origin/%s", name);
+	if (find_commit(git, remote, commit))
+		return fail(diag, "unknown revision '%s'; did you mean '%s'?", name, remote);
+
+	bool shallow = git_is_shallow(git);
+	const char *where = shallow ? " in this shallow clone" : "";
+	if (strpbrk(name, "~^@:") != NULL || str_is(revision, "HEAD"))
+		return fail(diag, "unknown revision '%s'%s%s", name, where,
+		            shallow ? "; fetch the history with: git fetch --unshallow" : "");
+	struct str branch = str_from(name);
+	const char *destination = str_eat(&branch, "origin/") ? "refs/remotes/" : "";
+	bool is_hash = revision.len >= 7 && str_all(revision, is_hex);
+	const char *fetch =
+	        text_printf(diag->arena, "origin %s:%s%s", branch.ptr, destination, name);
+	if (is_hash)
+		fetch = shallow ? "--unshallow origin" : "origin";
+	return fail(diag, "unknown revision '%s'%s; if the remote has it: git fetch %s", name,
+	            where, fetch);
+}
+
+bool git_resolve(const struct git *git, const char *revision, struct range *range)
+{
+	struct str text = str_from(revision);
+	size_t dots = str_find(text, "..");
+	*range = (struct range){.names = {text}};
+	/* A search, such as :/text, may have dots of its own. */
+	if (dots == NOT_FOUND || find_commit(git, revision, &range->commits[BASE]))
+		return resolve_one(git, text, &range->commits[BASE]);
+
+	struct str right = str_skip(text, dots + 2), end = {0};
+	bool is_merge_base = str_eat(&right, ".");
+	range->names[BASE] = dots > 0 ? str_head(text, dots) : STR("HEAD");
+	range->names[CAND] = right;
+	if (!resolve_one(git, range->names[BASE], &range->commits[BASE]) ||
+	    !resolve_one(git, right.len > 0 ? right : STR("HEAD"), &end))
+		return false;
+	if (right.len > 0)
+		range->commits[CAND] = end;
+	range->is_merge_base = is_merge_base;
+	return !is_merge_base ||
+	       git_try(git, ARGUMENTS("merge-base", range->commits[BASE].ptr, end.ptr),
+	               &range->commits[BASE]) ||
+	       fail(git->diag, "'%s' has no merge base%s", revision,
+	            git_is_shallow(git)
+	                    ? " in this shallow clone; fetch the history with: git fetch "
+	                      "--unshallow"
+	                    : "");
+}

@@ -1,0 +1,20 @@
+/* What --against compares. */
+#ifndef CGDELTA_RECORD_REVISIONS_H
+#define CGDELTA_RECORD_REVISIONS_H
+
+#include "git.h"
+#include "profile.h"
+
+/* The candidate's texts are empty if it is the working tree. */
+struct range {
+	struct str names[SIDES]; /* as given */
+	struct str commits[SIDES];
+	bool is_merge_base; /* the base is where the two parted */
+};
+
+/* Takes A, A..B or A...B. With no B, the candidate is the working tree. */
+bool git_resolve(const struct git *git, const char *revision, struct range *range);
+
+bool git_is_shallow(const struct git *git);
+
+#endif

@@ -1,0 +1,273 @@
+/*
+ * Finds the git tree of each repository in a source. The working tree gets one by having all of it
+ * added to a copy of the index, with the new objects going to our store.
+ */
+#include "source.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "../workspace/files.h"
+
+struct collector {
+	struct repository *repository;
+	struct source *source;
+	text_list left_out;
+	struct arena *arena;
+};
+
+/* A line of ls-tree or ls-files. */
+struct listed_file {
+	struct str fields;
+	const char *path;
+};
+
+static struct listed_file next_entry(struct str *listing)
+{
+	struct str line = str_next_field(listing, '\0');
+	struct str fields = str_next_field(&line, '\t');
+	return (struct listed_file){fields, line.ptr};
+}
+
+static bool is_submodule(struct listed_file entry)
+{
+	return str_starts(entry.fields, "160000 ");
+}
+
+static const char *object_of(struct arena *arena, struct listed_file entry)
+{
+	str_next_word(&entry.fields);
+	struct str word = str_next_word(&entry.fields);
+	return arena_copy(arena, str_is(word, "commit") ? str_next_word(&entry.fields) : word).ptr;
+}
+
+/* False if no repository is checked out at `path`. */
+static bool find_checked_out(const struct collector *collector, const char *path, struct git *git)
+{
+	const struct git *user = &collector->repository->user;
+	struct str directory = {0};
+	*git = *user;
+	git->work_tree = path_in(collector->arena, git->work_tree, path);
+	const char *link = text_printf(collector->arena, "%s.git", git->work_tree);
+	if (!files_exist(link) ||
+	    !git_try(user, ARGUMENTS("rev-parse", "--resolve-git-dir", link), &directory))
+		return false;
+	git->directory = directory.ptr;
+	return true;
+}
+
+/* Git keeps the repository of a submodule that was removed or moved, under the submodule's name. */
+static bool find_kept(const struct module *parent, const char *path, struct git *git)
+{
+	struct arena *arena = parent->lender.diag->arena;
+	struct str paths = {0};
+	if (parent->commit == NULL ||
+	    !git_try(&parent->lender,
+	             ARGUMENTS("config", "-z", "--blob",
+	                       text_printf(arena, "%s:.gitmodules", parent->commit), "--list"),
+	             &paths))
+		return false;
+	while (paths.len > 0) {
+		struct str value = str_next_field(&paths, '\0');
+		struct str name = str_next_field(&value, '\n');
+		if (str_is(value, path) && str_eat(&name, "submodule.") &&
+		    str_chop(&name, ".path")) {
+			*git = parent->lender;
+			git->directory = text_printf(arena, "%s/modules/%.*s", git->directory,
+			                             STR_ARG(name));
+			return files_exist(git->directory);
+		}
+	}
+	return false;
+}
+
+static bool add_module(struct collector *collector, struct module module)
+{
+	VEC_PUSH(collector->arena, collector->source->modules, module);
+	return repository_borrow(collector->repository, &module.lender);
+}
+
+/* A submodule that was never fetched stays an empty directory, as it is for the user. */
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
+static bool add_commit(struct collector *collector, struct module module)
+{
+	const struct git *git = &module.lender;
+	struct str tree = {0}, listing = {0};
+	const char *name = text_printf(collector->arena, "%s^{tree}", module.commit);
+	if (module.path[0] != '\0' && !git_try(git, ARGUMENTS("cat-file", "-e", name), NULL))
+		return fail(git->diag,
+		            "the submodule %s lacks the commit %s; fetch it with: git "
+		            "--git-dir='%s' fetch origin %s",
+		            module.path, module.commit, git->directory, module.commit);
+	if (!git_run(git, ARGUMENTS("rev-parse", "--verify", name), &tree) ||
+	    !git_run(git, ARGUMENTS("ls-tree", "-r", "-d", "-z", tree.ptr), &listing))
+		return false;
+	module.tree = tree.ptr;
+	for (add_module(collector, module); listing.len > 0 && !git->diag->failed;) {
+		struct listed_file entry = next_entry(&listing);
+		if (!is_submodule(entry))
+			continue;
+		struct module inner = {
+		        text_printf(collector->arena, "%s%s/", module.path, entry.path),
+		        .commit = object_of(collector->arena, entry)};
+		if (find_checked_out(collector, inner.path, &inner.lender) ||
+		    find_kept(&module, entry.path, &inner.lender))
+			add_commit(collector, inner);
+	}
+	return !git->diag->failed;
+}
+
+/* The copy keeps the time, by which git knows which entries are too recent to trust. */
+static bool copy_index(const struct git *git)
+{
+	const char *original = git_path(git, "index");
+	struct stat status;
+	struct str bytes = {0};
+	if (original == NULL || !files_remove(git->index, git->diag))
+		return false;
+	if (stat(original, &status) != 0)
+		return true;
+	const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = status.st_mtime}};
+	return files_read(original, git->diag, &bytes) &&
+	       files_write(git->index, bytes, git->diag) &&
+	       (utimensat(AT_FDCWD, git->index, times, 0) == 0 ||
+	        files_fail("write", git->index, git->diag));
+}
+
+/*
+ * Git does not look at a file marked assume-unchanged or skip-worktree; entering it anew clears the
+ * mark. A file that a sparse checkout left out keeps its mark, and so is not taken as deleted.
+ */
+static bool clear_marks(const struct git *git)
+{
+	struct arena *arena = git->diag->arena;
+	struct buf marked = {.arena = arena};
+	struct str listing = {0};
+	if (!git_run(git, ARGUMENTS("ls-files", "-z", "--stage", "-v"), &listing))
+		return false;
+	while (listing.len > 0) {
+		struct listed_file entry = next_entry(&listing);
+		char mark = str_at(str_next_field(&entry.fields, ' '), 0);
+		if (mark == 'h' || (is_one_of(mark, "Ss") &&
+		                    files_exist(path_in(arena, git->work_tree, entry.path))))
+			buf_printf(&marked, "%.*s\t%s%c", STR_ARG(entry.fields), entry.path, '\0');
+	}
+	return git_feed(*git, ARGUMENTS("update-index", "-z", "--index-info"), buf_str(&marked));
+}
+
+static bool is_left_out(const struct collector *collector, const char *path)
+{
+	for (size_t i = 0; i < collector->left_out.len; i++)
+		if (path_below(path, collector->left_out.at[i]) != NULL)
+			return true;
+	return false;
+}
+
+/*
+ * "git add" refuses a repository with no commit, so untracked repositories go to `nested`. Python
+ * would take its bytecode for fresh, as files keep their times, and so only the base would compile.
+ */
+static bool add_untracked(struct collector *collector, const struct git *git, const char *prefix,
+                          text_list *nested)
+{
+	struct buf files = {.arena = collector->arena};
+	struct str listing = {0};
+	if (!git_run(git,
+	             ARGUMENTS("ls-files", "-z", "--others", "--exclude-standard",
+	                       "--exclude=__pycache__/"),
+	             &listing))
+		return false;
+	while (listing.len > 0) {
+		struct str name = str_next_field(&listing, '\0');
+		const char *path = text_printf(collector->arena, "%s%s", prefix, name.ptr);
+		if (is_left_out(collector, path))
+			continue;
+		if (str_ends(name, "/")) {
+			VEC_PUSH(collector->arena, *nested, path);
+		} else {
+			VEC_PUSH(collector->arena, collector->source->untracked, path);
+			buf_add(&files, (struct str){name.ptr, name.len + 1});
+		}
+	}
+	return git_feed(
+	        *git, ARGUMENTS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
+	        buf_str(&files));
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
+static bool add_working_tree(struct collector *collector, struct module module)
+{
+	struct arena *arena = collector->arena;
+	struct git git = module.lender;
+	git.objects = path_in(arena, collector->repository->store.directory, "objects");
+	git.index = path_in(arena, git.workspace->scratch, "git.index");
+	struct str head = {0}, tree = {0}, listing = {0};
+	text_list nested = {0};
+	if (!repository_borrow(collector->repository, &module.lender) || !copy_index(&git) ||
+	    !clear_marks(&git) || !git_run(&git, ARGUMENTS("add", "--update"), NULL) ||
+	    !add_untracked(collector, &git, module.path, &nested) ||
+	    !git_run(&git, ARGUMENTS("write-tree", "--missing-ok"), &tree) ||
+	    !git_run(&git, ARGUMENTS("ls-files", "-z", "--stage"), &listing))
+		return false;
+	git_try(&git, ARGUMENTS("rev-parse", "--verify", "--quiet", "HEAD"), &head);
+	module.commit = head.ptr;
+	module.tree = tree.ptr;
+	for (add_module(collector, module); listing.len > 0 && !git.diag->failed;) {
+		struct listed_file entry = next_entry(&listing);
+		if (!is_submodule(entry))
+			continue;
+		struct module inner = {text_printf(arena, "%s%s/", module.path, entry.path),
+		                       .commit = object_of(arena, entry)};
+		if (find_checked_out(collector, inner.path, &inner.lender))
+			add_working_tree(collector, inner);
+		else if (find_kept(&module, entry.path, &inner.lender))
+			add_commit(collector, inner);
+	}
+	for (size_t i = 0; i < nested.len && !git.diag->failed; i++) {
+		struct module inner = {nested.at[i]};
+		if (find_checked_out(collector, inner.path, &inner.lender))
+			add_working_tree(collector, inner);
+	}
+	return !git.diag->failed;
+}
+
+/* With one tree for all of it, a patch need know nothing of submodules. */
+static bool join_modules(const struct repository *repository, struct source *source)
+{
+	const struct git *store = &repository->store;
+	struct arena *arena = store->diag->arena;
+	struct str tree = str_from(source->modules.at[0].tree);
+	bool has_several = source->modules.len > 1;
+	bool ok = !has_several || git_run(store, ARGUMENTS("read-tree", tree.ptr), NULL);
+	for (size_t i = 1; ok && i < source->modules.len; i++) {
+		const struct module *module = &source->modules.at[i];
+		const char *link =
+		        arena_copy(arena, (struct str){module->path, strlen(module->path) - 1}).ptr;
+		ok = git_run(store, ARGUMENTS("update-index", "--force-remove", "--", link),
+		             NULL) &&
+		     git_run(store,
+		             ARGUMENTS("read-tree", text_printf(arena, "--prefix=%s", module->path),
+		                       module->tree),
+		             NULL);
+	}
+	ok = ok && (!has_several || git_run(store, ARGUMENTS("write-tree", "--missing-ok"), &tree));
+	source->tree = tree.ptr;
+	return ok;
+}
+
+bool source_of_commit(struct repository *repository, const char *commit, struct source *source)
+{
+	*source = (struct source){0};
+	struct collector collector = {repository, source, .arena = repository->user.diag->arena};
+	return add_commit(&collector, (struct module){"", repository->user, commit}) &&
+	       join_modules(repository, source);
+}
+
+bool source_of_working_tree(struct repository *repository, text_list left_out,
+                            struct source *source)
+{
+	*source = (struct source){.is_working_tree = true};
+	struct collector collector = {repository, source, left_out, repository->user.diag->arena};
+	return add_working_tree(&collector, (struct module){"", repository->user}) &&
+	       join_modules(repository, source);
+}

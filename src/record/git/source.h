@@ -1,0 +1,28 @@
+/* One state of a project, with its submodules: a commit, or the working tree. */
+#ifndef CGDELTA_RECORD_SOURCE_H
+#define CGDELTA_RECORD_SOURCE_H
+
+#include "repository.h"
+
+/* One repository's share of it. */
+struct module {
+	const char *path;   /* from the root, with a final slash; or empty */
+	struct git lender;  /* the user's repository for it */
+	const char *commit; /* or NULL if it has none yet */
+	const char *tree;
+};
+
+struct source {
+	VEC(struct module) modules; /* each before those within it */
+	const char *tree;           /* one that holds the files of them all, in the store */
+	bool is_working_tree;
+	text_list untracked; /* paths from the root */
+};
+
+bool source_of_commit(struct repository *repository, const char *commit, struct source *source);
+
+/* Leaves out ignored files, and untracked ones at or below those paths from the root. */
+bool source_of_working_tree(struct repository *repository, text_list left_out,
+                            struct source *source);
+
+#endif

@@ -1,0 +1,25 @@
+/* Makes one profile of the many files that the processes of one run wrote. */
+#ifndef CGDELTA_RECORD_JOIN_H
+#define CGDELTA_RECORD_JOIN_H
+
+#include "diag.h"
+
+/* A program or library whose code ran. */
+struct object {
+	const char *path;
+	bool is_built;       /* it is in one of our trees */
+	bool ran_with_built; /* in one process with such a one */
+	bool is_stray;       /* it is elsewhere, and was written during the builds */
+};
+
+typedef VEC(struct object) object_list;
+
+struct join {
+	const char *command;
+	const char *trees, *users_root; /* both NULL unless the program was built in a tree */
+	object_list *objects;           /* to add to, each once */
+};
+
+bool join_profiles(text_list parts, const struct join *join, const char *path, struct diag *diag);
+
+#endif

@@ -1,0 +1,178 @@
+/* Reads the log that all processes of a measurement share. Each line starts "==PID== " or so. */
+#include "log.h"
+
+#include "count.h"
+#include "intern.h"
+
+struct traced {
+	bool has_executed, has_written_all, has_dumped, has_counted;
+	struct dump next; /* the one that it has begun */
+};
+
+struct log_reader {
+	struct arena *arena;
+	struct log_summary summary;
+	bool counts_from_start;
+	size_t forks;
+};
+
+static const char dump_cure[] = "if the program gives up root, run cgdelta as the user that it "
+                                "becomes; otherwise, see that TMPDIR has room";
+
+/* The sign is what Valgrind says. With no cure, its whole line is shown. */
+static const struct obstacle {
+	const char *sign;
+	bool is_fatal;
+	const char *cure;
+} obstacles[] = {
+        {"Possibly corrupted debuginfo file", true,
+         "it may be too old for the compiler's DWARF 5, so build with -gdwarf-4, or use a newer "
+         "one"},
+        {"Max number of threads is too low", true,
+         "raise it, as with --valgrind-option=--max-threads=2000"},
+        {"can not open cache simulation output file", true, dump_cure},
+        {"can not open xtree output file", true, dump_cure},
+        {"Can't execute setuid/setgid/setcap executable", false,
+         "leave that out with --valgrind-option=--trace-children-skip=PATH"},
+        {"Unrecognised instruction", false,
+         "build for an older processor: without -march=native, or AVX-512"},
+        {"Valgrind's memory management: out of memory", true, NULL},
+        {": Assertion '", true, NULL},
+        {"the 'impossible' happened", true, NULL},
+        {"valgrind: ", false, NULL},
+};
+
+/* Takes the prefix off the line, and returns its process id; or 0 if it has none. */
+static uint32_t take_pid(struct str *line)
+{
+	struct str rest = *line;
+	if (!str_eat(&rest, "==") && !str_eat(&rest, "--"))
+		return 0;
+	size_t digits = str_span(rest, is_digit);
+	int64_t pid = 0;
+	if (count_parse(str_head(rest, digits), &pid) != COUNT_OK)
+		return 0;
+	*line = str_trim(str_skip(rest, digits + 2));
+	return (uint32_t)pid;
+}
+
+/* Keeps the first of those that say most: a fatal one, and then one with a cure. */
+static void note_obstacle(struct log_summary *summary, struct str line)
+{
+	/* That line only announces the reason. */
+	if (str_ends(summary->obstacle, "happened:"))
+		summary->obstacle = str_trim(line);
+	for (size_t i = 0; i < LENGTH(obstacles); i++) {
+		const struct obstacle *obstacle = &obstacles[i];
+		bool says_more = obstacle->is_fatal != summary->has_given_up
+		                         ? obstacle->is_fatal
+		                         : obstacle->cure != NULL && summary->cure == NULL;
+		if (!str_has(line, obstacle->sign) || (summary->obstacle.len > 0 && !says_more))
+			continue;
+		summary->obstacle =
+		        obstacle->cure != NULL ? str_from(obstacle->sign) : str_trim(line);
+		summary->cure = obstacle->cure;
+		summary->has_given_up = obstacle->is_fatal;
+	}
+}
+
+/* A fault is the program's own doing. SIGPIPE and SIGTERM end sound pipelines and servers. */
+static void note_death(struct log_summary *summary, struct str signal)
+{
+	static const char *const faults[] = {"SIGSEGV", "SIGBUS",  "SIGILL", "SIGFPE",
+	                                     "SIGABRT", "SIGTRAP", "SIGSYS", NULL};
+	str_next_field(&signal, '(');
+	signal = str_next_field(&signal, ')');
+	bool is_fault = str_is_any(signal, faults);
+	if (summary->death.len == 0 || (is_fault && summary->faults == 0))
+		summary->death = signal;
+	summary->faults += is_fault;
+}
+
+/* As in "29595 (--dump-before=clone)...". */
+static void begin_dump(struct log_reader *reader, struct traced *process, uint32_t id,
+                       struct str text)
+{
+	struct dump dump = {.process = id,
+	                    .follows_fork = !process->has_executed && !process->has_dumped};
+	count_parse(str_next_word(&text), &dump.block);
+	bool precedes_exec = str_has(text, "execve");
+	dump.precedes_fork =
+	        str_has(text, "fork)") || str_has(text, "=_Fork)") || str_has(text, "clone)");
+	dump.is_ours = precedes_exec || dump.precedes_fork;
+	reader->forks += str_has(text, "=_Fork)") || str_has(text, "vfork)");
+	/* After exec there is no more to hear, if the new program is not traced. */
+	process->has_written_all = precedes_exec || str_has(text, "(Prg.Term.)");
+	process->has_dumped = true;
+	process->next = dump;
+}
+
+/* Without our dumps, zeroing would have dropped all since the program's own last dump. */
+static void discard_ours(struct log_summary *summary, uint32_t id)
+{
+	for (size_t i = summary->dumps.len; i-- > 0;) {
+		struct dump *dump = &summary->dumps.at[i];
+		if (dump->process != id)
+			continue;
+		if (!dump->is_ours || dump->is_discarded)
+			return;
+		dump->is_discarded = true;
+	}
+}
+
+static void read_line(struct log_reader *reader, struct traced *process, uint32_t id,
+                      struct str line)
+{
+	struct log_summary *summary = &reader->summary;
+	if (str_eat(&line, "Command: ")) {
+		bool had_costs = reader->counts_from_start || process->has_counted;
+		if (summary->commands.len > 0 && had_costs && !process->has_written_all)
+			summary->unmarked_exec = line;
+		VEC_PUSH(reader->arena, summary->commands, line);
+		*process = (struct traced){.has_executed = true};
+	} else if (str_eat(&line, "Start dumping at BB ")) {
+		begin_dump(reader, process, id, line);
+	} else if (str_starts(line, "Dump to ")) {
+		process->next.name = str_basename(line);
+		VEC_PUSH(reader->arena, summary->dumps, process->next);
+	} else if (str_starts(line, "xtree memory report: ")) {
+		VEC_PUSH(reader->arena, summary->dumps, (struct dump){str_basename(line), id});
+		summary->has_plain_forks |= !process->has_executed;
+		process->has_written_all = true;
+	} else if (str_starts(line, "Zeroing costs")) {
+		discard_ours(summary, id);
+		process->has_dumped = true; /* what it inherited is gone too */
+	} else if (str_ends(line, "instrumentation switched ON")) {
+		process->has_counted = true;
+	} else if (str_eat(&line, "Process terminating with")) {
+		note_death(summary, line);
+	} else {
+		note_obstacle(summary, line);
+	}
+}
+
+struct log_summary log_summarise(struct arena *arena, struct str log, bool counts_from_start)
+{
+	struct log_reader reader = {.arena = arena, .counts_from_start = counts_from_start};
+	struct log_summary *summary = &reader.summary;
+	struct tuples pids = {.arena = arena, .width = 1};
+	VEC(struct traced) processes = {0};
+	while (log.len > 0) {
+		struct str line = str_next_field(&log, '\n');
+		uint32_t pid = take_pid(&line);
+		summary->has_unread_lines |= str_starts(line, "### unhandled dwarf2");
+		if (pid == 0) {
+			note_obstacle(summary, line);
+			continue;
+		}
+		uint32_t id = tuples_add(&pids, &pid);
+		if (id == processes.len)
+			VEC_PUSH(arena, processes, (struct traced){0});
+		read_line(&reader, &processes.at[id], id, line);
+	}
+	summary->lost_a_process = processes.len <= reader.forks;
+	for (size_t i = 0; i < processes.len; i++)
+		summary->lost_a_process |=
+		        processes.at[i].has_executed && !processes.at[i].has_written_all;
+	return *summary;
+}

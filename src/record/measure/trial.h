@@ -1,0 +1,69 @@
+/*
+ * Measuring a tree: a source and a recipe give recordings, or the news that it does not build or
+ * run. Nothing here knows of a base and a candidate.
+ */
+#ifndef CGDELTA_RECORD_TRIAL_H
+#define CGDELTA_RECORD_TRIAL_H
+
+#include "../git/source.h"
+#include "command.h"
+#include "join.h"
+#include "valgrind.h"
+
+/* What is alike for every trial of a comparison. */
+struct recipe {
+	const char *build;        /* a shell command; or NULL */
+	const char *subdirectory; /* of a tree, to build and run in */
+	struct valgrind valgrind;
+	int64_t runs, jobs;
+	int64_t timeout; /* for each build and each run, in seconds; or 0 */
+};
+
+/* One benchmark to record. */
+struct task {
+	const char *file_name; /* NAME.out */
+	struct command_line command;
+};
+
+typedef VEC(struct task) task_list;
+
+/* What the profiles and Valgrind's log say of a task's runs. */
+struct evidence {
+	object_list objects;
+	size_t faults;     /* the most processes that died of one, in any run */
+	const char *fault; /* its signal */
+	bool has_unread_lines;
+};
+
+enum trial_outcome {
+	TRIAL_MEASURED,
+	TRIAL_NOT_CHECKED_OUT,
+	TRIAL_DOES_NOT_BUILD,
+	TRIAL_DOES_NOT_RUN
+};
+
+struct trial {
+	const char *owner;           /* for messages, as in "the base's" */
+	const struct source *source; /* or NULL, to use the current directory as it is */
+	/* Names its tree. All have one length, as that of a path changes costs. */
+	const char *tree_name;
+	const char
+	        *recordings; /* a directory below the scratch one, with a final slash; or empty */
+	task_list tasks;
+	bool is_required; /* if it fails, the others are given up */
+
+	enum trial_outcome outcome;
+	struct diag diag;             /* the caller sets its arena */
+	const char *root, *directory; /* its tree, and where the commands run; or NULL */
+	struct evidence *evidence;    /* by task */
+};
+
+/* Where a recording goes, below the scratch directory. Runs count from 1. */
+const char *trial_recording(const struct trial *trial, const struct recipe *recipe, int64_t run,
+                            size_t task);
+
+/* Checks out all, builds all, and then runs them in turn. Those with no source share one build. */
+void trials_measure(struct trial *trials, size_t count, const struct recipe *recipe,
+                    const struct workspace *workspace);
+
+#endif

@@ -1,0 +1,47 @@
+/* Other programs. Each has a keeper, which can end all that the program starts. */
+#ifndef CGDELTA_RECORD_PROCESS_H
+#define CGDELTA_RECORD_PROCESS_H
+
+#include <sys/types.h>
+
+#include "workspace.h"
+
+struct process {
+	const char *const *argv;        /* the program is looked for on our own PATH */
+	const char *const *environment; /* or NULL for ours */
+	const char *directory;          /* or NULL for ours */
+	const char *input;              /* a file, from `directory`; or NULL for nothing */
+	const char *output;             /* a file, made anew */
+	const char *errors;             /* likewise; or NULL for the same as `output` */
+	bool has_fixed_addresses;       /* where the system allows */
+	int64_t timeout;                /* in seconds; or 0 for none */
+
+	pid_t keeper;    /* 0 once the program, and all that it started, have ended */
+	int reports;     /* a pipe from the keeper */
+	double deadline; /* by the monotonic clock */
+	bool is_running; /* the program itself */
+	bool has_timed_out;
+	int status; /* as waitpid gave it */
+};
+
+/* Where our PATH has the program, unless its name has a slash; or NULL. */
+const char *process_find(struct arena *arena, const char *program);
+
+/* False, after an error, if the program could not be started. */
+bool process_start(struct process *process, const struct workspace *workspace, struct diag *diag);
+
+/* Takes the keeper's news, waiting that long for some, and enforces the timeout. */
+void process_poll(struct process *process, int milliseconds);
+
+/* Waits for the program itself. What it leaves running may stay until the workspace closes. */
+void process_wait(struct process *process);
+
+/* Ends the program and all that it started, if any of that still runs. */
+void process_stop(struct process *process);
+
+bool process_succeeded(const struct process *process);
+
+/* Fails with `what`, how the process ended, and the end of its output. */
+bool process_fail(const struct process *process, const char *what, struct diag *diag);
+
+#endif
