@@ -18,7 +18,7 @@ same_options() { # NAME    they come on standard input
 	sort -u | diff options - >out && [ -s options ]
 	verdict "$1 has every option, and no other"
 }
-sed -n '/^\.Sh DESCRIPTION/,/^\.Sh OUTPUT/p' "$manual" | grep '^\.It' | tr ' ' '\n' | sed -n 's/^-//p' | same_options 'the manual'
+sed -n '/^\.Sh OPTIONS/,/^\.Sh RECORDING/p' "$manual" | grep '^\.It' | tr ' ' '\n' | sed -n 's/^-//p' | same_options 'the manual'
 tr -cs 'a-z-' '\n' <"$completions/cgdelta.bash" | sed -n 's/^--\(..*\)/\1/p' | same_options bash
 tr -cs 'a-z-' '\n' <"$completions/cgdelta.zsh" | sed -n 's/^--\(..*\)/\1/p' | same_options zsh
 sed -n 's/.* -l \([a-z-]*\) .*/\1/p' "$completions/cgdelta.fish" | same_options fish
@@ -52,7 +52,7 @@ grep -E '^\.(It )?Li ' "$formats" | tr ' ' '\n' >documented
 verdict 'the manual has every JSON field'
 reports testdata/base.out testdata/base.out -fcsv && grep -qxF "$(head -n 1 out | tr -d '\r')" "$formats"
 verdict "the manual has the CSV header"
-grep '^\.It Cm' "$manual" | tr ' ' '\n' >documented
+sed -n '/^\.Sh DIAGNOSTICS/,$p' "$manual" | grep '^\.It Cm' | tr ' ' '\n' >documented
 sed -n 's/^#define WARN_.* "\(.*\)"/\1/p' "$root/include/warnings.h" >codes
 [ -s codes ] && ! grep -vxF -f documented codes >out
 static_verdict 'the manual has every warning'
