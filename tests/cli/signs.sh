@@ -105,6 +105,12 @@ exits 0 --run './bare t' --run './bare t' --fail-above 50% --strict
 exits 0 --run "sh -c './bench sf; (:); ./bench se'" --run "sh -c './bench sf; (:); ./bench se'" \
 	--valgrind-option=--instr-atstart=no --fail-above 2% --strict
 
+if needs 'a Go program that starts another' go; then
+	printf 'package main\nimport "os/exec"\nfunc main() { exec.Command("true").Run() }\n' >spawn.go
+	GOCACHE=$work/go go build -o spawn spawn.go
+	exits 0 --run ./spawn --run ./spawn --env GODEBUG=asyncpreemptoff=1 --fail-above 1000%
+fi
+
 for command in './bench | cat' './bench >x' './bench - 2>/dev/null' './bench w; ./bench' './bench && ./bench' \
 	'./bench - --n=$(nproc)' './bench w<x'; do
 	run --record r --run "$command"

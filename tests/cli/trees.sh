@@ -34,7 +34,7 @@ verdict 'a directory there that others can write is not used'
 rmdir tmp/*
 
 create large && awk 'BEGIN { for (i = 0; i < 100000; i++) print "a line of text" }' >large/data && commit large
-(ulimit -f 500 && stops 'git read-tree' large main :) && is_clean
+(ulimit -f 500 && stops 'if that is full' large main :) && is_clean
 verdict 'a checkout with no room is an error, and leaves nothing'
 
 make='make -s && tr -d "\n" <product >"$seen/${PWD##*/}"'

@@ -65,7 +65,8 @@ static bool run(const struct git *git, const char *const *arguments, bool must_s
 		VEC_PUSH(arena, argv, "-c");
 		VEC_PUSH(arena, argv, settings[i]);
 	}
-	/* LFS stores what it filters. It still finds the user's objects, beside their alternates.
+	/*
+	 * LFS stores what it filters. It still finds the user's objects, beside their alternates.
 	 */
 	VEC_PUSH(arena, argv, "-c");
 	VEC_PUSH(arena, argv, text_printf(arena, "lfs.storage=%s/" GIT_STORE "/lfs", scratch));

@@ -14,6 +14,7 @@ struct log_reader {
 	struct log_summary summary;
 	bool counts_from_start;
 	size_t forks;
+	size_t spawns; /* by Go, whose children do nothing but exec, and have not yet */
 };
 
 static const char dump_cure[] = "if the program gives up root, run cgdelta as the user that it "
@@ -36,6 +37,7 @@ static const struct obstacle {
          "leave that out with --valgrind-option=--trace-children-skip=PATH"},
         {"Unrecognised instruction", false,
          "build for an older processor: without -march=native, or AVX-512"},
+        {"vgCallgrind_post_signal", true, "for Go, add --env GODEBUG=asyncpreemptoff=1"},
         {"Valgrind's memory management: out of memory", true, NULL},
         {": Assertion '", true, NULL},
         {"the 'impossible' happened", true, NULL},
@@ -99,6 +101,9 @@ static void begin_dump(struct log_reader *reader, struct traced *process, uint32
 	bool precedes_exec = str_has(text, "execve");
 	dump.precedes_fork =
 	        str_has(text, "fork)") || str_has(text, "=_Fork)") || str_has(text, "clone)");
+	bool is_spawn = str_has(text, "forkAndExecInChild1");
+	reader->spawns += is_spawn;
+	dump.precedes_fork |= is_spawn;
 	dump.is_ours = precedes_exec || dump.precedes_fork;
 	reader->forks += str_has(text, "=_Fork)") || str_has(text, "vfork)");
 	/* After exec there is no more to hear, if the new program is not traced. */
@@ -126,7 +131,11 @@ static void read_line(struct log_reader *reader, struct traced *process, uint32_
 	struct log_summary *summary = &reader->summary;
 	if (str_eat(&line, "Command: ")) {
 		bool had_costs = reader->counts_from_start || process->has_counted;
-		if (summary->commands.len > 0 && had_costs && !process->has_written_all)
+		bool is_unmarked =
+		        summary->commands.len > 0 && had_costs && !process->has_written_all;
+		if (is_unmarked && !process->has_executed && reader->spawns > 0)
+			reader->spawns--;
+		else if (is_unmarked)
 			summary->unmarked_exec = line;
 		VEC_PUSH(reader->arena, summary->commands, line);
 		*process = (struct traced){.has_executed = true};

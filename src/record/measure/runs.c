@@ -103,7 +103,10 @@ static bool check_ending(const struct job *job, const struct log_summary *log, s
 	}
 	return !log->lost_a_process ||
 	       fail(diag, "%s: a process ended before Valgrind could write its costs; %s",
-	            job->label, log->obstacle.len > 0 ? obstacle : "was it sent SIGKILL?");
+	            job->label,
+	            log->obstacle.len > 0
+	                    ? obstacle
+	                    : "was it sent SIGKILL, or another signal just as it started?");
 }
 
 static bool job_write_profile(struct job *job)

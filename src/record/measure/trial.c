@@ -33,9 +33,16 @@ static void check_out(struct trial *trial, const struct recipe *recipe,
 	trial->root = path_in(diag->arena, workspace->trees, trial->tree_name);
 	trial->directory = path_in(diag->arena, trial->root, recipe->subdirectory);
 	workspace->progress(text_printf(diag->arena, "checking out %s tree", trial->owner));
-	if (!checkout_make(trial->source, trial->root, diag) ||
-	    !files_make_directory(trial->directory, diag))
-		trial->outcome = TRIAL_NOT_CHECKED_OUT;
+	struct diag why = {.arena = diag->arena};
+	if (checkout_make(trial->source, trial->root, &why) &&
+	    files_make_directory(trial->directory, &why))
+		return;
+	trial->outcome = TRIAL_NOT_CHECKED_OUT;
+	diag_append(diag, &why,
+	            str_from(text_printf(
+	                    diag->arena,
+	                    "cannot check out in %s (if that is full, set XDG_CACHE_HOME): ",
+	                    trial->root)));
 }
 
 /* The trials take turns, so that a machine's drift falls on all alike. */

@@ -189,7 +189,8 @@ bool workspace_claim_trees(struct workspace *workspace, const char *git_director
 	const char *link = path_in(arena, workspace->scratch, TREES_LINK);
 	if (symlink(workspace->trees, link) != 0)
 		return files_fail("write", link, diag);
-	/* Until the trees are kept again, an interrupt removes them, with any half-written product.
+	/*
+	 * Until the trees are kept again, an interrupt removes them, with any half-written product.
 	 */
 	const char *mark = path_in(arena, workspace->trees, CLAIM_KEPT);
 	return reuses && files_exist(mark) ? files_remove(mark, diag)
