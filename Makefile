@@ -71,7 +71,7 @@ install: all
 	install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/cgdelta"
 	install -m 644 man/cgdelta.1 "$(DESTDIR)$(MANDIR)/man1"
 	install -m 644 man/cgdelta-formats.5 "$(DESTDIR)$(MANDIR)/man5"
-	install -m 644 man/cgdelta-recipes.7 "$(DESTDIR)$(MANDIR)/man7"
+	install -m 644 man/cgdelta-method.7 man/cgdelta-recipes.7 "$(DESTDIR)$(MANDIR)/man7"
 	install -m 644 src/completions/cgdelta.bash "$(DESTDIR)$(BASHDIR)/cgdelta"
 	install -m 644 src/completions/cgdelta.zsh "$(DESTDIR)$(ZSHDIR)/_cgdelta"
 	install -m 644 src/completions/cgdelta.fish "$(DESTDIR)$(FISHDIR)"
@@ -79,7 +79,7 @@ install: all
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/cgdelta" "$(DESTDIR)$(MANDIR)/man1/cgdelta.1" \
 		"$(DESTDIR)$(MANDIR)/man5/cgdelta-formats.5" "$(DESTDIR)$(MANDIR)/man7/cgdelta-recipes.7" \
-		"$(DESTDIR)$(BASHDIR)/cgdelta" \
+		"$(DESTDIR)$(MANDIR)/man7/cgdelta-method.7" "$(DESTDIR)$(BASHDIR)/cgdelta" \
 		"$(DESTDIR)$(ZSHDIR)/_cgdelta" "$(DESTDIR)$(FISHDIR)/cgdelta.fish"
 
 # Needs no git, so that an unpacked archive can make itself again.

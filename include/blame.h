@@ -1,38 +1,11 @@
 /*
- * Internal. Why the cost changed, as far as the call graph tells. None of it recurses.
+ * Internal. Why the cost changed, as far as the profiles and the patch tell: one ranked list of
+ * findings, which every format prints. None of it recurses.
  */
 #ifndef CGDELTA_BLAME_H
 #define CGDELTA_BLAME_H
 
 #include "diff.h"
-
-/* The calls between a function and one of its callers or callees. */
-struct share {
-	const struct function *function;
-	int64_t delta;
-	int64_t calls[SIDES];
-};
-
-typedef VEC(struct share) share_list;
-
-/* self + callees + callees_rest = delta. The lists are by size of change. */
-struct explanation {
-	const struct function *function;
-	int64_t delta, self;
-	share_list callers, callees;
-	bool has_call_counts;
-	/* What the lists leave over: a root has no caller, and ways back into a cycle overlap. */
-	int64_t callers_rest, callees_rest;
-};
-
-struct explanation explain_function(struct arena *arena, const struct graph *graph,
-                                    uint32_t function);
-
-/*
- * Finds a function by its whole name, by its name as a report printed it, or by a part that no
- * other has. NONE after an error.
- */
-uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag);
 
 /* Cost that only moved between a callee and its callers. */
 struct inlining {
@@ -42,6 +15,8 @@ struct inlining {
 	bool is_doubtful; /* the callers' own costs did not move by about the callee's */
 	int64_t moved, net;
 };
+
+typedef VEC(struct inlining) inlining_list;
 
 struct source_location {
 	struct str file;       /* its stable path; empty if it is not known */
@@ -53,39 +28,74 @@ struct source_location {
 
 enum part_kind {
 	PART_OWN,     /* the change in own cost */
-	PART_CALLEE,  /* what is not that callee's own doing */
+	PART_CALLEE,  /* calls to the function, less what is that function's own doing */
 	PART_CALLERS, /* what they answer for by calling it more or less, or by having it inlined */
+	PART_ELSEWHERE, /* in the function, which an edit does not touch */
 	PART_OTHER
 };
 
 struct part {
 	enum part_kind kind;
 	int64_t amount;
-	const struct function *callee; /* or NULL */
-	int64_t calls[SIDES];          /* to the callee, or from the callers */
-	/* Of the calls. For own cost, the inlined file that most of it lies in, if there is one. */
+	const struct function *function; /* or NULL */
+	int64_t calls[SIDES];            /* to the callee, or from the callers */
+	/* Of a cause's calls. For its own cost, any inlined file that most of it lies in. */
 	struct source_location location;
 };
 
-/* A function that is responsible for much of the change. */
-struct cause {
-	const struct function *function;
+/* The lines of one of the patch's edits, or of a few neighbours that work together. */
+struct edit_place {
+	struct str file;          /* as the patch spells it; empty if there is no edit */
+	uint32_t line, last_line; /* the candidate's; for a deletion, the line after it */
+	uint32_t first_edit, last_edit;
+	bool is_gone; /* the candidate has no such file */
+};
+
+/* A function or an edit, and the part of the total's change that it is responsible for. */
+struct finding {
+	int64_t amount;
+	const struct function *function; /* for an edit, that which holds most of it; or NULL */
+	VEC(struct part) parts;          /* the largest first; they add up to the amount */
+	struct edit_place edit;
+
+	/* Only for a function, which is called a cause. */
 	struct source_location location;
-	int64_t blame;          /* the part of the total's change that it is responsible for */
-	VEC(struct part) parts; /* they add up to the blame, and none is 0 */
-	int64_t delta;          /* with its callees */
+	int64_t delta; /* as recorded, with its callees */
 	int64_t self;
 	const struct inlining *inlining;   /* if it is one side's only; `delta` is then its net */
 	bool has_other_paths;              /* its last step carries under half of the change */
 	VEC(const struct function *) path; /* from a root, and ending with the cause */
 };
 
-struct causes {
-	VEC(struct cause) list; /* by size of blame */
-	VEC(struct inlining) inlinings;
+/* The largest change first. */
+typedef VEC(struct finding) finding_list;
+
+struct blame {
+	finding_list causes, edits;
+	bool names_edits; /* a patch fits, so the findings are the edits and not the causes */
+	inlining_list inlinings;
 	bool is_diffuse; /* what is not ignored moved by over 1%, and no function stands out */
+
+	/* With a patch. The edits and `unexplained` add up to the total change. */
+	int64_t unexplained;
+	bool leaves_much;
+	finding_list origins; /* if it is much, the functions where most of it arose */
+	size_t unpriced_edits;
 };
 
-struct causes causes_find(struct arena *arena, const struct diff *diff);
+struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, uint32_t last_edit);
+
+struct blame blame_find(struct arena *arena, const struct diff *diff);
+
+static inline finding_list blame_findings(const struct blame *blame)
+{
+	return blame->names_edits ? blame->edits : blame->causes;
+}
+
+/*
+ * For a format with room for only one line: the first finding, and if that goes against the total,
+ * also the first that goes with it. Returns how many there are.
+ */
+size_t blame_headline(const struct blame *blame, int64_t total, const struct finding *headline[2]);
 
 #endif

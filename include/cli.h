@@ -2,9 +2,9 @@
 #ifndef CGDELTA_CLI_H
 #define CGDELTA_CLI_H
 
+#include "analyse.h"
 #include "read.h"
 #include "record.h"
-#include "report.h"
 
 #define CGDELTA_VERSION "1.1.0"
 
@@ -45,10 +45,9 @@ struct options {
 	struct diff_options diff;
 	const char *patch_path;                /* or NULL */
 	const char *limits_path, *accept_path; /* or NULL */
-	const char
-	        *baseline;   /* which earlier results a single directory is held against; or NULL */
-	const char *link;    /* a URL with {file} and {line}; or NULL */
-	const char *explain; /* or NULL */
+	const char *baseline;                  /* as in struct suite_roots */
+	const char *link;                      /* a URL with {file} and {line}; or NULL */
+	const char *explain;                   /* or NULL */
 	struct gate_options gate;
 	struct view_options view; /* its `top` is worked out from the one below */
 	enum format_name format_name;
@@ -63,16 +62,11 @@ void options_choose_top(struct options *options, bool is_suite);
 void options_free(struct options *options);
 void options_help(struct buf *out);
 
-/*
- * The pipeline, from two profiles to all that a format needs. `benchmark` names the pair within a
- * suite, whose caller then checks --only and the warnings for all pairs at once. Uses the diag's
- * arena.
- */
-bool analyse(const struct options *options, const struct pair *pair, struct str benchmark,
-             struct diag *diag, struct report *report);
+/* The part of the options that the pipeline needs. It points into them. */
+struct analysis options_analysis(const struct options *options);
 
-/* Compares two directories, and writes the report. On STATUS_ERROR, the cause is in `diag`. */
-enum status suite_run(const struct options *options, struct diag *diag);
+/* Compares the operands, and writes the report. On STATUS_ERROR, the cause is in `diag`. */
+enum status compare(struct options *options, struct diag *diag);
 
 /* What suits standard output, as far as the options leave it open. */
 struct style terminal_style(const struct options *options);
@@ -82,9 +76,6 @@ enum read_result input_read(struct reader *reader, const char *path, enum side s
 
 /* Several raw files of one run, as one side. */
 enum read_result input_read_sum(struct reader *reader, const text_list *paths, enum side side);
-
-/* All zero if the file cannot be opened. */
-struct origin input_read_origin(const char *path);
 
 /* Reads the patch, if there is one, into options->diff. It lives in the diag's arena. */
 bool input_read_patch(struct options *options, struct diag *diag);
@@ -98,11 +89,6 @@ void workers_run(size_t count, void *(*work)(void *), void *argument);
 size_t workers_available(void);
 
 bool input_is_directory(const char *path);
-
-/* With --format github, appends the comment on the report, or else on the suite, to the job's page.
- */
-bool step_summary_write(const struct style *style, const struct report *report,
-                        const struct suite *suite, struct diag *diag);
 
 /* Writes to standard output. A reader that has gone away is no error. */
 bool output_write(struct str text, struct diag *diag);

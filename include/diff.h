@@ -75,7 +75,8 @@ struct sums {
 	int64_t delta;
 };
 
-/* One event that both sides have. The rows and spreads are set once diff_tally() has been called.
+/*
+ * One event that both sides have. The rows and spreads are set once diff_tally() has been called.
  */
 struct event_diff {
 	struct metric metric;
@@ -122,7 +123,8 @@ struct diff {
 	struct event_diff *compared;
 	struct event_diff *primary; /* the default one, which stands for the run as a whole */
 
-	/* Of the compared event. The rows and `unlisted` add up to its total, unless rows overlap.
+	/*
+	 * Of the compared event. The rows and `unlisted` add up to its total, unless rows overlap.
 	 */
 	row_list rows;
 	bool rows_overlap, rows_have_calls;

@@ -18,7 +18,7 @@ static inline bool gate_is_on(const struct gate_options *options)
 }
 
 /* One total or one function, against one limit. */
-struct finding {
+struct ruling {
 	const struct gate_limit *limit;
 	size_t rank;                         /* of the limit, among the benchmark's */
 	const struct acceptance *acceptance; /* or NULL */
@@ -30,12 +30,12 @@ struct finding {
 	bool is_filtered;    /* a total without the ignored functions */
 };
 
-typedef VEC(struct finding) finding_list;
+typedef VEC(struct ruling) ruling_list;
 
 struct verdict {
-	struct terms terms;      /* without the limits that later ones replace */
-	finding_list violations; /* totals first, then by excess */
-	finding_list accepted, passed_totals;
+	struct terms terms;     /* without the limits that later ones replace */
+	ruling_list violations; /* totals first, then by excess */
+	ruling_list accepted, passed_totals;
 	str_list accept_lines; /* which would accept the violations */
 };
 
@@ -58,6 +58,10 @@ bool gate_check_only(const pattern_list *only, const bool *matched, struct diag 
 /* Once every benchmark has been seen. Turns into an error the first warning that the options do not
  * let through. */
 bool gate_check_warnings(const struct gate_options *options, struct diag *diag);
+
+/* The events that must be recorded for the limits, and for `compared` unless that is NULL. */
+str_list gate_list_events(struct arena *arena, const struct gate_options *options,
+                          const char *compared);
 
 /* The event that a limit is for, or NULL after an error. */
 struct event_diff *gate_event(const struct diff *diff, const struct limit *limit,

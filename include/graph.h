@@ -10,7 +10,6 @@ struct node {
 	int64_t inclusive[SIDES]; /* recursion counts once */
 	int64_t calls[SIDES];
 	uint32_t component; /* the cycle that it is in, if only by itself */
-	name_id object;
 };
 
 struct edge {
@@ -23,6 +22,10 @@ struct edge {
 struct adjacency {
 	uint32_t *first, *edges;
 };
+
+/* Indexes an array by the uint32_t at that offset in each item, which is below `keys` or NONE. */
+struct adjacency adjacency_by(struct arena *arena, const void *items, size_t count, size_t size,
+                              size_t offset, size_t keys);
 
 #define FOR_EDGES(index, node, i)                                                                  \
 	for (uint32_t i = (index).first[node]; i < (index).first[(node) + 1]; i++)

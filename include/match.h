@@ -2,6 +2,7 @@
 #ifndef CGDELTA_MATCH_H
 #define CGDELTA_MATCH_H
 
+#include "package.h"
 #include "patch.h"
 #include "pattern.h"
 #include "profile.h"
@@ -37,12 +38,24 @@ struct matching {
 	const struct pair *pair;
 	VEC(struct function) functions;
 	struct matched_entry *entries[SIDES]; /* beside each profile's */
+	struct packages *packages;
 };
 
 /* The costs in `metric` serve only to confirm renames. Adds the stable names to the pair's set. */
 struct matching match_pair(struct arena *arena, const struct pair *pair,
                            const struct metric *metric, const struct match_options *options,
                            struct diag *diag);
+
+/* Whose code a function is, with all that was inlined into it. */
+const struct package *matching_package(const struct matching *matching, uint32_t function);
+
+static inline enum role matching_role(const struct matching *matching, uint32_t function)
+{
+	return matching_package(matching, function)->role;
+}
+
+/* Whether an entry's lines are the program's own, wherever they were inlined. */
+bool matching_is_own_code(const struct matching *matching, enum side side, size_t entry);
 
 /* One line of source, on both sides or on one. */
 struct source_line {

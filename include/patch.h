@@ -8,8 +8,7 @@
 /* Removed lines and the added lines that follow them, with no unchanged line between. */
 struct edit {
 	uint32_t file;
-	/* Where a side has no lines, `first` is the line that follows the place where they would
-	 * be. */
+	/* Where a side has no lines, `first` is the line after the place where they would be. */
 	uint32_t first[SIDES], count[SIDES];
 	size_t text[SIDES]; /* where its lines start in the patch's `lines` */
 };
@@ -25,6 +24,9 @@ struct patch {
 	VEC(struct edit) edits; /* by file, and then by line */
 	VEC(struct str) lines;  /* without their + or - */
 };
+
+/* The first of a file's edits that starts below that line of a side; or the one after its last. */
+uint32_t patch_edit_below(const struct patch *patch, uint32_t file, enum side side, uint32_t line);
 
 bool patch_read(struct arena *arena, const struct input *input, struct diag *diag,
                 struct patch *patch);

@@ -7,8 +7,8 @@
 #define CGDELTA_REPORT_H
 
 #include "blame.h"
-#include "edits.h"
 #include "escape.h"
+#include "explain.h"
 #include "gate.h"
 #include "stacks.h"
 
@@ -43,10 +43,10 @@ int64_t row_weight(const struct row *row);
 
 /* All that is known of one pair. */
 struct report {
-	struct str benchmark; /* its name in a suite; otherwise empty */
+	struct str name;  /* that limits go by */
+	bool is_in_suite; /* so this is a section of a larger report */
 	struct diff diff;
-	struct causes causes;
-	struct prices prices;           /* with a patch */
+	struct blame blame;
 	struct explanation explanation; /* of no function, without --explain */
 	struct stacks stacks;           /* if the format draws them */
 	struct verdict verdict;
@@ -54,49 +54,28 @@ struct report {
 	const struct diag *diag; /* for the warnings */
 };
 
-/* A note on the lines of a pull request. */
-struct annotation {
-	bool is_error;
-	struct str file; /* or empty */
-	uint32_t line, last_line;
-	int64_t delta;
-	struct str message;
-	size_t other_benchmarks;
+/* A finding, with texts that outlive its report. */
+struct brief_finding {
+	struct edit_place edit;
+	struct str function; /* or empty */
+	int64_t amount;
+	bool is_headline; /* see blame_headline */
 };
 
-typedef VEC(struct annotation) annotation_list;
-
-/* The lines of an edit. */
-struct edit_place {
-	struct str file; /* as the patch spells it */
-	uint32_t line, last_line;
-	bool is_gone; /* the candidate has no such file */
-};
-
-/* What is most to blame for a change: an edit, or else a function. All zero if nothing is. */
-struct culprit {
-	struct edit_place place;
-	struct str function;
-	int64_t delta;
-};
-
-/* Its texts are copies in `arena`. */
-struct culprit culprit_of(struct arena *arena, const struct report *report);
-
-/* What is kept of a report for the suite's summary. */
+/* What is kept of a report for the summary: the one result of a pair, alone or in a suite. */
 struct benchmark {
-	size_t id; /* the caller's */
+	size_t id; /* in the order of arrival */
 	struct str name, event;
+	bool is_in_suite;
 	struct sums total;
 	bool is_noise;
 	size_t changed; /* functions */
 	bool has_limits, is_report_only;
 	size_t violations, accepted;
-	struct finding first_violation, first_accepted;
+	struct ruling first_violation, first_accepted;
 	str_list accept_lines;
-	annotation_list annotations; /* these two are for GitHub */
-	struct str summary_section;
-	struct culprit culprit;
+	VEC(struct brief_finding) findings;
+	/* These two are for the format in hand. */
 	size_t section_bytes;
 	bool is_detailed; /* its section follows the summary */
 };
@@ -106,7 +85,8 @@ struct suite {
 	str_list added, removed, skipped;
 	const struct gate_options *gate;
 	const struct provenance *provenance;
-	const struct diag *diag;
+	struct diag *diag;
+	bool *only_matched; /* for each --only of the command line, whether any benchmark has it */
 
 	/* Set by suite_summarise, which also puts the worst benchmark first. */
 	size_t worse, better, failed, accepted;
@@ -140,11 +120,10 @@ struct format {
 	size_t section_budget; /* bytes for all sections together, or 0 for no limit */
 	const char *section_separator;
 	void (*pair)(struct buf *out, const struct report *report, const struct style *style);
-	/* Optional. Adds what `suite` will need to the benchmark, in `arena`. */
-	void (*keep)(struct arena *arena, const struct report *report, const struct style *style,
-	             struct benchmark *benchmark);
 	void (*suite)(struct buf *head, struct buf *tail, const struct suite *suite,
 	              const struct style *style);
+	/* Optional. What follows all that, for a lone pair too. */
+	void (*close)(struct buf *out, const struct suite *suite);
 };
 
 extern const struct format format_table, format_markdown, format_json, format_csv, format_github,
@@ -154,14 +133,10 @@ extern const struct format format_table, format_markdown, format_json, format_cs
 struct benchmark benchmark_of(struct arena *arena, const struct report *report);
 
 /* Ranks the benchmarks, takes their mean, and chooses which to detail. */
-void suite_summarise(struct suite *suite, const struct format *format);
+void suite_summarise(struct suite *suite);
 void suite_choose_details(struct suite *suite, const struct format *format);
 
-/* The Markdown comment, from what format_github kept. */
-void github_suite_summary(struct buf *out, const struct suite *suite, const struct style *style);
-
-/* The table format's last lines, for a format that has no place for them. */
-void report_verdict(struct buf *out, const struct report *report);
-void report_suite_verdict(struct buf *out, const struct suite *suite);
+/* The table format's last lines, for a format that has no place for them. `lone` may be NULL. */
+void report_verdict(struct buf *out, const struct report *lone, const struct suite *suite);
 
 #endif

@@ -17,7 +17,8 @@ enum stack_source {
 struct stack_node {
 	uint32_t parent; /* an earlier node, or NONE */
 	struct str name; /* no two children of a node share one */
-	/* Without its children. A ready-made diff has a decrease as BASE, and an increase as CAND.
+	/*
+	 * Without its children. A ready-made diff has a decrease as BASE, and an increase as CAND.
 	 */
 	int64_t own[SIDES];
 	bool is_estimate; /* its share of a function's cost, or a cut-off row's cost, is not known

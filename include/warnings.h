@@ -21,6 +21,7 @@
 #define WARN_MAYBE_CUT_SHORT "maybe-cut-short"
 #define WARN_EMPTY_DIFF "empty-diff"
 #define WARN_CANNOT_TELL "cannot-tell"
+#define WARN_FUNCTION_GONE "function-gone"
 #define WARN_UNUSED_LIMIT "unused-limit"
 #define WARN_UNUSED_ACCEPT "unused-accept"
 #define WARN_STACKS_ESTIMATED "stacks-estimated"

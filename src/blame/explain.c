@@ -2,7 +2,7 @@
  * --explain: finds the function that the user means, and splits its change among its callers, and
  * among itself and its callees. These figures are sums of recorded costs; nothing is inferred.
  */
-#include "blame.h"
+#include "explain.h"
 #include "escape.h"
 #include "shorten.h"
 
@@ -114,7 +114,8 @@ static struct str full_name(const struct function *function, struct buf *buffer)
 	return buf_str(buffer);
 }
 
-/* A row ends "NAME [MARK] (OWNER) (was OLD)", or with "(renamed)". All but the name may be missing.
+/*
+ * A row ends "NAME [MARK] (OWNER) (was OLD)", or with "(renamed)". All but the name may be missing.
  */
 struct printed {
 	struct str name, mark, owner, was;

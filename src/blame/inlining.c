@@ -4,9 +4,8 @@
  * A callee was inlined if a caller that runs as often as before no longer calls it, has grown by
  * about its cost, and has taken over its calls. The reverse shows one that no longer is.
  *
- * Two kinds escape that rule, and have one of their own. A tiny function can melt away in its
- * callers, so that they do not grow at all. And an edit can make a function so much dearer that the
- * compiler stops inlining it, so that it costs far more than its callers gave up.
+ * An edit can also make a function so much dearer that the compiler stops inlining it, so that it
+ * costs far more than its callers gave up. That has a rule of its own.
  */
 #include "split.h"
 
@@ -20,48 +19,30 @@ static const double most_foreign = 0.25;
 /* The instructions that a call itself takes, which may be most of a tiny callee's cost. */
 static const double call_overhead = 8;
 
-/*
- * A function of up to this many instructions a call may cost nothing once it is inlined. A Rust
- * slice accessor of 12 did, as its checks merged with its callers'.
- */
-static const double most_of_tiny = 16;
-
-/* Only a callee's dearest calls are looked for in its caller, so that many callers stay cheap. */
-enum {
-	MAX_COMPARED_CALLS = 16
-};
-
-struct dearest_calls {
-	const struct edge *at[MAX_COMPARED_CALLS]; /* the dearest first */
-	size_t len;
-};
-
 /* A smaller move does not explain a row near the top, and may well be chance. */
 static const double least_of_all_movement = 0.02;
 
 struct finder {
 	const struct graph *graph;
-	const enum role *roles;
 	enum side apart;  /* where the callee is called */
 	enum side joined; /* where it is part of its caller */
 	double floor;
-	double *body;          /* by node: its own cost, with that of callees that went with it */
-	int64_t *gained_calls; /* by node: scratch, for the caller in hand */
-	struct dearest_calls **dearest; /* by callee, once they are needed */
-	struct inlining *found;         /* by callee */
-	double *largest_part;           /* by callee */
-	bool *has_moves;                /* by caller */
+	double *body;           /* by node: its own cost, with that of callees that went with it */
+	int64_t *gained_calls;  /* by node: scratch, for the caller in hand */
+	struct inlining *found; /* by callee */
+	double *largest_part;   /* by callee */
+	bool *has_moves;        /* by caller */
 	struct arena *arena;
 	move_list moves;
 };
 
-/* The C library is compiled apart from the program, so a call to it can only be removed. */
+/* A shared library is compiled apart from the program, so a call to it can only be removed. */
 static bool has_vanished(const struct finder *finder, const struct edge *edge)
 {
 	return edge->caller != edge->callee && !edge->to_nested && edge->cost[finder->apart] > 0 &&
 	       edge->cost[finder->joined] == 0 && edge->count[finder->joined] == 0 &&
-	       finder->roles[edge->callee] != ROLE_RUNTIME &&
-	       finder->roles[edge->callee] != ROLE_STARTUP;
+	       (matching_role(finder->graph->matching, edge->callee) == ROLE_PROGRAM ||
+	        matching_role(finder->graph->matching, edge->callee) == ROLE_COMPILED_IN);
 }
 
 /* How much of the callee's body ran on behalf of this call. */
@@ -95,38 +76,17 @@ static void weigh_bodies(struct finder *finder)
 	}
 }
 
-static const struct dearest_calls *find_dearest_calls(struct finder *finder, uint32_t callee)
+/* Whether the caller in hand now makes most of the calls that the callee used to. */
+static bool took_over_calls(const struct finder *finder, uint32_t callee)
 {
 	const struct graph *graph = finder->graph;
-	if (finder->dearest[callee] != NULL)
-		return finder->dearest[callee];
-	struct dearest_calls *calls = NEW(finder->arena, struct dearest_calls, 1);
+	double kept = 0, dropped = 0;
 	FOR_EDGES (graph->out, callee, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
-		if (edge->callee == callee || is_gone(finder, edge->callee))
-			continue;
-		for (size_t at = 0; at < calls->len; at++) {
-			const struct edge *held = calls->at[at];
-			if (edge->cost[finder->apart] > held->cost[finder->apart]) {
-				calls->at[at] = edge;
-				edge = held;
-			}
-		}
-		if (calls->len < MAX_COMPARED_CALLS)
-			calls->at[calls->len++] = edge;
+		if (edge->callee != callee && !is_gone(finder, edge->callee))
+			*(finder->gained_calls[edge->callee] > 0 ? &kept : &dropped) +=
+			        (double)edge->cost[finder->apart];
 	}
-	return finder->dearest[callee] = calls;
-}
-
-/* Whether the caller in hand now makes most of the calls that the callee used to. */
-static bool took_over_calls(struct finder *finder, uint32_t callee)
-{
-	const struct dearest_calls *calls = find_dearest_calls(finder, callee);
-	double kept = 0;
-	double dropped = 0;
-	for (size_t i = 0; i < calls->len; i++)
-		*(finder->gained_calls[calls->at[i]->callee] > 0 ? &kept : &dropped) +=
-		        (double)calls->at[i]->cost[finder->apart];
 	return kept >= dropped;
 }
 
@@ -149,20 +109,8 @@ static void add_move(struct finder *finder, uint32_t edge, double part, double s
 	}
 }
 
-/* One caller that drops a call may have been edited. It is less likely that several were. */
-static bool may_melt_away(const struct finder *finder, uint32_t callee)
-{
-	const struct graph *graph = finder->graph;
-	return graph->metric->events[CAND]->subject == SUBJECT_INSTRUCTIONS &&
-	       is_gone(finder, callee) &&
-	       graph->in.first[callee + 1] - graph->in.first[callee] > 1 &&
-	       (double)graph->nodes[callee].inclusive[finder->apart] <=
-	               most_of_tiny * (double)graph->nodes[callee].calls[finder->apart];
-}
-
 /* Divides the caller's growth among the callees that it lost, in proportion to their cost. */
-static void credit_callees(struct finder *finder, uint32_t caller, double growth_per_unit,
-                           bool has_grown)
+static void credit_callees(struct finder *finder, uint32_t caller, double growth_per_unit)
 {
 	const struct graph *graph = finder->graph;
 	FOR_EDGES (graph->out, caller, i) {
@@ -174,12 +122,8 @@ static void credit_callees(struct finder *finder, uint32_t caller, double growth
 	FOR_EDGES (graph->out, caller, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
 		double part = has_vanished(finder, edge) ? body_share(finder, edge) : 0;
-		if (part < finder->floor / 8 || part <= 0 ||
-		    !(has_grown || may_melt_away(finder, edge->callee)) ||
-		    !took_over_calls(finder, edge->callee))
+		if (part < finder->floor / 8 || part <= 0 || !took_over_calls(finder, edge->callee))
 			continue;
-		struct inlining *found = &finder->found[edge->callee];
-		found->is_doubtful = !has_grown && (found->callers == 0 || found->is_doubtful);
 		add_move(finder, graph->out.edges[i], part, part * (1 - growth_per_unit));
 	}
 	FOR_EDGES (graph->out, caller, i)
@@ -188,7 +132,7 @@ static void credit_callees(struct finder *finder, uint32_t caller, double growth
 
 static bool is_called_as_before(const struct graph *graph, uint32_t node)
 {
-	return is_on_both_sides(graph, node) && change(graph->nodes[node].calls) == 0;
+	return is_on_both_sides(graph->matching, node) && change(graph->nodes[node].calls) == 0;
 }
 
 static void examine_caller(struct finder *finder, uint32_t caller)
@@ -214,10 +158,8 @@ static void examine_caller(struct finder *finder, uint32_t caller)
 	double growth = (double)count_minus(node->self[finder->joined], node->self[finder->apart]);
 	if (lost <= 0 || growth > most_growth * lost || foreign > most_foreign * lost)
 		return;
-	bool has_grown = growth > 0 && growth >= least_growth * (lost - overhead);
-	/* Code that melts away is no reason to think that a new tiny function was there before. */
-	if (has_grown || (finder->joined == CAND && growth >= -overhead))
-		credit_callees(finder, caller, growth / lost, has_grown);
+	if (growth > 0 && growth >= least_growth * (lost - overhead))
+		credit_callees(finder, caller, growth / lost);
 }
 
 /* The cost of the calls that the caller no longer makes at all, and the callee now does. */
@@ -266,7 +208,7 @@ static void examine_new_functions(struct finder *finder)
 	for (size_t i = 0; i < finder->moves.len; i++)
 		finder->has_moves[graph->edges.at[finder->moves.at[i].edge].caller] = true;
 	for (uint32_t n = 0; n < graph->node_count; n++)
-		if (is_gone(finder, n) && finder->roles[n] == ROLE_PROGRAM &&
+		if (is_gone(finder, n) && matching_role(graph->matching, n) == ROLE_PROGRAM &&
 		    finder->found[n].callers == 0 &&
 		    (double)graph->nodes[n].self[CAND] > finder->floor)
 			examine_new_function(finder, n);
@@ -279,8 +221,6 @@ static bool is_confirmed(const struct finder *finder, uint32_t callee)
 	const int64_t *self = finder->graph->nodes[callee].self;
 	if (found->callers == 0 || (double)found->moved < finder->floor)
 		return false;
-	if (found->is_doubtful && found->is_inlined)
-		return found->callers > 1;
 	return is_gone(finder, callee) ||
 	       count_minus(self[finder->apart], self[finder->joined]) >= found->moved / 2;
 }
@@ -292,8 +232,8 @@ static int compare_inlinings(const void *left, const void *right)
 	return a->moved != b->moved ? ORDER(b->moved, a->moved) : ORDER(a->callee, b->callee);
 }
 
-move_list find_inlinings(struct arena *arena, const struct graph *graph, const enum role *roles,
-                         double floor, struct causes *causes)
+move_list find_inlinings(struct arena *arena, const struct graph *graph, double floor,
+                         inlining_list *inlinings)
 {
 	move_list moves = {0};
 	double movement = 0;
@@ -304,13 +244,11 @@ move_list find_inlinings(struct arena *arena, const struct graph *graph, const e
 		struct arena scratch = {0};
 		size_t count = graph->node_count;
 		struct finder finder = {.graph = graph,
-		                        .roles = roles,
 		                        .apart = other_side(joined),
 		                        .joined = joined,
 		                        .floor = floor,
 		                        .body = NEW(&scratch, double, count),
 		                        .gained_calls = NEW(&scratch, int64_t, count),
-		                        .dearest = NEW(&scratch, struct dearest_calls *, count),
 		                        .has_moves = NEW(&scratch, bool, count),
 		                        .found = NEW(&scratch, struct inlining, count),
 		                        .largest_part = NEW(&scratch, double, count),
@@ -322,7 +260,7 @@ move_list find_inlinings(struct arena *arena, const struct graph *graph, const e
 			examine_new_functions(&finder);
 		for (uint32_t n = 0; n < count; n++) {
 			if (is_confirmed(&finder, n))
-				VEC_PUSH(arena, causes->inlinings, finder.found[n]);
+				VEC_PUSH(arena, *inlinings, finder.found[n]);
 			else
 				finder.found[n].callers = 0;
 		}
@@ -332,7 +270,6 @@ move_list find_inlinings(struct arena *arena, const struct graph *graph, const e
 				VEC_PUSH(arena, moves, finder.moves.at[i]);
 		arena_free(&scratch);
 	}
-	sort(causes->inlinings.at, causes->inlinings.len, sizeof *causes->inlinings.at,
-	     compare_inlinings);
+	sort(inlinings->at, inlinings->len, sizeof *inlinings->at, compare_inlinings);
 	return moves;
 }

@@ -1,193 +1,147 @@
 /*
- * Divides the total change among the functions that are responsible for it.
+ * Finds how much of each site's change arose there.
  *
- * A function that costs more has not always changed: it may only be called more. So the change
- * along each edge is split in two. What more or fewer calls explain stays with the caller, which
- * decided to make them. A change in cost per call is passed down to the callee. A function's blame
- * is then what was passed down to it, less what it passes further down.
- *
- * Some functions cannot have been edited (a library's), or have nothing to be compared with (a new
- * one, a removed one). Their blame goes back up to their callers.
+ * A function that costs more has not always changed: it may only be called more. So a call's change
+ * is split in two. What more or fewer calls explain is the blame of the site that makes them. The
+ * rest, a change in cost per call, is passed to the callee. What the callers hold is then taken off
+ * the callee's sites, in proportion to their cost, so a function that is only called more has no
+ * blame anywhere. All blame together is the total change, but for estimates in recursion.
  */
 #include "split.h"
 
-/*
- * In recursion, a call's cost includes the same call further down, again and again, so its
- * average cost means nothing.
- */
-static bool repeats_on_the_stack(const struct graph *graph, const struct edge *edge)
+/* A site's cost, with each instruction counted once even in recursion. */
+static double cost_once(const struct split *split, const struct site_pair *site, enum side side)
 {
-	const struct node *callee = &graph->nodes[edge->callee];
-	return (edge->from_nested && edge->to_nested) ||
-	       (graph->nodes[edge->caller].component == callee->component &&
-	        (edge->cost[BASE] > callee->inclusive[BASE] ||
-	         edge->cost[CAND] > callee->inclusive[CAND]));
+	if (!site->is_recursive)
+		return (double)site->cost[side];
+	const struct node *callee = &split->graph->nodes[site->callee];
+	return callee->calls[side] > 0
+	               ? (double)callee->inclusive[side] * (double)site->calls[side] /
+	                         (double)callee->calls[side]
+	               : 0;
 }
 
-/*
- * This edge has more or fewer calls, but the callee as a whole is called as often as before: the
- * calls only come by another way, as when an iterator's adaptor has changed.
- */
-static bool has_only_moved(const struct graph *graph, const struct edge *edge)
+static double change_once(const struct split *split, const struct site_pair *site)
 {
-	const struct node *callee = &graph->nodes[edge->callee];
-	return change(edge->count) != 0 && change(callee->calls) == 0 && callee->calls[BASE] > 0 &&
-	       !edge->to_nested && !repeats_on_the_stack(graph, edge);
+	return cost_once(split, site, CAND) - cost_once(split, site, BASE);
 }
 
-/* The part of a call's change that is a change in cost per call. */
-static double per_call_change(const struct graph *graph, const struct edge *edge)
+/* The part of a call's change that more or fewer calls explain. */
+static double change_by_count(const struct split *split, const struct site_pair *site)
 {
-	double whole = (double)change(edge->cost);
-	const struct node *callee = &graph->nodes[edge->callee];
-	if (has_only_moved(graph, edge)) /* all but what those calls would have cost in the base */
-		return whole - (double)change(edge->count) * (double)callee->inclusive[BASE] /
-		                       (double)callee->calls[BASE];
-	if (!is_on_both_sides(graph, edge->callee) || !is_on_both_sides(graph, edge->caller))
-		return 0;
-	if (!graph->has_call_counts || edge->count[BASE] == edge->count[CAND])
-		return whole;
-	if (edge->count[BASE] == 0 || edge->count[CAND] == 0 || repeats_on_the_stack(graph, edge))
+	const struct graph *graph = split->graph;
+	if (site->cost[BASE] == 0 || site->cost[CAND] == 0)
+		return change_once(split, site);
+	double added = (double)change(site->calls);
+	if (added == 0 || !graph->has_call_counts)
 		return 0;
 	/*
 	 * With no average to go by, the caller's own cost tells: had it made more calls while
 	 * collection was on, it would have run more instructions itself.
 	 */
 	if (graph->counts_uncollected_calls)
-		return graph->metric->events[CAND]->subject == SUBJECT_INSTRUCTIONS &&
-		                       change(graph->nodes[edge->caller].self) == 0
-		               ? whole
-		               : 0;
-	double part = (double)count_min(edge->count[BASE], edge->count[CAND]) *
-	              ((double)edge->cost[CAND] / (double)edge->count[CAND] -
-	               (double)edge->cost[BASE] / (double)edge->count[BASE]);
-	/*
-	 * Added calls have other arguments, which shift the average although the callee is the
-	 * same. So the shift is believed only if it is at least half of the whole change.
-	 */
-	return part * whole > 0 && magnitude(part) >= magnitude(whole) / 2 ? part : 0;
-}
-
-/* Sets each function's blame. Returns, by edge, what is passed down to the callee. */
-static double *split_changes(struct arena *arena, const struct graph *graph, struct blame *blame)
-{
-	double *passed = NEW(arena, double, graph->edges.len);
-	double *received = NEW(arena, double, graph->node_count);
-	for (uint32_t n = 0; n < graph->node_count; n++) {
-		blame->amount[n] = (double)change(graph->nodes[n].self);
-		bool is_root = true;
-		FOR_EDGES (graph->in, n, i) {
-			uint32_t id = graph->in.edges[i];
-			if (graph->edges.at[id].caller == n)
-				continue;
-			is_root = false;
-			received[n] += passed[id] = per_call_change(graph, &graph->edges.at[id]);
-		}
-		received[n] += is_root ? (double)change(graph->nodes[n].inclusive) : 0;
-	}
-	for (size_t i = 0; i < graph->edges.len; i++) {
-		const struct edge *edge = &graph->edges.at[i];
-		if (edge->caller == edge->callee)
-			continue;
-		/*
-		 * Where the number of calls changed too, a caller may pass down only a change that
-		 * it shows itself: at least half of that amount, in the same direction.
-		 */
-		if (graph->has_call_counts && change(edge->count) != 0 &&
-		    !has_only_moved(graph, edge) &&
-		    received[edge->caller] * passed[i] < passed[i] * passed[i] / 2)
-			passed[i] = 0;
-		/* Blame began as the change in own cost. What the caller keeps, the callee loses.
-		 */
-		blame->on_callee[i] = (double)change(edge->cost) - passed[i];
-		blame->amount[edge->caller] += blame->on_callee[i];
-		blame->amount[edge->callee] -= blame->on_callee[i];
-	}
-	return passed;
-}
-
-/* Shares a callee's blame among callers that passed nothing down. */
-static double weight(const struct graph *graph, uint32_t edge)
-{
-	const struct edge *call = &graph->edges.at[edge];
-	return call->caller == call->callee || call->to_nested
-	               ? 0
-	               : magnitude((double)change(call->cost));
-}
-
-bool runs_as_before(const struct graph *graph, uint32_t node)
-{
-	FOR_EDGES (graph->out, node, i)
-		if (change(graph->edges.at[graph->out.edges[i]].count) != 0)
-			return false;
-	return change(graph->nodes[node].self) == 0;
+		return change(graph->nodes[site->function].self) != 0 ? change_once(split, site)
+		                                                      : 0;
+	enum side busier = added > 0 ? CAND : BASE;
+	return added * cost_once(split, site, busier) / (double)site->calls[busier];
 }
 
 /*
- * Hands a function's blame back: each caller gets what it passed down. The function may in turn
- * have passed some on, as qsort does to a comparison; that stays there, and the callers' refunds
- * shrink in proportion.
+ * Calls that vanish from one site and appear at another, as when an iterator's adaptor changes, are
+ * not new. They are charged at their old price, so that a change in the callee still reaches it.
  */
-static void return_to_callers(const struct graph *graph, uint32_t node, double *passed,
-                              struct blame *blame)
+static void pass_on_moved_calls(struct split *split, uint32_t callee)
 {
-	double net = 0;
-	double passed_gross = 0;
-	double gross = 0;
-	FOR_EDGES (graph->in, node, i) {
-		net += passed[graph->in.edges[i]];
-		passed_gross += magnitude(passed[graph->in.edges[i]]);
-		gross += weight(graph, graph->in.edges[i]);
+	double calls[SIDES] = {0, 0}, old_cost = 0;
+	struct site_pair *call;
+	FOR_SITES (split, calls_to, callee, call) {
+		calls[BASE] += call->calls[CAND] == 0 ? (double)call->calls[BASE] : 0;
+		calls[CAND] += call->calls[BASE] == 0 ? (double)call->calls[CAND] : 0;
+		old_cost -= call->calls[CAND] == 0 ? call->blame : 0;
 	}
-	if (passed_gross + gross == 0)
+	if (calls[BASE] == 0 || calls[CAND] == 0)
 		return;
-	double went_on = net - blame->amount[node];
-	bool is_code_change = blame->roles[node] != ROLE_RUNTIME && !runs_as_before(graph, node);
-	double from_code = is_code_change ? blame->amount[node] : blame->from_code[node];
-	blame->amount[node] = blame->from_code[node] = 0;
-	FOR_EDGES (graph->in, node, i) {
-		uint32_t edge = graph->in.edges[i];
-		double part = passed_gross > 0 ? magnitude(passed[edge]) / passed_gross
-		                               : weight(graph, edge) / gross;
-		double returned = passed[edge] - went_on * part;
-		passed[edge] = 0;
-		blame->on_callee[edge] += returned;
-		blame->from_code[graph->edges.at[edge].caller] += from_code * part;
-		blame->amount[graph->edges.at[edge].caller] += returned;
+	double moved = calls[BASE] < calls[CAND] ? calls[BASE] / calls[CAND] : 1;
+	FOR_SITES (split, calls_to, callee, call)
+		if (call->calls[BASE] == 0)
+			call->blame += moved * ((double)call->calls[CAND] * old_cost / calls[BASE] -
+			                        call->blame);
+}
+
+/* `held` is what the callers hold: the cost of removed calls for the base, or of added ones. */
+static void subtract_callers_blame(struct split *split, uint32_t function, enum side side,
+                                   double held)
+{
+	double cost = 0;
+	struct site_pair *site;
+	FOR_SITES (split, calls_to, function, site)
+		cost += cost_once(split, site, side);
+	FOR_SITES (split, in_function, function, site)
+		site->blame -= cost != 0 ? held * cost_once(split, site, side) / cost : 0;
+}
+
+struct swing {
+	double gained, lost;
+};
+
+/*
+ * A rebuild moves a library's inlined code from host to host, and a call from line to line. Within
+ * a function, only the net of such a group is a change: it stays with those that moved its way.
+ */
+static void cancel_moves(struct split *split)
+{
+	struct tuples groups = {.arena = split->arena, .width = 3};
+	struct swing *sums = NEW(split->arena, struct swing, split->sites.len);
+	uint32_t *group_of = ids_new(split->arena, split->sites.len);
+	for (size_t i = 0; i < split->sites.len; i++) {
+		const struct site_pair *site = &split->sites.at[i];
+		if (site->blame == 0 || edit_at(split, site) != NONE)
+			continue;
+		const uint32_t key[] = {site->function, site->callee,
+		                        site->callee == NONE ? site->line : NONE};
+		struct swing *sum = &sums[group_of[i] = tuples_add(&groups, key)];
+		*(site->blame > 0 ? &sum->gained : &sum->lost) += magnitude(site->blame);
+	}
+	for (size_t i = 0; i < split->sites.len; i++) {
+		if (group_of[i] == NONE)
+			continue;
+		double *blame = &split->sites.at[i].blame;
+		struct swing swing = sums[group_of[i]];
+		double kept =
+		        1 - (*blame > 0 ? swing.lost / swing.gained : swing.gained / swing.lost);
+		*blame *= kept > 0 ? kept : 0;
 	}
 }
 
-static bool has_changed(const struct graph *graph, uint32_t node, const struct blame *blame)
+void split_change(struct split *split)
 {
-	FOR_EDGES (graph->in, node, i)
-		if (change(graph->edges.at[graph->in.edges[i]].cost) != 0)
-			return true;
-	return blame->amount[node] != 0;
-}
-
-struct blame blame_assign(struct arena *arena, const struct graph *graph)
-{
-	/* Callees come first, so one pass is enough, but for cycles among a library's generics. */
-	enum {
-		PASSES = 6
-	};
-	struct blame blame = {.amount = NEW(arena, double, graph->node_count),
-	                      .on_callee = NEW(arena, double, graph->edges.len),
-	                      .from_code = NEW(arena, double, graph->node_count),
-	                      .roles = NEW(arena, enum role, graph->node_count)};
-	double *passed = split_changes(arena, graph, &blame);
-	for (size_t pass = 0; pass < PASSES; pass++) {
-		for (size_t i = 0; i < graph->node_count; i++) {
-			uint32_t node = graph->callees_first[i];
-			if (pass > 0 ? magnitude(blame.amount[node]) < 1
-			             : !has_changed(graph, node, &blame))
-				continue;
-			enum role *role = &blame.roles[node];
-			*role = *role != ROLE_UNKNOWN ? *role : find_role(graph, node);
-			if (*role == ROLE_GENERIC || *role == ROLE_RUNTIME ||
-			    (*role == ROLE_PROGRAM && !is_on_both_sides(graph, node)))
-				return_to_callers(graph, node, passed, &blame);
+	for (size_t i = 0; i < split->sites.len; i++) {
+		struct site_pair *site = &split->sites.at[i];
+		site->blame = site->callee == NONE ? (double)change(site->cost)
+		                                   : change_by_count(split, site);
+	}
+	double(*held)[SIDES] = arena_array(split->arena, split->function_count, sizeof *held);
+	for (uint32_t function = 0; function < split->function_count; function++) {
+		struct site_pair *call;
+		pass_on_moved_calls(split, function);
+		FOR_SITES (split, calls_to, function, call) {
+			call->passed = change_once(split, call) - call->blame;
+			held[function][call->blame > 0 ? CAND : BASE] += call->blame;
 		}
 	}
-	return blame;
+	for (uint32_t function = 0; function < split->function_count; function++)
+		for (enum side side = BASE; side < SIDES; side++)
+			if (held[function][side] != 0)
+				subtract_callers_blame(split, function, side, held[function][side]);
+	if (split->lines != NULL)
+		cancel_moves(split);
+}
+
+double split_blame_in(const struct split *split, uint32_t function)
+{
+	double sum = 0;
+	const struct site_pair *site;
+	FOR_SITES (split, in_function, function, site)
+		sum += site->blame;
+	return sum;
 }

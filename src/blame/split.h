@@ -1,39 +1,101 @@
 /*
- * A function's blame is the part of the total change that it is responsible for. split.c works it
- * out, inlining.c corrects it for cost that only moved, causes.c picks the functions to name, and
- * describe.c says what they did. src/README.md has a worked example.
+ * The one engine. It divides the total change among the places where it arose; that share is a
+ * place's "blame". A cause is the blame in one function, and a price is the blame that an edit is
+ * given. blame.c runs the steps, and src/README.md works through an example.
  */
 #ifndef CGDELTA_BLAME_SPLIT_H
 #define CGDELTA_BLAME_SPLIT_H
 
 #include "blame.h"
-#include "roles.h"
 
-static inline enum role find_role(const struct graph *graph, uint32_t node)
-{
-	return symbol_role(graph->matching->functions.at[node].name,
-	                   names_text(graph->matching->pair->names, graph->nodes[node].object));
-}
-
-struct blame {
-	double *amount;    /* by node; all together make the total change */
-	double *on_callee; /* by edge: the part of its change that is in the caller's blame */
-	/*
-	 * By node: how much of the blame that it took over from callees comes from a change in the
-	 * code that they run. The remainder is the C library's, and may be mere alignment.
-	 */
-	double *from_code;
-	enum role *roles; /* by node; looked up only where something changed */
+/*
+ * A site of both sides: a line's own cost within one function, or its calls to one callee. Without
+ * a patch there are no lines, and it is all of a function's own cost, or all its calls to a callee.
+ */
+struct site_pair {
+	uint32_t function, callee; /* the callee may be NONE */
+	uint32_t line;             /* a source line; or NONE */
+	uint32_t host;     /* for a library's code, the line that it was probably inlined for */
+	uint32_t folded;   /* the function that some of it was folded in from; or NONE */
+	bool is_recursive; /* its cost counts the deeper calls again */
+	int64_t cost[SIDES], calls[SIDES];
+	double passed; /* of a call's change: what is the callee's blame, and not ours */
+	double blame;
 };
 
-struct blame blame_assign(struct arena *arena, const struct graph *graph);
+struct split {
+	struct arena *arena; /* for scratch */
+	const struct diff *diff;
+	const struct graph *graph;       /* or NULL */
+	const struct source_line *lines; /* or NULL, unless a patch fits */
+	size_t function_count;
+	double total; /* the larger side's */
+	VEC(struct site_pair) sites;
+	struct adjacency in_function, calls_to; /* sites, by function */
+	bool *is_edited;                        /* by function: an edit's lines have cost in it */
+};
 
-/* With the same own cost, and the same calls. */
-bool runs_as_before(const struct graph *graph, uint32_t node);
+#define FOR_SITES(split, index, function, site)                                                    \
+	for (uint32_t at_ = (split)->index.first[function];                                        \
+	     at_ < (split)->index.first[(function) + 1] &&                                         \
+	     ((site) = &(split)->sites.at[(split)->index.edges[at_]], true);                       \
+	     at_++)
 
-/* describe.c */
-struct cause cause_describe(struct arena *arena, const struct graph *graph,
-                            const struct blame *blame, uint32_t node);
+static inline enum role role_of(const struct split *split, uint32_t function)
+{
+	return matching_role(&split->diff->matching, function);
+}
+
+static inline bool is_on_both_sides(const struct matching *matching, uint32_t function)
+{
+	const bool *is_listed = matching->functions.at[function].is_listed;
+	return is_listed[BASE] && is_listed[CAND];
+}
+
+/* The edit that added or removed the site's own line; or NONE. */
+static inline uint32_t edit_at(const struct split *split, const struct site_pair *site)
+{
+	return site->line != NONE ? split->lines[site->line].edit : NONE;
+}
+
+/* An edit's old and new lines count as one, so that a call on a reworded line is the same call. */
+static inline uint32_t line_key(const struct split *split, uint32_t line)
+{
+	bool is_edited = line != NONE && split->lines[line].edit != NONE;
+	return is_edited ? (uint32_t)split->diff->lines.lines.len + split->lines[line].edit : line;
+}
+
+/* The nth function, in an order that has callees before their callers. */
+static inline uint32_t nth_from_leaves(const struct split *split, size_t n)
+{
+	return split->graph != NULL ? split->graph->callees_first[n] : (uint32_t)n;
+}
+
+/* sites.c: joins the two sides' sites, with no blame yet. */
+void sites_join(struct split *split);
+
+struct caller_fraction {
+	uint32_t function;
+	double share;
+};
+
+typedef VEC(struct caller_fraction) caller_list;
+
+/* fold.c. By function: the callers that take its sites, or none if it stays as it is. */
+caller_list *fold_find_callers(const struct split *split);
+
+/* split.c */
+void split_change(struct split *split);
+double split_blame_in(const struct split *split, uint32_t function);
+
+/* libraries.c: moves the blame of unedited libraries to the sites that call them. */
+void libraries_hand_back(struct split *split);
+
+/* noise.c: clears the blame that start-up, or the variation between runs, accounts for. */
+void noise_clear(struct split *split);
+
+/* The least blame that is worth naming. */
+double noise_floor(const struct split *split);
 
 /* One caller's part in an inlining, and what that added to the total. */
 struct move {
@@ -43,14 +105,20 @@ struct move {
 
 typedef VEC(struct move) move_list;
 
-/* inlining.c: fills in the causes' inlinings. Those smaller than `floor` are passed over. */
-move_list find_inlinings(struct arena *arena, const struct graph *graph, const enum role *roles,
-                         double floor, struct causes *causes);
+/* inlining.c. Those smaller than `floor` are passed over. */
+move_list find_inlinings(struct arena *arena, const struct graph *graph, double floor,
+                         inlining_list *inlinings);
 
-static inline bool is_on_both_sides(const struct graph *graph, uint32_t node)
-{
-	const bool *is_listed = graph->matching->functions.at[node].is_listed;
-	return is_listed[BASE] && is_listed[CAND];
-}
+/* causes.c, and edits/prices.c, which uses up the sites' blame. */
+void causes_find(struct arena *arena, const struct split *split, struct blame *blame);
+void edits_price(struct arena *arena, struct split *split, struct blame *blame);
+
+/* describe.c */
+struct finding cause_describe(struct arena *arena, const struct split *split, uint32_t function,
+                              double amount);
+
+/* findings.c. Parts of one kind and function are added up; what is left over is PART_OTHER. */
+void parts_settle(struct arena *arena, struct finding *finding, size_t most_named);
+void findings_rank(finding_list *findings);
 
 #endif

@@ -60,16 +60,6 @@ enum read_result input_read_sum(struct reader *reader, const text_list *paths, e
 	return sum_finish(&sum, side);
 }
 
-struct origin input_read_origin(const char *path)
-{
-	struct input input = {.fd = open(path, O_RDONLY | O_CLOEXEC), .path = path};
-	if (input.fd < 0)
-		return (struct origin){0};
-	struct origin origin = read_origin(&input);
-	close(input.fd);
-	return origin;
-}
-
 bool input_read_patch(struct options *options, struct diag *diag)
 {
 	struct input input = {0};

@@ -24,15 +24,16 @@ const struct option_spec option_specs[] = {
          "price each edit of this diff; - is stdin"},
         {"event", 'e', OPTION_NAME, "NAME", AT(diff.event),
          "event to compare (Ir); CEst estimates cycles"},
-        {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by), "rows of function|location|file|object|line"},
-        {"top", 'n', OPTION_COUNT, "N", AT(top), "rows to show (20); 0 for all that changed"},
+        {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by), "rows of ",
+         "function|location|file|object|line"},
+        {"top", 'n', OPTION_COUNT, "N", AT(top), "rows to show (20; 10 with a patch); 0 for all"},
         {"inclusive", 0, OPTION_FLAG, NULL, AT(diff.inclusive), "rank by cost with callees"},
         {"explain", 0, OPTION_NAME, "FUNCTION", AT(explain),
          "split its change by caller and by callee"},
         {"ignore", 0, OPTION_SEARCH, "REGEX", AT(diff.ignore), "set these functions aside"},
         {"only", 0, OPTION_SEARCH, "REGEX", AT(diff.only), NULL},
         {"all", 'a', OPTION_FLAG, NULL, AT(view.all), NULL},
-        {"sort", 0, OPTION_CHOICE, "magnitude|increase|decrease", AT(view.sort), NULL},
+        {"sort", 0, OPTION_CHOICE, "ORDER", AT(view.sort), NULL, "magnitude|increase|decrease"},
         {"min-delta", 0, OPTION_MIN_DELTA, "LIMIT", AT(view.min_delta), NULL},
         {"mod-funcname", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.function_rewrites), NULL},
         {"mod-filename", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.file_rewrites), NULL},
@@ -50,10 +51,10 @@ const struct option_spec option_specs[] = {
         {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), NULL},
         {"allow-incomplete", 0, OPTION_FLAG, NULL, AT(gate.allow_incomplete), NULL},
 
-        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name),
+        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name), "",
          "table|markdown|json|csv|github|folded|svg"},
         {"link", 0, OPTION_NAME, "URL", AT(link), NULL},
-        {"color", 0, OPTION_CHOICE, "auto|always|never", AT(colouring), NULL},
+        {"color", 0, OPTION_CHOICE, "WHEN", AT(colouring), NULL, "auto|always|never"},
         {"width", 0, OPTION_COUNT, "N", AT(width), NULL},
         {"help", 'h', OPTION_HELP, NULL, AT(action), NULL},
         {"version", 0, OPTION_VERSION, NULL, AT(action), NULL},
@@ -73,11 +74,11 @@ static void describe(struct buf *out, const struct option_spec *spec)
 	buf_printf(out, "%s--%s %s", spec->letter != 0 ? " " : "      ", spec->name,
 	           spec->argument != NULL ? spec->argument : "");
 	size_t used = out->len - start;
-	size_t column = HELP_WIDTH - strlen(spec->help) < HELP_COLUMN
-	                        ? HELP_WIDTH - strlen(spec->help)
-	                        : HELP_COLUMN;
+	const char *choices = spec->choices != NULL ? spec->choices : "";
+	size_t room = HELP_WIDTH - strlen(spec->help) - strlen(choices);
+	size_t column = room < HELP_COLUMN ? room : HELP_COLUMN;
 	buf_repeat(out, " ", used < column ? column - used : 1);
-	buf_printf(out, "%s\n", spec->help);
+	buf_printf(out, "%s%s\n", spec->help, choices);
 }
 
 void options_help(struct buf *out)

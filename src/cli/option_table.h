@@ -28,8 +28,8 @@ struct option_spec {
 	enum option_kind kind;
 	const char *argument; /* NULL if it takes none */
 	size_t field;         /* its offset in struct options */
-	const char
-	        *help; /* a choice's, or else its argument, ends with the choices, separated by | */
+	const char *help;
+	const char *choices; /* separated by | */
 };
 
 /* Ends with one that has no name. One with no help is rare, and left to the manual. */

@@ -56,22 +56,16 @@ struct parser {
 	struct diag *diag;
 };
 
-static struct str choices_of(const struct option_spec *spec)
-{
-	struct str help = str_from(spec->help != NULL ? spec->help : spec->argument);
-	return str_tail(help, str_span_back(help, is_not_blank));
-}
-
 static bool store_choice(const struct option_spec *spec, const char *value, void *field,
                          struct diag *diag)
 {
 	_Static_assert(sizeof(enum grouping) == sizeof(unsigned), "a choice is stored as unsigned");
 	unsigned choice = 0;
-	for (struct str rest = choices_of(spec); !str_is(str_next_field(&rest, '|'), value);
+	for (struct str rest = str_from(spec->choices); !str_is(str_next_field(&rest, '|'), value);
 	     choice++)
 		if (rest.len == 0)
 			return fail(diag, "--%s '%s': expected %s", spec->name, value,
-			            choices_of(spec).ptr);
+			            spec->choices);
 	memcpy(field, &choice, sizeof choice);
 	return true;
 }
@@ -136,7 +130,7 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
 		return fail(parser->diag, "--%s takes no value", spec->name);
 	if (spec->argument != NULL && value == NULL && (value = *parser->next++) == NULL)
 		return fail(parser->diag, "--%s needs a value: %s", spec->name,
-		            spec->kind == OPTION_CHOICE ? choices_of(spec).ptr : spec->argument);
+		            spec->kind == OPTION_CHOICE ? spec->choices : spec->argument);
 	if (strcmp(spec->name, "against") == 0 && parser->options->record.against != NULL)
 		return fail(parser->diag,
 		            "--against is given twice; to compare two revisions, write "
@@ -273,6 +267,12 @@ void options_choose_top(struct options *options, bool is_suite)
 		options->view.top = (size_t)count_min(options->top, INT32_MAX);
 	else if (!options->view.all && options->format->is_for_people)
 		options->view.top = is_suite || options->diff.patch != NULL ? FEWER : USUAL;
+}
+
+struct analysis options_analysis(const struct options *options)
+{
+	return (struct analysis){&options->diff, &options->gate, &options->view, options->explain,
+	                         options->format};
 }
 
 bool options_parse(struct options *options, int argc, char *const *argv, struct diag *diag)

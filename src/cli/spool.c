@@ -2,7 +2,7 @@
  * Holds the benchmarks' sections until their order is known. A suite's JSON can be far larger than
  * any one pair, so past a few megabytes it goes to a temporary file.
  */
-#include "suite.h"
+#include "spool.h"
 
 #include <errno.h>
 #include <sys/types.h>

@@ -173,7 +173,8 @@ static bool is_zero(const struct event *event)
 	return event->total == 0 && event->gross == 0;
 }
 
-/* Ir or else the first, unless it is zero throughout, as is the heap of a program that frees all.
+/*
+ * Ir or else the first, unless it is zero throughout, as is the heap of a program that frees all.
  */
 static struct event_diff *default_event(const struct diff *diff)
 {

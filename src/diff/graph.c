@@ -4,8 +4,6 @@
  */
 #include "graph.h"
 
-#include "roles.h"
-
 /* Calls from or to an inner activation stay apart, as their costs overlap. */
 static inline struct edge *find_edge(struct arena *arena, struct graph *graph, struct tuples *index,
                                      struct edge fresh)
@@ -116,8 +114,6 @@ static void add_side(struct arena *arena, struct graph *graph, struct tuples *in
 		struct node *node = &graph->nodes[matched[i].function];
 		node->self[side] += event->costs[i];
 		node->inclusive[side] += profile->entries.at[i].is_nested ? 0 : event->costs[i];
-		if (profile->entries.at[i].rows > 0)
-			node->object = matched[i].object;
 	}
 	if (profile->frames.len > 0)
 		add_frames(arena, graph, index, side);
@@ -125,18 +121,24 @@ static void add_side(struct arena *arena, struct graph *graph, struct tuples *in
 		add_calls(arena, graph, index, side);
 }
 
-/* A counting sort of the edges, by caller or by callee. */
-static struct adjacency index_edges(struct arena *arena, const struct graph *graph, bool by_caller)
+static uint32_t key_of(const void *items, size_t i, size_t size, size_t offset, size_t keys)
 {
-	struct adjacency index = {NEW(arena, uint32_t, graph->node_count + 2),
-	                          NEW(arena, uint32_t, graph->edges.len)};
-	const struct edge *edges = graph->edges.at;
-	for (size_t i = 0; i < graph->edges.len; i++)
-		index.first[(by_caller ? edges[i].caller : edges[i].callee) + 2]++;
-	for (size_t n = 2; n < graph->node_count + 2; n++)
+	uint32_t key;
+	memcpy(&key, (const char *)items + i * size + offset, sizeof key);
+	return key != NONE ? key : (uint32_t)keys;
+}
+
+/* A counting sort. */
+struct adjacency adjacency_by(struct arena *arena, const void *items, size_t count, size_t size,
+                              size_t offset, size_t keys)
+{
+	struct adjacency index = {NEW(arena, uint32_t, keys + 3), NEW(arena, uint32_t, count)};
+	for (size_t i = 0; i < count; i++)
+		index.first[key_of(items, i, size, offset, keys) + 2]++;
+	for (size_t n = 2; n < keys + 3; n++)
 		index.first[n] += index.first[n - 1];
-	for (uint32_t i = 0; i < graph->edges.len; i++)
-		index.edges[index.first[(by_caller ? edges[i].caller : edges[i].callee) + 1]++] = i;
+	for (uint32_t i = 0; i < count; i++)
+		index.edges[index.first[key_of(items, i, size, offset, keys) + 1]++] = i;
 	return index;
 }
 
@@ -271,8 +273,7 @@ static bool has_uncollected_calls(const struct graph *graph, enum side side)
 		if (is_settled[caller->function] || profile->calls.at[i].count == 0)
 			continue;
 		is_settled[caller->function] = true;
-		enum role role = symbol_role(graph->matching->functions.at[caller->function].name,
-		                             names_text(pair->names, caller->object));
+		enum role role = matching_role(graph->matching, caller->function);
 		found = role == ROLE_STARTUP || role == ROLE_RUNTIME; /* which starts a thread */
 	}
 	arena_free(&arena);
@@ -299,8 +300,10 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
 	tuples_release(&index);
 	graph->counts_uncollected_calls =
 	        has_uncollected_calls(graph, BASE) || has_uncollected_calls(graph, CAND);
-	graph->out = index_edges(arena, graph, true);
-	graph->in = index_edges(arena, graph, false);
+	graph->out = adjacency_by(arena, graph->edges.at, graph->edges.len, sizeof(struct edge),
+	                          offsetof(struct edge, caller), graph->node_count);
+	graph->in = adjacency_by(arena, graph->edges.at, graph->edges.len, sizeof(struct edge),
+	                         offsetof(struct edge, callee), graph->node_count);
 	graph->callees_first = find_components(arena, graph);
 	add_inclusive_costs(graph, BASE);
 	add_inclusive_costs(graph, CAND);

@@ -63,7 +63,8 @@ static struct tally tally_new(struct arena *arena, const struct diff *diff,
 		tally.rest_bound[side] = event->rest_bound;
 		if (!profile->lists_whole_functions || by == BY_FUNCTION)
 			continue;
-		/* Such a listing gives part of a function's cost to no file. Any file may hold it.
+		/*
+		 * Such a listing gives part of a function's cost to no file. Any file may hold it.
 		 */
 		for (size_t i = 0; i < profile->entries.len; i++)
 			if (profile->entries.at[i].is_pool)
@@ -353,7 +354,8 @@ static struct row chosen_total(const struct diff *diff, const struct event_diff 
 		                   .most[BASE] = count_minus(total.cost[BASE], sum.cost[BASE]),
 		                   .delta_min = count_minus(total.delta, sum.delta_max),
 		                   .delta_max = count_minus(total.delta, sum.delta_min)};
-	/* A ready-made diff does not say what the ignored functions cost, so the whole base stands.
+	/*
+	 * A ready-made diff does not say what the ignored functions cost, so the whole base stands.
 	 */
 	if (!diff->has_sides)
 		sum.cost[BASE] = sum.most[BASE] = total.cost[BASE];

@@ -23,10 +23,10 @@ static bool cannot_judge(const struct judge *judge, enum side side, const char *
 }
 
 /* The low end of the range, against the allowance for the largest base. */
-static struct finding weigh(const struct judge *judge, const struct row *row)
+static struct ruling weigh(const struct judge *judge, const struct row *row)
 {
 	bool is_unbounded = row->delta_min == UNKNOWN;
-	return (struct finding){
+	return (struct ruling){
 	        .limit = judge->limit,
 	        .rank = judge->rank,
 	        .event = judge->event->metric.name,
@@ -94,13 +94,13 @@ static bool judge_total(const struct judge *judge)
 		        "is a ready-made diff, so a percentage has no base; give a count, "
 		        "or --base-total for the compared event");
 	struct row total = row_across_runs(&judge->event->chosen);
-	struct finding finding = weigh(judge, &total);
-	finding.is_filtered = diff_is_filtered(judge->diff);
-	bool is_over = finding.delta > finding.allowed;
+	struct ruling ruling = weigh(judge, &total);
+	ruling.is_filtered = diff_is_filtered(judge->diff);
+	bool is_over = ruling.delta > ruling.allowed;
 	if (!is_over && could_be_over(judge, &total))
 		warn_cannot_tell(judge, "a total", NULL);
-	finding_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
-	VEC_PUSH(judge->arena, *list, finding);
+	ruling_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
+	VEC_PUSH(judge->arena, *list, ruling);
 	return true;
 }
 
@@ -127,9 +127,9 @@ static bool judge_functions(const struct judge *judge)
 			        count_max(widest.delta_max, count_plus(widest.delta, hidden));
 		if (widest.is_ignored || !could_be_over(judge, &widest))
 			continue;
-		struct finding finding = weigh(judge, &row);
-		if (finding.delta > finding.allowed)
-			VEC_PUSH(judge->arena, judge->verdict->violations, finding);
+		struct ruling ruling = weigh(judge, &row);
+		if (ruling.delta > ruling.allowed)
+			VEC_PUSH(judge->arena, judge->verdict->violations, ruling);
 		else if (is_worth_a_warning(judge, &row) &&
 		         (undecided == NULL ||
 		          spread_width(row.spread) > spread_width(undecided->spread)))
@@ -140,10 +140,10 @@ static bool judge_functions(const struct judge *judge)
 	return true;
 }
 
-static int compare_findings(const void *left, const void *right)
+static int compare_rulings(const void *left, const void *right)
 {
-	const struct finding *a = left;
-	const struct finding *b = right;
+	const struct ruling *a = left;
+	const struct ruling *b = right;
 	if (a->limit->is_per_function != b->limit->is_per_function)
 		return a->limit->is_per_function ? 1 : -1;
 	if (a->rank != b->rank)
@@ -158,6 +158,51 @@ struct event_diff *gate_event(const struct diff *diff, const struct limit *limit
 {
 	struct str name = limit->event;
 	return name.len > 0 ? diff_find_event(diff, name, diag) : diff->compared;
+}
+
+str_list gate_list_events(struct arena *arena, const struct gate_options *options,
+                          const char *compared)
+{
+	str_list events = {0};
+	if (compared != NULL)
+		VEC_PUSH(arena, events, str_from(compared));
+	for (size_t r = 0; r <= options->policy.rules.len; r++) {
+		const limit_list *limits =
+		        r == 0 ? &options->limits : &options->policy.rules.at[r - 1].limits;
+		for (size_t i = 0; i < limits->len; i++) {
+			struct str event = limits->at[i].limit.event;
+			/*
+			 * Naming Ir keeps a heap limit beside this one from changing its meaning.
+			 */
+			if (event.len > 0 || compared == NULL)
+				VEC_PUSH(arena, events, event.len > 0 ? event : STR("Ir"));
+		}
+	}
+	return events;
+}
+
+/*
+ * If a gated function is renamed or inlined, its cost goes where no limit looks. Under a broad
+ * pattern small ones come and go, so it must be named outright, or be a tenth of what is judged.
+ */
+static void warn_of_gone_functions(const struct diff *diff, struct diag *diag)
+{
+	const pattern_list *only = &diff->options->only;
+	const struct event_diff *event = diff->compared;
+	for (size_t i = 0; i < event->functions.len && only->len > 0; i++) {
+		const struct row *row = &event->functions.at[i];
+		if (row->is_ignored || row->status != ROW_GONE)
+			continue;
+		bool matters = row->cost[BASE] >= event->chosen.cost[BASE] / 10;
+		for (size_t p = 0; p < only->len; p++)
+			matters |= strstr(only->at[p].source, row->name.ptr) != NULL;
+		if (matters)
+			warning_add(diag, WARN_FUNCTION_GONE,
+			            "--only chooses %.*s, which %s lacks; if it was renamed or "
+			            "inlined, "
+			            "its cost is now where no limit looks",
+			            STR_ARG(row->name), diff->paths[CAND]);
+	}
 }
 
 static bool judge_limit(const struct judge *judge)
@@ -233,6 +278,8 @@ bool gate_judge(struct diff *diff, const struct gate_options *options, struct di
 		        diag, has_unlisted ? WARN_CANNOT_TELL : WARN_NOTHING_MEASURED,
 		        "--ignore sets every function of %s aside, so the gate has none to judge",
 		        diff->paths[CAND]);
+	if (terms->limits.len > 0)
+		warn_of_gone_functions(diff, diag);
 	struct judge judge = {.arena = diag->arena,
 	                      .diff = diff,
 	                      .diag = diag,
@@ -251,7 +298,7 @@ bool gate_judge(struct diff *diff, const struct gate_options *options, struct di
 	if (terms->limits.len == 0 || diff->options->event != NULL)
 		diff_check_heap_event(diff, diff->compared, diag);
 	sort(verdict->violations.at, verdict->violations.len, sizeof *verdict->violations.at,
-	     compare_findings);
+	     compare_rulings);
 	return true;
 }
 

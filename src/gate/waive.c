@@ -63,10 +63,10 @@ static void propose(struct arena *arena, struct str benchmark, const struct diff
 	VEC_PUSH(arena, verdict->accept_lines, acceptance_line(arena, benchmark, buf_str(&size)));
 }
 
-static bool has_event(const finding_list *findings, struct str event)
+static bool has_event(const ruling_list *rulings, struct str event)
 {
-	for (size_t i = 0; i < findings->len; i++)
-		if (str_equal(findings->at[i].event, event))
+	for (size_t i = 0; i < rulings->len; i++)
+		if (str_equal(rulings->at[i].event, event))
 			return true;
 	return false;
 }
@@ -76,12 +76,12 @@ static void move_to_accepted(struct arena *arena, struct str event,
 {
 	size_t kept = 0;
 	for (size_t i = 0; i < verdict->violations.len; i++) {
-		struct finding finding = verdict->violations.at[i];
-		if (str_equal(finding.event, event)) {
-			finding.acceptance = acceptance;
-			VEC_PUSH(arena, verdict->accepted, finding);
+		struct ruling ruling = verdict->violations.at[i];
+		if (str_equal(ruling.event, event)) {
+			ruling.acceptance = acceptance;
+			VEC_PUSH(arena, verdict->accepted, ruling);
 		} else {
-			verdict->violations.at[kept++] = finding;
+			verdict->violations.at[kept++] = ruling;
 		}
 	}
 	verdict->violations.len = kept;

@@ -1,4 +1,5 @@
-/* Unpacks DEFLATE data (RFC 1951) a piece at a time, and lends its input to the format around it.
+/*
+ * Unpacks DEFLATE data (RFC 1951) a piece at a time, and lends its input to the format around it.
  */
 #ifndef CGDELTA_IO_INFLATE_H
 #define CGDELTA_IO_INFLATE_H

@@ -1,4 +1,5 @@
-/* The only code that touches an input's file. Progress is counted here, to match the file's size.
+/*
+ * The only code that touches an input's file. Progress is counted here, to match the file's size.
  */
 #include "source.h"
 

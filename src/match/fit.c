@@ -1,20 +1,20 @@
 /*
- * Tests a patch against the witnesses. One that is reversed, or from another base, says that code
+ * Tests a patch against the anchors. One that is reversed, or from another base, says that code
  * went to lines where it is not. With no patch, every line should have stayed where it was.
  */
 #include <inttypes.h>
 
 #include "lines.h"
 
-/* A diff may take a function's "}" for another's, so a witness speaks by most of its lines. */
-static void hear(const struct line_matcher *matcher, const struct witness *witness,
-                 uint32_t patch_file, struct testimony *testimony)
+/* A diff may take a function's "}" for another's, so an anchor speaks by most of its lines. */
+static void add_vote(const struct line_matcher *matcher, const struct anchor *anchor,
+                     uint32_t patch_file, struct votes *votes)
 {
 	size_t shifted_rightly = 0;
 	size_t misplaced = 0;
 	struct line_pair example = {{0, 0}};
-	for (size_t i = 0; i < witness->count; i++) {
-		struct line_pair line = matcher->witness_lines.at[witness->first + i];
+	for (size_t i = 0; i < anchor->count; i++) {
+		struct line_pair line = matcher->anchor_lines.at[anchor->first + i];
 		struct followed to =
 		        follow_line(matcher->patch, patch_file, BASE, line.number[BASE]);
 		if (to.number == line.number[CAND])
@@ -25,25 +25,25 @@ static void hear(const struct line_matcher *matcher, const struct witness *witne
 		         misplaced++ == 0)
 			example = line;
 	}
-	if (misplaced > witness->count / 2) {
-		testimony->against++;
-		testimony->function = witness->function;
-		testimony->example = example;
+	if (misplaced > anchor->count / 2) {
+		votes->against++;
+		votes->function = anchor->function;
+		votes->example = example;
 		return;
 	}
-	testimony->confirming += shifted_rightly > witness->count / 2;
-	uint32_t start = matcher->witness_lines.at[witness->first].number[BASE];
-	if (misplaced == 0 && start > testimony->last_in_place)
-		testimony->last_in_place = start;
+	votes->confirming += shifted_rightly > anchor->count / 2;
+	uint32_t start = matcher->anchor_lines.at[anchor->first].number[BASE];
+	if (misplaced == 0 && start > votes->last_in_place)
+		votes->last_in_place = start;
 }
 
 /* Code that went from one file to another says nothing of the lines in either. */
-static bool is_within(const struct line_matcher *matcher, const struct witness *witness,
+static bool is_within(const struct line_matcher *matcher, const struct anchor *anchor,
                       enum side side, uint32_t patch_file)
 {
 	enum side other = other_side(side);
-	bool is_one_file = witness->file[BASE] == witness->file[CAND];
-	uint32_t paired = matcher->patch_files[other][witness->file[other]];
+	bool is_one_file = anchor->file[BASE] == anchor->file[CAND];
+	uint32_t paired = matcher->patch_files[other][anchor->file[other]];
 	if (patch_file == NONE)
 		return is_one_file && paired == NONE;
 	const struct str *paths = matcher->patch->files.at[patch_file].paths;
@@ -51,45 +51,45 @@ static bool is_within(const struct line_matcher *matcher, const struct witness *
 	       (is_one_file || !str_equal(paths[BASE], paths[CAND]));
 }
 
-struct testimony hear_witnesses(const struct line_matcher *matcher, enum side side, name_id file,
-                                uint32_t patch_file)
+struct votes count_votes(const struct line_matcher *matcher, enum side side, name_id file,
+                         uint32_t patch_file)
 {
-	struct testimony testimony = {0};
-	for (uint32_t i = matcher->last_witness[side][file]; i != NONE;) {
-		const struct witness *witness = &matcher->witnesses.at[i];
-		if (is_within(matcher, witness, side, patch_file))
-			hear(matcher, witness, patch_file, &testimony);
-		i = witness->previous[side];
+	struct votes votes = {0};
+	for (uint32_t i = matcher->last_anchor[side][file]; i != NONE;) {
+		const struct anchor *anchor = &matcher->anchors.at[i];
+		if (is_within(matcher, anchor, side, patch_file))
+			add_vote(matcher, anchor, patch_file, &votes);
+		i = anchor->previous[side];
 	}
-	return testimony;
+	return votes;
 }
 
 /*
- * A witness can be wrong, as when an edit calls a near copy of a helper instead. But a real shift
+ * An anchor can be wrong, as when an edit calls a near copy of a helper instead. But a real shift
  * moves all that follows it, so one alone counts only if nothing below it is in place. And a few
  * do not outweigh many that the patch shifts rightly.
  */
-bool testimony_refutes(struct testimony testimony)
+bool votes_refute(struct votes votes)
 {
 	enum {
 		CONFIRMING_TO_OUTWEIGH_ONE = 8
 	};
-	if (testimony.against == 1 && testimony.last_in_place > testimony.example.number[BASE])
+	if (votes.against == 1 && votes.last_in_place > votes.example.number[BASE])
 		return false;
-	return testimony.against * CONFIRMING_TO_OUTWEIGH_ONE > testimony.confirming;
+	return votes.against * CONFIRMING_TO_OUTWEIGH_ONE > votes.confirming;
 }
 
-/* The file that most witnesses speak against. */
+/* The file that most anchors speak against. */
 struct misfit {
 	name_id file;
-	struct testimony testimony;
+	struct votes votes;
 };
 
 static const char *describe_shift(const struct line_matcher *matcher, struct misfit misfit)
 {
 	const struct matching *matching = matcher->matching;
-	const uint32_t *number = misfit.testimony.example.number;
-	struct str function = matching->functions.at[misfit.testimony.function].name;
+	const uint32_t *number = misfit.votes.example.number;
+	struct str function = matching->functions.at[misfit.votes.function].name;
 	struct str file = names_text(matching->pair->names, misfit.file);
 	struct buf text = {.arena = matcher->scratch};
 	buf_printf(&text, "the code of %.*s%s at %.*s:%" PRIu32, STR_ARG(str_head(function, 60)),
@@ -141,18 +141,18 @@ bool check_fit(const struct line_matcher *matcher, bool has_patch, struct diag *
 		uint32_t patch_file = matcher->patch_files[BASE][file];
 		if (patch_file == NONE && !matcher->is_project[BASE][file])
 			continue;
-		struct testimony testimony = hear_witnesses(matcher, BASE, file, patch_file);
+		struct votes votes = count_votes(matcher, BASE, file, patch_file);
 		struct misfit *worst = patch_file != NONE ? &patched : &unpatched;
-		if (!testimony_refutes(testimony))
-			is_confirmed |= testimony.confirming > 0;
-		else if (testimony.against > worst->testimony.against)
-			*worst = (struct misfit){file, testimony};
+		if (!votes_refute(votes))
+			is_confirmed |= votes.confirming > 0;
+		else if (votes.against > worst->votes.against)
+			*worst = (struct misfit){file, votes};
 	}
-	if (patched.testimony.against > 0) {
+	if (patched.votes.against > 0) {
 		warn_of_mismatch(matcher, patched, diag);
 		return false;
 	}
-	if (unpatched.testimony.against == 0)
+	if (unpatched.votes.against == 0)
 		return true;
 	/* A patch that is proved right elsewhere only lacks this file, which may be generated. */
 	if (has_patch && !is_confirmed)

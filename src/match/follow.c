@@ -14,14 +14,7 @@ struct followed follow_line(const struct patch *patch, uint32_t patch_file, enum
 		return result;
 	const struct patch_file *file = &patch->files.at[patch_file];
 	enum side other = other_side(side);
-	uint32_t low = file->first_edit;
-	for (uint32_t high = low + file->edit_count; low < high;) {
-		uint32_t middle = low + (high - low) / 2;
-		if (patch->edits.at[middle].first[side] <= number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	uint32_t low = patch_edit_below(patch, patch_file, side, number);
 	if (low > file->first_edit) {
 		const struct edit *above = &patch->edits.at[low - 1];
 		uint32_t offset = number - above->first[side];

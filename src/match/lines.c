@@ -1,27 +1,13 @@
 /*
  * Decides which line of the base is which line of the candidate. The steps are:
  *
- * 1. Find witnesses: code that the profiles alone show to be the same on both sides (witnesses.c).
+ * 1. Find anchors: code that the profiles alone show to be the same on both sides (anchors.c).
  * 2. Pair the patch's files with the profiles' (sources.c).
  * 3. Find the blocks that the patch only moved (follow.c).
- * 4. Check that the patch puts the witnesses where they are (fit.c).
+ * 4. Check that the patch puts the anchors where they are (fit.c).
  * 5. Follow each site's line through the patch, and number the lines that result.
  */
 #include "lines.h"
-
-#include "roles.h"
-
-/* The C library's paths are relative, like a project's, so only its functions give it away. */
-static bool is_project_code(const struct matching *matching, enum side side, size_t entry)
-{
-	const struct names *names = matching->pair->names;
-	struct place place = matching->pair->profiles[side].entries.at[entry].place;
-	if (path_is_library(names_text(names, place.file)))
-		return false;
-	enum role role =
-	        symbol_role(names_text(names, place.function), names_text(names, place.object));
-	return role == ROLE_PROGRAM || role == ROLE_GENERIC;
-}
 
 static void list_files(struct line_matcher *matcher, enum side side)
 {
@@ -33,7 +19,7 @@ static void list_files(struct line_matcher *matcher, enum side side)
 		name_id file = matching->entries[side][i].file;
 		matcher->files[side][profile->entries.at[i].place.file] = file;
 		if (!matcher->is_project[side][file])
-			matcher->is_project[side][file] = is_project_code(matching, side, i);
+			matcher->is_project[side][file] = matching_is_own_code(matching, side, i);
 	}
 }
 
@@ -115,7 +101,7 @@ struct line_matching match_lines(struct arena *arena, const struct matching *mat
 	struct numbering numbering = {.arena = arena, .known = {.arena = &scratch, .width = 3}};
 	for (enum side side = BASE; side < SIDES; side++)
 		list_files(&matcher, side);
-	find_witnesses(&matcher);
+	find_anchors(&matcher);
 	pair_patch_files(&matcher);
 	find_moves(&matcher);
 	numbering.result.fits = check_fit(&matcher, patch != NULL, diag);

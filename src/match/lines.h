@@ -5,11 +5,11 @@
 #include "match.h"
 
 /* The lines of one function in one file, which the profiles alone show to be the same code. */
-struct witness {
+struct anchor {
 	name_id file[SIDES];      /* as in matched_entry */
-	uint32_t previous[SIDES]; /* witness in that file, or NONE */
+	uint32_t previous[SIDES]; /* anchor in that file, or NONE */
 	uint32_t function;
-	size_t first, count; /* in `witness_lines` */
+	size_t first, count; /* in `anchor_lines` */
 };
 
 struct line_pair {
@@ -32,9 +32,9 @@ struct line_matcher {
 	name_id *files[SIDES];           /* by written path: its matched file, or NONE */
 	bool *is_project[SIDES]; /* by matched file: the side has it, and it is no library's */
 
-	VEC(struct witness) witnesses;
-	uint32_t *last_witness[SIDES]; /* by matched file, or NONE */
-	VEC(struct line_pair) witness_lines;
+	VEC(struct anchor) anchors;
+	uint32_t *last_anchor[SIDES]; /* by matched file, or NONE */
+	VEC(struct line_pair) anchor_lines;
 
 	uint32_t *patch_files[SIDES]; /* by matched file, or NONE */
 	name_id *patched[SIDES];      /* the reverse: by patch file, or NONE */
@@ -48,21 +48,21 @@ struct followed {
 	struct edited_line edited;
 };
 
-/* What the witnesses in one file say of a patch to it. Those that did not shift prove nothing. */
-struct testimony {
+/* What the anchors in one file say of a patch to it. Those that did not shift prove nothing. */
+struct votes {
 	size_t confirming, against;
 	uint32_t last_in_place; /* the base's line where the last one that agrees begins */
 	uint32_t function;      /* of one that is against it */
 	struct line_pair example;
 };
 
-/* witnesses.c */
-void find_witnesses(struct line_matcher *matcher);
+/* anchors.c */
+void find_anchors(struct line_matcher *matcher);
 
 /* fit.c. With NONE for the patch's file, lines pair by number. */
-struct testimony hear_witnesses(const struct line_matcher *matcher, enum side side, name_id file,
-                                uint32_t patch_file);
-bool testimony_refutes(struct testimony testimony);
+struct votes count_votes(const struct line_matcher *matcher, enum side side, name_id file,
+                         uint32_t patch_file);
+bool votes_refute(struct votes votes);
 bool check_fit(const struct line_matcher *matcher, bool has_patch, struct diag *diag);
 
 /* follow.c */

@@ -5,9 +5,10 @@
  * 2. Gather the entries that have one stable name into a symbol (symbols.c).
  * 3. Merge symbols that are the same code under different names. A merge of one name from each side
  *    is a rename (positions.c, renames.c). Where several names cannot be paired one to one, they
- * become a pool, which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
+ *    become a pool, which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
  * 4. Make a function of each symbol, or several if it has several owners (owners.c).
  * 5. Count the rows that the other side's cut-off may hide (partners.c).
+ * 6. Prepare to say whose code each function is (packages.c).
  */
 #include "matcher.h"
 
@@ -79,6 +80,7 @@ struct matching match_pair(struct arena *arena, const struct pair *pair,
 	symbols_follow_merges(&matcher);
 	split_by_owner(&matcher);
 	find_partners(&matcher);
+	prepare_packages(&matcher);
 	for (enum side side = BASE; side < SIDES; side++)
 		arena_release(arena, matcher.facts[side]);
 	arena_release(arena, matcher.symbols.at);

@@ -116,6 +116,7 @@ void rename_by_stem(struct matcher *matcher);          /* renames.c */
 void rename_by_graph(struct matcher *matcher);         /* renames.c */
 void split_by_owner(struct matcher *matcher);          /* owners.c */
 void find_partners(struct matcher *matcher);           /* partners.c */
+void prepare_packages(struct matcher *matcher);        /* packages.c */
 
 bool stem_without_spaces(struct str name, struct buf *stem); /* renames.c */
 

@@ -5,8 +5,7 @@
  * inlined into it, and for each clone. So the rows of the two sides are paired first. A row with a
  * partner is known on both sides. A row without one may exist on the other side too, below the
  * cut-off, where it costs anything from 0 to that side's row_bound. This file counts such rows, in
- * rows_alone; diff/tally.c multiplies by the bound, and caps that at all that the listing leaves
- *out.
+ * rows_alone; diff/tally.c multiplies by the bound, up to all that the listing leaves out.
  *
  * Say that the candidate hides no row above 50:
  *

@@ -257,7 +257,8 @@ void rename_by_stem(struct matcher *matcher)
 			if (matcher->symbols.at[id].only_side == NO_SIDE ||
 			    !rule->stem(symbol_name(matcher, id), stem))
 				continue;
-			/* With this in the key, a pair cancels, and no third name can spoil it. */
+			/* The key of a ready-made diff has the size of the change, so only names
+			 * that cancel pair. */
 			int64_t size = count_abs(matcher->symbols.at[id].net);
 			buf_add(stem, (struct str){(const char *)&size, sizeof size});
 			bucket_add(matcher, buf_str(stem), id);

@@ -105,11 +105,9 @@ static void propose(struct search *search, name_id file, struct str path, struct
 	struct str patch_path = search->patch_paths[patch_file];
 	if (str_common_ending(path, patch_path).len != ending.len)
 		return; /* a longer ending will propose it */
-	struct testimony testimony =
-	        hear_witnesses(search->matcher, search->side, file, patch_file);
-	bool is_refuted = testimony_refutes(testimony);
-	struct proposal proposal = {file, patch_file, NONE,
-	                            !is_refuted && testimony.confirming > 0};
+	struct votes votes = count_votes(search->matcher, search->side, file, patch_file);
+	bool is_refuted = votes_refute(votes);
+	struct proposal proposal = {file, patch_file, NONE, !is_refuted && votes.confirming > 0};
 	if (search->matcher->is_project[search->side][file]) {
 		proposal.root = find_root(search, str_head(path, path.len - ending.len),
 		                          str_head(patch_path, patch_path.len - ending.len));
@@ -171,17 +169,6 @@ static void find_main(struct search *search)
 	}
 }
 
-static bool is_vendored(const struct root *root)
-{
-	static const char *const directories[] = {"vendor",   "third_party", "third-party",
-	                                          "3rdparty", "external",    "deps",
-	                                          "_deps",    "subprojects", NULL};
-	for (struct str rest = root->in_profile; rest.len > 0 && !root->holds_main;)
-		if (str_is_any(str_next_field(&rest, '/'), directories))
-			return true;
-	return false;
-}
-
 /* As /ci/crates/a/ and crates/b/ are: two directories of one tree, and not a copy. */
 static bool are_siblings(const struct root *root)
 {
@@ -196,12 +183,12 @@ static bool are_siblings(const struct root *root)
  * A patch may change only files that never ran, and then the best root is still wrong. One that is
  * refuted is kept only if it is plainly the project's, so that the mismatch is reported.
  */
-static bool is_credible(const struct root *root)
+static bool is_plausible(const struct root *root)
 {
 	if (root->confirmed > 0)
 		return true;
 	if (root->in_patch.len == 0)
-		return !is_vendored(root) &&
+		return (root->holds_main || !path_is_vendored(root->in_profile)) &&
 		       (root->refuted == 0 || root->holds_main || root->files > 1);
 	if (root->refuted > 0)
 		return false;
@@ -249,7 +236,7 @@ static void pair_side(struct line_matcher *matcher, enum side side)
 	find_main(&search);
 	uint32_t best = NONE;
 	for (uint32_t i = 0; i < search.roots.len; i++)
-		if (is_credible(&search.roots.at[i]) &&
+		if (is_plausible(&search.roots.at[i]) &&
 		    (best == NONE || is_better(&search.roots.at[i], &search.roots.at[best])))
 			best = i;
 	const struct proposal *proposals = search.proposals.at;

@@ -176,10 +176,8 @@ static void print_accept_lines(struct markdown *markdown, const struct document 
 static void print_pair(struct markdown *markdown, const struct document *document,
                        const struct report *report)
 {
-	const struct section *causes = &document->sections[SECTION_CAUSES];
 	struct section accepted = accepted_of(document);
 	bool is_pass = has_outcome(document, "PASS");
-	bool has_causes = causes->blocks.len > 0 && !spread_is_noise(report->diff.compared->spread);
 	bool are_rows_open = report->explanation.function != NULL && !is_pass;
 
 	markdown_heading(markdown, document);
@@ -187,19 +185,14 @@ static void print_pair(struct markdown *markdown, const struct document *documen
 	print_all(markdown, document, SECTION_ADVICE);
 	markdown_section(markdown, &accepted, OPEN_ITEMS);
 	print_open_warnings(markdown, document);
-	if (has_causes && !is_pass) {
-		print_all(markdown, document, SECTION_CAUSES);
-	} else if (has_causes && causes->blocks.at[0].kind == BLOCK_CAUSE) {
-		markdown_line(markdown, causes->blocks.at);
-		buf_add_text(&markdown->out, "\n");
-	}
+	print_all(markdown, document, is_pass ? SECTION_HEADLINE : SECTION_CAUSES);
 	if (are_rows_open)
 		print_all(markdown, document, SECTION_ROWS);
 	print_accept_lines(markdown, document);
 
 	open_fold(&markdown->out, "Details");
 	print_long_lists(markdown, document);
-	if (has_causes && is_pass)
+	if (is_pass)
 		print_all(markdown, document, SECTION_CAUSES);
 	print_all(markdown, document, SECTION_SUMMARY);
 	if (!are_rows_open)
@@ -211,7 +204,7 @@ static void print_pair(struct markdown *markdown, const struct document *documen
 static void write_pair(struct buf *out, const struct report *report, const struct style *style)
 {
 	struct arena arena = {0};
-	bool is_section = report->benchmark.len > 0;
+	bool is_section = report->is_in_suite;
 	struct comment comment = comment_begin(&arena, style, report->view.rows.len);
 	do {
 		struct document document = document_of_pair(&arena, report, comment.rows);

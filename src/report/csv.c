@@ -14,11 +14,11 @@ static void add_text(struct buf *out, struct str text)
 static void write_pair(struct buf *out, const struct report *report, const struct style *style)
 {
 	(void)style;
-	buf_add_text(out, report->benchmark.len > 0 ? "" : HEADER);
+	buf_add_text(out, report->is_in_suite ? "" : HEADER);
 	for (size_t i = 0; i < report->view.rows.len; i++) {
 		const struct row *row = report->view.rows.at[i];
-		if (report->benchmark.len > 0)
-			add_text(out, report->benchmark);
+		if (report->is_in_suite)
+			add_text(out, report->name);
 		add_text(out, row->name);
 		add_text(out, row->owner);
 		add_text(out, row->was);

@@ -205,8 +205,9 @@ static void add_explanation(struct writer *writer, const struct explanation *exp
 
 struct document document_of_pair(struct arena *arena, const struct report *report, size_t most_rows)
 {
-	bool is_benchmark = report->benchmark.len > 0;
-	struct writer writer = {.document = {.arena = arena, .benchmark = report->benchmark}};
+	bool is_benchmark = report->is_in_suite;
+	struct writer writer = {
+	        .document = {.arena = arena, .benchmark = is_benchmark ? report->name : STR("")}};
 	add_title(&writer, report);
 	add_summary(&writer, &report->diff);
 	if (!is_benchmark) {
@@ -218,10 +219,11 @@ struct document document_of_pair(struct arena *arena, const struct report *repor
 		add_explanation(&writer, &report->explanation);
 	} else {
 		add_rows(&writer, report, most_rows);
-		if (report_blames_edits(report))
+		if (report->blame.names_edits)
 			say_edits(&writer, report);
 		else
-			say_causes(&writer, &report->causes);
+			say_causes(&writer, &report->blame);
+		say_headline(&writer, report);
 	}
 	say_verdict(&writer, report);
 	return writer.document;

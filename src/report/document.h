@@ -64,6 +64,7 @@ enum section_name {
 	SECTION_WARNINGS,
 	SECTION_ROWS,
 	SECTION_CAUSES,
+	SECTION_HEADLINE, /* the findings in one line, for where there is no room for more */
 	SECTION_ADVICE,
 	SECTION_ACCEPT, /* what is accepted, and how to accept the rest */
 	SECTION_VERDICT,
@@ -86,6 +87,9 @@ struct document {
 struct document document_of_pair(struct arena *arena, const struct report *report,
                                  size_t most_rows);
 struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t most_rows);
+
+/* text.c: a sentence on one line, with nothing marked up. */
+void block_as_text(struct buf *line, const struct block *block, const struct style *style);
 
 /* The benchmarks that failed, and then those that changed most. */
 struct highlights {

@@ -10,6 +10,18 @@ enum {
 	NAME_COLUMNS = 80
 };
 
+/* A note on the lines of a pull request. */
+struct annotation {
+	bool is_error;
+	struct str file; /* or empty */
+	uint32_t line, last_line;
+	int64_t delta;
+	struct str message;
+	size_t other_benchmarks;
+};
+
+typedef VEC(struct annotation) annotation_list;
+
 static void add_encoded(struct buf *out, struct str text, const char *special)
 {
 	struct buf inert = {.arena = out->arena};
@@ -23,59 +35,59 @@ static void add_encoded(struct buf *out, struct str text, const char *special)
 	}
 }
 
-static struct str describe_edit(struct arena *arena, const struct report *report,
-                                const struct priced_edit *edit)
+static struct str describe_edit(struct arena *arena, const struct benchmark *benchmark,
+                                const struct brief_finding *edit)
 {
-	const struct event_diff *event = report->diff.compared;
 	struct buf text = {.arena = arena};
 	double percent = 0;
-	buf_printf(&text, "This edit costs about %s %.*s", delta_text(edit->delta).text,
-	           STR_ARG(event->metric.name));
-	if (count_percent(edit->delta, event->total.cost[BASE], &percent))
+	buf_printf(&text, "This edit costs about %s %.*s", delta_text(edit->amount).text,
+	           STR_ARG(benchmark->event));
+	if (count_percent(edit->amount, benchmark->total.cost[BASE], &percent))
 		buf_printf(&text, " (%s)", percent_text(percent).text);
-	if (report->benchmark.len > 0)
-		buf_printf(&text, " in %.*s", STR_ARG(report->benchmark));
-	if (edit->function != NULL) {
-		struct str name =
-		        shorten_name(report->diag->arena, edit->function->name, NAME_COLUMNS);
+	if (benchmark->is_in_suite)
+		buf_printf(&text, " in %.*s", STR_ARG(benchmark->name));
+	struct str name = shorten_name(arena, edit->function, NAME_COLUMNS);
+	if (name.len > 0)
 		buf_printf(&text, ", in %.*s", STR_ARG(name));
-	}
 	return buf_str(&text);
 }
 
-static void annotate(struct arena *arena, const struct report *report, annotation_list *list)
+static struct str describe_violation(struct arena *arena, const struct benchmark *benchmark)
 {
-	bool is_error = report->verdict.violations.len > 0;
-	size_t before = list->len;
-	for (size_t i = 0; i < report->prices.edits.len; i++) {
-		const struct priced_edit *edit = &report->prices.edits.at[i];
-		if (edit->delta > 0 && !spread_is_noise(report->diff.compared->spread) &&
-		    (is_error || report->diff.compared->total.delta > 0))
-			VEC_PUSH(
-			        arena, *list,
-			        (struct annotation){.is_error = is_error,
-			                            .file = arena_copy(arena, edit->file),
-			                            .line = edit->line,
-			                            .last_line = edit->last_line,
-			                            .delta = edit->delta,
-			                            .message = describe_edit(arena, report, edit)});
-	}
-	if (!is_error || list->len > before)
-		return;
-	/* No edit is known, so the failure goes on the pull request as a whole. */
-	struct buf verdict = {.arena = report->diag->arena};
-	report_verdict(&verdict, report);
-	struct str last = str_head(buf_str(&verdict), verdict.len - 1);
-	size_t newline = str_find_last_byte(last, '\n');
-	last = str_skip(last, newline != NOT_FOUND ? newline + 1 : 0);
+	struct block block = {0};
 	struct buf text = {.arena = arena};
-	if (report->benchmark.len > 0)
-		buf_printf(&text, "%.*s is ", STR_ARG(report->benchmark));
-	buf_add(&text, last);
-	VEC_PUSH(arena, *list,
-	         (struct annotation){.is_error = true,
-	                             .delta = report->verdict.violations.at[0].delta,
-	                             .message = buf_str(&text)});
+	say_ruling(&(struct writer){.document.arena = arena, .block = &block},
+	           &benchmark->first_violation);
+	if (benchmark->is_in_suite)
+		buf_printf(&text, "%.*s is over: ", STR_ARG(benchmark->name));
+	else
+		buf_add_text(&text, "FAIL: ");
+	block_as_text(&text, &block, &(struct style){0});
+	if (benchmark->violations > 1)
+		buf_printf(&text, ", and %zu more", benchmark->violations - 1);
+	return buf_str(&text);
+}
+
+static void annotate(struct arena *arena, const struct benchmark *benchmark, annotation_list *list)
+{
+	bool is_error = benchmark->violations > 0;
+	size_t before = list->len;
+	for (size_t i = 0; i < benchmark->findings.len && (is_error || benchmark->total.delta > 0);
+	     i++) {
+		const struct brief_finding *finding = &benchmark->findings.at[i];
+		if (finding->edit.file.len > 0 && finding->amount > 0)
+			VEC_PUSH(arena, *list,
+			         (struct annotation){is_error, finding->edit.file,
+			                             finding->edit.line, finding->edit.last_line,
+			                             finding->amount,
+			                             describe_edit(arena, benchmark, finding)});
+	}
+	/* If no edit is known, the failure goes on the pull request as a whole. */
+	if (is_error && list->len == before)
+		VEC_PUSH(arena, *list,
+		         (struct annotation){.is_error = true,
+		                             .delta = benchmark->first_violation.delta,
+		                             .message = describe_violation(arena, benchmark)});
 }
 
 static int compare_prices(const void *left, const void *right)
@@ -138,56 +150,27 @@ static void write_annotations(struct buf *out, annotation_list list)
 
 static void write_pair(struct buf *out, const struct report *report, const struct style *style)
 {
-	annotation_list list = {0};
 	format_table.pair(out, report, style);
-	if (report->benchmark.len == 0)
-		annotate(out->arena, report, &list);
-	write_annotations(out, list);
-}
-
-static void keep(struct arena *arena, const struct report *report, const struct style *style,
-                 struct benchmark *benchmark)
-{
-	annotate(arena, report, &benchmark->annotations);
-	if (style->step_summary == NULL || (benchmark->changed == 0 && benchmark->violations == 0))
-		return;
-	struct buf section = {.arena = report->diag->arena};
-	format_markdown.pair(&section, report, style);
-	benchmark->summary_section = arena_copy(arena, buf_str(&section));
 }
 
 static void write_suite(struct buf *head, struct buf *tail, const struct suite *suite,
                         const struct style *style)
 {
-	annotation_list list = {0};
 	format_table.suite(head, tail, suite, style);
-	for (size_t i = 0; i < suite->benchmarks.len; i++)
-		for (size_t j = 0; j < suite->benchmarks.at[i].annotations.len; j++)
-			VEC_PUSH(tail->arena, list, suite->benchmarks.at[i].annotations.at[j]);
-	write_annotations(tail, list);
 }
 
-void github_suite_summary(struct buf *out, const struct suite *suite, const struct style *style)
+static void write_commands(struct buf *out, const struct suite *suite)
 {
-	struct suite own = *suite;
-	own.benchmarks.at = NEW(out->arena, struct benchmark, own.benchmarks.len);
-	for (size_t i = 0; i < own.benchmarks.len; i++) {
-		own.benchmarks.at[i] = suite->benchmarks.at[i];
-		own.benchmarks.at[i].section_bytes = own.benchmarks.at[i].summary_section.len;
-	}
-	suite_choose_details(&own, &format_markdown);
-	struct buf tail = {.arena = out->arena};
-	format_markdown.suite(out, &tail, &own, style);
-	for (size_t i = 0; i < own.benchmarks.len; i++)
-		if (own.benchmarks.at[i].is_detailed)
-			buf_add(out, own.benchmarks.at[i].summary_section);
-	buf_add(out, buf_str(&tail));
+	annotation_list list = {0};
+	for (size_t i = 0; i < suite->benchmarks.len; i++)
+		annotate(out->arena, &suite->benchmarks.at[i], &list);
+	write_annotations(out, list);
 }
 
 const struct format format_github = {
         .is_for_people = true,
         .section_separator = "",
         .pair = write_pair,
-        .keep = keep,
         .suite = write_suite,
+        .close = write_commands,
 };

@@ -1,35 +1,6 @@
 /* The few benchmarks of a suite that a reviewer should see, each with what is most to blame. */
 #include "writer.h"
 
-/* The largest edit or cause that goes the way of the total. */
-struct culprit culprit_of(struct arena *arena, const struct report *report)
-{
-	const struct diff *diff = &report->diff;
-	int64_t delta = diff->compared->total.delta;
-	if (delta == 0 || delta == UNKNOWN || spread_is_noise(diff->compared->spread))
-		return (struct culprit){0};
-	if (!report_blames_edits(report)) {
-		for (size_t i = 0; i < report->causes.list.len; i++) {
-			const struct cause *cause = &report->causes.list.at[i];
-			if ((cause->blame > 0) == (delta > 0))
-				return (struct culprit){
-				        .function = arena_copy(arena, cause->function->name),
-				        .delta = cause->blame};
-		}
-		return (struct culprit){0};
-	}
-	for (size_t i = 0; i < report->prices.edits.len; i++) {
-		const struct priced_edit *edit = &report->prices.edits.at[i];
-		if ((edit->delta > 0) != (delta > 0))
-			continue;
-		struct culprit culprit = {.place = place_of_edit(diff->options->patch, edit),
-		                          .delta = edit->delta};
-		culprit.place.file = arena_copy(arena, edit->file);
-		return culprit;
-	}
-	return (struct culprit){0};
-}
-
 static double size_of_change(const struct benchmark *benchmark)
 {
 	double percent = 100; /* of one that grew from nothing */
@@ -59,15 +30,30 @@ static int compare_interest(const void *left, const void *right)
 }
 
 /* With its figure, as it may be only a part of the change. */
-static void say_culprit(struct writer *writer, const struct culprit *culprit)
+static void say_briefly(struct writer *writer, struct brief_finding finding)
 {
-	if (culprit->delta == 0)
-		return;
-	if (culprit->place.file.len > 0)
-		say_place(writer, culprit->place);
+	say(writer, "%s", writer->block->spans.len > 0 ? "; " : "");
+	if (finding.edit.file.len > 0)
+		say_place(writer, finding.edit);
 	else
-		say_span(writer, SPAN_NAME, culprit->function);
-	say(writer, " %s", delta_text(culprit->delta).text);
+		say_span(writer, SPAN_NAME, finding.function);
+	say(writer, " %s", delta_text(finding.amount).text);
+}
+
+static void say_headline_of(struct writer *writer, const struct benchmark *benchmark)
+{
+	for (size_t i = 0; i < benchmark->findings.len; i++)
+		if (benchmark->findings.at[i].is_headline)
+			say_briefly(writer, benchmark->findings.at[i]);
+}
+
+void say_headline(struct writer *writer, const struct report *report)
+{
+	struct benchmark benchmark = benchmark_of(writer->document.arena, report);
+	if (benchmark.findings.len > 0)
+		say_begin(writer, SECTION_HEADLINE, BLOCK_REMARK,
+		          report->blame.names_edits ? "edit" : "cause");
+	say_headline_of(writer, &benchmark);
 }
 
 struct highlights highlights_of_suite(struct arena *arena, const struct suite *suite, size_t most)
@@ -85,8 +71,8 @@ struct highlights highlights_of_suite(struct arena *arena, const struct suite *s
 		size_t at = (size_t)(chosen.at[i] - suite->benchmarks.at);
 		struct line line = table_of_benchmarks(arena, suite, at, at + 1).lines.at[0];
 		VEC_PUSH(arena, highlights.table.lines, line);
-		say_culprit(&(struct writer){.document.arena = arena, .block = &reasons[i]},
-		            &chosen.at[i]->culprit);
+		say_headline_of(&(struct writer){.document.arena = arena, .block = &reasons[i]},
+		                chosen.at[i]);
 		if (reasons[i].spans.len > 0)
 			highlights.reasons = reasons;
 	}

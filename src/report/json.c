@@ -102,34 +102,39 @@ static void add_location(struct buf *out, const struct source_location *location
 	               location->line > 0 ? (int64_t)location->line : UNKNOWN);
 }
 
-static void add_parts(struct buf *out, const struct cause *cause)
+static void add_parts(struct buf *out, const struct finding *finding)
 {
 	static const char *const kinds[] = {[PART_OWN] = "own",
 	                                    [PART_CALLEE] = "callee",
 	                                    [PART_CALLERS] = "callers",
+	                                    [PART_ELSEWHERE] = "elsewhere",
 	                                    [PART_OTHER] = "other"};
+	bool is_cause = finding->edit.file.len == 0;
 	buf_add_text(json_key(out, "parts"), "[");
-	for (size_t i = 0; i < cause->parts.len; i++) {
-		const struct part *part = &cause->parts.at[i];
+	for (size_t i = 0; i < finding->parts.len; i++) {
+		const struct part *part = &finding->parts.at[i];
+		if (!is_cause && part->kind == PART_OTHER) /* an edit's have never had that kind */
+			continue;
 		json_separate(out, " ");
 		buf_add_text(out, "{");
 		json_put_word(json_key(out, "kind"), kinds[part->kind]);
 		json_put_count(json_key(out, "blame"), part->amount);
-		if (part->kind == PART_CALLEE)
-			add_function(out, part->callee->name, part->callee->owner);
-		if (part->kind == PART_CALLEE || part->kind == PART_CALLERS)
+		if (part->function != NULL)
+			add_function(out, part->function->name, part->function->owner);
+		if (is_cause && (part->kind == PART_CALLEE || part->kind == PART_CALLERS))
 			add_calls(out, part->calls);
-		add_location(out, &part->location);
+		if (is_cause)
+			add_location(out, &part->location);
 		buf_add_text(out, "}");
 	}
 	buf_add_text(out, "]");
 }
 
-static void add_causes(struct buf *out, const struct causes *causes)
+static void add_causes(struct buf *out, const struct blame *blame)
 {
 	buf_add_text(json_field(out, "causes"), "[");
-	for (size_t i = 0; i < causes->list.len; i++) {
-		const struct cause *cause = &causes->list.at[i];
+	for (size_t i = 0; i < blame->causes.len; i++) {
+		const struct finding *cause = &blame->causes.at[i];
 		json_open_item(out);
 		add_function(out, cause->function->name, cause->function->owner);
 		json_put_count(json_key(out, "delta"), cause->delta);
@@ -141,14 +146,14 @@ static void add_causes(struct buf *out, const struct causes *causes)
 		}
 		buf_add_text(out, "]");
 		add_location(out, &cause->location);
-		json_put_count(json_key(out, "blame"), cause->blame);
+		json_put_count(json_key(out, "blame"), cause->amount);
 		add_parts(out, cause);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
 	buf_add_text(json_field(out, "inlining"), "[");
-	for (size_t i = 0; i < causes->inlinings.len; i++) {
-		const struct inlining *inlining = &causes->inlinings.at[i];
+	for (size_t i = 0; i < blame->inlinings.len; i++) {
+		const struct inlining *inlining = &blame->inlinings.at[i];
 		json_open_item(out);
 		add_function(out, inlining->callee->name, inlining->callee->owner);
 		json_put_text(json_key(out, "caller"), inlining->caller->name);
@@ -160,45 +165,33 @@ static void add_causes(struct buf *out, const struct causes *causes)
 	json_close_list(out);
 }
 
-static void add_price_parts(struct buf *out, const struct priced_edit *edit)
-{
-	enum {
-		MOST = 10
-	};
-	static const char *const kinds[] = {
-	        [PART_OWN_CODE] = "own", [PART_CALLS] = "callee", [PART_ELSEWHERE] = "elsewhere"};
-	buf_add_text(json_key(out, "parts"), "[");
-	for (size_t i = 0; i < edit->parts.len && i < MOST; i++) {
-		const struct price_part *part = &edit->parts.at[i];
-		json_separate(out, " ");
-		buf_add_text(out, "{");
-		json_put_word(json_key(out, "kind"), kinds[part->kind]);
-		json_put_count(json_key(out, "blame"), part->delta);
-		if (part->function != NULL)
-			add_function(out, part->function->name, part->function->owner);
-		buf_add_text(out, "}");
-	}
-	buf_add_text(out, "]");
-}
-
-static void add_edits(struct buf *out, const struct prices *prices)
+static void add_edits(struct buf *out, const struct blame *blame)
 {
 	buf_add_text(json_field(out, "edits"), "[");
-	for (size_t i = 0; i < prices->edits.len; i++) {
-		const struct priced_edit *edit = &prices->edits.at[i];
+	for (size_t i = 0; i < blame->edits.len; i++) {
+		const struct finding *edit = &blame->edits.at[i];
 		json_open_item(out);
-		json_put_text(json_key(out, "file"), edit->file);
-		json_put_count(json_key(out, "line"), edit->line);
-		json_put_count(json_key(out, "last_line"), edit->last_line);
+		json_put_text(json_key(out, "file"), edit->edit.file);
+		json_put_count(json_key(out, "line"), edit->edit.line);
+		json_put_count(json_key(out, "last_line"), edit->edit.last_line);
 		json_put_text(json_key(out, "function"),
 		              edit->function != NULL ? edit->function->name : STR(""));
-		json_put_count(json_key(out, "delta"), edit->delta);
-		json_put_flag(json_key(out, "by_elimination"), edit->is_by_elimination);
-		add_price_parts(out, edit);
+		json_put_count(json_key(out, "delta"), edit->amount);
+		json_put_flag(json_key(out, "by_elimination"), false);
+		add_parts(out, edit);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
-	json_put_count(json_field(out, "unexplained"), prices->unexplained);
+	json_put_count(json_field(out, "unexplained"), blame->unexplained);
+	buf_add_text(json_field(out, "unexplained_in"), "[");
+	for (size_t i = 0; i < blame->origins.len; i++) {
+		json_open_item(out);
+		add_function(out, blame->origins.at[i].function->name,
+		             blame->origins.at[i].function->owner);
+		json_put_count(json_key(out, "blame"), blame->origins.at[i].amount);
+		buf_add_text(out, "}");
+	}
+	json_close_list(out);
 }
 
 static void put_shares(struct buf *out, const share_list *shares)
@@ -226,21 +219,21 @@ static void add_explanation(struct buf *out, const struct explanation *explanati
 	buf_add_text(out, "}");
 }
 
-static void add_findings(struct buf *out, const char *key, const finding_list *violations)
+static void add_rulings(struct buf *out, const char *key, const ruling_list *violations)
 {
 	buf_add_text(json_field(out, key), "[");
 	for (size_t i = 0; i < violations->len; i++) {
-		const struct finding *finding = &violations->at[i];
+		const struct ruling *ruling = &violations->at[i];
 		json_open_item(out);
-		json_put_word(json_key(out, "limit"), finding->limit->limit.text);
-		json_put_text(json_key(out, "event"), finding->event);
-		add_function(out, finding->name, finding->owner);
-		json_put_count(json_key(out, "delta"), finding->delta);
-		json_put_count(json_key(out, "allowed"), finding->allowed);
-		if (finding->limit->source != NULL)
-			json_put_word(json_key(out, "source"), finding->limit->source);
-		if (finding->acceptance != NULL)
-			json_put_word(json_key(out, "up_to"), finding->acceptance->limit.text);
+		json_put_word(json_key(out, "limit"), ruling->limit->limit.text);
+		json_put_text(json_key(out, "event"), ruling->event);
+		add_function(out, ruling->name, ruling->owner);
+		json_put_count(json_key(out, "delta"), ruling->delta);
+		json_put_count(json_key(out, "allowed"), ruling->allowed);
+		if (ruling->limit->source != NULL)
+			json_put_word(json_key(out, "source"), ruling->limit->source);
+		if (ruling->acceptance != NULL)
+			json_put_word(json_key(out, "up_to"), ruling->acceptance->limit.text);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
@@ -318,23 +311,23 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	const struct diff *diff = &report->diff;
 	open_document(out, diff->has_sides ? "pair" : "diff", report->verdict.terms.limits.len > 0,
 	              report->verdict.violations.len > 0);
-	if (report->benchmark.len > 0)
-		json_put_text(json_field(out, "name"), report->benchmark);
+	if (report->is_in_suite)
+		json_put_text(json_field(out, "name"), report->name);
 	add_totals(out, diff);
 	add_provenance(out, &diff->options->provenance);
 	add_rows(out, diff, &report->view);
 	if (diff->graph != NULL)
-		add_causes(out, &report->causes);
+		add_causes(out, &report->blame);
 	if (diff->options->patch != NULL)
-		add_edits(out, &report->prices);
+		add_edits(out, &report->blame);
 	if (report->explanation.function != NULL)
 		add_explanation(out, &report->explanation);
-	add_findings(out, "violations", &report->verdict.violations);
-	add_findings(out, "accepted", &report->verdict.accepted);
+	add_rulings(out, "violations", &report->verdict.violations);
+	add_rulings(out, "accepted", &report->verdict.accepted);
 	if (report->verdict.accept_lines.len > 0)
 		put_names(json_field(out, "accept_lines"), &report->verdict.accept_lines);
 	add_warnings(out, report->diag);
-	buf_add_text(out, report->benchmark.len > 0 ? "\n}" : "\n}\n");
+	buf_add_text(out, report->is_in_suite ? "\n}" : "\n}\n");
 }
 
 static void write_suite(struct buf *head, struct buf *out, const struct suite *suite,

@@ -53,11 +53,11 @@ static void say_callee(struct writer *writer, const struct part *part)
 	} else {
 		say(writer, "in %s work for ", part->amount > 0 ? "more" : "less");
 	}
-	say_function(writer, part->callee->name, part->callee->owner);
+	say_function(writer, part->function->name, part->function->owner);
 	say_location(writer, &part->location);
 }
 
-static void say_part(struct writer *writer, const struct cause *cause, const struct part *part)
+static void say_part(struct writer *writer, const struct finding *finding, const struct part *part)
 {
 	switch (part->kind) {
 	case PART_OWN:
@@ -71,12 +71,16 @@ static void say_part(struct writer *writer, const struct cause *cause, const str
 		say_callee(writer, part);
 		break;
 	case PART_CALLERS:
-		if (cause->inlining != NULL) {
-			say(writer, "in its caller%s", plural(cause->inlining->callers));
+		if (finding->inlining != NULL) {
+			say(writer, "in its caller%s", plural(finding->inlining->callers));
 		} else {
 			say(writer, "left to its callers, for their ");
 			say_calls(writer, part->calls);
 		}
+		break;
+	case PART_ELSEWHERE:
+		say(writer, "in %s work in ", part->amount > 0 ? "more" : "less");
+		say_function(writer, part->function->name, part->function->owner);
 		break;
 	case PART_OTHER:
 		say(writer, "in other calls");
@@ -85,17 +89,30 @@ static void say_part(struct writer *writer, const struct cause *cause, const str
 }
 
 /* One to a line with its figure first, so that the eye can add them up. */
-static void add_parts(struct writer *writer, const struct cause *cause)
+void say_parts(struct writer *writer, const struct finding *finding)
 {
-	size_t widest = 0;
-	for (size_t i = 0; i < cause->parts.len; i++) {
-		size_t width = strlen(delta_text(cause->parts.at[i].amount).text);
+	enum {
+		MOST = 4
+	};
+	struct part parts[MOST + 1] = {{0}};
+	size_t count = 0, widest = 0;
+	for (size_t i = 0; i < finding->parts.len; i++) {
+		if (count < MOST || finding->parts.len == MOST + 1)
+			parts[count++] = finding->parts.at[i];
+		else
+			parts[MOST] =
+			        (struct part){PART_OTHER, count_plus(parts[MOST].amount,
+			                                             finding->parts.at[i].amount)};
+	}
+	count += count == MOST && parts[MOST].amount != 0;
+	for (size_t i = 0; i < count; i++) {
+		size_t width = strlen(delta_text(parts[i].amount).text);
 		widest = width > widest ? width : widest;
 	}
-	for (size_t i = 0; i < cause->parts.len; i++) {
+	for (size_t i = 0; i < count; i++) {
 		say_begin(writer, SECTION_CAUSES, BLOCK_DETAIL, NULL);
-		say(writer, "%-*s  ", (int)widest, delta_text(cause->parts.at[i].amount).text);
-		say_part(writer, cause, &cause->parts.at[i]);
+		say(writer, "%-*s  ", (int)widest, delta_text(parts[i].amount).text);
+		say_part(writer, finding, &parts[i]);
 	}
 }
 
@@ -104,7 +121,7 @@ static bool is_main(struct str name)
 	return str_is(name, "main") || str_ends(name, "::main") || str_is(name, "{main}");
 }
 
-static void add_path(struct writer *writer, const struct cause *cause)
+static void add_path(struct writer *writer, const struct finding *cause)
 {
 	enum {
 		NEAREST = 3
@@ -129,21 +146,21 @@ static void add_path(struct writer *writer, const struct cause *cause)
 		say(writer, ", among others");
 }
 
-static void add_cause(struct writer *writer, const struct cause *cause)
+static void add_cause(struct writer *writer, const struct finding *cause)
 {
 	const struct part *first = cause->parts.at;
 	bool is_own =
 	        cause->parts.len == 1 && first->kind == PART_OWN && first->location.file.len == 0;
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "cause");
 	say_function(writer, cause->function->name, cause->function->owner);
-	say(writer, " %s%s", delta_text(cause->blame).text, is_own ? " in its own code" : "");
+	say(writer, " %s%s", delta_text(cause->amount).text, is_own ? " in its own code" : "");
 	say_location(writer, &cause->location);
 	if (cause->inlining != NULL) {
 		say_begin(writer, SECTION_CAUSES, BLOCK_DETAIL, NULL);
 		say_inlined_into(writer, cause->inlining);
 	}
 	if (!is_own)
-		add_parts(writer, cause);
+		say_parts(writer, cause);
 	add_path(writer, cause);
 }
 
@@ -186,36 +203,36 @@ static void mark_look_alikes(struct writer *writer, size_t first_block)
 	}
 }
 
-static bool is_a_cause(const struct causes *causes, const struct inlining *inlining)
+static bool is_a_cause(const struct blame *blame, const struct inlining *inlining)
 {
-	for (size_t i = 0; i < causes->list.len; i++)
-		if (causes->list.at[i].inlining == inlining)
+	for (size_t i = 0; i < blame->causes.len; i++)
+		if (blame->causes.at[i].inlining == inlining)
 			return true;
 	return false;
 }
 
-void say_moves(struct writer *writer, const struct causes *causes)
+void say_moves(struct writer *writer, const struct blame *blame)
 {
 	enum {
 		MOST = 2 /* the edits have most of the screen */
 	};
-	for (size_t i = 0; i < causes->inlinings.len && i < MOST; i++)
-		say_move(writer, &causes->inlinings.at[i]);
+	for (size_t i = 0; i < blame->inlinings.len && i < MOST; i++)
+		say_move(writer, &blame->inlinings.at[i]);
 }
 
-void say_causes(struct writer *writer, const struct causes *causes)
+void say_causes(struct writer *writer, const struct blame *blame)
 {
 	enum {
 		MOST_MOVES = 5
 	};
 	size_t first_block = writer->document.sections[SECTION_CAUSES].blocks.len;
-	for (size_t i = 0; i < causes->list.len; i++)
-		add_cause(writer, &causes->list.at[i]);
-	for (size_t i = 0; i < causes->inlinings.len && i < MOST_MOVES; i++)
-		if (!is_a_cause(causes, &causes->inlinings.at[i]))
-			say_move(writer, &causes->inlinings.at[i]);
+	for (size_t i = 0; i < blame->causes.len; i++)
+		add_cause(writer, &blame->causes.at[i]);
+	for (size_t i = 0; i < blame->inlinings.len && i < MOST_MOVES; i++)
+		if (!is_a_cause(blame, &blame->inlinings.at[i]))
+			say_move(writer, &blame->inlinings.at[i]);
 	mark_look_alikes(writer, first_block);
-	if (causes->is_diffuse) {
+	if (blame->is_diffuse) {
 		say_begin(writer, SECTION_CAUSES, BLOCK_HINT, NULL);
 		say(writer,
 		    "No one function is behind this change; --inclusive shows how it is spread.");

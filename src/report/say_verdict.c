@@ -1,5 +1,4 @@
-/* The sentences of a verdict: what is over which limit, what is accepted, and how to accept the
- * rest. */
+/* The sentences of a verdict: what is over which limit, what is accepted, and how to accept. */
 #include "writer.h"
 
 enum {
@@ -16,27 +15,27 @@ static void say_limit(struct writer *writer, const struct gate_limit *limit)
 	}
 }
 
-static void say_finding(struct writer *writer, const struct finding *finding)
+void say_ruling(struct writer *writer, const struct ruling *ruling)
 {
-	bool is_over = finding->delta > finding->allowed;
-	say_event(writer, finding->event);
-	if (finding->limit->is_per_function) {
+	bool is_over = ruling->delta > ruling->allowed;
+	say_event(writer, ruling->event);
+	if (ruling->limit->is_per_function) {
 		say(writer, " of ");
-		say_function(writer, finding->name, finding->owner);
+		say_function(writer, ruling->name, ruling->owner);
 	} else {
-		say(writer, finding->is_filtered ? " of the chosen functions" : " total");
+		say(writer, ruling->is_filtered ? " of the chosen functions" : " total");
 	}
-	if (finding->delta != UNKNOWN)
-		say(writer, " %s%s", finding->is_lower_bound ? "at least " : "",
-		    delta_text(finding->delta).text);
+	if (ruling->delta != UNKNOWN)
+		say(writer, " %s%s", ruling->is_lower_bound ? "at least " : "",
+		    delta_text(ruling->delta).text);
 	say(writer, " is %s ", is_over ? "over" : "within");
-	say_limit(writer, finding->limit);
-	say(writer, " (allows %s)", delta_text(finding->allowed).text);
+	say_limit(writer, ruling->limit);
+	say(writer, " (allows %s)", delta_text(ruling->allowed).text);
 	if (is_over)
-		say(writer, " by %s", count_text(finding->delta - finding->allowed).text);
+		say(writer, " by %s", count_text(ruling->delta - ruling->allowed).text);
 }
 
-static void add_accepted(struct writer *writer, struct str benchmark, const struct finding *first,
+static void add_accepted(struct writer *writer, struct str benchmark, const struct ruling *first,
                          size_t count)
 {
 	if (count == 0)
@@ -49,7 +48,7 @@ static void add_accepted(struct writer *writer, struct str benchmark, const stru
 	say(writer, "a total up to ");
 	say_span(writer, SPAN_TEXT, str_from(first->acceptance->limit.text));
 	say(writer, ", where ");
-	say_finding(writer, first);
+	say_ruling(writer, first);
 	if (count > 1)
 		say(writer, ", and %zu more", count - 1);
 }
@@ -81,7 +80,7 @@ static void add_pass(struct writer *writer, const struct verdict *verdict)
 	const char *separator = "";
 	for (size_t i = 0; i < verdict->passed_totals.len; i++, separator = "; ") {
 		say(writer, "%s", separator);
-		say_finding(writer, &verdict->passed_totals.at[i]);
+		say_ruling(writer, &verdict->passed_totals.at[i]);
 	}
 	for (size_t i = 0; i < verdict->terms.limits.len; i++) {
 		if (verdict->terms.limits.at[i]->is_per_function) {
@@ -94,11 +93,11 @@ static void add_pass(struct writer *writer, const struct verdict *verdict)
 
 static void add_violations(struct writer *writer, const struct report *report)
 {
-	const finding_list *violations = &report->verdict.violations;
+	const ruling_list *violations = &report->verdict.violations;
 	writer->document.outcome = "FAIL";
 	for (size_t i = 0; i < violations->len && i < LISTED; i++) {
 		say_begin(writer, SECTION_VERDICT, BLOCK_VIOLATION, NULL);
-		say_finding(writer, &violations->at[i]);
+		say_ruling(writer, &violations->at[i]);
 	}
 	struct section *section = &writer->document.sections[SECTION_VERDICT];
 	section->omitted = violations->len - section->blocks.len;
@@ -115,7 +114,7 @@ void say_verdict(struct writer *writer, const struct report *report)
 	if (verdict->violations.len > 0)
 		add_violations(writer, report);
 	/* A suite says the rest once, for all its benchmarks. */
-	if (report->benchmark.len > 0)
+	if (report->is_in_suite)
 		return;
 	add_accepted(writer, STR(""), verdict->accepted.at, verdict->accepted.len);
 	add_accept_lines(writer, &verdict->accept_lines);
@@ -173,5 +172,5 @@ void say_suite_verdict(struct writer *writer, const struct suite *suite)
 	say(writer, "%zu of %zu benchmark%s; in ", suite->failed, count, plural(count));
 	say_span(writer, SPAN_TEXT, worst->name);
 	say(writer, ", ");
-	say_finding(writer, &worst->first_violation);
+	say_ruling(writer, &worst->first_violation);
 }

@@ -68,22 +68,41 @@ static int compare_benchmarks(const void *left, const void *right)
 	                                ((const struct benchmark *)right)->name);
 }
 
-static struct finding copy_of_first(struct arena *arena, const finding_list *findings)
+static struct ruling copy_of_first(struct arena *arena, const ruling_list *rulings)
 {
-	if (findings->len == 0)
-		return (struct finding){0};
-	struct finding first = findings->at[0];
+	if (rulings->len == 0)
+		return (struct ruling){0};
+	struct ruling first = rulings->at[0];
 	first.event = arena_copy(arena, first.event);
 	first.name = arena_copy(arena, first.name);
 	first.owner = arena_copy(arena, first.owner);
 	return first;
 }
 
+static void keep_findings(struct arena *arena, const struct report *report,
+                          struct benchmark *benchmark)
+{
+	const struct finding *headline[2] = {NULL, NULL};
+	blame_headline(&report->blame, report->diff.compared->total.delta, headline);
+	finding_list findings = blame_findings(&report->blame);
+	for (size_t i = 0; i < findings.len; i++) {
+		const struct finding *finding = &findings.at[i];
+		struct brief_finding brief = {finding->edit, STR(""), finding->amount,
+		                              finding == headline[0] || finding == headline[1]};
+		if (brief.edit.file.len > 0)
+			brief.edit.file = arena_copy(arena, brief.edit.file);
+		if (finding->function != NULL)
+			brief.function = arena_copy(arena, finding->function->name);
+		VEC_PUSH(arena, benchmark->findings, brief);
+	}
+}
+
 struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 {
-	struct benchmark benchmark = {.name = arena_copy(arena, report->benchmark),
+	struct benchmark benchmark = {.name = arena_copy(arena, report->name),
 	                              .event =
 	                                      arena_copy(arena, report->diff.compared->metric.name),
+	                              .is_in_suite = report->is_in_suite,
 	                              .total = report->diff.compared->total,
 	                              .is_noise = spread_is_noise(report->diff.compared->spread),
 	                              .changed = report->diff.changed,
@@ -92,7 +111,7 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	benchmark.has_limits = verdict->terms.limits.len > 0;
 	benchmark.is_report_only = verdict->terms.is_report_only;
 	benchmark.accepted = verdict->accepted.len;
-	benchmark.culprit = culprit_of(arena, report);
+	keep_findings(arena, report, &benchmark);
 	benchmark.first_violation = copy_of_first(arena, &verdict->violations);
 	benchmark.first_accepted = copy_of_first(arena, &verdict->accepted);
 	for (size_t i = 0; i < verdict->accept_lines.len; i++)
@@ -101,7 +120,7 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	return benchmark;
 }
 
-void suite_summarise(struct suite *suite, const struct format *format)
+void suite_summarise(struct suite *suite)
 {
 	sort(suite->benchmarks.at, suite->benchmarks.len, sizeof *suite->benchmarks.at,
 	     compare_benchmarks);
@@ -121,7 +140,6 @@ void suite_summarise(struct suite *suite, const struct format *format)
 		suite->report_only += benchmark->is_report_only;
 		suite->unlimited += !benchmark->has_limits && !benchmark->is_report_only;
 	}
-	suite_choose_details(suite, format);
 }
 
 void suite_choose_details(struct suite *suite, const struct format *format)
@@ -131,6 +149,7 @@ void suite_choose_details(struct suite *suite, const struct format *format)
 	};
 	size_t detailed = 0;
 	size_t bytes = 0;
+	suite->undetailed_failures = 0;
 	for (size_t i = 0; i < suite->benchmarks.len; i++) {
 		struct benchmark *benchmark = &suite->benchmarks.at[i];
 		bool is_wanted =

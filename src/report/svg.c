@@ -30,7 +30,8 @@
 #define HATCHING "fill=\"url(#estimate)\""
 #define OUTLINE "fill=\"none\" stroke=\"" INK "\" stroke-width=\"2\""
 
-/* Orange and blue stay apart in each common kind of colour blindness, and dark text reads on all.
+/*
+ * Orange and blue stay apart in each common kind of colour blindness, and dark text reads on all.
  */
 static const struct shade {
 	double least_share; /* the net change, against the whole width */
@@ -330,12 +331,13 @@ static void draw_heading(struct picture *picture)
 		           delta_text(largest->delta).text);
 		draw_line(picture, buf_str(&text), "");
 	}
-	const struct priced_edit *edit = picture->report->prices.edits.at;
-	if (picture->report->prices.edits.len > 0) {
+	finding_list findings = blame_findings(&picture->report->blame);
+	const struct finding *edit = findings.at;
+	if (findings.len > 0 && edit->edit.file.len > 0) {
 		buf_set(&text, STR("Dearest edit: "));
-		buf_add(&text, shown(picture->arena, edit->file, LINE_COLUMNS / 2));
-		buf_printf(&text, ":%u " ROUGHLY "%s", (unsigned)edit->line,
-		           delta_text(edit->delta).text);
+		buf_add(&text, shown(picture->arena, edit->edit.file, LINE_COLUMNS / 2));
+		buf_printf(&text, ":%u " ROUGHLY "%s", (unsigned)edit->edit.line,
+		           delta_text(edit->amount).text);
 		draw_line(picture, buf_str(&text), "");
 	}
 }

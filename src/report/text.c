@@ -61,7 +61,7 @@ static void write_span(struct buf *out, struct span span, const struct style *st
 	buf_add(out, shorten_name(out->arena, text, width));
 }
 
-static void add_words(struct buf *line, const struct block *block, const struct style *style)
+void block_as_text(struct buf *line, const struct block *block, const struct style *style)
 {
 	enum {
 		ITEMS_OF_AN_ASIDE = 5
@@ -96,7 +96,7 @@ static void print_section(struct buf *out, const struct section *section, struct
 		if (look->spacing == APART || (look->spacing == APART_IF_FIRST && i == 0))
 			buf_add_byte(out, '\n');
 		buf_add_text(line, look->prefix);
-		add_words(line, block, style);
+		block_as_text(line, block, style);
 		if (block->kind == BLOCK_TABLE)
 			layout_table(out, &block->table, style);
 		else
@@ -134,7 +134,7 @@ static void print_verdict(struct buf *out, const struct document *document,
 		struct buf line = {.arena = document->arena};
 		buf_printf(&line, "%s: ",
 		           i > 0 || document->benchmark.len > 0 ? "over" : document->outcome);
-		add_words(&line, block, style);
+		block_as_text(&line, block, style);
 		size_t others = section->blocks.len - 1 + section->omitted;
 		if (i == 0 && others > 0)
 			buf_printf(&line, ", and %s more", count_text((int64_t)others).text);
@@ -169,15 +169,12 @@ static void write_suite(struct buf *head, struct buf *tail, const struct suite *
 	print(head, tail, document_of_suite(&(struct arena){0}, suite, SIZE_MAX), style);
 }
 
-void report_verdict(struct buf *out, const struct report *report)
+void report_verdict(struct buf *out, const struct report *lone, const struct suite *suite)
 {
-	print(NULL, out, document_of_pair(&(struct arena){0}, report, SIZE_MAX),
-	      &(struct style){0});
-}
-
-void report_suite_verdict(struct buf *out, const struct suite *suite)
-{
-	print(NULL, out, document_of_suite(&(struct arena){0}, suite, SIZE_MAX),
+	struct arena arena = {0};
+	print(NULL, out,
+	      lone != NULL ? document_of_pair(&arena, lone, SIZE_MAX)
+	                   : document_of_suite(&arena, suite, SIZE_MAX),
 	      &(struct style){0});
 }
 

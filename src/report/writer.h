@@ -20,18 +20,21 @@ void say_delta(struct writer *writer, struct sums sums);
 const char *plural(size_t count);
 
 /* say_causes.c */
-void say_causes(struct writer *writer, const struct causes *causes);
+void say_causes(struct writer *writer, const struct blame *blame);
 /* Only the largest inlinings, whose rows would otherwise seem to contradict the edits. */
-void say_moves(struct writer *writer, const struct causes *causes);
-
-/* say_verdict.c */
-void say_verdict(struct writer *writer, const struct report *report);
-void say_suite_verdict(struct writer *writer, const struct suite *suite);
+void say_moves(struct writer *writer, const struct blame *blame);
+void say_parts(struct writer *writer, const struct finding *finding);
 
 /* say_edits.c */
-bool report_blames_edits(const struct report *report); /* as against causes */
-struct edit_place place_of_edit(const struct patch *patch, const struct priced_edit *edit);
 void say_place(struct writer *writer, struct edit_place place);
 void say_edits(struct writer *writer, const struct report *report);
+
+/* highlights.c */
+void say_headline(struct writer *writer, const struct report *report);
+
+/* say_verdict.c */
+void say_ruling(struct writer *writer, const struct ruling *ruling);
+void say_verdict(struct writer *writer, const struct report *report);
+void say_suite_verdict(struct writer *writer, const struct suite *suite);
 
 #endif

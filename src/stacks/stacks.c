@@ -1,4 +1,5 @@
-/* Chooses the truest stacks that both sides have, and with none, arranges the functions by place.
+/*
+ * Chooses the truest stacks that both sides have, and with none, arranges the functions by place.
  */
 #include "tree.h"
 

@@ -4,6 +4,8 @@
 #   cause  without a patch, the first cause is a function that the plant edited;
 #   edit   with the patch, the dearest edit is the plant's;
 #   price  the plant's edits are priced within a quarter of the total's change.
+# Each patch also has bystanders, as real ones do: a test, a Makefile, a changelog, and code that
+# never runs. It fails if a score is below its floor, which .ci/run relies on.
 # usage: causes.sh PROGRAM [SOURCE...]
 set -eu
 cgdelta=$1
@@ -13,10 +15,22 @@ bench=$(dirname "$0")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+add_bystanders() { # DIRECTORY NUMBER
+	mkdir -p "$1/tests"
+	echo "assert(n == $2);" >"$1/tests/t.c"
+	echo "CFLAGS = -O2 -g -Wshift-overflow=$2" >"$1/Makefile"
+	echo "Version 1.$2" >"$1/NEWS"
+	case $name in
+	*.rs) printf 'pub fn never_run(n: i64) -> i64 {\n    n * %d\n}\n' "$2" ;;
+	*) printf 'long never_run(long n)\n{\n\treturn n * %d;\n}\n' "$2" ;;
+	esac >>"$1/$name"
+}
+
 # Leaves the source that it built in $work/SIDE, and the profile in $work/SIDE.out.
 record() { # PLANT SIDE DIRECTORY
 	mkdir -p "$work/$2" "$work/$3"
 	awk -v plant="$1" -v places="$work/places" -f "$bench/plant.awk" "$source" >"$work/$2/$name"
+	add_bystanders "$work/$2" "$(($1 > 0 ? 4 : 3))"
 	cp "$work/$2/$name" "$work/$3"
 	(
 		cd "$work/$3"
@@ -44,7 +58,7 @@ first_cause() {
 judge_edits() {
 	change=$(awk '/^summary:/ { change = $2 - change } END { print change }' \
 		"$work/base.out" "$work/cand.out")
-	list edits | awk -v change="$change" -v places="$work/places" '
+	list edits | awk -v change="$change" -v name="$name" -v places="$work/places" '
 		function number(key) {
 			match($0, "\"" key "\": -?[0-9]+")
 			return substr($0, RSTART + length(key) + 4, RLENGTH - length(key) - 4) + 0
@@ -57,7 +71,7 @@ judge_edits() {
 		{
 			is_planted = 0
 			for (line = number("line"); line <= number("last_line"); line++)
-				if (line in planted)
+				if (line in planted && index($0, name))
 					is_planted = 1
 			if (is_planted)
 				price += number("delta")
@@ -98,7 +112,7 @@ try_plant() { # NUMBER LABEL FUNCTIONS
 	esac
 
 	# diff exits with 1 when the files differ.
-	(cd "$work" && diff -u "base/$name" "cand/$name" >edits.diff) || [ $? -eq 1 ]
+	(cd "$work" && diff -ru base cand >edits.diff) || [ $? -eq 1 ]
 	"$cgdelta" "$work/base.out" "$work/cand.out" --format json --patch "$work/edits.diff" >"$work/report"
 	judge_edits >"$work/verdict"
 	read -r verdict percent closeness <"$work/verdict"
@@ -122,6 +136,7 @@ for source; do
 	fi
 	sed -n 's/.*planted \([0-9]*\) \([a-z-]*\): \([a-z_ ]*[a-z]\).*/\1 \2 \3/p' "$source" >"$work/plants"
 	for level in $levels; do
+		rm -rf "$work/base" "$work/cand"
 		record 0 base build
 		try_unchanged
 		while read -r number label edited; do
@@ -133,3 +148,10 @@ echo "without a patch, an edited function is the first cause in $hits of $plants
 echo "a cause is named for $false_causes of $controls unchanged programs"
 echo "with a patch, the dearest edit is the planted one in $right of $plants, and another in $wrong"
 echo "the planted edit is priced within a quarter in $priced of $plants"
+
+# In percent. They are a few plants under today's scores, as another compiler inlines otherwise.
+if [ $((100 * hits)) -lt $((72 * plants)) ] || [ $((100 * right)) -lt $((88 * plants)) ] ||
+	[ $((100 * wrong)) -gt $((2 * plants)) ] || [ $((100 * priced)) -lt $((81 * plants)) ] || [ $false_causes -gt 0 ]; then
+	echo 'a score is below its floor'
+	exit 1
+fi

@@ -121,3 +121,17 @@ done
 
 raw readers a::b::c::Apple::read=1 a::b::c::Mango::read=2
 refuses 'fits 2 functions' small readers --explain read
+
+# Any shared library of the system's hands its cost back, and a program may have any name.
+packs() { # FILE PROGRAM WORK
+	write "$1" 'events: Ir' "ob=$2" fl=/ci/a.c fn=pack '10 50' cob=/usr/lib/libz.so.1.2 'cfi=???' cfn=deflate \
+		'calls=1 0' "11 $3" ob=/usr/lib/libz.so.1.2 'fl=???' fn=deflate "0 $3"
+}
+packs light /ci/ld-new 2000
+packs heavy /ci/ld-new 2200
+prints 'in more work for deflate, at a.c:11' light heavy
+
+raw whole main=51000 parse=9000 helper=5
+raw renamed main=51000 parse_all=19000
+warns function-gone whole renamed --only '^parse$' --fail-above 2%
+exits 0 whole renamed --only '^(main|h.*r)$' --fail-above 2% --strict

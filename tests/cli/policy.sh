@@ -34,10 +34,10 @@ mistake 'wrong:2: expected a pattern' '--fail-above 2%'
 mistake 'wrong:2: --fail-above is given twice' '* --fail-above 2% --fail-above Ir=5'
 mistake 'wrong:2: report-only never fails' '* report-only --fail-above 2%'
 mistake 'wrong: has no limits' ''
-mistake 'no limit for any benchmark' 'tsl/* --fail-above 2%'
+mistake 'or any other benchmark, so nothing would be judged' 'tsl/* --fail-above 2%'
 mistake "--only 'absent' matches no function" '* --fail-above 2% --only absent'
 write wrong 'flaky report-only' 'hsah --fail-above 1%'
-refuses 'no limit for any benchmark' base cand --limits wrong
+refuses 'or any other benchmark, so nothing would be judged' base cand --limits wrong
 refuses "no limit for 'hash.out'" base/hash.out cand/hash.out --limits windows
 refuses 'standard input can be only one' base cand --limits - --accept -
 write stale '* --fail-above 99%' 'tsl/* --fail-above 1%'

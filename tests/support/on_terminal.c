@@ -1,4 +1,5 @@
-/* usage: on-terminal COLUMNS COMMAND...    Runs it on a pseudo-terminal, and prints what it shows.
+/*
+ * usage: on-terminal COLUMNS COMMAND...    Runs it on a pseudo-terminal, and prints what it shows.
  */
 #define _XOPEN_SOURCE 700
 #define _DARWIN_C_SOURCE

@@ -63,11 +63,18 @@ struct trial *trial_run_patched(struct str base, struct str cand, struct str pat
 	                       ? read_text(&reader, base, NO_SIDE)
 	                       : read_text(&reader, base, BASE) && read_text(&reader, cand, CAND);
 	options_choose_top(&trial->options, false);
-	trial->has_report = is_read && analyse(options, reader.pair, STR(""), diag, &trial->result);
+	struct analysis analysis = options_analysis(options);
+	struct suite suite = {.gate = &options->gate, .diag = diag};
+	if (is_read && analyse(&analysis, reader.pair, STR(""), diag, &trial->result)) {
+		analysis_keep(&analysis, &trial->result, &suite);
+		trial->has_report = analysis_conclude(&analysis, &suite);
+	}
 	struct style style = {.width = options->width > 0 ? (size_t)options->width : 0,
 	                      .is_terminal = options->width > 0};
 	if (trial->has_report)
 		options->format->pair(&trial->report, &trial->result, &style);
+	if (trial->has_report && options->format->close != NULL)
+		options->format->close(&trial->report, &suite);
 	return trial;
 }
 

@@ -79,17 +79,14 @@ static const struct {
          "main 0 a 1 1100 b 1 2100; a 100 core::g 10 1000; core::g 1000; b 100 h 10 2000; h 2000",
          "main 0 a 1 900 b 1 1700; a 900; b 1700",
          "h -400 a -200 inlined:h -400 inlined:core::g -200"},
-        {"a small change in a large function", "main 1000000", "main 1000200", ""},
+        {"a small change in a large function", "main 1000000", "main 1000090", ""},
         {"a larger change in it", "main 1000000", "main 1002000", "main +2,000"},
-        {"an improvement beside a rise in start-up", "_dl_start 1000; main 1000",
-         "_dl_start 9000; main 900", ""},
+        {"a ripple beside a regression", "main 10 f 1 500 g 1 500; f 500; g 500",
+         "main 10 f 1 9500 g 1 600; f 9500; g 600", "f +9,000"},
         {"a callee that only vanished", "main 0 f 1 1100; f 100 g 10 1000; g 1000",
          "main 0 f 1 90; f 90", "f -1,010"},
         {"a removed call to the C library", "main 0 f 1 1100; f 100 memcpy 10 1000; memcpy 1000",
          "main 0 f 1 900; f 900", "f -200"},
-        {"a tiny function that melts into two callers",
-         "main 0 a 1 2200 b 1 1100; a 1000 g 100 1200; b 500 g 50 600; g 1800",
-         "main 0 a 1 800 b 1 400; a 800; b 400", "g -2,100 inlined:g -2,100"},
         {"a tiny function that one caller dropped", "main 0 a 1 2200; a 1000 g 100 1200; g 1200",
          "main 0 a 1 800; a 800", "a -1,400"},
         {"a function that grew too large to be inlined", "main 0 f 1 1500; f 1000 h 10 500; h 500",
@@ -185,14 +182,14 @@ static void test_deep_chain(void)
 	trial_free(trial);
 }
 
-static bool parts_add_up(const struct causes *causes)
+static bool parts_add_up(const struct blame *blame)
 {
-	for (size_t c = 0; c < causes->list.len; c++) {
-		const struct cause *cause = &causes->list.at[c];
+	for (size_t c = 0; c < blame->causes.len; c++) {
+		const struct finding *cause = &blame->causes.at[c];
 		int64_t sum = 0;
 		for (size_t i = 0; i < cause->parts.len; i++)
 			sum += cause->parts.at[i].amount;
-		if (sum != cause->blame || (c > 0 && count_abs(sum) > count_abs(cause[-1].blame)))
+		if (sum != cause->amount || (c > 0 && count_abs(sum) > count_abs(cause[-1].amount)))
 			return false;
 	}
 	return true;
@@ -202,20 +199,20 @@ void test_causes(void)
 {
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		struct trial *trial = trial_run(profile(cases[i].base), profile(cases[i].cand), "");
-		const struct causes *causes = &trial->result.causes;
+		const struct blame *blame = &trial->result.blame;
 		struct buf found = text_new();
-		for (size_t c = 0; c < causes->list.len; c++)
-			buf_printf(&found, " %s %s", causes->list.at[c].function->name.ptr,
-			           delta_text(causes->list.at[c].delta).text);
-		for (size_t c = 0; c < causes->inlinings.len; c++) {
-			const struct inlining *inlining = &causes->inlinings.at[c];
+		for (size_t c = 0; c < blame->causes.len; c++)
+			buf_printf(&found, " %s %s", blame->causes.at[c].function->name.ptr,
+			           delta_text(blame->causes.at[c].delta).text);
+		for (size_t c = 0; c < blame->inlinings.len; c++) {
+			const struct inlining *inlining = &blame->inlinings.at[c];
 			buf_printf(&found, " %s:%s %s", inlining->is_inlined ? "inlined" : "apart",
 			           inlining->callee->name.ptr, delta_text(inlining->net).text);
 		}
 		check_text(trial->has_report ? str_trim(buf_str(&found)) : trial->diag.error,
 		           cases[i].found, cases[i].what);
-		if (causes->list.len > 0)
-			check(parts_add_up(causes), "%s: the parts add up, the largest cause first",
+		if (blame->causes.len > 0)
+			check(parts_add_up(blame), "%s: the parts add up, the largest cause first",
 			      cases[i].what);
 		if (i + 1 == LENGTH(cases))
 			check(trial->result.view.renamed.count == 2,

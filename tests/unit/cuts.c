@@ -13,7 +13,8 @@ static bool misquotes_the_diff(const struct trial *cut, const struct trial *whol
 	const struct view *view = &cut->result.view;
 	for (size_t i = 0; i < view->rows.len; i++) {
 		const struct row *row = trial_row(whole, view->rows.at[i]->name.ptr);
-		/* A last name that lost its end cannot be told from one that only lost its newline.
+		/*
+		 * A last name that lost its end cannot be told from one that only lost its newline.
 		 */
 		bool is_last = str_last(text) != '\n' && row == NULL;
 		if (!is_last && !str_starts(view->rows.at[i]->name, UNKNOWN_TEXT) &&

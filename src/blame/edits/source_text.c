@@ -1,6 +1,6 @@
 /*
  * What an edit's text alone tells. This is no parser: it knows only the comments, strings and
- * numbers that C shares with its relatives, and that prose is not compiled.
+ * numbers that C shares with its relatives.
  */
 #include "pricing.h"
 
@@ -64,9 +64,8 @@ static struct str next_token(struct lexer *lexer)
 /* Hashes of one side's tokens. Sums leave their order out. */
 struct digest {
 	uint64_t sequence;
-	uint64_t words; /* a sum, without parentheses */
-	uint64_t
-	        constants; /* a sum, without 0, which is too common to mean a size or a threshold */
+	uint64_t words;     /* a sum, without parentheses */
+	uint64_t constants; /* a sum, without 0, which seldom means a size or a threshold */
 	size_t length, calls;
 };
 
@@ -110,31 +109,8 @@ static struct lexer lexer_of(const struct patch *patch, const struct edit *edit,
 	                      .has_comments = has_extension(path_of(patch, edit), like_c)};
 }
 
-static bool sets_compiler_options(const struct patch *patch, const struct edit *edit)
-{
-	static const char *const names[] = {"Makefile",       "makefile",    "GNUmakefile",
-	                                    "CMakeLists.txt", "meson.build", NULL};
-	static const char *const extensions[] = {"mk", "cmake", "toml", "sh", NULL};
-	static const char *const signs[] = {
-	        "-O", "FLAGS", "opt-level", "lto", "codegen-units", "BUILD_TYPE", "buildtype"};
-	struct str path = path_of(patch, edit);
-	if (!str_is_any(str_basename(path), names) && !has_extension(path, extensions))
-		return false;
-	for (enum side side = BASE; side < SIDES; side++)
-		for (size_t line = 0; line < edit->count[side]; line++)
-			for (size_t i = 0; i < LENGTH(signs); i++)
-				if (str_has(patch->lines.at[edit->text[side] + line], signs[i]))
-					return true;
-	return false;
-}
-
 enum text_change text_change_of(const struct patch *patch, const struct edit *edit, bool has_cost)
 {
-	static const char *const prose[] = {"md", "rst", "adoc", "1", "5", NULL};
-	if (has_extension(path_of(patch, edit), prose))
-		return TEXT_SAME_CODE;
-	if (sets_compiler_options(patch, edit))
-		return TEXT_BUILD;
 	bool is_like_c = false;
 	struct digest sides[SIDES];
 	for (enum side side = BASE; side < SIDES; side++) {
@@ -157,30 +133,4 @@ enum text_change text_change_of(const struct patch *patch, const struct edit *ed
 	if (sides[BASE].constants != sides[CAND].constants)
 		return TEXT_NUMBER;
 	return sides[BASE].length == sides[CAND].length ? TEXT_REWORDED : TEXT_LENGTH;
-}
-
-size_t text_substitution(const struct patch *patch, const struct edit *edit, struct buf *words)
-{
-	struct lexer base = lexer_of(patch, edit, BASE);
-	struct lexer cand = lexer_of(patch, edit, CAND);
-	struct str first[SIDES] = {{0}, {0}};
-	size_t count = 0;
-	for (struct str old; (old = next_token(&base)).len > 0;) {
-		struct str new = next_token(&cand);
-		if (str_equal(old, new))
-			continue;
-		/* Another type, constant or function is no mere new name for a variable. */
-		if (!is_lower(old.ptr[0]) || !is_lower(str_at(new, 0)) ||
-		    str_starts(base.rest, "(") ||
-		    (count > 0 && !(str_equal(old, first[BASE]) && str_equal(new, first[CAND]))))
-			return 0;
-		first[BASE] = old;
-		first[CAND] = new;
-		count++;
-	}
-	words->len = 0;
-	if (count > 0)
-		buf_printf(words, "%u %.*s %.*s", (unsigned)edit->file, STR_ARG(first[BASE]),
-		           STR_ARG(first[CAND]));
-	return next_token(&cand).len == 0 ? count : 0;
 }

@@ -1,4 +1,5 @@
-/* The state of a raw profile's reader: raw.c sets the place in it, and costs.c books costs there.
+/*
+ * The state of a raw profile's reader: raw.c sets the place in it, and costs.c books costs there.
  */
 #ifndef CGDELTA_READ_COSTS_H
 #define CGDELTA_READ_COSTS_H

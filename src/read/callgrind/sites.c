@@ -7,7 +7,7 @@
 #include "sites.h"
 
 #include "capacity.h"
-#include "roles.h"
+#include "package.h"
 
 enum owner {
 	OWNER_UNKNOWN,

@@ -4,7 +4,8 @@
 
 #include "str.h"
 
-/* Takes blanks and digits off the end, and returns the digits; or returns nothing, and takes none.
+/*
+ * Takes blanks and digits off the end, and returns the digits; or returns nothing, and takes none.
  */
 struct str folded_chop_count(struct str *line);
 

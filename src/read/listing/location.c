@@ -7,7 +7,8 @@
 #include "profile.h"
 #include "symbol.h"
 
-/* Where a final "[old/app]" or "[app]" opens. A name's own brackets hold a clone, a size or a type.
+/*
+ * Where a final "[old/app]" or "[app]" opens. A name's own brackets hold a clone, a size or a type.
  */
 static size_t find_relative_object(struct str text)
 {

@@ -7,7 +7,8 @@
 /* A copy of the path that `text` begins with, unquoted, and without the date after a tab. */
 struct str header_path(struct arena *arena, struct str text);
 
-/* Copies of the two paths that follow "diff --git ". Both are empty if they cannot be told apart.
+/*
+ * Copies of the two paths that follow "diff --git ". Both are empty if they cannot be told apart.
  */
 void header_git_paths(struct arena *arena, struct str text, struct str paths[SIDES]);
 

@@ -1,6 +1,6 @@
 /*
  * Finds code that the profiles alone show to be the same on both sides, so that a patch can be
- * tested against it. The lines that one function has in one file are such a witness if they have
+ * tested against it. The lines that one function has in one file are such an anchor if they have
  * the same costs in the same order. Failing that, the last of them may be: those below an edit, or
  * in a function that is only called more, still have the same gaps between them.
  */
@@ -132,24 +132,24 @@ static size_t count_same_lines(struct line_costs base, struct line_costs cand)
 	return 0;
 }
 
-static void add_witness(struct line_matcher *matcher, uint32_t function,
-                        const struct line_costs lines[SIDES], size_t count)
+static void add_anchor(struct line_matcher *matcher, uint32_t function,
+                       const struct line_costs lines[SIDES], size_t count)
 {
-	struct witness witness = {
-	        .function = function, .first = matcher->witness_lines.len, .count = count};
-	if (witness.count == 0)
+	struct anchor anchor = {
+	        .function = function, .first = matcher->anchor_lines.len, .count = count};
+	if (anchor.count == 0)
 		return;
-	for (size_t i = witness.count; i-- > 0;)
-		VEC_PUSH(matcher->scratch, matcher->witness_lines,
+	for (size_t i = anchor.count; i-- > 0;)
+		VEC_PUSH(matcher->scratch, matcher->anchor_lines,
 		         (struct line_pair){{from_end(lines[BASE], i)->number,
 		                             from_end(lines[CAND], i)->number}});
 	for (enum side side = BASE; side < SIDES; side++) {
-		witness.file[side] = lines[side].at[0].file;
-		uint32_t *last = &matcher->last_witness[side][witness.file[side]];
-		witness.previous[side] = *last;
-		*last = (uint32_t)matcher->witnesses.len;
+		anchor.file[side] = lines[side].at[0].file;
+		uint32_t *last = &matcher->last_anchor[side][anchor.file[side]];
+		anchor.previous[side] = *last;
+		*last = (uint32_t)matcher->anchors.len;
 	}
-	VEC_PUSH(matcher->scratch, matcher->witnesses, witness);
+	VEC_PUSH(matcher->scratch, matcher->anchors, anchor);
 }
 
 /* If each side has one file that the other lacks, that file may have been renamed. */
@@ -164,8 +164,8 @@ static void search_function(struct line_matcher *matcher, uint32_t function,
 		if (base == cand) {
 			struct line_costs both[SIDES] = {take_file(&rest[BASE]),
 			                                 take_file(&rest[CAND])};
-			add_witness(matcher, function, both,
-			            count_same_lines(both[BASE], both[CAND]));
+			add_anchor(matcher, function, both,
+			           count_same_lines(both[BASE], both[CAND]));
 		} else {
 			enum side side = base < cand ? BASE : CAND;
 			alone[side] = take_file(&rest[side]);
@@ -173,15 +173,15 @@ static void search_function(struct line_matcher *matcher, uint32_t function,
 		}
 	}
 	if (alone_count[BASE] == 1 && alone_count[CAND] == 1)
-		add_witness(matcher, function, alone, count_same_lines(alone[BASE], alone[CAND]));
+		add_anchor(matcher, function, alone, count_same_lines(alone[BASE], alone[CAND]));
 }
 
-void find_witnesses(struct line_matcher *matcher)
+void find_anchors(struct line_matcher *matcher)
 {
 	struct site_lists lists[SIDES];
 	for (enum side side = BASE; side < SIDES; side++) {
 		lists[side] = list_sites(matcher, side);
-		matcher->last_witness[side] = ids_new(matcher->scratch, matcher->name_count);
+		matcher->last_anchor[side] = ids_new(matcher->scratch, matcher->name_count);
 	}
 	for (uint32_t function = 0; function < matcher->matching->functions.len; function++) {
 		if (lists[BASE].first[function] == NONE || lists[CAND].first[function] == NONE)
@@ -190,8 +190,8 @@ void find_witnesses(struct line_matcher *matcher)
 		                                  lines_of(matcher, CAND, &lists[CAND], function)};
 		/* A single line says little as part of a function, but enough as all of one. */
 		if (lines[BASE].len == 1 && lines[CAND].len == 1)
-			add_witness(matcher, function, lines,
-			            lines[BASE].at->cost == lines[CAND].at->cost ? 1 : 0);
+			add_anchor(matcher, function, lines,
+			           lines[BASE].at->cost == lines[CAND].at->cost ? 1 : 0);
 		else
 			search_function(matcher, function, lines);
 	}

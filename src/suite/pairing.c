@@ -3,16 +3,16 @@
  * process id or ".gz"; slices.c then gives the files of one run a common name. A single directory
  * holds both sides, and the base is told by the ending that gungraun gives to earlier results.
  */
-#include "suite.h"
+#include "files.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #include "intern.h"
 
-const text_list *roots_of(const struct options *options, enum side side)
+const text_list *roots_of(const struct suite_roots *roots, enum side side)
 {
-	return &options->operands[options->operands[CAND].len > 0 ? side : BASE];
+	return &roots->sides[roots->sides[CAND].len > 0 ? side : BASE];
 }
 
 /* Leaves the files of one side, each named as it was when it was new. */
@@ -69,19 +69,20 @@ static void name_files(file_list *files, struct arena *arena)
 	}
 }
 
-static bool list_side(struct pairing *pairing, const struct options *options, enum side side,
+static bool list_side(struct pairing *pairing, const struct suite_roots *roots, enum side side,
                       file_list *all, struct diag *diag)
 {
-	const text_list *roots = roots_of(options, side);
+	const text_list *directories = roots_of(roots, side);
 	/* Before the first run, nothing has made the base's directory. */
-	if (side == BASE && roots->len == 1 && access(roots->at[0], F_OK) != 0 && errno == ENOENT)
+	if (side == BASE && directories->len == 1 && access(directories->at[0], F_OK) != 0 &&
+	    errno == ENOENT)
 		return true;
-	for (size_t run = 0; run < roots->len; run++) {
+	for (size_t run = 0; run < directories->len; run++) {
 		file_list files = {0};
-		if (!walk_directory(roots->at[run], &files, diag))
+		if (!walk_directory(directories->at[run], &files, diag))
 			return false;
-		if (options->operands[CAND].len == 0)
-			keep_side(pairing, options->baseline, side, &files, diag->arena);
+		if (roots->sides[CAND].len == 0)
+			keep_side(pairing, roots->baseline, side, &files, diag->arena);
 		name_files(&files, diag->arena);
 		for (size_t i = 0; i < files.len; i++) {
 			files.at[i].side = side;
@@ -98,12 +99,12 @@ static int compare_pairs(const void *left, const void *right)
 	                   ((const struct file_pair *)right)->name);
 }
 
-bool pair_files(const struct options *options, struct pairing *pairing, struct diag *diag)
+bool pair_files(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag)
 {
 	struct arena *arena = diag->arena;
 	file_list files = {0};
-	if (!list_side(pairing, options, BASE, &files, diag) ||
-	    !list_side(pairing, options, CAND, &files, diag) || !join_slices(&files, diag))
+	if (!list_side(pairing, roots, BASE, &files, diag) ||
+	    !list_side(pairing, roots, CAND, &files, diag) || !join_slices(&files, diag))
 		return false;
 	struct names names = {.arena = arena};
 	for (size_t i = 0; i < files.len; i++) {
@@ -114,8 +115,7 @@ bool pair_files(const struct options *options, struct pairing *pairing, struct d
 		if (id >= pairing->pairs.len) {
 			struct file_pair pair = {.name = file->name};
 			for (enum side side = BASE; side < SIDES; side++)
-				pair.runs[side] =
-				        NEW(arena, file_list, roots_of(options, side)->len);
+				pair.runs[side] = NEW(arena, file_list, roots_of(roots, side)->len);
 			VEC_PUSH(arena, pairing->pairs, pair);
 		}
 		struct file_pair *pair = &pairing->pairs.at[id];
@@ -132,10 +132,10 @@ static int compare_texts(const void *left, const void *right)
 	return str_compare(*(const struct str *)left, *(const struct str *)right);
 }
 
-bool fail_for_no_base(const struct options *options, struct pairing *pairing, struct diag *diag)
+bool fail_for_no_base(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag)
 {
-	const char *root = options->operands[BASE].at[0];
-	if (options->operands[CAND].len > 0)
+	const char *root = roots->sides[BASE].at[0];
+	if (roots->sides[CAND].len > 0)
 		return fail(diag, "no earlier results: %s %s", root,
 		            access(root, F_OK) == 0 ? "holds no profile" : "does not exist");
 	str_list *others = &pairing->other_baselines;
@@ -148,6 +148,6 @@ bool fail_for_no_base(const struct options *options, struct pairing *pairing, st
 	/* A script may let a first run through by these words, but not a mistyped name. */
 	return fail(diag, "%s%s holds no profile that ends in %s%s%s",
 	            others->len == 0 ? "no earlier results: " : "", root,
-	            options->baseline != NULL ? ".base@" : ".old",
-	            options->baseline != NULL ? options->baseline : "", buf_terminated(&known));
+	            roots->baseline != NULL ? ".base@" : ".old",
+	            roots->baseline != NULL ? roots->baseline : "", buf_terminated(&known));
 }

@@ -1,24 +1,26 @@
 /*
- * Compares two directories. Each benchmark is a job, and one worker for each processor takes
+ * Reads two directories. Each benchmark is a job, and one worker for each processor takes
  * jobs in order, each in an arena of its own. What a job leaves for the summary is gathered once
  * all are done, in the order of the names, so the report does not depend on which ended first.
  */
-#include "suite.h"
+#include "jobs.h"
 
 #include <pthread.h>
 #include <unistd.h>
+
+#include "suite.h"
 
 struct job {
 	struct file_pair files;
 	enum read_result results[SIDES];
 	struct diag diag;      /* its error and warnings */
 	struct str why_unread; /* if it holds no profile */
-	uint64_t section_at;
 };
 
 struct run {
 	const struct options *options;
-	struct style style;
+	struct comparison *comparison;
+	struct suite_roots roots;
 	struct pairing pairing;
 	VEC(struct job) jobs;
 
@@ -26,14 +28,12 @@ struct run {
 	size_t next_job;
 	bool has_failed;
 	struct diag *diag;
-	struct suite suite;
-	struct spool spool;
-	bool *only_matched;
+	struct suite *suite;
 };
 
 static bool list_jobs(struct run *run)
 {
-	if (!pair_files(run->options, &run->pairing, run->diag))
+	if (!pair_files(&run->roots, &run->pairing, run->diag))
 		return false;
 	struct arena *arena = run->diag->arena;
 	for (size_t i = 0; i < run->pairing.pairs.len; i++)
@@ -76,21 +76,21 @@ static enum read_result read_files(struct reader *reader, const file_list *files
 }
 
 /* A file that is a profile in one run must be one in all of that side's. */
-static enum read_result read_runs(const struct options *options, struct reader *reader,
+static enum read_result read_runs(const struct run *run, struct reader *reader,
                                   const struct job *job, enum side side)
 {
-	if (!options->has_runs || job->files.first[side] == NULL)
+	if (!run->options->has_runs || job->files.first[side] == NULL)
 		return read_files(reader, &job->files.runs[side][0], side);
 	enum read_result failure = READ_OK;
 	bool has_profile = false;
-	for (size_t index = 0; index < roots_of(options, side)->len; index++) {
+	for (size_t index = 0; index < roots_of(&run->roots, side)->len; index++) {
 		struct diag *diag = reader->diag;
 		struct diag own = {.arena = diag->arena};
 		reader->diag = &own;
 		enum read_result result = read_files(reader, &job->files.runs[side][index], side);
 		reader->diag = diag;
 		if (job->files.runs[side][index].len == 0)
-			fail(&own, "the run %s lacks it", roots_of(options, side)->at[index]);
+			fail(&own, "the run %s lacks it", roots_of(&run->roots, side)->at[index]);
 		diag_append(diag, &own, STR(""));
 		has_profile |= is_profile(result);
 		failure = failure != READ_OK ? failure : result;
@@ -101,18 +101,16 @@ static enum read_result read_runs(const struct options *options, struct reader *
 
 /* Under the lock. */
 static void keep_report(struct run *run, struct job *job, const struct report *report,
-                        struct str section)
+                        const struct buf *sections)
 {
-	for (size_t i = 0; i < run->options->diff.only.len; i++)
-		run->only_matched[i] |= report->diff.only_matched[i];
-	struct benchmark benchmark = benchmark_of(run->diag->arena, report);
-	benchmark.id = (size_t)(job - run->jobs.at);
-	if (run->options->format->keep != NULL)
-		run->options->format->keep(run->diag->arena, report, &run->style, &benchmark);
-	benchmark.section_bytes = section.len;
-	VEC_PUSH(run->diag->arena, run->suite.benchmarks, benchmark);
-	job->section_at = run->spool.size;
-	spool_add(&run->spool, section, &job->diag);
+	struct comparison *comparison = run->comparison;
+	analysis_keep(&comparison->analysis, report, run->suite);
+	for (size_t i = 0; i < comparison->rendering_count; i++) {
+		struct rendering *rendering = &comparison->renderings[i];
+		VEC_PUSH(run->diag->arena, rendering->sections,
+		         (struct section_place){rendering->spool.size, sections[i].len});
+		spool_add(&rendering->spool, buf_str(&sections[i]), &job->diag);
+	}
 }
 
 static void do_job(struct run *run, struct job *job)
@@ -121,25 +119,28 @@ static void do_job(struct run *run, struct job *job)
 	struct diag diag = {.arena = &arena};
 	struct reader reader;
 	reader_start(&reader, &arena, &diag, run->options->read);
-	job->results[BASE] = read_runs(run->options, &reader, job, BASE);
-	/* It is no error for both files to be something else, so the candidate is read regardless.
+	job->results[BASE] = read_runs(run, &reader, job, BASE);
+	/*
+	 * It is no error for both files to be something else, so the candidate is read regardless.
 	 */
 	struct diag unheard = {.arena = &arena};
 	reader.diag = diag.failed ? &unheard : &diag;
-	job->results[CAND] = read_runs(run->options, &reader, job, CAND);
+	job->results[CAND] = read_runs(run, &reader, job, CAND);
 
 	struct report report;
-	struct buf section = {.arena = &arena};
-	bool has_report = is_paired(job) && !diag.failed &&
-	                  analyse(run->options, reader.pair, job->files.name, &diag, &report);
-	if (has_report)
-		run->options->format->pair(&section, &report, &run->style);
+	const struct comparison *comparison = run->comparison;
+	struct buf sections[] = {{.arena = &arena}, {.arena = &arena}};
+	bool has_report =
+	        is_paired(job) && !diag.failed &&
+	        analyse(&comparison->analysis, reader.pair, job->files.name, &diag, &report);
+	for (size_t i = 0; has_report && i < comparison->rendering_count; i++)
+		comparison->renderings[i].format->pair(&sections[i], &report, &comparison->style);
 	struct buf prefix = {.arena = &arena};
 	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->files.name));
 
 	pthread_mutex_lock(&run->lock);
 	if (has_report)
-		keep_report(run, job, &report, buf_str(&section));
+		keep_report(run, job, &report, sections);
 	if (has_report || (diag.failed && has_a_profile(job)))
 		diag_append(&job->diag, &diag, buf_str(&prefix));
 	else
@@ -187,7 +188,7 @@ static bool is_left_empty(const struct job *job)
 static void skip(struct run *run, const struct job *job)
 {
 	const enum read_result *results = job->results;
-	VEC_PUSH(run->diag->arena, run->suite.skipped, job->files.name);
+	VEC_PUSH(run->diag->arena, run->suite->skipped, job->files.name);
 	/* A benchmark that always dies before its dump would otherwise never be missed. */
 	if (is_named_like_a_profile(any_file(job)) && !is_left_empty(job))
 		warning_add(run->diag, WARN_BENCHMARK_SKIPPED,
@@ -202,7 +203,7 @@ static void skip(struct run *run, const struct job *job)
 
 static void add_unpaired(struct run *run, struct str name, enum side side)
 {
-	str_list *list = side == CAND ? &run->suite.added : &run->suite.removed;
+	str_list *list = side == CAND ? &run->suite->added : &run->suite->removed;
 	VEC_PUSH(run->diag->arena, *list, name);
 	const struct gate_options *gate = &run->options->gate;
 	struct arena *arena = run->diag->arena;
@@ -214,7 +215,7 @@ static void add_unpaired(struct run *run, struct str name, enum side side)
 		buf_printf(&advice, "; if that is meant, give --accept the line '%s'",
 		           acceptance_line(arena, name, STR("removed")).ptr);
 	warning_add(run->diag, WARN_BENCHMARK_REMOVED, "the benchmark %.*s is missing from %s%.*s",
-	            STR_ARG(name), roots_of(run->options, CAND)->at[0], (int)advice.len,
+	            STR_ARG(name), roots_of(&run->roots, CAND)->at[0], (int)advice.len,
 	            advice.len > 0 ? buf_str(&advice).ptr : "");
 }
 
@@ -235,8 +236,8 @@ static bool has_results(const struct run *run, enum side side)
 static bool fail_for_no_pair(struct run *run)
 {
 	const struct options *options = run->options;
-	if (!has_results(run, BASE) && run->suite.added.len > 0)
-		return fail_for_no_base(options, &run->pairing, run->diag);
+	if (!has_results(run, BASE) && run->suite->added.len > 0)
+		return fail_for_no_base(&run->roots, &run->pairing, run->diag);
 	if (options->operands[CAND].len == 0)
 		return fail(
 		        run->diag,
@@ -265,74 +266,18 @@ static bool do_jobs(struct run *run)
 			add_unpaired(run, job->files.name,
 			             job->files.first[BASE] != NULL ? BASE : CAND);
 	}
-	return run->suite.benchmarks.len > 0 || fail_for_no_pair(run);
+	return run->suite->benchmarks.len > 0 || fail_for_no_pair(run);
 }
 
-static bool write_report(struct run *run)
+bool jobs_run(struct comparison *comparison)
 {
-	const struct format *format = run->options->format;
-	const struct suite *suite = &run->suite;
-	struct buf out = {.arena = run->diag->arena};
-	struct buf tail = {.arena = run->diag->arena};
-	struct buf verdict = {.arena = run->diag->arena};
-	/* All memory is taken before the first write, so running out leaves no partial report. */
-	format->suite(&out, &tail, suite, &run->style);
-	if (format->lacks_verdict && suite->failed > 0)
-		report_suite_verdict(&verdict, suite);
-	for (size_t i = 0; i < suite->benchmarks.len; i++)
-		buf_reserve(&out, suite->benchmarks.at[i].section_bytes +
-		                          strlen(format->section_separator));
-	if (!step_summary_write(&run->style, NULL, suite, run->diag))
-		return false;
-	output_warnings(run->diag);
-
-	const char *separator = "";
-	for (size_t i = 0; i < suite->benchmarks.len; i++) {
-		const struct benchmark *benchmark = &suite->benchmarks.at[i];
-		if (!benchmark->is_detailed)
-			continue;
-		buf_add_text(&out, separator);
-		if (!spool_read(&run->spool, run->jobs.at[benchmark->id].section_at,
-		                benchmark->section_bytes, &out, run->diag) ||
-		    !output_write(buf_str(&out), run->diag))
-			return false;
-		out.len = 0;
-		separator = format->section_separator;
-	}
-	if (!output_write(buf_str(&out), run->diag) || !output_write(buf_str(&tail), run->diag))
-		return false;
-	output_stderr(buf_str(&verdict));
-	return true;
-}
-
-enum status suite_run(const struct options *options, struct diag *diag)
-{
-	if (options->explain != NULL) {
-		fail(diag, "--explain is for one pair of profiles, not two directories");
-		return STATUS_ERROR;
-	}
-	struct run run = {.options = options,
-	                  .style = terminal_style(options),
-	                  .lock = PTHREAD_MUTEX_INITIALIZER,
-	                  .diag = diag,
-	                  .suite = {.gate = &options->gate,
-	                            .provenance = &options->diff.provenance,
-	                            .diag = diag},
-	                  .spool.memory.arena = diag->arena,
-	                  .only_matched = NEW(diag->arena, bool, options->diff.only.len)};
-	bool is_sound = list_jobs(&run) && do_jobs(&run) &&
-	                gate_check_only(&options->diff.only, run.only_matched, diag) &&
-	                gate_check_warnings(&options->gate, diag);
-	if (is_sound)
-		suite_summarise(&run.suite, options->format);
-	if (is_sound && gate_is_on(&options->gate) && run.suite.unlimited > 0 &&
-	    run.suite.unlimited + run.suite.report_only == run.suite.benchmarks.len)
-		is_sound = fail(diag,
-		                "%s has no limit for any benchmark, so nothing would be judged; "
-		                "one is named '%.*s'",
-		                options->gate.policy.limits_path,
-		                STR_ARG(run.suite.benchmarks.at[0].name));
-	bool is_written = is_sound && write_report(&run);
-	spool_close(&run.spool);
-	return !is_written ? STATUS_ERROR : run.suite.failed > 0 ? STATUS_OVER_LIMIT : STATUS_OK;
+	const struct options *options = comparison->options;
+	struct run run = {
+	        .options = options,
+	        .comparison = comparison,
+	        .roots = {{options->operands[BASE], options->operands[CAND]}, options->baseline},
+	        .lock = PTHREAD_MUTEX_INITIALIZER,
+	        .diag = comparison->suite.diag,
+	        .suite = &comparison->suite};
+	return list_jobs(&run) && do_jobs(&run);
 }

@@ -1,5 +1,5 @@
 /* Lists the files below a directory, following each link once. */
-#include "suite.h"
+#include "files.h"
 
 #include <dirent.h>
 #include <errno.h>

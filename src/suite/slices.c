@@ -6,9 +6,23 @@
  * header states it too. A family is joined under one name if it holds a later thread or dump, or
  * if its files would not pair one by one. Otherwise its files are whole, and stay apart.
  */
-#include "suite.h"
+#include "files.h"
 
-#include "warnings.h"
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "read.h"
+
+/* All zero if the file cannot be opened. */
+static struct origin origin_of(const char *path)
+{
+	struct input input = {.fd = open(path, O_RDONLY | O_CLOEXEC), .path = path};
+	if (input.fd < 0)
+		return (struct origin){0};
+	struct origin origin = read_origin(&input);
+	close(input.fd);
+	return origin;
+}
 
 struct slice {
 	struct file *file;
@@ -67,7 +81,7 @@ static bool read_origins(struct family family)
 	for (struct slice *slice = family.at; slice < family.at + family.len; slice++) {
 		struct numbered_name *name = &slice->name;
 		if (slice->file->is_regular)
-			slice->origin = input_read_origin(slice->file->path);
+			slice->origin = origin_of(slice->file->path);
 		/* The dumps of a file named callgrind.out look as if they had a process id. */
 		if (!name->is_gungrauns && name->dump == 0 && name->pid == slice->origin.dump &&
 		    name->pid != slice->origin.pid) {
@@ -211,7 +225,8 @@ static bool join_family(struct family family, struct diag *diag)
 		            "%s and %s are named like parts of one run, but their headers "
 		            "disagree; remove what is left from an earlier run",
 		            clash[0].file->path, clash[1].file->path);
-	/* gungraun clears its directory before a run, but Valgrind leaves what earlier ones wrote.
+	/*
+	 * gungraun clears its directory before a run, but Valgrind leaves what earlier ones wrote.
 	 */
 	bool may_be_several_runs = census.processes > 1 && !members.at[0].name.is_gungrauns &&
 	                           !members.at[members.len - 1].name.is_gungrauns;

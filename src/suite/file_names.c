@@ -3,7 +3,7 @@
  * what the file pairs with, and whether one that is no profile is a benchmark gone wrong, or
  * something kept beside them.
  */
-#include "suite.h"
+#include "files.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,0 +1,28 @@
+/* Runs the steps of blame. Each is explained at the top of its file. */
+#include "split.h"
+
+struct blame blame_find(struct arena *arena, const struct diff *diff)
+{
+	const struct event *const *events = diff->compared->metric.events;
+	struct blame blame = {.names_edits = diff->options->patch != NULL && diff->lines.fits,
+	                      .unexplained = diff->compared->total.delta};
+	if (diff->graph == NULL && !blame.names_edits)
+		return blame;
+	struct arena scratch = {0};
+	struct split split = {.arena = &scratch,
+	                      .diff = diff,
+	                      .graph = diff->graph,
+	                      .lines = blame.names_edits ? diff->lines.lines.at : NULL,
+	                      .function_count = diff->matching.functions.len,
+	                      .total = (double)count_max(events[BASE]->gross, events[CAND]->gross)};
+	sites_join(&split);
+	split_change(&split);
+	libraries_hand_back(&split);
+	noise_clear(&split);
+	if (diff->graph != NULL)
+		causes_find(arena, &split, &blame);
+	if (blame.names_edits)
+		edits_price(arena, &split, &blame);
+	arena_free(&scratch);
+	return blame;
+}

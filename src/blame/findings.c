@@ -1,0 +1,76 @@
+/* The order of findings, and of their parts. */
+#include "split.h"
+
+static int compare_subjects(const void *left, const void *right)
+{
+	const struct part *a = left, *b = right;
+	return a->kind != b->kind ? ORDER(a->kind, b->kind)
+	                          : ORDER((uintptr_t)a->function, (uintptr_t)b->function);
+}
+
+static int compare_parts(const void *left, const void *right)
+{
+	const struct part *a = left, *b = right;
+	int order = ORDER(count_abs(b->amount), count_abs(a->amount));
+	return order != 0 ? order : compare_subjects(a, b);
+}
+
+void parts_settle(struct arena *arena, struct finding *finding, size_t most_named)
+{
+	struct part *parts = finding->parts.at;
+	size_t count = 0;
+	sort(parts, finding->parts.len, sizeof *parts, compare_subjects);
+	for (size_t i = 0; i < finding->parts.len; i++) {
+		if (count == 0 || compare_subjects(&parts[count - 1], &parts[i]) != 0) {
+			parts[count++] = parts[i];
+			continue;
+		}
+		struct part *sum = &parts[count - 1];
+		sum->amount = count_plus(sum->amount, parts[i].amount);
+		for (enum side side = BASE; side < SIDES; side++)
+			sum->calls[side] = count_plus(sum->calls[side], parts[i].calls[side]);
+	}
+	sort(parts, count, sizeof *parts, compare_parts);
+	int64_t rest = finding->amount;
+	size_t kept = 0;
+	/* Under a twentieth of the largest, a callee is not worth its line. */
+	int64_t least = count > 0 ? count_abs(parts[0].amount) / 20 : 0;
+	for (size_t i = 0, named = 0; i < count && parts[i].amount != 0; i++) {
+		if (parts[i].function != NULL &&
+		    (count_abs(parts[i].amount) < least || named++ >= most_named))
+			continue;
+		rest = count_minus(rest, parts[i].amount);
+		parts[kept++] = parts[i];
+	}
+	finding->parts.len = kept;
+	if (rest != 0)
+		VEC_PUSH(arena, finding->parts, (struct part){.kind = PART_OTHER, .amount = rest});
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+	const struct finding *a = left, *b = right;
+	int order = ORDER(count_abs(b->amount), count_abs(a->amount));
+	if (order == 0)
+		order = ORDER(a->edit.first_edit, b->edit.first_edit);
+	return order != 0 ? order : ORDER((uintptr_t)a->function, (uintptr_t)b->function);
+}
+
+void findings_rank(finding_list *findings)
+{
+	sort(findings->at, findings->len, sizeof *findings->at, compare_findings);
+}
+
+size_t blame_headline(const struct blame *blame, int64_t total, const struct finding *headline[2])
+{
+	finding_list findings = blame_findings(blame);
+	size_t count = 0;
+	for (size_t i = 0; i < findings.len; i++) {
+		bool goes_with_total = total == 0 || (findings.at[i].amount > 0) == (total > 0);
+		if (i == 0 || goes_with_total)
+			headline[count++] = &findings.at[i];
+		if (goes_with_total)
+			break;
+	}
+	return count;
+}

@@ -1,0 +1,50 @@
+/* The one rule on noise. It comes before causes and prices, so that neither is named for any. */
+#include "split.h"
+
+double noise_floor(const struct split *split)
+{
+	/* Start-up code varies by about this much from one environment to the next. */
+	static const double least_of_counted_total = 0.0001;
+	/* Clocks and samplers vary by far more: see the table in cgdelta-method(7). */
+	static const double least_of_timed_total = 0.02;
+	bool is_counted = split->diff->compared->metric.events[CAND]->kind == EVENT_COUNTED;
+	return split->total * (is_counted ? least_of_counted_total : least_of_timed_total);
+}
+
+/*
+ * A busy machine slows all of a sampled program alike. This is how much of a function's change
+ * only keeps pace with the other functions, if they hold enough of the total to set a pace.
+ */
+static double shared_drift(const struct diff *diff, const struct row *row)
+{
+	struct sums total = diff->compared->total;
+	double rest = (double)total.cost[BASE] - (double)row->cost[BASE];
+	if (!diff_is_sampled(diff) || rest <= (double)total.cost[BASE] / 4)
+		return 0;
+	return (double)row->cost[BASE] * ((double)total.delta - (double)row->delta) / rest;
+}
+
+/* The total's spread could account for it, and the function's own cost proves nothing. */
+static bool is_chance(const struct diff *diff, const struct row *row, double blame)
+{
+	double width = (double)spread_width(diff->compared->spread);
+	if (width == 0 || (row->delta != 0 && spread_width(row->spread) == 0))
+		return false;
+	return spread_is_noise(diff->compared->spread) || magnitude(blame) <= width ||
+	       magnitude(blame - shared_drift(diff, row)) <= width;
+}
+
+void noise_clear(struct split *split)
+{
+	const row_list *rows = &split->diff->compared->functions;
+	for (const struct row *row = rows->at; row < rows->at + rows->len; row++) {
+		double blame = split_blame_in(split, row->function);
+		/* Blame that cancels exactly is the same code, put on other lines. */
+		if (magnitude(blame) >= 0.5 && !is_chance(split->diff, row, blame) &&
+		    role_of(split, row->function) != ROLE_STARTUP)
+			continue;
+		struct site_pair *site;
+		FOR_SITES (split, in_function, row->function, site)
+			site->blame = 0;
+	}
+}
