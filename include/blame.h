@@ -23,6 +23,7 @@ struct source_location {
 	struct str short_file; /* as little of the path's end as no other file has */
 	uint32_t line;         /* or 0 */
 	bool is_in_base;       /* the candidate no longer has what is there */
+	bool is_guess;         /* a library's code was inlined, probably for this line */
 	bool has_other_lines;  /* of calls, which are made from elsewhere too */
 };
 
@@ -54,6 +55,7 @@ struct edit_place {
 /* A function or an edit, and the part of the total's change that it is responsible for. */
 struct finding {
 	int64_t amount;
+	bool is_exact; /* a row of the table says so too; any other amount is inferred */
 	const struct function *function; /* for an edit, that which holds most of it; or NULL */
 	VEC(struct part) parts;          /* the largest first; they add up to the amount */
 	struct edit_place edit;

@@ -43,6 +43,9 @@ void builder_note_other_line(struct builder *builder, uint32_t call, uint32_t li
 
 bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, int64_t cost);
 
+/* The file name that both of cg_diff's "A; B" have; or empty. */
+struct str title_of_both(struct str paths);
+
 void builder_note_creator(struct builder *builder, struct str creator);
 
 /* Takes note of a header line such as "D1 cache: 32768 B", given its label and its value. */

@@ -85,6 +85,14 @@ struct figure {
 struct figure count_text(int64_t n); /* 1,234 */
 struct figure delta_text(int64_t n); /* +1,234 */
 
+/* The place of the second digit, as 10,000 for 365,731: an inferred figure is good to that. */
+int64_t count_precision(int64_t n);
+
+/* To the nearest multiple of the unit. */
+int64_t count_to_nearest(int64_t n, int64_t unit);
+
+struct figure estimate_text(int64_t n); /* +370,000 */
+
 /* delta as a percentage of |base|. False if either is unknown, or nothing grew into something. */
 bool count_percent(int64_t delta, int64_t base, double *percent);
 

@@ -13,7 +13,8 @@ enum grouping {
 	BY_LOCATION,
 	BY_FILE,
 	BY_OBJECT,
-	BY_LINE
+	BY_LINE,
+	BY_PACKAGE
 };
 
 struct diff_options {
@@ -87,6 +88,17 @@ struct event_diff {
 	struct row chosen;           /* the total, as far as --only and --ignore leave it */
 };
 
+/* The change in one package's functions. */
+struct package_change {
+	struct package package;
+	int64_t delta;
+	int64_t doubtful; /* the part of that which is in doubtful rows */
+	size_t changed;   /* functions */
+};
+
+/* The largest change first, and none of 0. */
+typedef VEC(struct package_change) package_list;
+
 /* A run that is not its side's median, against the other side's median. */
 struct other_run {
 	enum side side;
@@ -113,6 +125,7 @@ struct diff {
 	bool has_sides;
 	const char *paths[SIDES];
 	struct str commands[SIDES];
+	struct str title;   /* the benchmark's name, if both sides give the same; or empty */
 	bool has_own_costs; /* false if the inputs list inclusive costs only */
 
 	VEC(struct other_run) other_runs;
@@ -145,6 +158,9 @@ struct event_diff *diff_find_event(const struct diff *diff, struct str name, str
 /* Joins one more event by function. The compared one has been joined already. */
 bool diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event,
                 struct diag *diag);
+
+/* Of the compared event. With `ignored` and `unlisted`, they add up to its total. */
+package_list diff_packages(struct arena *arena, const struct diff *diff);
 
 /* No one event stands for a heap profile, so each that is judged is checked for a broken run. */
 void diff_check_heap_event(const struct diff *diff, struct event_diff *event, struct diag *diag);

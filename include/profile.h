@@ -38,6 +38,8 @@ struct call {
 	uint32_t caller, callee; /* entries */
 	uint32_t line; /* in the caller's file: where the dearest of them are made; or 0 */
 	bool has_other_lines;
+	/* Of the first of them, as in struct site: the entry and line of its host; or line 0. */
+	uint32_t host, host_line;
 	int64_t count;
 };
 
@@ -130,6 +132,7 @@ struct profile {
 	enum profile_kind kind;
 	/* Each is empty if the profile does not state it. */
 	struct str command;
+	struct str title; /* the name of the file that a listing, or a difference, was made from */
 	struct str side_commands[SIDES]; /* of a difference that states them apart */
 	struct str valgrind;             /* its version */
 	struct str caches;               /* the simulated ones, as in "D1 cache 32768 B, ..." */

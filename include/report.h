@@ -47,6 +47,7 @@ struct report {
 	bool is_in_suite; /* so this is a section of a larger report */
 	struct diff diff;
 	struct blame blame;
+	package_list packages;
 	struct explanation explanation; /* of no function, without --explain */
 	struct stacks stacks;           /* if the format draws them */
 	struct verdict verdict;
@@ -59,6 +60,7 @@ struct brief_finding {
 	struct edit_place edit;
 	struct str function; /* or empty */
 	int64_t amount;
+	bool is_exact;
 	bool is_headline; /* see blame_headline */
 };
 

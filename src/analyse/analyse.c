@@ -70,6 +70,7 @@ bool analyse(const struct analysis *analysis, const struct pair *pair, struct st
 		return false;
 	gate_waive(arena, &analysis->gate->policy, report->name, diff, verdict);
 	report->blame = blame_find(arena, diff);
+	report->packages = diff_packages(arena, diff);
 	if (analysis->format->draws_stacks && !join_stacks(analysis->format, diag, report))
 		return false;
 	for (size_t i = 0; i < diag->warnings.len; i++)

@@ -109,3 +109,22 @@ struct figure percent_text(double percent)
 		figure = (struct figure){"<0.001%"};
 	return figure;
 }
+
+int64_t count_precision(int64_t n)
+{
+	int64_t unit = 1;
+	while (count_abs(n) / unit >= 100)
+		unit *= 10;
+	return unit;
+}
+
+int64_t count_to_nearest(int64_t n, int64_t unit)
+{
+	int64_t size = count_add_clamped(count_abs(n), unit / 2) / unit * unit;
+	return n < 0 ? -size : size;
+}
+
+struct figure estimate_text(int64_t n)
+{
+	return delta_text(n == UNKNOWN ? n : count_to_nearest(n, count_precision(n)));
+}

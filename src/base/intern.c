@@ -31,9 +31,9 @@ static uint32_t hash_text(struct str text)
 
 static uint32_t hash_key(const uint32_t *key, size_t width)
 {
-	uint64_t hash = 1;
-	for (size_t i = 0; i < width; i++)
-		hash = hash_mix(hash, key[i]);
+	uint64_t hash = width % 2 == 1 ? key[width - 1] : 1;
+	for (size_t i = 0; i + 1 < width; i += 2)
+		hash = hash_mix(hash * 0xd6e8feb86659fd93U, (uint64_t)key[i] << 32 | key[i + 1]);
 	return hash_finish(hash);
 }
 
@@ -47,10 +47,8 @@ static struct slot *probe(const struct slots *slots, uint32_t hash, size_t *posi
 	}
 }
 
-static void make_room(struct arena *arena, struct slots *slots, size_t members)
+static void grow(struct arena *arena, struct slots *slots)
 {
-	if (members < slots->count / 4 * 3)
-		return;
 	struct slots old = *slots;
 	slots->count = old.count > 0 ? old.count * 2 : 64;
 	slots->at = NEW(arena, struct slot, slots->count);
@@ -65,7 +63,14 @@ static void make_room(struct arena *arena, struct slots *slots, size_t members)
 	arena_release(arena, old.at);
 }
 
-static struct slot *text_slot(const struct names *names, struct str text, uint32_t hash)
+/* Apart from grow(), so that the test is inlined. */
+static inline void make_room(struct arena *arena, struct slots *slots, size_t members)
+{
+	if (members >= slots->count / 4 * 3)
+		grow(arena, slots);
+}
+
+static inline struct slot *text_slot(const struct names *names, struct str text, uint32_t hash)
 {
 	for (size_t position = hash;;) {
 		struct slot *slot = probe(&names->slots, hash, &position);

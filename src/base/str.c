@@ -70,16 +70,16 @@ struct str str_basename(struct str path)
 
 bool str_is_any(struct str s, const char *const *list)
 {
-	for (; *list != NULL; list++)
-		if (str_at(s, 0) == **list && str_is(s, *list))
+	for (char first = str_at(s, 0); *list != NULL; list++)
+		if (first == **list && str_is(s, *list))
 			return true;
 	return false;
 }
 
 bool str_starts_any(struct str s, const char *const *list)
 {
-	for (; *list != NULL; list++)
-		if (str_at(s, 0) == **list && str_starts(s, *list))
+	for (char first = str_at(s, 0); *list != NULL; list++)
+		if (first == **list && str_starts(s, *list))
 			return true;
 	return false;
 }

@@ -82,7 +82,8 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 		    (role_of(split, n) == ROLE_PROGRAM || split->is_edited[n]) &&
 		    (is_inlined[n] || is_on_both_sides(&diff->matching, n)))
 			VEC_PUSH(arena, *causes,
-			         (struct finding){count_round(amounts[n]), &functions[n]});
+			         (struct finding){count_round(amounts[n]),
+			                          .function = &functions[n]});
 	}
 	findings_rank(causes);
 	causes->len = causes->len < MAX_CAUSES ? causes->len : MAX_CAUSES;

@@ -151,10 +151,16 @@ static struct source_location locate_calls(const struct subject *subject, uint32
 		if (best == NULL || costs[i] > costs[best - profile->calls.at])
 			best = call;
 	}
-	if (best == NULL || best->line == 0)
+	if (best == NULL)
+		return (struct source_location){0};
+	/* A line of a library that was inlined is nothing that the user can change. */
+	bool is_own = best->line != 0 && matching_is_own_code(matching, side, best->caller);
+	if (!is_own && best->host_line == 0)
 		return (struct source_location){0};
 	struct source_location location =
-	        locate(subject, matched[best->caller].file, best->line, side);
+	        locate(subject, matched[is_own ? best->caller : best->host].file,
+	               is_own ? best->line : best->host_line, side);
+	location.is_guess = !is_own;
 	location.has_other_lines = has_other_lines;
 	return location;
 }
@@ -234,6 +240,7 @@ struct finding cause_describe(struct arena *arena, const struct split *split, ui
 	        .delta = change(graph->nodes[node].inclusive),
 	        .self = change(graph->nodes[node].self)};
 	add_parts(&subject, split, &cause);
+	cause.is_exact = cause.amount == cause.self;
 	trace_path(arena, graph, node, &cause);
 	arena_free(&scratch);
 	return cause;

@@ -11,7 +11,7 @@ _cgdelta() {
 	fi
 	COMPREPLY=()
 	case $previous in
-	--by) words='function location file object line' ;;
+	--by) words='function location file object line package' ;;
 	--sort) words='magnitude increase decrease' ;;
 	-f | --format) words='table markdown json csv github folded svg' ;;
 	--color) words='auto always never' ;;

@@ -3,7 +3,7 @@
 
 _arguments -s -S \
 	'(-e --event)'{-e+,--event=}'[event to compare]:event:(Ir CEst Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim)' \
-	'--by=[what a row is]:row:(function location file object line)' \
+	'--by=[what a row is]:row:(function location file object line package)' \
 	'--patch=[price each edit of this diff]:patch:_files' \
 	'(-n --top)'{-n+,--top=}'[rows to show]:rows:' \
 	'(-a --all)'{-a,--all}'[every row, unchanged ones too]' \

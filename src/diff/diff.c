@@ -29,6 +29,11 @@ static void describe_inputs(struct diff *diff)
 		diff->paths[side] = profile->path;
 		diff->commands[side] = profile->command;
 	}
+	/* A name such as callgrind.out.1234 is the tool's, and says nothing of the benchmark. */
+	struct str title = profiles[CAND].title;
+	if ((!diff->has_sides || str_equal(title, profiles[BASE].title)) &&
+	    !str_has(title, "grind.out"))
+		diff->title = title;
 	if (diff->has_sides)
 		return;
 	if (profiles[CAND].side_commands[BASE].len > 0)

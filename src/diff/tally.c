@@ -52,6 +52,11 @@ struct tally {
 	int64_t row_bound[SIDES], rest_bound[SIDES];
 };
 
+static bool keeps_functions_whole(enum grouping by)
+{
+	return by == BY_FUNCTION || by == BY_PACKAGE;
+}
+
 static struct tally tally_new(struct arena *arena, const struct diff *diff,
                               const struct metric *metric, enum grouping by)
 {
@@ -61,7 +66,7 @@ static struct tally tally_new(struct arena *arena, const struct diff *diff,
 		const struct event *event = metric->events[side];
 		tally.row_bound[side] = event->row_bound;
 		tally.rest_bound[side] = event->rest_bound;
-		if (!profile->lists_whole_functions || by == BY_FUNCTION)
+		if (!profile->lists_whole_functions || keeps_functions_whole(by))
 			continue;
 		/*
 		 * Such a listing gives part of a function's cost to no file. Any file may hold it.
@@ -86,7 +91,8 @@ static int64_t hidden_cost(const struct tally *tally, const struct matched_entry
                            enum side side)
 {
 	int64_t bound = tally->row_bound[side];
-	if (entry->rows_alone == 0 || bound == 0 || (entry->is_covered && tally->by == BY_FUNCTION))
+	if (entry->rows_alone == 0 || bound == 0 ||
+	    (entry->is_covered && keeps_functions_whole(tally->by)))
 		return 0;
 	if (entry->rows_alone == ROWS_UNKNOWN || bound == UNKNOWN)
 		return tally->rest_bound[side];
@@ -218,7 +224,18 @@ static struct row group_row(struct arena *arena, const struct diff *diff, const 
 	return row;
 }
 
-/* A row for each file, object or location that has a function which is not ignored. */
+static name_id group_of(const struct diff *diff, const struct matched_entry *entry,
+                        const name_id *objects)
+{
+	if (diff->options->by == BY_PACKAGE)
+		return names_add(diff->pair->names,
+		                 matching_package(&diff->matching, entry->function)->name);
+	if (diff->options->by == BY_OBJECT)
+		return entry->object != NAME_UNKNOWN ? entry->object : objects[entry->function];
+	return entry->file;
+}
+
+/* A row for each file, object, package or location that has a function which is not ignored. */
 static row_list tally_groups(struct arena *arena, const struct diff *diff)
 {
 	const struct matching *matching = &diff->matching;
@@ -231,11 +248,9 @@ static row_list tally_groups(struct arena *arena, const struct diff *diff)
 			if (diff->pair->profiles[side].entries.at[i].rows == 0 ||
 			    diff->is_ignored[entry->function])
 				continue;
-			name_id object = entry->object != NAME_UNKNOWN ? entry->object
-			                                               : objects[entry->function];
-			const uint32_t key[] = {
-			        diff->options->by == BY_OBJECT ? object : entry->file,
-			        diff->options->by == BY_LOCATION ? entry->function : 0};
+			const uint32_t key[] = {group_of(diff, entry, objects),
+			                        diff->options->by == BY_LOCATION ? entry->function
+			                                                         : 0};
 			uint32_t id = tuples_add(&groups, key);
 			if (id >= tally.evidence.len)
 				add_row(&tally, group_row(arena, diff, key));

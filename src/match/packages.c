@@ -13,7 +13,8 @@ enum file_kind {
 struct packages {
 	struct package *by_function;
 	uint32_t *first_entry[SIDES], *next_entry[SIDES]; /* a list for each function */
-	uint8_t *file_kinds;                              /* by written path */
+	name_id programs[SIDES]; /* the object that holds main; or NAME_UNKNOWN */
+	uint8_t *file_kinds;     /* by written path */
 };
 
 static bool is_library_file(const struct matching *matching, name_id file)
@@ -45,6 +46,9 @@ static struct package_evidence gather_evidence(const struct matching *matching, 
 			object = place.object != NAME_UNKNOWN ? place.object : object;
 		}
 	}
+	/* ./old and ./new are one package. */
+	if (object == packages->programs[BASE] && object != NAME_UNKNOWN)
+		object = packages->programs[CAND];
 	return (struct package_evidence){.name = matching->functions.at[function].name,
 	                                 .object = names_text(matching->pair->names, object),
 	                                 .file = names_text(matching->pair->names, file),
@@ -68,6 +72,28 @@ bool matching_is_own_code(const struct matching *matching, enum side side, size_
 		return false;
 	enum role role = matching_role(matching, matching->entries[side][entry].function);
 	return role != ROLE_RUNTIME && role != ROLE_STARTUP;
+}
+
+static uint32_t find_function(const struct matching *matching, struct str name)
+{
+	for (uint32_t i = 0; i < matching->functions.len; i++)
+		if (str_equal(matching->functions.at[i].name, name))
+			return i;
+	return NONE;
+}
+
+static void find_programs(const struct matching *matching)
+{
+	struct packages *packages = matching->packages;
+	uint32_t start = find_function(matching, STR("main"));
+	for (enum side side = BASE; side < SIDES && start != NONE; side++)
+		for (uint32_t i = packages->first_entry[side][start];
+		     i != NONE && packages->programs[side] == NAME_UNKNOWN;
+		     i = packages->next_entry[side][i])
+			packages->programs[side] =
+			        matching->pair->profiles[side].entries.at[i].place.object;
+	if (packages->programs[CAND] == NAME_UNKNOWN)
+		packages->programs[BASE] = NAME_UNKNOWN;
 }
 
 /* Takes the mark off each function that has a caller outside start-up. False if none lost it. */
@@ -96,11 +122,8 @@ static bool drop_those_called_later(const struct matching *matching, enum side s
 static void find_reading_of_maps(struct matcher *matcher)
 {
 	const struct matching *matching = &matcher->result;
-	uint32_t asker = 0;
-	while (asker < matching->functions.len &&
-	       !str_is(matching->functions.at[asker].name, "pthread_getattr_np"))
-		asker++;
-	if (asker == matching->functions.len)
+	uint32_t asker = find_function(matching, STR("pthread_getattr_np"));
+	if (asker == NONE)
 		return;
 	bool has_graph = true;
 	int64_t costs[SIDES] = {0, 0};
@@ -146,5 +169,6 @@ void prepare_packages(struct matcher *matcher)
 			*first = i;
 		}
 	}
+	find_programs(matching);
 	find_reading_of_maps(matcher);
 }

@@ -182,6 +182,12 @@ bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, i
 	return true;
 }
 
+struct str title_of_both(struct str paths)
+{
+	struct str first = str_basename(str_next_field(&paths, ';'));
+	return str_equal(first, str_basename(str_trim(paths))) ? first : STR("");
+}
+
 void builder_note_creator(struct builder *builder, struct str creator)
 {
 	if (builder->profile.valgrind.len == 0 && str_eat(&creator, "callgrind-"))

@@ -99,6 +99,9 @@ static bool find_sources(struct recorder *recorder)
 	                           recorder->diag))
 		return false;
 	recorder->recipe.subdirectory = repository->subdirectory;
+	for (enum side side = BASE; side < SIDES; side++)
+		recorder->recordings->provenance.revisions[side] =
+		        range_describe(recorder->diag->arena, &range, side);
 	return source_of_commit(repository, range.commits[BASE].ptr, &sources[BASE]) &&
 	       (range.commits[CAND].len > 0
 	                ? source_of_commit(repository, range.commits[CAND].ptr, &sources[CAND])

@@ -173,6 +173,12 @@ static void print_accept_lines(struct markdown *markdown, const struct document 
 		close_fold(out);
 }
 
+static void print_opening(struct markdown *markdown, const struct document *document)
+{
+	print_all(markdown, document, SECTION_INPUTS);
+	print_all(markdown, document, SECTION_CAVEATS);
+}
+
 static void print_pair(struct markdown *markdown, const struct document *document,
                        const struct report *report)
 {
@@ -181,24 +187,32 @@ static void print_pair(struct markdown *markdown, const struct document *documen
 	bool are_rows_open = report->explanation.function != NULL && !is_pass;
 
 	markdown_heading(markdown, document);
-	markdown_section(markdown, &document->sections[SECTION_VERDICT], OPEN_ITEMS);
-	print_all(markdown, document, SECTION_ADVICE);
-	markdown_section(markdown, &accepted, OPEN_ITEMS);
+	if (!is_pass)
+		print_opening(markdown, document);
 	print_open_warnings(markdown, document);
 	print_all(markdown, document, is_pass ? SECTION_HEADLINE : SECTION_CAUSES);
+	if (!is_pass)
+		print_all(markdown, document, SECTION_PACKAGES);
 	if (are_rows_open)
 		print_all(markdown, document, SECTION_ROWS);
-	print_accept_lines(markdown, document);
 
 	open_fold(&markdown->out, "Details");
 	print_long_lists(markdown, document);
 	if (is_pass)
-		print_all(markdown, document, SECTION_CAUSES);
+		print_opening(markdown, document);
 	print_all(markdown, document, SECTION_SUMMARY);
+	if (is_pass) {
+		print_all(markdown, document, SECTION_CAUSES);
+		print_all(markdown, document, SECTION_PACKAGES);
+	}
 	if (!are_rows_open)
 		print_all(markdown, document, SECTION_ROWS);
-	print_all(markdown, document, SECTION_INPUTS);
 	close_fold(&markdown->out);
+
+	markdown_section(markdown, &document->sections[SECTION_VERDICT], OPEN_ITEMS);
+	print_all(markdown, document, SECTION_ADVICE);
+	markdown_section(markdown, &accepted, OPEN_ITEMS);
+	print_accept_lines(markdown, document);
 }
 
 static void write_pair(struct buf *out, const struct report *report, const struct style *style)
@@ -266,6 +280,7 @@ static size_t print_suite(struct markdown *markdown, const struct document *docu
 	open_fold(out, "All benchmarks");
 	print_long_lists(markdown, document);
 	markdown_section(markdown, &accepted, SIZE_MAX);
+	print_opening(markdown, document);
 	print_all(markdown, document, SECTION_SUMMARY);
 	print_all(markdown, document, SECTION_ROWS);
 	close_fold(out);

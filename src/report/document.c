@@ -11,29 +11,6 @@ static void add_table(struct writer *writer, struct table table)
 	writer->block->table = table;
 }
 
-static void add_title(struct writer *writer, const struct report *report)
-{
-	struct sums total = report->diff.compared->total;
-	say_begin(writer, SECTION_TITLE, BLOCK_TITLE, NULL);
-	say_event(writer, report->diff.compared->metric.name);
-	say(writer, ": ");
-	if (total.delta == UNKNOWN) {
-		say(writer, "the total is unknown, as the text has no PROGRAM TOTALS");
-		return;
-	}
-	if (total.cost[BASE] != UNKNOWN)
-		say(writer, "%s -> %s  ", count_text(total.cost[BASE]).text,
-		    count_text(total.cost[CAND]).text);
-	if (total.delta == 0)
-		say(writer, "no change");
-	else
-		say_delta(writer, total);
-	if (spread_is_noise(report->diff.compared->spread))
-		say(writer, ", within noise");
-	if (total.cost[BASE] == UNKNOWN)
-		say(writer, " (a ready-made diff, so there is no base total)");
-}
-
 /* Names the other events that changed, or those that did not. Returns how many are named by now. */
 static size_t say_other_events(struct writer *writer, const struct diff *diff, bool changed,
                                size_t named)
@@ -120,11 +97,9 @@ static void add_varying_functions(struct writer *writer, const struct diff *diff
 
 static void add_summary(struct writer *writer, const struct diff *diff)
 {
-	static const char *const subjects[] = {[BY_FUNCTION] = "function",
-	                                       [BY_LOCATION] = "function",
-	                                       [BY_FILE] = "file",
-	                                       [BY_OBJECT] = "object",
-	                                       [BY_LINE] = "line"};
+	static const char *const subjects[] = {
+	        [BY_FUNCTION] = "function", [BY_LOCATION] = "function", [BY_FILE] = "file",
+	        [BY_OBJECT] = "object",     [BY_LINE] = "line",         [BY_PACKAGE] = "package"};
 	say_other_events(writer, diff, false, say_other_events(writer, diff, true, 0));
 	add_sampling(writer, diff);
 	add_runs(writer, diff);
@@ -147,24 +122,6 @@ static void add_provenance(struct writer *writer, const struct provenance *prove
 	say(writer, "The builds were incremental, so this holds only if they noticed each change.");
 }
 
-static void add_inputs(struct writer *writer, const struct diff *diff)
-{
-	if (!diff->has_sides && diff->commands[CAND].len == 0)
-		return;
-	for (enum side side = BASE; side < SIDES; side++) {
-		struct str command = diff->commands[side];
-		/* Where a build happened to be made says nothing about it. */
-		if (str_starts(command, "/")) {
-			struct str program = str_head(command, str_find_byte(command, ' '));
-			command = str_skip(command, program.len - str_basename(program).len);
-		}
-		say_begin(writer, SECTION_INPUTS, BLOCK_INPUT, NULL);
-		say(writer, side == BASE ? "base: " : "cand: ");
-		say_span(writer, SPAN_TEXT,
-		         command.len > 0 ? command : str_from(diff->paths[side]));
-	}
-}
-
 static void add_warnings(struct writer *writer, const struct diag *diag)
 {
 	for (size_t i = 0; i < diag->warnings.len && i < LISTED; i++) {
@@ -182,7 +139,8 @@ static void add_rows(struct writer *writer, const struct report *report, size_t 
 	struct view head = view_head(report->view, most_rows);
 	struct table table = table_of_view(arena, diff, &head);
 	add_table(writer, table);
-	if (!diff->has_sides && diff->changed > 0) {
+	if (!diff->has_sides && diff->changed > 0 &&
+	    writer->document.sections[SECTION_CAVEATS].blocks.len == 0) {
 		say_begin(writer, SECTION_ROWS, BLOCK_PARAGRAPH, NULL);
 		say(writer, "Increases add up to %s, and decreases to %s.",
 		    delta_text(diff->increases).text, delta_text(diff->decreases).text);
@@ -203,21 +161,29 @@ static void add_explanation(struct writer *writer, const struct explanation *exp
 	add_table(writer, table_of_callees(writer->document.arena, explanation));
 }
 
+/* Then a table would hold only the total again. */
+static bool is_unchanged(const struct report *report)
+{
+	const struct diff *diff = &report->diff;
+	return diff->compared->total.delta == 0 && diff->changed == 0 && diff->ignored.delta == 0 &&
+	       report->view.rows.len == 0;
+}
+
 struct document document_of_pair(struct arena *arena, const struct report *report, size_t most_rows)
 {
 	bool is_benchmark = report->is_in_suite;
 	struct writer writer = {
 	        .document = {.arena = arena, .benchmark = is_benchmark ? report->name : STR("")}};
-	add_title(&writer, report);
+	say_opening(&writer, report);
 	add_summary(&writer, &report->diff);
 	if (!is_benchmark) {
 		add_provenance(&writer, &report->diff.options->provenance);
-		add_inputs(&writer, &report->diff);
 		add_warnings(&writer, report->diag);
 	}
 	if (report->explanation.function != NULL) {
 		add_explanation(&writer, &report->explanation);
-	} else {
+	} else if (!is_unchanged(report)) {
+		say_packages(&writer, report);
 		add_rows(&writer, report, most_rows);
 		if (report->blame.names_edits)
 			say_edits(&writer, report);
@@ -251,6 +217,7 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	    suite->worse, suite->better);
 	if (suite->has_geomean)
 		say(&writer, "; geometric mean %s", percent_text(suite->geomean_percent).text);
+	say_revisions(&writer, suite->provenance);
 	add_provenance(&writer, suite->provenance);
 	add_warnings(&writer, suite->diag);
 	add_list(&writer, BLOCK_LIST, "added", &suite->added);

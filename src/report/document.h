@@ -59,12 +59,14 @@ struct block {
 
 enum section_name {
 	SECTION_TITLE,
+	SECTION_INPUTS,  /* what was compared */
+	SECTION_CAVEATS, /* what to know before the findings */
 	SECTION_SUMMARY,
-	SECTION_INPUTS,
 	SECTION_WARNINGS,
-	SECTION_ROWS,
 	SECTION_CAUSES,
 	SECTION_HEADLINE, /* the findings in one line, for where there is no room for more */
+	SECTION_PACKAGES,
+	SECTION_ROWS,
 	SECTION_ADVICE,
 	SECTION_ACCEPT, /* what is accepted, and how to accept the rest */
 	SECTION_VERDICT,

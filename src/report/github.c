@@ -40,10 +40,14 @@ static struct str describe_edit(struct arena *arena, const struct benchmark *ben
 {
 	struct buf text = {.arena = arena};
 	double percent = 0;
-	buf_printf(&text, "This edit costs about %s %.*s", delta_text(edit->amount).text,
+	buf_printf(&text, "This edit costs about %s %.*s", estimate_text(edit->amount).text,
 	           STR_ARG(benchmark->event));
 	if (count_percent(edit->amount, benchmark->total.cost[BASE], &percent))
-		buf_printf(&text, " (%s)", percent_text(percent).text);
+		buf_printf(&text, " (%+.*f%%)",
+		           percent >= 10    ? 0
+		           : percent >= 0.1 ? 1
+		                            : 3,
+		           percent);
 	if (benchmark->is_in_suite)
 		buf_printf(&text, " in %.*s", STR_ARG(benchmark->name));
 	struct str name = shorten_name(arena, edit->function, NAME_COLUMNS);

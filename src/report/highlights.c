@@ -37,7 +37,7 @@ static void say_briefly(struct writer *writer, struct brief_finding finding)
 		say_place(writer, finding.edit);
 	else
 		say_span(writer, SPAN_NAME, finding.function);
-	say(writer, " %s", delta_text(finding.amount).text);
+	say_amount(writer, finding.amount, finding.is_exact);
 }
 
 static void say_headline_of(struct writer *writer, const struct benchmark *benchmark)

@@ -84,6 +84,9 @@ static void add_rows(struct buf *out, const struct diff *diff, const struct view
 		add_noise(out, diff, row->spread);
 		if (diff->rows_have_calls)
 			add_calls(out, row->calls);
+		if (diff->options->by == BY_FUNCTION)
+			json_put_text(json_key(out, "package"),
+			              matching_package(&diff->matching, row->function)->name);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
@@ -93,6 +96,19 @@ static void add_rows(struct buf *out, const struct diff *diff, const struct view
 	put_sums(json_field(out, "other"), diff, &other, true);
 	put_sums(json_field(out, "ignored"), diff, &diff->ignored, true);
 	put_sums(json_field(out, "unlisted"), diff, &diff->unlisted, false);
+}
+
+static void add_packages(struct buf *out, const package_list *packages)
+{
+	buf_add_text(json_field(out, "packages"), "[");
+	for (size_t i = 0; i < packages->len; i++) {
+		json_separate(out, " ");
+		buf_add_text(out, "{");
+		json_put_text(json_key(out, "name"), packages->at[i].package.name);
+		json_put_count(json_key(out, "delta"), packages->at[i].delta);
+		buf_add_text(out, "}");
+	}
+	buf_add_text(out, "]");
 }
 
 static void add_location(struct buf *out, const struct source_location *location)
@@ -316,6 +332,7 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	add_totals(out, diff);
 	add_provenance(out, &diff->options->provenance);
 	add_rows(out, diff, &report->view);
+	add_packages(out, &report->packages);
 	if (diff->graph != NULL)
 		add_causes(out, &report->blame);
 	if (diff->options->patch != NULL)

@@ -227,8 +227,9 @@ void markdown_section(struct markdown *markdown, const struct section *section, 
 			write_source(markdown, section, i);
 		} else {
 			write_sentence(markdown, prefixes[block->kind], block);
-			buf_add_text(&markdown->out,
-			             block->kind == BLOCK_INPUT && i == 0 ? "<br>" : "\n");
+			bool has_twin = block->kind == BLOCK_INPUT && i + 1 < section->blocks.len &&
+			                block[1].kind == BLOCK_INPUT;
+			buf_add_text(&markdown->out, has_twin ? "<br>" : "\n");
 		}
 	}
 	size_t left_out = section->omitted + (items > most_items ? items - most_items : 0);

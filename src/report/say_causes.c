@@ -17,7 +17,7 @@ static void say_move(struct writer *writer, const struct inlining *inlining)
 	say_function(writer, inlining->callee->name, inlining->callee->owner);
 	say(writer, " is ");
 	say_inlined_into(writer, inlining);
-	say(writer, ", for a net of %s", delta_text(inlining->net).text);
+	say(writer, ", for a net of about %s", estimate_text(inlining->net).text);
 }
 
 static void say_location(struct writer *writer, const struct source_location *location)
@@ -28,7 +28,7 @@ static void say_location(struct writer *writer, const struct source_location *lo
 	buf_add(&text, location->short_file);
 	if (location->line > 0)
 		buf_printf(&text, ":%lu", (unsigned long)location->line);
-	say(writer, ", %s ", location->line > 0 ? "at" : "in");
+	say(writer, ", %s ", location->is_guess ? "near" : location->line > 0 ? "at" : "in");
 	say_span(writer, SPAN_TEXT, buf_str(&text));
 	say(writer, "%s%s", location->has_other_lines ? " and elsewhere" : "",
 	    location->is_in_base && location->line > 0 ? " in the base" : "");
@@ -83,28 +83,35 @@ static void say_part(struct writer *writer, const struct finding *finding, const
 		say_function(writer, part->function->name, part->function->owner);
 		break;
 	case PART_OTHER:
-		say(writer, "in other calls");
+		say(writer, "in the rest");
 		break;
 	}
 }
 
-/* One to a line with its figure first, so that the eye can add them up. */
+/* One to a line with its figure first, rounded as the whole is, so that the eye can add them up. */
 void say_parts(struct writer *writer, const struct finding *finding)
 {
 	enum {
-		MOST = 4
+		MOST = 3
 	};
 	struct part parts[MOST + 1] = {{0}};
 	size_t count = 0, widest = 0;
+	int64_t unit = count_precision(finding->amount), rest = finding->amount;
+	double movement = 0;
 	for (size_t i = 0; i < finding->parts.len; i++) {
-		if (count < MOST || finding->parts.len == MOST + 1)
-			parts[count++] = finding->parts.at[i];
-		else
-			parts[MOST] =
-			        (struct part){PART_OTHER, count_plus(parts[MOST].amount,
-			                                             finding->parts.at[i].amount)};
+		struct part part = finding->parts.at[i];
+		movement += magnitude((double)part.amount);
+		if (count == MOST || part.kind == PART_OTHER ||
+		    count_to_nearest(part.amount, unit) == 0)
+			continue;
+		rest = count_minus(rest, part.amount);
+		part.amount = count_to_nearest(part.amount, unit);
+		parts[count++] = part;
 	}
-	count += count == MOST && parts[MOST].amount != 0;
+	if (count == 0 || dwarfs(movement, finding->amount))
+		return;
+	if (count_abs(rest) >= unit)
+		parts[count++] = (struct part){PART_OTHER, count_to_nearest(rest, unit)};
 	for (size_t i = 0; i < count; i++) {
 		size_t width = strlen(delta_text(parts[i].amount).text);
 		widest = width > widest ? width : widest;
@@ -153,7 +160,8 @@ static void add_cause(struct writer *writer, const struct finding *cause)
 	        cause->parts.len == 1 && first->kind == PART_OWN && first->location.file.len == 0;
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "cause");
 	say_function(writer, cause->function->name, cause->function->owner);
-	say(writer, " %s%s", delta_text(cause->amount).text, is_own ? " in its own code" : "");
+	say_amount(writer, cause->amount, cause->is_exact);
+	say(writer, "%s", is_own ? " in its own code" : "");
 	say_location(writer, &cause->location);
 	if (cause->inlining != NULL) {
 		say_begin(writer, SECTION_CAUSES, BLOCK_DETAIL, NULL);

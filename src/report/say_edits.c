@@ -89,7 +89,7 @@ static void add_edit(struct writer *writer, const struct patch *patch, const str
 {
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "edit");
 	say_place(writer, edit->edit);
-	say(writer, " %s", delta_text(edit->amount).text);
+	say_amount(writer, edit->amount, edit->is_exact);
 	if (edit->function != NULL) {
 		say(writer, ", in ");
 		say_span(writer, SPAN_LAST_NAME, edit->function->name);
@@ -102,12 +102,12 @@ static void add_edit(struct writer *writer, const struct patch *patch, const str
 static void add_origins(struct writer *writer, const struct blame *blame)
 {
 	say_begin(writer, SECTION_CAUSES, BLOCK_MOVED, "unexplained");
-	say(writer, "no edit accounts for %s", delta_text(blame->unexplained).text);
+	say(writer, "no edit accounts for about %s", estimate_text(blame->unexplained).text);
 	for (size_t i = 0; i < blame->origins.len; i++) {
 		const struct finding *origin = &blame->origins.at[i];
 		say(writer, i == 0 ? "; it arose in " : ", ");
 		say_function(writer, origin->function->name, origin->function->owner);
-		say(writer, " %s", delta_text(origin->amount).text);
+		say(writer, " %s", estimate_text(origin->amount).text);
 	}
 }
 
@@ -148,13 +148,13 @@ void say_edits(struct writer *writer, const struct report *report)
 	if (count > MOST_EDITS)
 		say(writer, "; %s smaller edit%s %s",
 		    count_text((int64_t)(count - MOST_EDITS)).text, plural(count - MOST_EDITS),
-		    delta_text(unshown).text);
+		    estimate_text(unshown).text);
 	if (count > 0 && blame->unpriced_edits > 0)
 		say(writer, "; %s other edit%s no separate price",
 		    count_text((int64_t)blame->unpriced_edits).text,
 		    blame->unpriced_edits == 1 ? " has" : "s have");
 	if (!blame->leaves_much && blame->unexplained != 0)
-		say(writer, "; %s is unexplained", delta_text(blame->unexplained).text);
+		say(writer, "; about %s is unexplained", estimate_text(blame->unexplained).text);
 	say(writer, ".");
 	if (patch->edits.len == 0)
 		add_noise_hint(writer, &report->diff);

@@ -88,6 +88,7 @@ static void keep_findings(struct arena *arena, const struct report *report,
 	for (size_t i = 0; i < findings.len; i++) {
 		const struct finding *finding = &findings.at[i];
 		struct brief_finding brief = {finding->edit, STR(""), finding->amount,
+		                              finding->is_exact,
 		                              finding == headline[0] || finding == headline[1]};
 		if (brief.edit.file.len > 0)
 			brief.edit.file = arena_copy(arena, brief.edit.file);

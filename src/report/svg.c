@@ -337,7 +337,7 @@ static void draw_heading(struct picture *picture)
 		buf_set(&text, STR("Dearest edit: "));
 		buf_add(&text, shown(picture->arena, edit->edit.file, LINE_COLUMNS / 2));
 		buf_printf(&text, ":%u " ROUGHLY "%s", (unsigned)edit->edit.line,
-		           delta_text(edit->amount).text);
+		           estimate_text(edit->amount).text);
 		draw_line(picture, buf_str(&text), "");
 	}
 }

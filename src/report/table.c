@@ -125,11 +125,10 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 static struct table table_of_rows(struct arena *arena, const struct diff *diff,
                                   const struct view *view)
 {
-	static const char *const names[] = {[BY_FUNCTION] = "function",
-	                                    [BY_LOCATION] = "file:function",
-	                                    [BY_FILE] = "file",
-	                                    [BY_OBJECT] = "object",
-	                                    [BY_LINE] = "file:line"};
+	static const char *const names[] = {
+	        [BY_FUNCTION] = "function", [BY_LOCATION] = "file:function",
+	        [BY_FILE] = "file",         [BY_OBJECT] = "object",
+	        [BY_LINE] = "file:line",    [BY_PACKAGE] = "package"};
 	struct table table = {.arena = arena,
 	                      .headings = {"delta", "change", "of total", "base", "cand"},
 	                      .name_heading = diff->rows_overlap ? "function, with callees"

@@ -108,8 +108,9 @@ static void print_section(struct buf *out, const struct section *section, struct
 /* Warnings go to standard error instead, and the verdict has a function of its own. */
 static void print_body(struct buf *out, const struct document *document, const struct style *style)
 {
-	static const enum section_name order[] = {SECTION_TITLE, SECTION_SUMMARY, SECTION_INPUTS,
-	                                          SECTION_ROWS,  SECTION_CAUSES,  SECTION_ADVICE};
+	static const enum section_name order[] = {SECTION_TITLE,   SECTION_INPUTS, SECTION_CAVEATS,
+	                                          SECTION_SUMMARY, SECTION_CAUSES, SECTION_PACKAGES,
+	                                          SECTION_ROWS,    SECTION_ADVICE};
 	struct buf line = {.arena = document->arena};
 	if (document->benchmark.len > 0) {
 		buf_add_byte(out, '\n');

@@ -64,6 +64,26 @@ struct view view_head(struct view view, size_t count)
 	return view;
 }
 
+/*
+ * Most rows of a large diff are never shown, and sorting them would take longer than all else here.
+ * So once twice as many are in hand as will be shown, the worse half is folded, and any later row
+ * must beat the last that stayed.
+ */
+static void offer(struct arena *arena, struct view *view, const struct row *row, size_t top,
+                  int (*order)(const void *, const void *), const struct row **last)
+{
+	if (*last != NULL && order(&row, last) > 0) {
+		fold(view, row);
+		return;
+	}
+	VEC_PUSH(arena, view->rows, row);
+	if (top == 0 || view->rows.len < 2 * top)
+		return;
+	sort(view->rows.at, view->rows.len, sizeof *view->rows.at, order);
+	*view = view_head(*view, top);
+	*last = view->rows.at[top - 1];
+}
+
 bool view_make(struct arena *arena, const struct diff *diff, const struct view_options *options,
                struct diag *diag, struct view *view)
 {
@@ -76,6 +96,7 @@ bool view_make(struct arena *arena, const struct diff *diff, const struct view_o
 		            options->min_delta.text);
 	struct quotient smallest = limit_allowance(&options->min_delta, base);
 	*view = (struct view){0};
+	const struct row *last = NULL;
 	if (!diff->has_sides)
 		view->more.cost[BASE] = view->more.cost[CAND] = UNKNOWN;
 	for (size_t i = 0; i < diff->rows.len; i++) {
@@ -88,7 +109,7 @@ bool view_make(struct arena *arena, const struct diff *diff, const struct view_o
 		if (is_small || (size == 0 && !options->all))
 			fold(view, row);
 		else
-			VEC_PUSH(arena, view->rows, row);
+			offer(arena, view, row, options->top, orders[options->sort], &last);
 	}
 	sort(view->rows.at, view->rows.len, sizeof *view->rows.at, orders[options->sort]);
 	*view = view_head(*view, options->top > 0 ? options->top : SIZE_MAX);

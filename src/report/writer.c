@@ -54,3 +54,9 @@ void say_delta(struct writer *writer, struct sums sums)
 	if (sums.delta != 0 && count_percent(sums.delta, sums.cost[BASE], &percent))
 		say(writer, " (%s)", percent_text(percent).text);
 }
+
+void say_amount(struct writer *writer, int64_t amount, bool is_exact)
+{
+	say(writer, is_exact ? " %s" : " about %s",
+	    (is_exact ? delta_text : estimate_text)(amount).text);
+}

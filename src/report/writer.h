@@ -17,7 +17,20 @@ void say_span(struct writer *writer, enum span_kind kind, struct str text);
 void say_function(struct writer *writer, struct str name, struct str owner);
 void say_event(struct writer *writer, struct str name);
 void say_delta(struct writer *writer, struct sums sums);
+/* After a space. An inferred amount is rounded, so that it looks like one. */
+void say_amount(struct writer *writer, int64_t amount, bool is_exact);
 const char *plural(size_t count);
+
+/* Whether parts whose sizes add up to `movement` are too large to explain the whole. */
+static inline bool dwarfs(double movement, int64_t whole)
+{
+	return movement > 10 * magnitude((double)whole);
+}
+
+/* say_opening.c */
+void say_opening(struct writer *writer, const struct report *report);
+void say_revisions(struct writer *writer, const struct provenance *provenance);
+void say_packages(struct writer *writer, const struct report *report);
 
 /* say_causes.c */
 void say_causes(struct writer *writer, const struct blame *blame);

@@ -17,11 +17,13 @@ static bool is_known(struct str path)
 static struct str without_version(struct str name)
 {
 	for (size_t i = 1; i < name.len; i++) {
+		if (name.ptr[i] != '.' && name.ptr[i] != '-')
+			continue;
 		struct str rest = str_skip(name, i + 1);
 		bool is_hash = rest.len == 16 && str_all(rest, is_hex);
 		bool is_version = str_span(rest, is_digit) > 0 &&
 		                  str_at(rest, str_span(rest, is_digit)) == '.';
-		if (name.ptr[i] == '.' || (name.ptr[i] == '-' && (is_hash || is_version)))
+		if (name.ptr[i] == '.' || is_hash || is_version)
 			return str_head(name, i);
 	}
 	return name;
@@ -133,8 +135,9 @@ static struct str first_segment(struct str path)
 	if (!str_eat(&rest, "::"))
 		return STR("");
 	/* Index::get is a class's member, but Eigen::Matrix::row is in a namespace. */
-	bool has_more = str_starts(str_skip(rest, symbol_find_at_top(rest, "::")), "::");
-	return is_upper(str_at(segment, 0)) && !has_more ? STR("") : segment;
+	bool is_class = is_upper(str_at(segment, 0)) &&
+	                !str_starts(str_skip(rest, symbol_find_at_top(rest, "::")), "::");
+	return is_class ? STR("") : segment;
 }
 
 static bool is_standard(struct str segment, struct str name)
@@ -150,9 +153,12 @@ static bool is_standard(struct str segment, struct str name)
 /* The crate or namespace; for <Type as Trait>, whichever of the two is not the standard one. */
 static struct str namespace_of(struct str name)
 {
-	bool is_cxx;
+	/* Only a C++ name, which has parameters, can begin with a return type and a space. */
+	size_t parameters = str_find_byte(name, '(');
+	bool is_cxx = parameters != NOT_FOUND &&
+	              str_find_byte(str_head(name, parameters), ' ') != NOT_FOUND;
 	if (!str_starts(name, "<"))
-		return first_segment(str_skip(name, symbol_path_start(name, &is_cxx)));
+		return first_segment(str_skip(name, is_cxx ? symbol_path_start(name, &is_cxx) : 0));
 	struct str inside = str_skip(name, 1);
 	struct str type = first_segment(inside);
 	struct str trait = str_skip(inside, symbol_find_at_top(inside, " as "));

@@ -34,9 +34,9 @@ END
 program base 100 100 10
 program calls 130 100 30
 program inlined 110 900 10
-prints 'cause: work +1,030, at net/util.c:20' base calls
+prints 'cause: work about +1,000, at net/util.c:20' base calls
 prints '+1,000  in 20 more calls to malloc, at net/util.c:24' base calls
-prints '+30     in its own code' base calls
+prints '{"kind": "own", "blame": 30,' base calls -f json
 prints '"file": "/app/src/net/util.c", "line": 20, "blame": 1030' base calls -fjson
 prints '+810  in its own code, mostly inlined from list.h' base inlined
 # The function has moved to another file, which is no inlining.
@@ -65,7 +65,7 @@ prints '"file": "/app/src/lex.rs", "line": 40' rust-base rust-cand -fjson
 
 # insert_all makes 100 more calls to hash, beside 5,000 that were made while collection was off.
 set -- testdata/pairs/toggled-base.out testdata/pairs/toggled-cand.out
-prints 'cause: insert_all +60,600' "$@"
+prints 'cause: insert_all about +61,000' "$@"
 reports "$@" && ! grep -q 'per call  hash' out
 verdict 'uncollected calls give no cost per call'
 # If the caller runs as before, the added calls were not collected, and hash itself is slower.

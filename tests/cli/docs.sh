@@ -3,11 +3,11 @@
 . tests/support/lib.sh
 manual=$root/man/cgdelta.1 formats=$root/man/cgdelta-formats.5 completions=$root/src/completions
 
-# shellcheck disable=SC2016 # the backticks are a code fence
-sed -n '/^```console/,/^```$/p' "$root/README.md" | sed '1d; $d' >example
-sh -c "$(sed -n '1s/^\$ //p' example)" >got
-[ $? -eq "$(grep -c '^FAIL' example)" ] && is_report got && tail -n +2 example | diff - got >out
-verdict "the README's report is the real one"
+awk '/^```$/ { file = "" } file { print >file } /^```console/ { file = "example" ++n }' "$root/README.md"
+for example in example1 example2; do
+	sh -c "$(sed -n '1s/^\$ //p' $example)" >got && is_report got && tail -n +2 $example | diff - got >out
+	verdict "the README's $example is the real report"
+done
 
 cgdelta --help >help
 status=$?

@@ -61,7 +61,7 @@ prints '+3,000  in more work in fill' base cand --patch change.diff
 # With nothing to tie an edit to it, the same cost stays unexplained.
 patch_of '10|int n = a;|int size = a;' '200|x = a;|x = b;'
 prices 3000
-prints 'no edit accounts for +3,000; it arose in fill +3,000' base cand --patch change.diff
+prints 'no edit accounts for about +3,000; it arose in fill +3,000' base cand --patch change.diff
 : >change.diff
 prices 3000
 prints 'The patch changes no line' base cand --patch change.diff
@@ -137,8 +137,8 @@ profile base fn=main '10 100' '100 1000' '101 1000'
 profile cand fn=main '10 100' cfn=step 'calls=100 100' '10 2500' fn=step '100 1000' '101 500' '102 1000'
 patch_of '10|step(a);|step(b);' '100||n++;'
 prices '101=500 0'
-prints 'src/a.c:101 +500, in step' base cand --patch change.diff
-prints 'no longer inlined into main, for a net of +500' base cand --patch change.diff
+prints 'src/a.c:101 about +500, in step' base cand --patch change.diff
+prints 'no longer inlined into main, for a net of about +500' base cand --patch change.diff
 
 # A line with no instruction of its own: all of it is a library's, inlined.
 profile base fn=main '10 100' '12 100' '60 100' '90 100'

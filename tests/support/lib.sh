@@ -65,7 +65,7 @@ run_in() { # DIRECTORY ARGUMENT...
 }
 
 # Whether the file has the header and the total of a report, in any format. CSV has no total, and a
-# suite has a line on all its benchmarks instead.
+# suite, or a report of no change, has a sentence instead.
 is_report() { # FILE
 	awk '
 		NR == 1 && /^(benchmark,)?name,owner,was,status,base,cand,delta,/ { csv = 1 }
@@ -73,7 +73,7 @@ is_report() { # FILE
 		/"total": [{]"base": / { json_total = 1 }
 		/^(### )?[^ ].*: .*([0-9]|unknown)/ { header = 1 }
 		/  (\033[[][0-9;]*m)*(total|sum of the listed rows)|[|] [*][*]total[*][*]/ { total = 1 }
-		/[0-9] benchmarks?/ { total = 1 }
+		/[0-9] benchmarks?|^No (listed )?[a-z]+ changed/ { total = 1 }
 		{ last = $0 }
 		END { exit !(csv || (json ? json_total && last == "}" : header && total)) }' "$1"
 }

@@ -128,7 +128,7 @@ static void test_reports(void)
 	                    "1800; core::g 2700";
 	const char *joined = "main 0 a 1 900 b 1 1800; a 900; b 1800";
 	check_report(apart, joined, "",
-	             "moved: core::g is now inlined into b and 1 more, for a net of -300");
+	             "moved: core::g is now inlined into b and 1 more, for a net of about -300");
 	check_report(joined, apart, "-fmarkdown",
 	             "**Moved:** `core::g` is no longer inlined into `b`");
 	check_report(
@@ -136,7 +136,7 @@ static void test_reports(void)
 	        "\"caller\": \"b\", \"inlined_in\": \"cand\", \"net\": -300, \"doubtful\": false}");
 	apart = "main 0 f 1 1100; f 100 g 10 1000; g 1000";
 	check_report(apart, "main 0 f 1 900; f 900", "",
-	             "cause: g -200\n  now inlined into f\n  -1,000  in its own code\n"
+	             "cause: g about -200\n  now inlined into f\n  -1,000  in its own code\n"
 	             "  +800    in its caller\n  via main > f\n");
 	check_report(apart, "main 0 f 1 3100; f 100 g 20 3000; g 3000", "",
 	             "called more, more per call  g");
@@ -149,7 +149,7 @@ static void test_reports(void)
 	             "", "via main > a, among others");
 	/* f costs 200 a call instead of 100. Its 2 added calls, at 200 each, are main's doing. */
 	check_report("main 0 f 10 1000; f 1000", "main 0 f 12 2400; f 2400", "",
-	             "cause: f +1,000\n  +1,400  in its own code\n"
+	             "cause: f about +1,000\n  +1,400  in its own code\n"
 	             "  -400    left to its callers, for their 2 more calls\n");
 	/* f is entered again through both a and b, for 10 and 20. */
 	check_report("main 1",

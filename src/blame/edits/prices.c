@@ -138,9 +138,11 @@ static void find_origins(struct arena *arena, const struct split *split, struct 
 	     function++) {
 		double left = split_blame_in(split, function);
 		if ((blame->unexplained > 0 ? left : -left) >= size / 10)
-			VEC_PUSH(arena, blame->origins,
-			         (struct finding){count_round(left),
-			                          &split->diff->matching.functions.at[function]});
+			VEC_PUSH(
+			        arena, blame->origins,
+			        (struct finding){
+			                count_round(left),
+			                .function = &split->diff->matching.functions.at[function]});
 	}
 	findings_rank(&blame->origins);
 	blame->origins.len = blame->origins.len < MAX_ORIGINS ? blame->origins.len : MAX_ORIGINS;

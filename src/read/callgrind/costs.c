@@ -99,6 +99,15 @@ bool costs_book_pending(struct raw *raw)
 	return is_added;
 }
 
+void costs_note_host(struct raw *raw)
+{
+	uint32_t line = line_or_zero(raw->pending.line);
+	if (raw->entry != NONE && sites_is_own_line(&raw->sites, raw->place.file, line)) {
+		raw->host = raw->entry;
+		raw->host_line = line;
+	}
+}
+
 static bool find_call(struct raw *raw)
 {
 	struct builder *builder = &raw->builder;
@@ -126,6 +135,8 @@ static void note_call_lines(struct raw *raw, uint32_t line, int64_t cost)
 		profile->entries.at[call->caller].first_line = line;
 	if (raw->is_new_call) {
 		call->line = line;
+		call->host = raw->host;
+		call->host_line = raw->host_line;
 		/* ruby-prof repeats the caller's line where the target should be. */
 		if (raw->target_line != 0 &&
 		    (raw->target_line != line || raw->header.writer == WRITER_CALLGRIND))

@@ -28,6 +28,8 @@ struct raw {
 	bool is_new_call;
 	int64_t call_count;
 	uint32_t target_line; /* of a new call */
+	/* Where the function last left the program's own code; the line is 0 until it has. */
+	uint32_t host, host_line;
 
 	/* Own costs since the place last changed: most lines need only add to these. */
 	struct plain_costs pending;
@@ -45,6 +47,9 @@ bool costs_read_line(struct raw *raw, struct str line);
 
 /* "calls=" has a count, and then the position at which the calls arrive. */
 bool costs_read_calls(struct raw *raw, struct str value);
+
+/* Notes the host of the calls that follow, before the place changes to an inlined file. */
+void costs_note_host(struct raw *raw);
 
 bool costs_book_pending(struct raw *raw);
 

@@ -105,6 +105,7 @@ static void read_description(struct raw_header *header, struct builder *builder,
 	struct str label = str_next_field(&value, ':');
 	if (str_is(label, "Files compared")) {
 		builder->profile.kind = PROFILE_DIFFERENCE;
+		builder->profile.title = arena_copy(builder->arena, title_of_both(str_trim(value)));
 	} else if (str_is(label, "Trigger")) {
 		header->has_trigger = true;
 		header->has_termination |= str_is(str_trim(value), "Program termination");

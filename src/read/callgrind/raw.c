@@ -63,6 +63,8 @@ static inline bool apply_name(struct raw *raw, enum effect effect, enum name_kin
 		return true;
 	if (!costs_flush(raw))
 		return false;
+	if (effect == SET_FILE)
+		costs_note_host(raw);
 	raw->entry = NONE;
 	if (effect == SET_OBJECT) {
 		raw->place.object = name.id;
@@ -75,6 +77,7 @@ static inline bool apply_name(struct raw *raw, enum effect effect, enum name_kin
 	} else {
 		raw->place.function = name.id;
 		raw->place.file = raw->place.home;
+		raw->host_line = 0;
 		raw->lost_callers = name.lost_callers;
 		raw->in_function = raw->header.has_functions = true;
 		raw->header.has_positions = raw->header.awaits_call = false;

@@ -26,7 +26,7 @@ void sites_set_columns(struct sites *sites, const uint32_t *column_events, size_
 	sites->columns = columns;
 }
 
-static bool is_library(struct sites *sites, name_id file)
+bool sites_is_own_line(struct sites *sites, name_id file, uint32_t line)
 {
 	while (sites->file_owners.len <= file)
 		VEC_PUSH(sites->waiting.arena, sites->file_owners, OWNER_UNKNOWN);
@@ -34,7 +34,7 @@ static bool is_library(struct sites *sites, name_id file)
 	if (*owner == OWNER_UNKNOWN)
 		*owner = path_is_library(names_text(sites->builder->names, file)) ? OWNER_LIBRARY
 		                                                                  : OWNER_PROGRAM;
-	return *owner == OWNER_LIBRARY;
+	return line != 0 && *owner == OWNER_PROGRAM;
 }
 
 static bool overflows(struct builder *builder)
@@ -103,7 +103,7 @@ static bool is_empty(const struct sites *sites, const struct site *site, const i
 bool sites_add(struct sites *sites, struct site site, const int64_t *costs)
 {
 	name_id file = sites->builder->profile.entries.at[site.entry].place.file;
-	if (site.line != 0 && !is_library(sites, file)) {
+	if (sites_is_own_line(sites, file, site.line)) {
 		sites->host_file = file;
 		sites->host_line = site.line;
 		if (sites->waiting.len > 0 && !store_waiting(sites))

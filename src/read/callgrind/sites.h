@@ -22,6 +22,9 @@ void sites_start(struct sites *sites, struct builder *builder, struct arena *scr
 /* Says which event each cost belongs to. Only between blocks. */
 void sites_set_columns(struct sites *sites, const uint32_t *column_events, size_t columns);
 
+/* Whether a line can be a host. */
+bool sites_is_own_line(struct sites *sites, name_id file, uint32_t line);
+
 /* The site's host is not set yet. Both return false after an error. */
 bool sites_add(struct sites *sites, struct site site, const int64_t *costs);
 bool sites_end_block(struct sites *sites);

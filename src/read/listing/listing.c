@@ -46,6 +46,24 @@ static void clear_header(struct scanner *scanner)
 	scanner->field = FIELD_NONE;
 }
 
+static struct str title_of(const struct listing_header *header)
+{
+	struct str both = listing_field(header, FIELD_FILES_COMPARED);
+	struct str quoted = listing_field(header, FIELD_DATA_FILE);
+	struct str words = listing_field(header, FIELD_INVOCATION);
+	if (both.len > 0)
+		return title_of_both(both);
+	if (str_eat(&quoted, "'"))
+		return str_basename(str_head(quoted, str_find_last_byte(quoted, '\'')));
+	if (!str_has(words, " "))
+		return str_basename(listing_field(header, FIELD_FILE));
+	/* Python's command line ends with the file, or for a difference with the two. */
+	size_t space = str_find_last_byte(words, ' ');
+	struct str last = str_basename(str_skip(words, space + 1));
+	struct str before = str_head(words, space);
+	return !header->is_difference || str_equal(str_basename(before), last) ? last : STR("");
+}
+
 static void describe_profile(const struct listing_header *header, struct builder *builder)
 {
 	struct profile *profile = &builder->profile;
@@ -65,6 +83,7 @@ static void describe_profile(const struct listing_header *header, struct builder
 		        first_length < both.len ? str_skip(profile->command, first_length + 2)
 		                                : profile->command;
 	}
+	profile->title = arena_copy(builder->arena, title_of(header));
 	profile->may_lack_generics = true;
 	builder->may_name_callers =
 	        header->script == SCRIPT_CALLGRIND || header->script == SCRIPT_UNKNOWN;

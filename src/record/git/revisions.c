@@ -79,3 +79,15 @@ bool git_resolve(const struct git *git, const char *revision, struct range *rang
 	                      "--unshallow"
 	                    : "");
 }
+
+struct str range_describe(struct arena *arena, const struct range *range, enum side side)
+{
+	struct str name = range->names[side], commit = str_head(range->commits[side], 7);
+	if (commit.len == 0)
+		return STR("the working tree");
+	bool is_fork = side == BASE && range->is_merge_base;
+	if (!is_fork && str_has_prefix(range->commits[side], name))
+		return commit;
+	return str_from(text_printf(arena, "%s%.*s (%.*s)", is_fork ? "the merge base with " : "",
+	                            STR_ARG(name), STR_ARG(commit)));
+}

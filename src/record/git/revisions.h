@@ -15,6 +15,9 @@ struct range {
 /* Takes A, A..B or A...B. With no B, the candidate is the working tree. */
 bool git_resolve(const struct git *git, const char *revision, struct range *range);
 
+/* For people, as in "main (9f3c2e1)". */
+struct str range_describe(struct arena *arena, const struct range *range, enum side side);
+
 bool git_is_shallow(const struct git *git);
 
 #endif
