@@ -13,7 +13,7 @@ struct analysis {
 };
 
 /* `benchmark` names the pair within a suite, or is empty. Uses the diag's arena. */
-bool analyse(const struct analysis *analysis, const struct pair *pair, struct str benchmark,
+bool analyse(const struct analysis *analysis, struct pair *pair, struct str benchmark,
              struct diag *diag, struct report *report);
 
 /* Adds what is kept of a report to the suite, in the arena of the suite's diag. */

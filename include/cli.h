@@ -41,6 +41,7 @@ struct options {
 	text_list operands[SIDES];
 	bool has_runs; /* they were given with --vs */
 	struct record_options record;
+	bool wants_last;
 	struct read_options read; /* follows from the others */
 	struct diff_options diff;
 	const char *patch_path;                /* or NULL */
@@ -65,8 +66,9 @@ void options_help(struct buf *out);
 /* The part of the options that the pipeline needs. It points into them. */
 struct analysis options_analysis(const struct options *options);
 
-/* Compares the operands, and writes the report. On STATUS_ERROR, the cause is in `diag`. */
-enum status compare(struct options *options, struct diag *diag);
+/* Compares the operands, and writes the report. On STATUS_ERROR, the cause is in `diag`.
+ * Adds what each candidate cost to `totals`. */
+enum status compare(struct options *options, struct diag *diag, total_list *totals);
 
 /* What suits standard output, as far as the options leave it open. */
 struct style terminal_style(const struct options *options);

@@ -127,6 +127,13 @@ enum side {
 	NO_SIDE = SIDES /* neither, or not one side alone */
 };
 
+/* See region.h. All zero for a whole program. */
+struct region {
+	struct str function; /* as the user named it */
+	str_list symbols;
+	int64_t calls; /* as recorded; set by region_equalise() */
+};
+
 struct profile {
 	const char *path;
 	enum profile_kind kind;
@@ -137,6 +144,7 @@ struct profile {
 	struct str valgrind;             /* its version */
 	struct str caches;               /* the simulated ones, as in "D1 cache 32768 B, ..." */
 	uint32_t processes, threads;     /* how many it adds up; 0 if it does not tell them apart */
+	struct region region;
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
@@ -170,6 +178,7 @@ struct pair {
 	struct profile profiles[SIDES];
 	VEC(struct profile) runs[SIDES]; /* all of each side's, if they were given as runs */
 	bool is_difference;
+	int64_t region_calls; /* that every profile was scaled to; or 0 */
 };
 
 static inline enum side other_side(enum side side)

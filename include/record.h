@@ -12,6 +12,7 @@ struct command {
 
 struct record_options {
 	VEC(struct command) commands;
+	text_list functions;                            /* to count alone, each as a benchmark */
 	const char *against, *build, *directory, *keep; /* each may be NULL */
 	int64_t runs, jobs;
 	int64_t timeout; /* in seconds; or 0 */
@@ -30,11 +31,19 @@ struct recordings {
 	const char *patch;   /* a file; or NULL */
 	const char *scratch; /* what record_discard removes; or NULL */
 	struct provenance provenance;
+	struct recorder *recorder;
 };
 
 /* Uses the diag's arena. Call record_discard afterwards, whatever this returns. */
 bool record_make(const struct record_options *options, struct diag *diag,
                  struct recordings *recordings);
+
+/* The same for the last comparison that was made with --against, which builds nothing. */
+bool record_recall(struct diag *diag, struct recordings *recordings);
+
+/* Keeps what --against recorded, for record_recall. Where that cannot be done, nothing is said. */
+void record_remember(const struct recordings *recordings, total_list totals);
+
 void record_discard(void);
 
 #endif

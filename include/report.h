@@ -48,6 +48,8 @@ struct report {
 	struct diff diff;
 	struct blame blame;
 	package_list packages;
+	bool output_differs;
+	int64_t since_last; /* how the candidate moved since the last comparison; or UNKNOWN */
 	struct explanation explanation; /* of no function, without --explain */
 	struct stacks stacks;           /* if the format draws them */
 	struct verdict verdict;
@@ -70,6 +72,7 @@ struct benchmark {
 	struct str name, event;
 	bool is_in_suite;
 	struct sums total;
+	int64_t region_calls, since_last;
 	bool is_noise;
 	size_t changed; /* functions */
 	bool has_limits, is_report_only;

@@ -235,6 +235,9 @@ size_t str_find_last_byte(struct str s, char c);
 size_t str_find(struct str s, const char *needle);
 bool str_has(struct str s, const char *needle);
 int str_compare(struct str a, struct str b);
+/* How many bytes must be added, dropped or changed to make one the other; for short texts. */
+size_t str_distance(struct str a, struct str b);
+
 bool str_equal_any_case(struct str a, struct str b);
 bool str_equal_but_for_blanks(struct str a, struct str b);
 struct str str_basename(struct str path);

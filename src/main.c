@@ -10,16 +10,20 @@ static enum status record_and_compare(struct options *options, struct diag *diag
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	record->events = gate_list_events(diag->arena, &options->gate, options->diff.event);
 	struct recordings recordings;
-	enum status status = record_make(record, diag, &recordings) ? STATUS_OK : STATUS_ERROR;
+	bool is_made = options->wants_last ? record_recall(diag, &recordings)
+	                                   : record_make(record, diag, &recordings);
+	enum status status = is_made ? STATUS_OK : STATUS_ERROR;
 	progress_wipe();
 	if (status == STATUS_OK && recordings.sides[BASE].len > 0) {
 		memcpy(options->operands, recordings.sides, sizeof options->operands);
 		options->diff.provenance = recordings.provenance;
 		options->read.scratch = recordings.scratch;
-		options->has_runs = record->runs > 1;
+		options->has_runs = recordings.sides[BASE].len > 1;
 		options->patch_path =
 		        recordings.patch != NULL ? recordings.patch : options->patch_path;
-		status = compare(options, diag);
+		total_list totals = {0};
+		status = compare(options, diag, &totals);
+		record_remember(&recordings, totals);
 	} else if (status == STATUS_OK) {
 		output_warnings(diag);
 	}
@@ -44,11 +48,12 @@ static enum status run(struct options *options, struct diag *diag)
 	}
 	if (options->action == ACTION_COMPARE && !input_read_policy(options, diag))
 		return STATUS_ERROR;
-	if (options->action == ACTION_COMPARE && options->record.commands.len > 0)
+	if (options->action == ACTION_COMPARE &&
+	    (options->record.commands.len > 0 || options->wants_last))
 		return record_and_compare(options, diag);
 	bool would_wait = options->operands[BASE].len == 0 && isatty(STDIN_FILENO);
 	if (options->action == ACTION_COMPARE && !would_wait)
-		return compare(options, diag);
+		return compare(options, diag, &(total_list){0});
 	struct buf text = {.arena = diag->arena};
 	if (options->action == ACTION_VERSION)
 		buf_add_text(&text, "cgdelta " CGDELTA_VERSION "\n");

@@ -1,6 +1,8 @@
 /* The one pipeline, which a pair, a suite, the tests and the fuzzer all go through. */
 #include "analyse.h"
 
+#include "region.h"
+
 static bool explain(const char *wanted, struct diag *diag, struct report *report)
 {
 	if (!diff_require_graph(&report->diff, "--explain", diag))
@@ -49,7 +51,28 @@ static struct str name_for_limits(const struct pair *pair, struct str benchmark)
 	return name;
 }
 
-bool analyse(const struct analysis *analysis, const struct pair *pair, struct str benchmark,
+/* What the recording knows of this benchmark. */
+static void recall(struct report *report)
+{
+	const struct diff *diff = &report->diff;
+	const struct provenance *provenance = &diff->options->provenance;
+	for (size_t i = 0; i < provenance->other_outputs.len; i++)
+		report->output_differs |= str_equal(provenance->other_outputs.at[i], report->name);
+	report->since_last = UNKNOWN;
+	for (size_t i = 0; i < provenance->earlier.len; i++) {
+		const struct total *then = &provenance->earlier.at[i];
+		if (!str_equal(then->benchmark, report->name) ||
+		    !str_equal(then->event, diff->compared->metric.name))
+			continue;
+		int64_t cost = then->calls > 0 ? count_scale(then->cost, diff->pair->region_calls,
+		                                             then->calls)
+		                                         .whole
+		                               : then->cost;
+		report->since_last = count_minus(diff->compared->total.cost[CAND], cost);
+	}
+}
+
+bool analyse(const struct analysis *analysis, struct pair *pair, struct str benchmark,
              struct diag *diag, struct report *report)
 {
 	struct arena *arena = diag->arena;
@@ -63,13 +86,14 @@ bool analyse(const struct analysis *analysis, const struct pair *pair, struct st
 	*own = *analysis->diff;
 	own->ignore = verdict->terms.ignore;
 	own->only = verdict->terms.only;
-	if (!diff_make(arena, pair, own, diag, diff) ||
+	if (!region_equalise(pair, diag) || !diff_make(arena, pair, own, diag, diff) ||
 	    (analysis->explain != NULL && !explain(analysis->explain, diag, report)) ||
 	    !check_only(diff, analysis->diff->only.len, diag) ||
 	    !gate_judge(diff, analysis->gate, diag, verdict))
 		return false;
 	gate_waive(arena, &analysis->gate->policy, report->name, diff, verdict);
 	report->blame = blame_find(arena, diff);
+	recall(report);
 	report->packages = diff_packages(arena, diff);
 	if (analysis->format->draws_stacks && !join_stacks(analysis->format, diag, report))
 		return false;

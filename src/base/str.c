@@ -134,3 +134,24 @@ struct str str_common_ending(struct str a, struct str b)
 		str_next_field(&ending, '/');
 	return ending;
 }
+
+size_t str_distance(struct str a, struct str b)
+{
+	enum {
+		LONGEST = 64
+	};
+	size_t row[LONGEST + 1];
+	b = str_head(b, LONGEST);
+	for (size_t j = 0; j <= b.len; j++)
+		row[j] = j;
+	for (size_t i = 0; i < a.len; i++) {
+		size_t diagonal = row[0]++;
+		for (size_t j = 1; j <= b.len; j++) {
+			size_t best = diagonal + (a.ptr[i] != b.ptr[j - 1]);
+			best = row[j] + 1 < best ? row[j] + 1 : best;
+			diagonal = row[j];
+			row[j] = row[j - 1] + 1 < best ? row[j - 1] + 1 : best;
+		}
+	}
+	return row[b.len];
+}

@@ -129,7 +129,7 @@ static bool write_reports(struct comparison *comparison, const struct report *lo
 	return true;
 }
 
-enum status compare(struct options *options, struct diag *diag)
+enum status compare(struct options *options, struct diag *diag, total_list *totals)
 {
 	bool is_suite = false;
 	if (!check_operands(options, diag, &is_suite) || !input_read_patch(options, diag))
@@ -152,6 +152,12 @@ enum status compare(struct options *options, struct diag *diag)
 	        write_reports(&comparison, is_suite ? NULL : &lone);
 	for (size_t i = 0; i < comparison.rendering_count; i++)
 		spool_close(&comparison.renderings[i].spool);
+	for (size_t i = 0; i < comparison.suite.benchmarks.len; i++) {
+		const struct benchmark *each = &comparison.suite.benchmarks.at[i];
+		VEC_PUSH(diag->arena, *totals,
+		         (struct total){each->name, each->event, each->total.cost[CAND],
+		                        each->region_calls});
+	}
 	return !is_written                   ? STATUS_ERROR
 	       : comparison.suite.failed > 0 ? STATUS_OVER_LIMIT
 	                                     : STATUS_OK;

@@ -7,24 +7,6 @@ enum {
 	LONGEST_NAME = 32
 };
 
-static size_t edit_distance(struct str a, struct str b)
-{
-	size_t row[LONGEST_NAME + 1];
-	b = str_head(b, LONGEST_NAME);
-	for (size_t j = 0; j <= b.len; j++)
-		row[j] = j;
-	for (size_t i = 0; i < a.len; i++) {
-		size_t diagonal = row[0]++;
-		for (size_t j = 1; j <= b.len; j++) {
-			size_t best = diagonal + (a.ptr[i] != b.ptr[j - 1]);
-			best = row[j] + 1 < best ? row[j] + 1 : best;
-			diagonal = row[j];
-			row[j] = row[j - 1] + 1 < best ? row[j - 1] + 1 : best;
-		}
-	}
-	return row[b.len];
-}
-
 static bool unknown_option(struct str name, struct diag *diag)
 {
 	if (str_starts(name, "threshold"))
@@ -37,7 +19,7 @@ static bool unknown_option(struct str name, struct diag *diag)
 	for (const struct option_spec *spec = option_specs; spec->name != NULL; spec++) {
 		struct str known = str_from(spec->name);
 		bool is_abbreviation = name.len > 1 && str_has_prefix(known, name);
-		size_t distance = is_abbreviation ? 1 : edit_distance(name, known);
+		size_t distance = is_abbreviation ? 1 : str_distance(name, known);
 		if (distance < least) {
 			least = distance;
 			nearest = spec->name;
@@ -203,8 +185,13 @@ static bool settle_recording(struct options *options, struct diag *diag)
 	              {"jobs", record->jobs != UNKNOWN},
 	              {"timeout", record->timeout != UNKNOWN},
 	              {"incremental", record->is_incremental},
+	              {"measure", record->functions.len > 0},
 	              {"env", record->environment.len > 0},
 	              {"valgrind-option", record->valgrind_options.len > 0}};
+	if (options->wants_last && (record->commands.len > 0 || options->patch_path != NULL ||
+	                            options->operands[BASE].len > 0))
+		return fail(diag, "--last has its own recordings and patch, so it takes no --run, "
+		                  "--patch or input");
 	for (size_t i = 0; i < LENGTH(others) && record->commands.len == 0; i++)
 		if (others[i].is_given)
 			return fail(diag, "--%s is for recording, so it needs a --run COMMAND",
@@ -232,7 +219,8 @@ static bool settle_recording(struct options *options, struct diag *diag)
 
 static bool check_combinations(const struct options *options, struct diag *diag)
 {
-	size_t from_stdin = options->operands[BASE].len + options->record.commands.len == 0;
+	size_t from_stdin = options->operands[BASE].len + options->record.commands.len == 0 &&
+	                    !options->wants_last;
 	for (enum side side = BASE; side < SIDES; side++)
 		for (size_t i = 0; i < options->operands[side].len; i++)
 			from_stdin += strcmp(options->operands[side].at[i], "-") == 0;
@@ -306,7 +294,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	options->read.keep_callers =
 	        options->diff.match.exact_names || options->format->draws_stacks;
 	options->read.keep_lines = options->patch_path != NULL || options->record.against != NULL ||
-	                           options->diff.by == BY_LINE;
+	                           options->wants_last || options->diff.by == BY_LINE;
 	options->read.expects_difference =
 	        options->diff.base_total != UNKNOWN && options->operands[CAND].len == 0;
 	if (options->action != ACTION_COMPARE)

@@ -29,6 +29,8 @@ _arguments -s -S \
 	'--against=[compare the working tree with this revision]:value:' \
 	'--build=[build each side first]:value:' \
 	'--runs=[repeat each run]:value:' \
+	'*--measure=[count only this function, per call]:function:' \
+	'--last[report again on the last comparison]' \
 	'--incremental[keep the trees, and trust the build]' \
 	'--timeout=[end a build or run after this many seconds]:seconds:' \
 	'*--name=[name the next run]:value:' \

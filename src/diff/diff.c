@@ -251,6 +251,7 @@ bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_o
 {
 	if (!(pair->runs[BASE].len > 0 ? join_runs : join)(arena, pair, options, diag, diff))
 		return false;
+	warn_of_a_timed_loop(diff, diag);
 	diff->sampling = sampling_infer(diff);
 	if (!noise_of_event(arena, diff, diff->compared, diag))
 		return false;

@@ -21,6 +21,9 @@ static bool check_combination(const struct record_options *options, struct diag 
 		                  "--against REV or --record DIR");
 	if (options->is_incremental && options->against == NULL)
 		return fail(diag, "--incremental keeps the trees of --against, so it needs that");
+	for (size_t i = 0; i < options->functions.len; i++)
+		if (strpbrk(options->functions.at[i], "\r\n") != NULL)
+			return fail(diag, "--measure: a function's name has no line break");
 	const char *directory = options->keep != NULL ? options->keep : options->directory;
 	if (directory != NULL && directory[0] == '\0')
 		return fail(diag, "--%s: expected a directory",
@@ -34,30 +37,58 @@ static bool suits_a_file_name(char c)
 	return (unsigned char)c >= ' ' && !is_one_of(c, "/\\:*?\"<>|\177");
 }
 
-static const char *file_name_of(const struct command *command, struct diag *diag)
+static bool check_name(const char *given, struct diag *diag)
 {
-	if (command->name != NULL) {
-		struct str name = str_from(command->name);
-		if (name.len == 0 || name.len > MOST_NAME_BYTES || str_starts(name, ".") ||
-		    str_has(name, "/") || str_has(name, "\n"))
-			fail(diag,
-			     "--name: '%s' cannot name a file; it needs 1 to %d bytes, no slash or "
-			     "newline, and no dot at its start",
-			     command->name, MOST_NAME_BYTES);
-		return text_printf(diag->arena, "%s.out", command->name);
-	}
-	struct str text = str_trim(str_from(command->text));
+	struct str name = str_from(given);
+	return (name.len > 0 && name.len <= MOST_NAME_BYTES && !str_starts(name, ".") &&
+	        !str_has(name, "/") && !str_has(name, "\n")) ||
+	       fail(diag,
+	            "--name: '%s' cannot name a file; it needs 1 to %d bytes, no slash or "
+	            "newline, and no dot at its start",
+	            given, MOST_NAME_BYTES);
+}
+
+static const char *fit_for_a_file(struct arena *arena, const char *given, size_t most_bytes)
+{
+	struct str text = str_trim(str_from(given));
 	while (str_eat(&text, ".") || str_eat(&text, "/"))
 		continue;
-	size_t length = text.len < MOST_NAME_BYTES ? text.len : MOST_NAME_BYTES;
+	size_t length = text.len < most_bytes ? text.len : most_bytes;
 	while (length > 0 && (str_at(text, length) & 0xc0) == 0x80) /* inside a UTF-8 character */
 		length--;
-	struct buf name = {.arena = diag->arena};
+	struct buf name = {.arena = arena};
 	for (size_t i = 0; i < length; i++)
 		buf_add(&name,
 		        suits_a_file_name(text.ptr[i]) ? str_slice(text, i, i + 1) : STR("_"));
-	buf_add_text(&name, ".out");
 	return buf_terminated(&name);
+}
+
+/* A benchmark goes by its function; by its command too, only if there are several. */
+static const char *file_name_of(const struct command *command, const char *function,
+                                bool has_several_commands, bool has_several_functions,
+                                struct arena *arena)
+{
+	size_t room = function != NULL ? MOST_NAME_BYTES / 2 : MOST_NAME_BYTES;
+	const char *name =
+	        command->name != NULL ? command->name : fit_for_a_file(arena, command->text, room);
+	if (function == NULL || (command->name != NULL && !has_several_functions))
+		return text_printf(arena, "%s.out", name);
+	return text_printf(arena, "%s%s%s.out", has_several_commands ? name : "",
+	                   has_several_commands ? " " : "", fit_for_a_file(arena, function, room));
+}
+
+static void add_tasks(struct plan *plan, struct task tasks[SIDES], struct diag *diag)
+{
+	/* Some file systems ignore case. */
+	for (size_t other = 0; other < plan->tasks[BASE].len; other++)
+		if (str_equal_any_case(str_from(tasks[BASE].file_name),
+		                       str_from(plan->tasks[BASE].at[other].file_name)))
+			fail(diag, "two %s would be recorded as %s; give each its own %s",
+			     tasks[BASE].function != NULL ? "benchmarks" : "commands",
+			     tasks[BASE].file_name,
+			     tasks[BASE].function != NULL ? "--name, or --measure" : "--name");
+	for (enum side side = BASE; side < SIDES; side++)
+		VEC_PUSH(diag->arena, plan->tasks[side], tasks[side]);
 }
 
 static void warn_of_unlike_paths(const struct task pair[SIDES], struct diag *diag)
@@ -77,27 +108,27 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct p
 		return false;
 	*plan = (struct plan){.sides = options->directory != NULL ? 1 : SIDES};
 	bool is_two_programs = options->directory == NULL && options->against == NULL;
-	for (size_t i = 0; i < (is_two_programs ? 1 : options->commands.len); i++) {
+	size_t count = is_two_programs ? 1 : options->commands.len;
+	const text_list *functions = &options->functions;
+	for (size_t i = 0; i < count; i++) {
 		const struct command *commands[] = {&options->commands.at[i],
 		                                    &options->commands.at[i + is_two_programs]};
 		/* The sides share a name, by which their directories pair them. */
 		bool is_cand_named = commands[BASE]->name == NULL && commands[CAND]->name != NULL;
-		const char *name = file_name_of(commands[is_cand_named ? CAND : BASE], diag);
-		/* Some file systems ignore case. */
-		for (size_t other = 0; other < i; other++)
-			if (str_equal_any_case(str_from(name),
-			                       str_from(plan->tasks[BASE].at[other].file_name)))
-				fail(diag,
-				     "two commands would be recorded as %s; give each its own "
-				     "--name",
-				     name);
-		struct task tasks[SIDES] = {{name}, {name}};
-		for (enum side side = BASE; side < SIDES; side++) {
-			if (!command_parse(commands[side]->text, diag, &tasks[side].command))
-				return false;
-			VEC_PUSH(diag->arena, plan->tasks[side], tasks[side]);
-		}
+		const struct command *named = commands[is_cand_named ? CAND : BASE];
+		struct task tasks[SIDES] = {{0}};
+		if ((named->name != NULL && !check_name(named->name, diag)) ||
+		    !command_parse(commands[BASE]->text, diag, &tasks[BASE].command) ||
+		    !command_parse(commands[CAND]->text, diag, &tasks[CAND].command))
+			return false;
 		warn_of_unlike_paths(tasks, diag);
+		for (size_t f = 0; f == 0 || f < functions->len; f++) {
+			const char *function = functions->len > 0 ? functions->at[f] : NULL;
+			tasks[BASE].function = tasks[CAND].function = function;
+			tasks[BASE].file_name = tasks[CAND].file_name = file_name_of(
+			        named, function, count > 1, functions->len > 1, diag->arena);
+			add_tasks(plan, tasks, diag);
+		}
 	}
 	return !diag->failed;
 }

@@ -5,24 +5,9 @@
 #include "record.h"
 
 #include "git/change.h"
-#include "git/revisions.h"
 #include "measure/signs.h"
-#include "plan.h"
-#include "store.h"
+#include "recorder.h"
 #include "workspace/files.h"
-
-struct recorder {
-	const struct record_options *options;
-	struct diag *diag;
-	struct recordings *recordings;
-	struct plan plan;
-	struct recipe recipe;
-	struct workspace workspace;
-	struct repository repository;
-	struct source sources[SIDES];
-	struct trial trials[SIDES];
-	struct store store;
-};
 
 static void add_trial(struct recorder *recorder, enum side side)
 {
@@ -91,9 +76,9 @@ static bool find_sources(struct recorder *recorder)
 	const struct record_options *options = recorder->options;
 	struct repository *repository = &recorder->repository;
 	struct source *sources = recorder->sources;
-	struct range range;
+	struct range *range = &recorder->range;
 	if (!repository_open(repository, &recorder->workspace, recorder->diag) ||
-	    !git_resolve(&repository->user, options->against, &range) ||
+	    !git_resolve(&repository->user, options->against, range) ||
 	    !workspace_claim_trees(&recorder->workspace, repository->user.directory,
 	                           repository->user.work_tree, options->is_incremental,
 	                           recorder->diag))
@@ -101,10 +86,10 @@ static bool find_sources(struct recorder *recorder)
 	recorder->recipe.subdirectory = repository->subdirectory;
 	for (enum side side = BASE; side < SIDES; side++)
 		recorder->recordings->provenance.revisions[side] =
-		        range_describe(recorder->diag->arena, &range, side);
-	return source_of_commit(repository, range.commits[BASE].ptr, &sources[BASE]) &&
-	       (range.commits[CAND].len > 0
-	                ? source_of_commit(repository, range.commits[CAND].ptr, &sources[CAND])
+		        range_describe(recorder->diag->arena, range, side);
+	return source_of_commit(repository, range->commits[BASE].ptr, &sources[BASE]) &&
+	       (range->commits[CAND].len > 0
+	                ? source_of_commit(repository, range->commits[CAND].ptr, &sources[CAND])
 	                : source_of_working_tree(repository, list_our_files(recorder),
 	                                         &sources[CAND]));
 }
@@ -120,6 +105,36 @@ static void keep_trees(const struct recorder *recorder)
 			return;
 	workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
 	                     recorder->diag);
+}
+
+/* A suite's directories stay, even if nothing is left in one. */
+static void drop_absent(struct recorder *recorder)
+{
+	struct store *store = &recorder->store;
+	size_t at = 0, kept = 0;
+	for (enum side side = BASE; side < recorder->plan.sides; side++) {
+		const struct trial *trial = &recorder->trials[side];
+		for (size_t i = 0; i < (size_t)recorder->recipe.runs * trial->tasks.len; i++, at++)
+			if (trial->evidence[i % trial->tasks.len].absence == ABSENT_NOTHING)
+				store->files.at[kept++] = store->files.at[at];
+			else
+				files_remove_tree(store->files.at[at].source);
+	}
+	while (at < store->files.len)
+		store->files.at[kept++] = store->files.at[at++];
+	store->files.len = kept;
+}
+
+static void compare_outputs(const struct recorder *recorder)
+{
+	const struct trial *trials = recorder->trials;
+	for (size_t i = 0; i < trials[BASE].tasks.len && recorder->plan.sides == SIDES; i++)
+		if (trials[BASE].evidence[i].absence == ABSENT_NOTHING &&
+		    trials[CAND].evidence[i].absence == ABSENT_NOTHING &&
+		    trials[BASE].evidence[i].output != trials[CAND].evidence[i].output)
+			VEC_PUSH(recorder->diag->arena,
+			         recorder->recordings->provenance.other_outputs,
+			         str_from(trials[BASE].tasks.at[i].file_name));
 }
 
 static bool measure(struct recorder *recorder)
@@ -138,29 +153,39 @@ static bool measure(struct recorder *recorder)
 		recorder->recordings->provenance.why_no_lines[side] =
 		        signs_why_no_lines(&trials[side]);
 	}
-	return !diag->failed;
+	if (diag->failed || !absent_check(recorder))
+		return false;
+	drop_absent(recorder);
+	compare_outputs(recorder);
+	return true;
 }
 
 bool record_make(const struct record_options *options, struct diag *diag,
                  struct recordings *recordings)
 {
-	*recordings = (struct recordings){.provenance.is_incremental = options->is_incremental};
-	struct recorder recorder = {.options = options,
-	                            .diag = diag,
-	                            .recordings = recordings,
-	                            .recipe = {.build = options->build,
-	                                       .runs = options->runs,
-	                                       .jobs = options->jobs,
-	                                       .timeout = options->timeout}};
+	struct recorder *recorder = NEW(diag->arena, struct recorder, 1);
+	*recordings = (struct recordings){
+	        .provenance = {.is_recorded = true, .is_incremental = options->is_incremental},
+	        .recorder = recorder};
+	*recorder = (struct recorder){.options = options,
+	                              .diag = diag,
+	                              .recordings = recordings,
+	                              .recipe = {.build = options->build,
+	                                         .runs = options->runs,
+	                                         .jobs = options->jobs,
+	                                         .timeout = options->timeout}};
 	bool has_trees = options->against != NULL;
-	bool is_made = plan_make(options, diag, &recorder.plan) &&
-	               valgrind_prepare(options, diag, &recorder.recipe.valgrind) &&
-	               workspace_open(&recorder.workspace, options->progress, diag) &&
-	               lay_out(&recorder) && (!has_trees || find_sources(&recorder)) &&
-	               measure(&recorder) &&
-	               (!has_trees || change_write(&recorder.repository, &recorder.sources[BASE],
-	                                           &recorder.sources[CAND], recordings->patch)) &&
-	               (recorder.store.directory == NULL || store_write(&recorder.store, diag));
+	bool is_made = plan_make(options, diag, &recorder->plan) &&
+	               valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
+	               workspace_open(&recorder->workspace, options->progress, diag) &&
+	               lay_out(recorder) && (!has_trees || find_sources(recorder)) &&
+	               measure(recorder) &&
+	               (!has_trees || change_write(&recorder->repository, &recorder->sources[BASE],
+	                                           &recorder->sources[CAND], recordings->patch)) &&
+	               (recorder->store.directory == NULL || store_write(&recorder->store, diag));
+	if (is_made && has_trees)
+		recordings->provenance.earlier = last_totals(recorder);
+	recorder->warning_count = diag->warnings.len;
 	options->progress(NULL);
 	return is_made;
 }

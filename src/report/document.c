@@ -204,6 +204,30 @@ static void add_list(struct writer *writer, enum block_kind kind, const char *la
 		say_span(writer, SPAN_ITEM, names->at[i]);
 }
 
+static void add_moves_since_last(struct writer *writer, const struct suite *suite)
+{
+	enum {
+		MOST = 10
+	};
+	size_t moved = 0;
+	for (size_t i = 0; i < suite->benchmarks.len; i++) {
+		const struct benchmark *each = &suite->benchmarks.at[i];
+		if (each->since_last == UNKNOWN || each->since_last == 0 || moved++ >= MOST)
+			continue;
+		if (moved == 1)
+			say_begin(writer, SECTION_CAVEATS, BLOCK_REMARK,
+			          "since the last comparison");
+		say(writer, "%s", moved > 1 ? "; " : "");
+		say_span(writer, SPAN_TEXT, each->name);
+		say(writer, " ");
+		int64_t now = each->total.cost[CAND];
+		say_delta(writer,
+		          (struct sums){1, {now - each->since_last, now}, each->since_last});
+	}
+	if (moved > MOST)
+		say(writer, "; and %zu more", moved - MOST);
+}
+
 struct document document_of_suite(struct arena *arena, const struct suite *suite, size_t most_rows)
 {
 	struct writer writer = {.document.arena = arena};
@@ -220,6 +244,9 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	say_revisions(&writer, suite->provenance);
 	add_provenance(&writer, suite->provenance);
 	add_warnings(&writer, suite->diag);
+	add_moves_since_last(&writer, suite);
+	add_list(&writer, BLOCK_ASIDE, "printed different output",
+	         &suite->provenance->other_outputs);
 	add_list(&writer, BLOCK_LIST, "added", &suite->added);
 	add_list(&writer, BLOCK_LIST, "removed", &suite->removed);
 	add_list(&writer, BLOCK_ASIDE, "not profiles", &suite->skipped);

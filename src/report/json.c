@@ -311,6 +311,22 @@ static void add_provenance(struct buf *out, const struct provenance *provenance)
 		json_put_flag(json_field(out, "incremental"), true);
 }
 
+static void add_recording(struct buf *out, const struct report *report)
+{
+	const struct profile *profiles = report->diff.pair->profiles;
+	if (report->diff.pair->region_calls > 0) {
+		buf_add_text(json_field(out, "region"), "{");
+		json_put_text(json_key(out, "function"), profiles[CAND].region.function);
+		add_calls(out, (const int64_t[]){profiles[BASE].region.calls,
+		                                 profiles[CAND].region.calls});
+		buf_add_text(out, "}");
+	}
+	if (report->diff.options->provenance.is_recorded)
+		json_put_flag(json_field(out, "output_differs"), report->output_differs);
+	if (report->since_last != UNKNOWN)
+		json_put_count(json_field(out, "since_last"), report->since_last);
+}
+
 static void put_names(struct buf *out, const str_list *names)
 {
 	buf_add_text(out, "[");
@@ -331,6 +347,7 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 		json_put_text(json_field(out, "name"), report->name);
 	add_totals(out, diff);
 	add_provenance(out, &diff->options->provenance);
+	add_recording(out, report);
 	add_rows(out, diff, &report->view);
 	add_packages(out, &report->packages);
 	if (diff->graph != NULL)

@@ -2,7 +2,19 @@
  * What a busy reader takes in first: the total, what was compared, whether the rows can explain the
  * total at all, and the packages that it lies in.
  */
+#include <stdio.h>
+
 #include "writer.h"
+
+/* With a fraction only where that is a thousandth of the figure. */
+static struct figure per_call(int64_t cost, int64_t calls)
+{
+	double each = (double)cost / (double)calls;
+	struct figure figure = count_text(count_round(each));
+	if (cost % calls != 0 && each < 1000)
+		snprintf(figure.text, sizeof figure.text, each < 1 ? "%.2f" : "%.1f", each);
+	return figure;
+}
 
 static void add_title(struct writer *writer, const struct report *report)
 {
@@ -14,11 +26,19 @@ static void add_title(struct writer *writer, const struct report *report)
 		say(writer, "the total is unknown, as the text has no PROGRAM TOTALS");
 		return;
 	}
-	if (total.cost[BASE] != UNKNOWN)
+	int64_t calls = report->diff.pair->region_calls;
+	if (calls > 0)
+		say(writer, "%s -> %s per call  ", per_call(total.cost[BASE], calls).text,
+		    per_call(total.cost[CAND], calls).text);
+	else if (total.cost[BASE] != UNKNOWN)
 		say(writer, "%s -> %s  ", count_text(total.cost[BASE]).text,
 		    count_text(total.cost[CAND]).text);
+	double percent = 0;
 	if (total.delta == 0)
 		say(writer, "no change");
+	else if (calls > 0 && count_percent(total.delta, total.cost[BASE], &percent))
+		say(writer, "%c%s (%s)", total.delta > 0 ? '+' : '-',
+		    per_call(count_abs(total.delta), calls).text, percent_text(percent).text);
 	else
 		say_delta(writer, total);
 	if (spread_is_noise(report->diff.compared->spread))
@@ -77,6 +97,8 @@ static void add_inputs(struct writer *writer, const struct diff *diff)
 		                                              : STR("");
 	bool differ = !str_equal(commands[BASE], commands[CAND]);
 	struct str name = diff->title.len > 0 ? diff->title : differ ? STR("") : commands[CAND];
+	if (diff->pair->region_calls > 0)
+		name = diff->pair->profiles[CAND].region.function;
 	if (name.len > 0)
 		add_subject(writer, diff, name);
 	else
@@ -118,11 +140,45 @@ static void add_caveat(struct writer *writer, const struct diff *diff)
 	}
 }
 
+static void add_region(struct writer *writer, const struct pair *pair)
+{
+	int64_t base = pair->profiles[BASE].region.calls, cand = pair->profiles[CAND].region.calls;
+	say_begin(writer, SECTION_CAVEATS, BLOCK_REMARK, NULL);
+	say(writer, "The figures below are for %s call%s", count_text(pair->region_calls).text,
+	    plural((size_t)pair->region_calls));
+	if (base != cand)
+		say(writer, "; the sides made %s and %s, which are taken to cost alike",
+		    count_text(base).text, count_text(cand).text);
+	say(writer, ".");
+}
+
+static void add_recording(struct writer *writer, const struct report *report)
+{
+	if (report->since_last != UNKNOWN && !report->is_in_suite) {
+		int64_t now = report->diff.compared->total.cost[CAND];
+		say_begin(writer, SECTION_CAVEATS, BLOCK_REMARK, "since the last comparison");
+		if (report->since_last == 0)
+			say(writer, "no change");
+		else
+			say_delta(writer, (struct sums){1,
+			                                {now - report->since_last, now},
+			                                report->since_last});
+	}
+	/* A harness prints its times, so for a region that would always be said. */
+	if (report->output_differs && report->diff.pair->region_calls == 0) {
+		say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, "note");
+		say(writer, "the two sides printed different output");
+	}
+	if (report->diff.pair->region_calls > 0 && report->diff.changed > 0)
+		add_region(writer, report->diff.pair);
+}
+
 void say_opening(struct writer *writer, const struct report *report)
 {
 	add_title(writer, report);
 	if (!report->is_in_suite)
 		add_inputs(writer, &report->diff);
+	add_recording(writer, report);
 	add_caveat(writer, &report->diff);
 }
 

@@ -105,6 +105,8 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	                                      arena_copy(arena, report->diff.compared->metric.name),
 	                              .is_in_suite = report->is_in_suite,
 	                              .total = report->diff.compared->total,
+	                              .region_calls = report->diff.pair->region_calls,
+	                              .since_last = report->since_last,
 	                              .is_noise = spread_is_noise(report->diff.compared->spread),
 	                              .changed = report->diff.changed,
 	                              .violations = report->verdict.violations.len};

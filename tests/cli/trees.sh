@@ -20,7 +20,7 @@ mkdir -p app/.git/cgdelta/target/package/base
 builds app main "$where" && is_below cache/cgdelta && cp seen/cand first && builds app main "$where" &&
 	same first seen/cand && is_clean && [ ! -e app/.git/cgdelta ]
 verdict "the trees are in a cache that was missing, at the same paths each time, and go with 1.1.0's"
-[ "$(grep -c '^cgdelta: [.][.][.] running the .* build' steps)" -eq 2 ] && grep -q '[.] measuring 1 of 2' steps
+[ "$(grep -c '^cgdelta: [.][.][.] running the .* build' steps)" -eq 2 ] && grep -q '[.] checking out the base' steps
 verdict 'a log gets a line for each step'
 : >file
 (XDG_CACHE_HOME=$work/file/cache && builds app main "$where") && is_below home/.cache/cgdelta && is_clean

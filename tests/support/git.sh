@@ -31,5 +31,6 @@ stops() { # TEXT DIRECTORY REVISION BUILD
 }
 
 holds() { [ "$(cat "$seen/$1")" = "$2" ]; }
-fingerprint() { find "$1" -type f -exec cksum {} + | sort; }
+# All but the last comparison, which is kept in the git directory.
+fingerprint() { find "$1" -path '*/.git/cgdelta' -prune -o -type f -exec cksum {} + | sort; }
 copy='cp -RP . "$seen/${PWD##*/}"'

@@ -4,6 +4,8 @@
  */
 #include "raw.h"
 
+#include "region.h"
+
 static enum count_syntax parse_hexadecimal(struct str digits, int64_t *count)
 {
 	*count = 0;
@@ -106,6 +108,11 @@ static void read_description(struct raw_header *header, struct builder *builder,
 	if (str_is(label, "Files compared")) {
 		builder->profile.kind = PROFILE_DIFFERENCE;
 		builder->profile.title = arena_copy(builder->arena, title_of_both(str_trim(value)));
+	} else if (str_is(label, REGION_FUNCTION_LABEL)) {
+		builder->profile.region.function = arena_copy(builder->arena, str_trim(value));
+	} else if (str_is(label, REGION_SYMBOL_LABEL)) {
+		VEC_PUSH(builder->arena, builder->profile.region.symbols,
+		         arena_copy(builder->arena, str_trim(value)));
 	} else if (str_is(label, "Trigger")) {
 		header->has_trigger = true;
 		header->has_termination |= str_is(str_trim(value), "Program termination");

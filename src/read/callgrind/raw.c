@@ -148,6 +148,9 @@ static bool read_other_line(struct raw *raw, struct str line)
 	if (!costs_flush(raw) || !sites_end_block(&raw->sites) ||
 	    !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
+	/* The lines that call a region show whether it can be compared per call. */
+	raw->keep_lines |= raw->builder.profile.region.function.len > 0 && !in_body &&
+	                   raw->builder.profile.entries.len == 0;
 	const struct raw_header *header = &raw->header;
 	plain_costs_reset(&raw->pending, (struct layout){.positions = header->positions,
 	                                                 .columns = header->columns,

@@ -18,8 +18,8 @@ static void put_on_one_line(const char *text, FILE *to)
 		fputc(is_one_of(*at, "\r\n") ? ' ' : *at, to);
 }
 
-/* Rewrites the header, up to its "events:" line. `command` is NULL to keep the part's own. */
-static void copy_header(FILE *from, FILE *to, size_t number, const char *command)
+/* Rewrites the header, up to its "events:" line. */
+static void copy_header(FILE *from, FILE *to, size_t number, const struct join *join)
 {
 	char *text = NULL;
 	size_t room = 0;
@@ -27,10 +27,10 @@ static void copy_header(FILE *from, FILE *to, size_t number, const char *command
 		struct str line = {text, (size_t)length};
 		if (str_starts(line, "pid:")) {
 			fprintf(to, "pid: 1\npart: %zu\n", number);
-		} else if (str_starts(line, "cmd:") && command != NULL) {
+		} else if (str_starts(line, "cmd:") && number == 1) {
 			fputs("cmd: ", to);
-			put_on_one_line(command, to);
-			fputc('\n', to);
+			put_on_one_line(join->command, to);
+			fprintf(to, "\n%s", join->description != NULL ? join->description : "");
 		} else if (str_starts(line, "desc: ") || str_starts(line, "event") ||
 		           str_starts(line, "version:") || str_starts(line, "creator:") ||
 		           str_starts(line, "cmd:") || str_starts(line, "positions:") ||
@@ -118,7 +118,7 @@ static void copy_part(const char *path, FILE *to, size_t number, const struct jo
 	}
 	FILE *from = fopen(path, "r");
 	if (from != NULL)
-		copy_header(from, to, number, number == 1 ? join->command : NULL);
+		copy_header(from, to, number, join);
 	/* Massif's total for a process that allocated nothing. */
 	if (from != NULL && str_has(tail, "\ntotals: (null)") && fseek(from, 0, SEEK_END) == 0)
 		fputs("totals: 0\n", to);

@@ -16,6 +16,7 @@ typedef VEC(struct object) object_list;
 
 struct join {
 	const char *command;
+	const char *description;        /* "desc:" lines to add; or NULL */
 	const char *trees, *users_root; /* both NULL unless the program was built in a tree */
 	object_list *objects;           /* to add to, each once */
 };

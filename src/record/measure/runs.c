@@ -25,14 +25,20 @@ struct job {
 	const struct recipe *recipe;
 	const struct workspace *workspace;
 	const char *label, *directory, *dumps;
+	size_t number, total; /* for the line of progress */
+	struct focus focus;
+	bool must_repeat;
 	struct process process;
 	int log_pipe, silent_ticks;
 	struct buf log;
 	collected_list files;
 };
 
-static void job_start(struct job *job, const struct run *run, size_t number, size_t total)
+/* The job has its recipe, workspace, number and focus. */
+static void job_start(struct job *job, const struct run *run)
 {
+	size_t number = job->number;
+	text_list options = focus_options(&job->focus, run->trial->diag.arena);
 	struct diag *diag = &run->trial->diag;
 	struct arena *arena = diag->arena;
 	const struct valgrind *valgrind = &job->recipe->valgrind;
@@ -44,18 +50,26 @@ static void job_start(struct job *job, const struct run *run, size_t number, siz
 	        .label = text_printf(arena, "%s command '%s'", run->trial->owner,
 	                             run->command->text),
 	        .directory = directory,
+	        .number = number,
+	        .total = job->total,
+	        .focus = job->focus,
 	        .dumps = path_in(arena, directory, VALGRIND_DUMPS),
-	        .process = {.argv = valgrind_argv(valgrind, run->command->words, directory, arena),
+	        .process = {.argv = valgrind_argv(valgrind, options, run->evidence->words,
+	                                          directory, arena),
 	                    .environment = valgrind->environment.at,
 	                    .directory = run->trial->directory,
 	                    .input = run->command->input,
 	                    .output = path_in(arena, directory, "output"),
+	                    .errors = path_in(arena, directory, "errors"),
 	                    .has_fixed_addresses = true,
 	                    .timeout = job->recipe->timeout},
 	        .log_pipe = -1,
 	        .log = {.arena = arena}};
-	job->workspace->progress(
-	        text_printf(arena, "measuring %zu of %zu: %s", number + 1, total, job->label));
+	job->workspace->progress(text_printf(arena, "%s %zu of %zu: %s",
+	                                     job->focus.function != NULL && options.len == 0
+	                                             ? "looking for the function in"
+	                                             : "measuring",
+	                                     number + 1, job->total, job->label));
 	const char *log = path_in(arena, directory, VALGRIND_LOG);
 	if (!files_make_directory(job->dumps, diag))
 		return;
@@ -109,6 +123,24 @@ static bool check_ending(const struct job *job, const struct log_summary *log, s
 	                    : "was it sent SIGKILL, or another signal just as it started?");
 }
 
+/* Once the profile is known to hold just the function, it is written again to say so. */
+static bool settle_focus(struct job *job, text_list dumps, struct join *join)
+{
+	const struct run *run = job->run;
+	struct diag *diag = &run->trial->diag;
+	enum focus_result result = focus_review(&job->focus, run->profile, job->label, diag);
+	job->must_repeat = result == FOCUS_RUN_AGAIN;
+	if (result == FOCUS_RUN_AGAIN || result == FOCUS_FAILED)
+		return result != FOCUS_FAILED;
+	run->evidence->focus = job->focus;
+	if (result == FOCUS_NEVER_RAN) {
+		run->evidence->absence = ABSENT_FUNCTION;
+		return true;
+	}
+	join->description = focus_description(&job->focus, diag->arena);
+	return join_profiles(dumps, join, run->profile, diag);
+}
+
 static bool job_write_profile(struct job *job)
 {
 	const struct run *run = job->run;
@@ -137,7 +169,9 @@ static bool job_write_profile(struct job *job)
 		join.trees = job->workspace->trees;
 		join.users_root = run->trial->source->modules.at[0].lender.work_tree;
 	}
-	return join_profiles(dumps.paths, &join, run->profile, diag);
+	evidence->output = files_hash(job->process.output);
+	return join_profiles(dumps.paths, &join, run->profile, diag) &&
+	       (job->focus.function == NULL || settle_focus(job, dumps.paths, &join));
 }
 
 static void job_end(struct job *job)
@@ -158,7 +192,10 @@ static bool job_advance(struct job *job)
 		return false;
 	if (trial->diag.failed || !job_write_profile(job))
 		trial->outcome = TRIAL_DOES_NOT_RUN;
+	const struct run *run = job->run;
 	job_end(job);
+	if (job->must_repeat)
+		job_start(job, run);
 	return trial->diag.failed && trial->is_required;
 }
 
@@ -172,12 +209,17 @@ void runs_measure(run_list runs, const struct recipe *recipe, const struct works
 		is_busy = false;
 		for (struct job *job = jobs; job < jobs + places && !must_stop; job++) {
 			must_stop = job->run != NULL && job_advance(job);
-			while (next < runs.len && runs.at[next].trial->diag.failed)
+			while (next < runs.len &&
+			       (runs.at[next].trial->diag.failed ||
+			        runs.at[next].evidence->absence != ABSENT_NOTHING))
 				next++;
 			if (job->run == NULL && next < runs.len && !must_stop) {
-				*job = (struct job){.recipe = recipe, .workspace = workspace};
-				job_start(job, &runs.at[next], next, runs.len);
-				next++;
+				*job = (struct job){.recipe = recipe,
+				                    .workspace = workspace,
+				                    .number = next,
+				                    .total = runs.len,
+				                    .focus = runs.at[next].evidence->focus};
+				job_start(job, &runs.at[next++]);
 			}
 			is_busy |= job->run != NULL;
 		}

@@ -45,6 +45,19 @@ static void check_out(struct trial *trial, const struct recipe *recipe,
 	                    trial->root)));
 }
 
+static void find_programs(struct trial *trial)
+{
+	for (size_t task = 0; task < trial->tasks.len && !trial->diag.failed; task++) {
+		struct evidence *evidence = &trial->evidence[task];
+		evidence->focus.function = trial->tasks.at[task].function;
+		evidence->words = command_expand(&trial->tasks.at[task].command, trial->directory,
+		                                 &trial->diag);
+		evidence->absence = evidence->words.len == 0 ? ABSENT_PROGRAM : ABSENT_NOTHING;
+		if (trial->diag.failed)
+			trial->outcome = TRIAL_DOES_NOT_RUN;
+	}
+}
+
 /* The trials take turns, so that a machine's drift falls on all alike. */
 static run_list list_runs(struct trial *trials, size_t count, const struct recipe *recipe,
                           const char *scratch)
@@ -79,6 +92,8 @@ void trials_measure(struct trial *trials, size_t count, const struct recipe *rec
 		builds_run(trials, trials[0].source != NULL ? count : 1, recipe, workspace);
 	struct timespec built;
 	clock_gettime(CLOCK_REALTIME, &built);
+	for (size_t i = 0; i < count && !must_stop(trials, count); i++)
+		find_programs(&trials[i]);
 	if (!must_stop(trials, count))
 		runs_measure(list_runs(trials, count, recipe, workspace->scratch), recipe,
 		             workspace);

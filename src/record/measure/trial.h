@@ -7,6 +7,7 @@
 
 #include "../git/source.h"
 #include "command.h"
+#include "focus.h"
 #include "join.h"
 #include "valgrind.h"
 
@@ -23,9 +24,16 @@ struct recipe {
 struct task {
 	const char *file_name; /* NAME.out */
 	struct command_line command;
+	const char *function; /* to count alone; or NULL */
 };
 
 typedef VEC(struct task) task_list;
+
+enum absence {
+	ABSENT_NOTHING,
+	ABSENT_PROGRAM,
+	ABSENT_FUNCTION
+};
 
 /* What the profiles and Valgrind's log say of a task's runs. */
 struct evidence {
@@ -33,6 +41,10 @@ struct evidence {
 	size_t faults;     /* the most processes that died of one, in any run */
 	const char *fault; /* its signal */
 	bool has_unread_lines;
+	uint64_t output;      /* a hash of what it printed */
+	text_list words;      /* of the command, with any pattern in the program's path expanded */
+	struct focus focus;   /* as far as earlier runs have found it */
+	enum absence absence; /* if there is any, the task has no recordings */
 };
 
 enum trial_outcome {
@@ -47,8 +59,8 @@ struct trial {
 	const struct source *source; /* or NULL, to use the current directory as it is */
 	/* Names its tree. All have one length, as that of a path changes costs. */
 	const char *tree_name;
-	const char
-	        *recordings; /* a directory below the scratch one, with a final slash; or empty */
+	/* A directory below the scratch one, with a final slash; or empty. */
+	const char *recordings;
 	task_list tasks;
 	bool is_required; /* if it fails, the others are given up */
 

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "intern.h"
+
 const char *text_printf(struct arena *arena, const char *format, ...)
 {
 	struct buf text = {.arena = arena};
@@ -126,6 +128,23 @@ bool files_are_equal(const char *one, const char *other)
 		if (files[i] != NULL)
 			fclose(files[i]);
 	return is_equal;
+}
+
+uint64_t files_hash(const char *path)
+{
+	FILE *file = fopen(path, "rb");
+	if (file == NULL)
+		return 0;
+	uint64_t hash = 1;
+	for (size_t got = 1; got > 0;) {
+		uint64_t words[512] = {0};
+		got = fread(words, 1, sizeof words, file);
+		hash = hash_mix(hash, got);
+		for (size_t i = 0; i * sizeof *words < got; i++)
+			hash = hash_mix(hash, words[i]);
+	}
+	fclose(file);
+	return hash;
 }
 
 bool files_make_directory(const char *path, struct diag *diag)

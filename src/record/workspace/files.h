@@ -45,6 +45,9 @@ bool files_hold_machine_code(struct arena *arena, const char *path);
 
 bool files_are_equal(const char *one, const char *other);
 
+/* Of its bytes; 0 if it cannot be read. */
+uint64_t files_hash(const char *path);
+
 /* With its parents. It may exist already. */
 bool files_make_directory(const char *path, struct diag *diag);
 bool files_make_parent(const char *path, struct diag *diag);

@@ -151,8 +151,10 @@ bool process_fail(const struct process *process, const char *what, struct diag *
 		           strsignal(WTERMSIG(process->status)));
 	else
 		buf_printf(&message, "ended with status %d", WEXITSTATUS(process->status));
-	str_list lines = last_lines(diag->arena,
-	                            process->errors != NULL ? process->errors : process->output);
+	str_list lines =
+	        process->errors != NULL ? last_lines(diag->arena, process->errors) : (str_list){0};
+	if (lines.len == 0)
+		lines = last_lines(diag->arena, process->output);
 	if (lines.len > 0)
 		buf_add_text(&message, "; its output ends:");
 	if (!diag->failed)

@@ -1,0 +1,246 @@
+/*
+ * The last comparison, in the git directory. cgdelta/last is a link to a directory that is laid out
+ * as --keep lays one out, so one rename replaces all of it. Its file "about" has a line for each
+ * thing that the profiles do not say, and a hash of each file, so that damage is noticed.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "recorder.h"
+#include "workspace/files.h"
+
+#define FIRST_LINE "cgdelta last 1"
+
+enum {
+	MOST_FIELDS = 4
+};
+
+/* Fields are separated by tabs. */
+static void add_line(struct buf *about, const char *key, const char *const *fields)
+{
+	buf_add_text(about, key);
+	for (; *fields != NULL; fields++) {
+		buf_add_byte(about, '\t');
+		for (const char *at = *fields; *at != '\0'; at++)
+			buf_printf(about, is_one_of(*at, "%\t\n") ? "%%%02x" : "%c", *at);
+	}
+	buf_add_byte(about, '\n');
+}
+
+static struct str take_field(struct arena *arena, struct str *line)
+{
+	struct buf field = {.arena = arena};
+	for (struct str rest = str_next_field(line, '\t'); rest.len > 0; rest = str_skip(rest, 1)) {
+		char byte = rest.ptr[0];
+		if (byte == '%' && rest.len > 2) {
+			byte = (char)(digit_value(rest.ptr[1]) * 16 + digit_value(rest.ptr[2]));
+			rest = str_skip(rest, 2);
+		}
+		buf_add_byte(&field, byte);
+	}
+	return str_from(buf_terminated(&field));
+}
+
+static const char *hash_of(struct arena *arena, const char *directory, const char *path)
+{
+	return text_printf(arena, "%016" PRIx64, files_hash(path_in(arena, directory, path)));
+}
+
+/* All that must be alike for two candidates' totals to be comparable. */
+static struct str describe_setting(const struct recorder *recorder)
+{
+	const struct record_options *options = recorder->options;
+	struct buf lines = {.arena = recorder->diag->arena};
+	add_line(&lines, "setting",
+	         ARGUMENTS(recorder->range.commits[BASE].ptr, recorder->recipe.subdirectory,
+	                   options->build != NULL ? options->build : ""));
+	for (size_t i = 0; i < options->commands.len; i++)
+		add_line(&lines, "setting", ARGUMENTS(options->commands.at[i].text));
+	const text_list lists[] = {options->functions, options->environment,
+	                           options->valgrind_options};
+	for (size_t l = 0; l < LENGTH(lists); l++)
+		for (size_t i = 0; i < lists[l].len; i++)
+			add_line(&lines, "setting", ARGUMENTS(lists[l].at[i]));
+	return buf_str(&lines);
+}
+
+static void add_totals(struct buf *about, const char *key, total_list totals)
+{
+	struct arena *arena = about->arena;
+	for (const struct total *total = totals.at; total < totals.at + totals.len; total++)
+		add_line(about, key,
+		         ARGUMENTS(arena_copy(arena, total->benchmark).ptr,
+		                   arena_copy(arena, total->event).ptr,
+		                   count_text(total->cost).text, count_text(total->calls).text));
+}
+
+static struct str describe(const struct recorder *recorder, const char *directory,
+                           total_list totals)
+{
+	const struct recordings *recordings = recorder->recordings;
+	const struct provenance *provenance = &recordings->provenance;
+	struct arena *arena = recorder->diag->arena;
+	struct buf about = {.arena = arena};
+	buf_add_text(&about, FIRST_LINE "\n");
+	buf_add(&about, describe_setting(recorder));
+	for (enum side side = BASE; side < SIDES; side++) {
+		const char *name = side == BASE ? "base" : "cand",
+		           *why = provenance->why_no_lines[side];
+		add_line(&about, "side",
+		         ARGUMENTS(name, arena_copy(arena, provenance->revisions[side]).ptr, why));
+		for (size_t i = 0; i < recordings->sides[side].len; i++)
+			add_line(&about, "input",
+			         ARGUMENTS(name, path_below(recordings->sides[side].at[i],
+			                                    recordings->scratch)));
+	}
+	for (size_t i = 0; i < recorder->store.files.len; i++) {
+		const char *path = recorder->store.files.at[i].path;
+		add_line(&about, "file", ARGUMENTS(path, hash_of(arena, directory, path)));
+	}
+	if (provenance->is_incremental)
+		add_line(&about, "incremental", ARGUMENTS("yes"));
+	for (size_t i = 0; i < provenance->other_outputs.len; i++)
+		add_line(&about, "output", ARGUMENTS(provenance->other_outputs.at[i].ptr));
+	for (size_t i = 0; i < recorder->warning_count; i++) {
+		const struct warning *warning = &recorder->diag->warnings.at[i];
+		add_line(&about, "warning",
+		         ARGUMENTS(warning->code, arena_copy(arena, warning->message).ptr));
+	}
+	add_totals(&about, "earlier", provenance->earlier);
+	add_totals(&about, "total", totals);
+	buf_add_text(&about, "end\n");
+	return buf_str(&about);
+}
+
+/* The lock on the trees is still held, so no other comparison is writing here. */
+void record_remember(const struct recordings *recordings, total_list totals)
+{
+	const struct recorder *recorder = recordings->recorder;
+	if (recorder == NULL || recorder->options->against == NULL)
+		return;
+	struct arena *arena = recorder->diag->arena;
+	struct diag unheard = {.arena = arena};
+	const char *home = path_in(arena, recorder->repository.user.directory, "cgdelta");
+	struct buf directory = {.arena = arena};
+	buf_printf(&directory, "%s/last-XXXXXX", home);
+	struct store store = recorder->store;
+	store.directory = buf_terminated(&directory);
+	store.has_sides = true;
+	const char *name = str_basename(buf_str(&directory)).ptr,
+	           *link = path_in(arena, home, "last");
+	const char *new_link = path_in(arena, home, "last-link");
+	unlink(new_link);
+	bool is_kept = files_make_directory(home, &unheard) && mkdtemp(directory.ptr) != NULL &&
+	               store_write(&store, &unheard) &&
+	               files_write(path_in(arena, store.directory, "about"),
+	                           describe(recorder, store.directory, totals), &unheard) &&
+	               symlink(name, new_link) == 0 && rename(new_link, link) == 0;
+	/* An older one would be taken for this. */
+	if (!is_kept)
+		files_remove_tree(link);
+	text_list names = files_list(arena, home);
+	for (size_t i = 0; i < names.len; i++)
+		if (str_starts(str_from(names.at[i]), "last-") &&
+		    !(is_kept && strcmp(names.at[i], name) == 0))
+			files_remove_tree(path_in(arena, home, names.at[i]));
+}
+
+/* What "about" holds. */
+struct memory {
+	const char *directory;
+	struct recordings recordings;
+	struct buf setting;
+	total_list totals;
+};
+
+static void read_line(struct memory *memory, struct str line, struct diag *diag)
+{
+	struct arena *arena = diag->arena;
+	struct provenance *provenance = &memory->recordings.provenance;
+	if (str_starts(line, "setting\t"))
+		buf_printf(&memory->setting, "%.*s\n", (int)line.len, line.ptr);
+	struct str key = str_next_field(&line, '\t'), fields[MOST_FIELDS];
+	for (size_t i = 0; i < MOST_FIELDS; i++)
+		fields[i] = take_field(arena, &line);
+	enum side side = str_is(fields[0], "base") ? BASE : CAND;
+	struct total total = {fields[0], fields[1]};
+	bool is_total = count_parse(fields[2], &total.cost) == COUNT_OK && total.cost >= 0 &&
+	                count_parse(fields[3], &total.calls) == COUNT_OK;
+	if (str_is(key, "side")) {
+		provenance->revisions[side] = fields[1];
+		provenance->why_no_lines[side] = fields[2].len > 0 ? fields[2].ptr : NULL;
+	} else if (str_is(key, "input")) {
+		VEC_PUSH(arena, memory->recordings.sides[side],
+		         path_in(arena, memory->directory, fields[1].ptr));
+	} else if (str_is(key, "file") &&
+	           !str_is(fields[1], hash_of(arena, memory->directory, fields[0].ptr))) {
+		fail(diag, "%s/%s is missing, or has changed", memory->directory, fields[0].ptr);
+	} else if (str_is(key, "incremental")) {
+		provenance->is_incremental = true;
+	} else if (str_is(key, "output")) {
+		VEC_PUSH(arena, provenance->other_outputs, fields[0]);
+	} else if (str_is(key, "warning")) {
+		warning_add(diag, fields[0].ptr, "%s", fields[1].ptr);
+	} else if (str_is(key, "earlier") && is_total) {
+		VEC_PUSH(arena, provenance->earlier, total);
+	} else if (str_is(key, "total") && is_total) {
+		VEC_PUSH(arena, memory->totals, total);
+	}
+}
+
+static bool read_memory(const char *link, struct diag *diag, struct memory *memory)
+{
+	struct arena *arena = diag->arena;
+	*memory = (struct memory){.directory = absolute_path(arena, link), .setting.arena = arena};
+	const char *path =
+	        path_in(arena, memory->directory != NULL ? memory->directory : link, "about");
+	struct str about = {0};
+	if (!files_read(path, diag, &about))
+		return false;
+	if (!str_eat(&about, FIRST_LINE "\n") || !str_chop(&about, "\nend\n"))
+		return fail(diag, "%s is cut short, or is not ours", path);
+	while (about.len > 0)
+		read_line(memory, str_next_field(&about, '\n'), diag);
+	const text_list *sides = memory->recordings.sides;
+	return (sides[BASE].len > 0 && sides[CAND].len > 0 && !diag->failed) ||
+	       fail(diag, "%s names no recordings", path);
+}
+
+total_list last_totals(const struct recorder *recorder)
+{
+	struct diag unheard = {.arena = recorder->diag->arena};
+	struct memory memory;
+	bool is_comparable = read_memory(path_in(unheard.arena, recorder->repository.user.directory,
+	                                         "cgdelta/last"),
+	                                 &unheard, &memory) &&
+	                     str_equal(buf_str(&memory.setting), describe_setting(recorder));
+	return is_comparable ? memory.totals : (total_list){0};
+}
+
+bool record_recall(struct diag *diag, struct recordings *recordings)
+{
+	struct workspace workspace;
+	struct diag why = {.arena = diag->arena};
+	struct git git = {.diag = &why, .workspace = &workspace};
+	const char *subdirectory = NULL;
+	if (!workspace_open(&workspace, NULL, diag))
+		return false;
+	if (!git_find(&git, &subdirectory))
+		return fail(diag, "--last needs the git repository in which --against was run");
+	const char *link = path_in(diag->arena, git.directory, "cgdelta/last");
+	if (!files_exist(link))
+		return fail(
+		        diag,
+		        "there is no last comparison in this working tree; --against makes one");
+	struct memory memory;
+	if (!read_memory(link, &why, &memory))
+		return fail(diag, "the last comparison is damaged (%.*s); run --against again",
+		            STR_ARG(why.error));
+	diag_append(diag, &why, STR(""));
+	*recordings = memory.recordings;
+	recordings->provenance.is_recorded = true;
+	recordings->scratch = memory.directory;
+	recordings->patch = path_in(diag->arena, memory.directory, STORED_PATCH);
+	return true;
+}

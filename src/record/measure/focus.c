@@ -1,0 +1,229 @@
+/*
+ * --toggle-collect flips collection on entering any symbol that fits. So if one calls another, as f
+ * does f.cold or one overload the next, the inner one turns it off, and leaves no trace of that in
+ * the profile. We therefore record the whole program first, and choose exact symbols from that.
+ */
+#include "focus.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "../workspace/files.h"
+#include "read.h"
+#include "region.h"
+
+enum {
+	MOST_NAMES = 4 /* in a message */
+};
+
+text_list focus_options(const struct focus *focus, struct arena *arena)
+{
+	text_list options = {0};
+	for (size_t i = 0; i < focus->symbols.len; i++) {
+		struct buf option = {.arena = arena};
+		buf_add_text(&option, "--toggle-collect=");
+		/* A pointer's star would be a wildcard, and fit the function's lambdas too. */
+		for (const char *at = focus->symbols.at[i].ptr; *at != '\0'; at++)
+			buf_add_text(&option, *at == '*' ? "?" : (char[]){*at, '\0'});
+		VEC_PUSH(arena, options, buf_terminated(&option));
+	}
+	return options;
+}
+
+/* A profile, with its entries gathered into symbols. */
+struct view_of_run {
+	struct arena *arena;
+	const struct names *names;
+	const struct profile *profile;
+	struct names symbols;
+	uint32_t *symbol_of; /* by entry */
+	int64_t *costs;      /* by symbol: of the calls to it, with their callees */
+};
+
+static bool read_run(const char *path, struct diag *diag, struct view_of_run *run)
+{
+	struct input input = {.fd = open(path, O_RDONLY | O_CLOEXEC), .path = path};
+	if (input.fd < 0)
+		return files_fail("read", path, diag);
+	struct reader reader;
+	reader_start(&reader, diag->arena, diag, (struct read_options){0});
+	read_side(&reader, &input, BASE);
+	close(input.fd);
+	const struct profile *profile = &reader.pair->profiles[BASE];
+	*run = (struct view_of_run){diag->arena,
+	                            reader.pair->names,
+	                            profile,
+	                            {.arena = diag->arena},
+	                            NEW(diag->arena, uint32_t, profile->entries.len),
+	                            NEW(diag->arena, int64_t, profile->entries.len)};
+	for (size_t i = 0; i < profile->entries.len; i++)
+		run->symbol_of[i] =
+		        names_add(&run->symbols, entry_symbol(run->names, &profile->entries.at[i]));
+	for (size_t i = 0; i < profile->calls.len; i++) {
+		uint32_t callee = profile->calls.at[i].callee;
+		if (!profile->entries.at[callee].is_nested)
+			run->costs[run->symbol_of[callee]] += profile->events.at[0].call_costs[i];
+	}
+	return !diag->failed;
+}
+
+typedef VEC(uint32_t) symbol_list;
+
+/* Those that fit best, the dearest first. */
+static symbol_list find_fitting(const struct view_of_run *run, const char *function)
+{
+	symbol_list found = {0};
+	enum region_fit best = FIT_ENDING;
+	for (uint32_t id = 0; id < run->symbols.texts.len; id++) {
+		enum region_fit fit = region_fit(str_from(function), names_text(&run->symbols, id));
+		if (fit < best || run->costs[id] == 0)
+			continue;
+		found.len = fit > best ? 0 : found.len;
+		best = fit;
+		VEC_PUSH(run->arena, found, id);
+		for (size_t i = found.len - 1;
+		     i > 0 && run->costs[found.at[i - 1]] < run->costs[id]; i--) {
+			found.at[i] = found.at[i - 1];
+			found.at[i - 1] = id;
+		}
+	}
+	return found;
+}
+
+/* "get" may end the names of several classes' functions, which are then not one function. */
+static bool check_one_function(const struct view_of_run *run, symbol_list found,
+                               const char *function, struct diag *diag)
+{
+	struct names plain = {.arena = run->arena};
+	for (size_t i = 0; i < found.len; i++)
+		names_add(&plain,
+		          region_plain_name(run->arena, names_text(&run->symbols, found.at[i])));
+	if (plain.texts.len < 2 || strchr(function, '*') != NULL)
+		return true;
+	struct buf list = {.arena = run->arena};
+	for (name_id id = 0; id < plain.texts.len && id < MOST_NAMES; id++)
+		buf_printf(&list, "%s%.*s", id > 0 ? ", " : "", STR_ARG(names_text(&plain, id)));
+	return fail(diag, "--measure '%s' fits several functions (%s%s); give more of the name",
+	            function, buf_terminated(&list),
+	            plain.texts.len > MOST_NAMES ? ", and more" : "");
+}
+
+/* Whether each symbol was called again, and all cost lies in those calls. */
+static bool is_just_the_region(const struct view_of_run *run, const struct focus *focus)
+{
+	int64_t within = 0;
+	for (size_t i = 0; i < focus->symbols.len; i++) {
+		name_id symbol = names_find(&run->symbols, focus->symbols.at[i]);
+		if (symbol == NONE || run->costs[symbol] == 0)
+			return false;
+		within += run->costs[symbol];
+	}
+	return within == run->profile->events.at[0].listed;
+}
+
+/* Marks what the symbol calls, however indirectly; or with `is_upwards`, what calls it. */
+static void mark_relatives(const struct view_of_run *run, uint32_t symbol, bool is_upwards,
+                           bool *is_related)
+{
+	const struct profile *profile = run->profile;
+	bool *is_reached = NEW(run->arena, bool, run->symbols.texts.len);
+	is_reached[symbol] = true;
+	for (bool has_grown = true; has_grown;) {
+		has_grown = false;
+		for (size_t i = 0; i < profile->calls.len; i++) {
+			const struct call *call = &profile->calls.at[i];
+			uint32_t from = run->symbol_of[is_upwards ? call->callee : call->caller];
+			uint32_t to = run->symbol_of[is_upwards ? call->caller : call->callee];
+			if (is_reached[from] && !is_reached[to])
+				has_grown = is_reached[to] = is_related[to] = true;
+		}
+	}
+	arena_release(run->arena, is_reached);
+}
+
+/* Of symbols that call each other, only the dearest is kept, which is usually the outermost. */
+static symbol_list drop_inner(const struct view_of_run *run, symbol_list found)
+{
+	bool *is_related = NEW(run->arena, bool, run->symbols.texts.len);
+	symbol_list outer = {0};
+	for (size_t i = 0; i < found.len; i++) {
+		if (is_related[found.at[i]])
+			continue;
+		VEC_PUSH(run->arena, outer, found.at[i]);
+		mark_relatives(run, found.at[i], false, is_related);
+		mark_relatives(run, found.at[i], true, is_related);
+	}
+	return outer;
+}
+
+static struct str last_segment(struct str name)
+{
+	size_t colon = str_find_last_byte(name, ':');
+	return str_skip(name, colon == NOT_FOUND ? 0 : colon + 1);
+}
+
+static str_list find_near_names(const struct view_of_run *run, const char *function,
+                                struct arena *arena)
+{
+	struct str wanted = last_segment(region_plain_name(run->arena, str_from(function)));
+	struct names near = {.arena = arena};
+	for (size_t most = 0; most <= 1 + wanted.len / 5 && near.texts.len == 0; most++) {
+		for (uint32_t id = 0; id < run->symbols.texts.len && near.texts.len < MOST_NAMES;
+		     id++) {
+			struct str name =
+			        region_plain_name(run->arena, names_text(&run->symbols, id));
+			if (str_distance(last_segment(name), wanted) <= most)
+				names_add(&near, name);
+		}
+	}
+	return (str_list){near.texts.at, near.texts.len, near.texts.cap};
+}
+
+static enum focus_result choose_symbols(struct focus *focus, const struct view_of_run *run,
+                                        struct diag *diag)
+{
+	symbol_list found = find_fitting(run, focus->function);
+	if (!check_one_function(run, found, focus->function, diag))
+		return FOCUS_FAILED;
+	if (found.len == 0) {
+		focus->near_names = find_near_names(run, focus->function, diag->arena);
+		return FOCUS_NEVER_RAN;
+	}
+	found = drop_inner(run, found);
+	for (size_t i = 0; i < found.len; i++)
+		VEC_PUSH(diag->arena, focus->symbols,
+		         arena_copy(diag->arena, names_text(&run->symbols, found.at[i])));
+	return FOCUS_RUN_AGAIN;
+}
+
+enum focus_result focus_review(struct focus *focus, const char *profile, const char *label,
+                               struct diag *diag)
+{
+	struct arena arena = {0};
+	struct diag reading = {.arena = &arena};
+	struct view_of_run run;
+	enum focus_result result = FOCUS_FAILED;
+	if (!read_run(profile, &reading, &run))
+		fail(diag, "%s: %.*s", label, STR_ARG(reading.error));
+	else if (focus->symbols.len == 0)
+		result = choose_symbols(focus, &run, diag);
+	else if (is_just_the_region(&run, focus))
+		result = FOCUS_FOUND;
+	else
+		fail(diag,
+		     "%s: Callgrind did not count just %s; if it has overloads, give its "
+		     "parameters, "
+		     "and see that nothing else turns collection on and off",
+		     label, focus->function);
+	arena_free(&arena);
+	return result;
+}
+
+const char *focus_description(const struct focus *focus, struct arena *arena)
+{
+	struct buf lines = {.arena = arena};
+	buf_printf(&lines, "desc: " REGION_FUNCTION_LABEL ": %s\n", focus->function);
+	for (size_t i = 0; i < focus->symbols.len; i++)
+		buf_printf(&lines, "desc: " REGION_SYMBOL_LABEL ": %s\n", focus->symbols.at[i].ptr);
+	return buf_terminated(&lines);
+}

@@ -1,0 +1,30 @@
+/* All that one recording holds, for the files of this folder. It lasts until record_discard. */
+#ifndef CGDELTA_RECORD_RECORDER_H
+#define CGDELTA_RECORD_RECORDER_H
+
+#include "git/revisions.h"
+#include "plan.h"
+#include "store.h"
+
+struct recorder {
+	const struct record_options *options;
+	struct diag *diag;
+	struct recordings *recordings;
+	struct plan plan;
+	struct recipe recipe;
+	struct workspace workspace;
+	struct repository repository;
+	struct range range;
+	struct source sources[SIDES];
+	struct trial trials[SIDES];
+	struct store store;
+	size_t warning_count; /* those in the diag that recording gave */
+};
+
+/* absent.c. Fails unless each benchmark is on some side, and any is on both. */
+bool absent_check(const struct recorder *recorder);
+
+/* last.c. The totals of the last comparison, if it had the same base and commands. */
+total_list last_totals(const struct recorder *recorder);
+
+#endif
