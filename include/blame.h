@@ -44,14 +44,6 @@ struct part {
 	struct source_location location;
 };
 
-/* The lines of one of the patch's edits, or of a few neighbours that work together. */
-struct edit_place {
-	struct str file;          /* as the patch spells it; empty if there is no edit */
-	uint32_t line, last_line; /* the candidate's; for a deletion, the line after it */
-	uint32_t first_edit, last_edit;
-	bool is_gone; /* the candidate has no such file */
-};
-
 /* A function or an edit, and the part of the total's change that it is responsible for. */
 struct finding {
 	int64_t amount;
@@ -59,6 +51,7 @@ struct finding {
 	const struct function *function; /* for an edit, that which holds most of it; or NULL */
 	VEC(struct part) parts;          /* the largest first; they add up to the amount */
 	struct edit_place edit;
+	const struct variant *variant; /* the build that measured the amount; or NULL */
 
 	/* Only for a function, which is called a cause. */
 	struct source_location location;
@@ -72,6 +65,13 @@ struct finding {
 /* The largest change first. */
 typedef VEC(struct finding) finding_list;
 
+/* An edit that runs in a function, and how much of the movement there may be its doing. */
+struct suspect {
+	uint32_t edit;
+	const struct function *function;
+	double weight;
+};
+
 struct blame {
 	finding_list causes, edits;
 	bool names_edits; /* a patch fits, so the findings are the edits and not the causes */
@@ -83,11 +83,17 @@ struct blame {
 	bool leaves_much;
 	finding_list origins; /* if it is much, the functions where most of it arose */
 	size_t unpriced_edits;
+	VEC(struct suspect) suspects; /* an edit may be here many times */
 };
 
-struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, uint32_t last_edit);
-
 struct blame blame_find(struct arena *arena, const struct diff *diff);
+
+/* Puts the prices that --verify measured in the place of those that were inferred. */
+void blame_take_prices(struct arena *arena, const struct diff *diff, variant_list variants,
+                       struct blame *blame);
+
+/* By its text alone: 0 for comments, 1 for code, and little where we do not know the language. */
+double edit_odds_by_text(const struct patch *patch, const struct edit *edit);
 
 static inline finding_list blame_findings(const struct blame *blame)
 {

@@ -4,7 +4,7 @@
 
 #include "analyse.h"
 #include "read.h"
-#include "record.h"
+#include "search.h"
 
 #define CGDELTA_VERSION "1.1.0"
 
@@ -41,6 +41,7 @@ struct options {
 	text_list operands[SIDES];
 	bool has_runs; /* they were given with --vs */
 	struct record_options record;
+	struct search_options search;
 	bool wants_last;
 	struct read_options read; /* follows from the others */
 	struct diff_options diff;
@@ -108,7 +109,8 @@ void output_prepare(void);
 /* A line on a terminal's standard error, once reading has taken a second. */
 void progress_start(uint64_t expected_bytes); /* 0 if that is not known */
 void progress_add(uint64_t bytes);            /* from any thread */
-void progress_say(const char *text);          /* at once, and in a log too; NULL wipes it */
+void progress_say(const char *text);          /* at once, and in a log too */
+void progress_announce(const char *text);     /* the same, but it stays on a terminal too */
 void progress_wipe(void);
 
 #endif

@@ -55,6 +55,9 @@ bool gate_accepts_removal(const struct policy *policy, struct str benchmark);
 /* Fails if an --only matched no function, as `matched` tells for each. */
 bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag);
 
+/* A run that broke looks like an improvement, so such a warning must not pass a limit. */
+bool gate_means_broken_run(const char *code);
+
 /* Once every benchmark has been seen. Turns into an error the first warning that the options do not
  * let through. */
 bool gate_check_warnings(const struct gate_options *options, struct diag *diag);

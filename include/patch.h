@@ -25,6 +25,16 @@ struct patch {
 	VEC(struct str) lines;  /* without their + or - */
 };
 
+/* The lines of one of the patch's edits, or of a few neighbours that work together. */
+struct edit_place {
+	struct str file;          /* as the patch spells it; empty if there is no edit */
+	uint32_t line, last_line; /* the candidate's; for a deletion, the line after it */
+	uint32_t first_edit, last_edit;
+	bool is_gone; /* the candidate has no such file */
+};
+
+struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, uint32_t last_edit);
+
 /* The first of a file's edits that starts below that line of a side; or the one after its last. */
 uint32_t patch_edit_below(const struct patch *patch, uint32_t file, enum side side, uint32_t line);
 

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_PROVENANCE_H
 #define CGDELTA_PROVENANCE_H
 
-#include "profile.h"
+#include "searched.h"
 
 /* What a candidate cost. */
 struct total {
@@ -22,6 +22,7 @@ struct provenance {
 	const char *why_no_lines[SIDES];
 	str_list other_outputs; /* the benchmarks whose two sides printed different things */
 	total_list earlier;     /* from the last comparison, if it had the same base and commands */
+	struct searched searched;
 };
 
 #endif

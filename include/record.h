@@ -19,10 +19,9 @@ struct record_options {
 	bool is_incremental;
 	text_list environment; /* NAME or NAME=VALUE */
 	text_list valgrind_options;
-	str_list events;   /* that the comparison will ask for */
-	bool needs_stacks; /* so callers are recorded too */
-	/* Says what is going on; with NULL, that nothing is any more. */
-	void (*progress)(const char *text);
+	str_list events;                    /* that the comparison will ask for */
+	bool needs_stacks;                  /* so callers are recorded too */
+	void (*progress)(const char *text); /* says what is going on */
 };
 
 struct recordings {

@@ -48,6 +48,7 @@ struct report {
 	struct diff diff;
 	struct blame blame;
 	package_list packages;
+	const struct searched_benchmark *searched; /* or NULL, unless this event was searched */
 	bool output_differs;
 	int64_t since_last; /* how the candidate moved since the last comparison; or UNKNOWN */
 	struct explanation explanation; /* of no function, without --explain */
@@ -57,12 +58,25 @@ struct report {
 	const struct diag *diag; /* for the warnings */
 };
 
+static inline bool report_has_commits(const struct report *report)
+{
+	return report->searched != NULL && report->diff.options->provenance.searched.has_commits;
+}
+
+static inline bool report_has_variants(const struct report *report)
+{
+	return report->searched != NULL && report->diff.options->provenance.searched.has_variants;
+}
+
+/* What the commits that were found leave of the range, and of the total. */
+struct sums report_other_commits(const struct report *report);
+
 /* A finding, with texts that outlive its report. */
 struct brief_finding {
 	struct edit_place edit;
 	struct str function; /* or empty */
 	int64_t amount;
-	bool is_exact;
+	bool is_exact, is_measured;
 	bool is_headline; /* see blame_headline */
 };
 
@@ -73,7 +87,7 @@ struct benchmark {
 	bool is_in_suite;
 	struct sums total;
 	int64_t region_calls, since_last;
-	bool is_noise;
+	bool is_noise, has_found_commits;
 	size_t changed; /* functions */
 	bool has_limits, is_report_only;
 	size_t violations, accepted;
@@ -141,7 +155,9 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report);
 void suite_summarise(struct suite *suite);
 void suite_choose_details(struct suite *suite, const struct format *format);
 
-/* The table format's last lines, for a format that has no place for them. `lone` may be NULL. */
+/* The table format's lines on a search, and its last ones, for a format with no place for them. */
+void report_search(struct buf *out, const struct report *report);
+/* `lone` may be NULL. */
 void report_verdict(struct buf *out, const struct report *lone, const struct suite *suite);
 
 #endif

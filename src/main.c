@@ -3,16 +3,31 @@
 
 #include "cli.h"
 
-static enum status record_and_compare(struct options *options, struct diag *diag)
+static bool obtain_recordings(struct options *options, struct diag *diag,
+                              struct recordings *recordings)
 {
+	if (options->wants_last)
+		return record_recall(diag, recordings);
 	struct record_options *record = &options->record;
 	record->progress = progress_say;
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	record->events = gate_list_events(diag->arena, &options->gate, options->diff.event);
+	struct search_options *search = &options->search;
+	if (!search->wants_commits && !search->wants_variants)
+		return record_make(record, diag, recordings);
+	search->may_move_base = !gate_is_on(&options->gate) || options->gate.allow_incomplete;
+	search->min_delta = options->view.min_delta;
+	search->diff = options->diff;
+	search->read = options->read;
+	search->announce = progress_announce;
+	return search_and_record(search, record, diag, recordings);
+}
+
+static enum status record_and_compare(struct options *options, struct diag *diag)
+{
 	struct recordings recordings;
-	bool is_made = options->wants_last ? record_recall(diag, &recordings)
-	                                   : record_make(record, diag, &recordings);
-	enum status status = is_made ? STATUS_OK : STATUS_ERROR;
+	enum status status =
+	        obtain_recordings(options, diag, &recordings) ? STATUS_OK : STATUS_ERROR;
 	progress_wipe();
 	if (status == STATUS_OK && recordings.sides[BASE].len > 0) {
 		memcpy(options->operands, recordings.sides, sizeof options->operands);

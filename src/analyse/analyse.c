@@ -58,6 +58,12 @@ static void recall(struct report *report)
 	const struct provenance *provenance = &diff->options->provenance;
 	for (size_t i = 0; i < provenance->other_outputs.len; i++)
 		report->output_differs |= str_equal(provenance->other_outputs.at[i], report->name);
+	for (size_t i = 0; i < provenance->searched.benchmarks.len; i++) {
+		const struct searched_benchmark *each = &provenance->searched.benchmarks.at[i];
+		if (str_equal(each->name, report->name) &&
+		    str_equal(each->event, diff->compared->metric.name))
+			report->searched = each;
+	}
 	report->since_last = UNKNOWN;
 	for (size_t i = 0; i < provenance->earlier.len; i++) {
 		const struct total *then = &provenance->earlier.at[i];
@@ -94,6 +100,8 @@ bool analyse(const struct analysis *analysis, struct pair *pair, struct str benc
 	gate_waive(arena, &analysis->gate->policy, report->name, diff, verdict);
 	report->blame = blame_find(arena, diff);
 	recall(report);
+	if (report->searched != NULL)
+		blame_take_prices(arena, diff, report->searched->variants, &report->blame);
 	report->packages = diff_packages(arena, diff);
 	if (analysis->format->draws_stacks && !join_stacks(analysis->format, diag, report))
 		return false;

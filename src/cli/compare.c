@@ -120,6 +120,8 @@ static bool write_reports(struct comparison *comparison, const struct report *lo
 		return false;
 	struct frame_text text = prepare(comparison, &comparison->renderings[0], lone);
 	struct buf verdict = {.arena = suite->diag->arena};
+	if (comparison->options->format->draws_stacks && lone != NULL && lone->searched != NULL)
+		report_search(&verdict, lone);
 	if (comparison->options->format->lacks_verdict && suite->failed > 0)
 		report_verdict(&verdict, lone, suite);
 	output_warnings(suite->diag);

@@ -217,6 +217,20 @@ static bool settle_recording(struct options *options, struct diag *diag)
 	return true;
 }
 
+static bool check_search(const struct options *options, struct diag *diag)
+{
+	const struct search_options *search = &options->search;
+	bool is_wanted = search->wants_commits || search->wants_variants;
+	if (is_wanted && options->record.against == NULL)
+		return fail(diag, "--%s builds more trees, so it needs --against REV%s",
+		            search->wants_commits ? "commits" : "verify",
+		            options->wants_last ? "; --last alone shows what it found" : "");
+	if (search->most_builds != UNKNOWN && !is_wanted)
+		return fail(diag, "--max-builds is for --commits and --verify");
+	return search->most_builds == UNKNOWN || search->most_builds >= SIDES ||
+	       fail(diag, "--max-builds: expected 2 or more, as it counts the two sides");
+}
+
 static bool check_combinations(const struct options *options, struct diag *diag)
 {
 	size_t from_stdin = options->operands[BASE].len + options->record.commands.len == 0 &&
@@ -273,6 +287,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	*options =
 	        (struct options){.diff.base_total = UNKNOWN,
 	                         .record = {.runs = UNKNOWN, .jobs = UNKNOWN, .timeout = UNKNOWN},
+	                         .search.most_builds = UNKNOWN,
 	                         .top = UNKNOWN,
 	                         .width = UNKNOWN};
 	struct parser parser = {.options = options, .next = argv + (argc > 0), .diag = diag};
@@ -302,7 +317,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	if (parser.run_name != NULL)
 		return fail(diag, "--name '%s' has no --run after it", parser.run_name);
 	return settle_operands(options, diag) && settle_recording(options, diag) &&
-	       check_combinations(options, diag);
+	       check_search(options, diag) && check_combinations(options, diag);
 }
 
 void options_free(struct options *options)

@@ -49,25 +49,32 @@ void progress_add(uint64_t bytes)
 	pthread_mutex_unlock(&progress.lock);
 }
 
-void progress_say(const char *text)
+/* A terminal has one line that is written over, and a log gets a line for each step. */
+static void say(const char *text, bool is_passing)
 {
 	enum {
 		MOST_COLUMNS = 68
 	};
 	progress_wipe();
-	if (text == NULL)
-		return;
 	struct arena arena = {0};
 	struct buf line = {.arena = &arena};
-	escape_to_ascii(&line, str_from(text));
-	/* A terminal has one line that is written over, and a log gets a line for each step. */
-	bool is_terminal = isatty(STDERR_FILENO);
-	struct str shown = str_head(buf_str(&line), is_terminal ? MOST_COLUMNS : SIZE_MAX);
+	escape_to_ascii(&line, str_trim(str_from(text)));
+	struct str shown = str_head(buf_str(&line), is_passing ? MOST_COLUMNS : SIZE_MAX);
 	struct buf whole = {.arena = &arena};
-	buf_printf(&whole, is_terminal ? "\rcgdelta: %.*s" : "cgdelta: ... %.*s\n", STR_ARG(shown));
+	buf_printf(&whole, is_passing ? "\rcgdelta: %.*s" : "cgdelta: ... %.*s\n", STR_ARG(shown));
 	output_stderr(buf_str(&whole));
-	progress.shown = is_terminal ? (int)whole.len - 1 : 0;
+	progress.shown = is_passing ? (int)whole.len - 1 : 0;
 	arena_free(&arena);
+}
+
+void progress_say(const char *text)
+{
+	say(text, isatty(STDERR_FILENO));
+}
+
+void progress_announce(const char *text)
+{
+	say(text, false);
 }
 
 void progress_wipe(void)

@@ -310,26 +310,20 @@ bool gate_check_only(const pattern_list *only, const bool *matched, struct diag 
 	return true;
 }
 
+bool gate_means_broken_run(const char *code)
+{
+	static const char *const broken_runs[] = {
+	        WARN_CANDIDATE_TINY,     WARN_NOTHING_MEASURED,  WARN_PERCENT_MISMATCH,
+	        WARN_PARTIAL_RUN,        WARN_NO_SUMMARY,        WARN_SEVERAL_RUNS,
+	        WARN_BENCHMARK_REMOVED,  WARN_BENCHMARK_SKIPPED, WARN_SAME_PROGRAM,
+	        WARN_RAN_FROM_ELSEWHERE, WARN_BUILT_OUTSIDE,     WARN_PROCESS_CRASHED,
+	        WARN_UNMARKED_PROCESS,   WARN_SHELL_SYNTAX,      WARN_UNEVEN_CALLS,
+	        WARN_REGION_PARTIAL,     WARN_BASE_MOVED,        NULL};
+	return str_is_any(str_from(code), broken_runs);
+}
+
 bool gate_check_warnings(const struct gate_options *options, struct diag *diag)
 {
-	/* A run that broke looks like an improvement, so these must not pass a limit. */
-	static const char *const broken_runs[] = {WARN_CANDIDATE_TINY,
-	                                          WARN_NOTHING_MEASURED,
-	                                          WARN_PERCENT_MISMATCH,
-	                                          WARN_PARTIAL_RUN,
-	                                          WARN_NO_SUMMARY,
-	                                          WARN_SEVERAL_RUNS,
-	                                          WARN_BENCHMARK_REMOVED,
-	                                          WARN_BENCHMARK_SKIPPED,
-	                                          WARN_SAME_PROGRAM,
-	                                          WARN_RAN_FROM_ELSEWHERE,
-	                                          WARN_BUILT_OUTSIDE,
-	                                          WARN_PROCESS_CRASHED,
-	                                          WARN_UNMARKED_PROCESS,
-	                                          WARN_SHELL_SYNTAX,
-	                                          WARN_UNEVEN_CALLS,
-	                                          WARN_REGION_PARTIAL,
-	                                          NULL};
 	policy_warn_of_unused_rules(&options->policy, diag);
 	policy_warn_of_unused_acceptances(&options->policy, diag);
 	for (size_t i = 0; i < diag->warnings.len; i++) {
@@ -339,7 +333,7 @@ bool gate_check_warnings(const struct gate_options *options, struct diag *diag)
 			return fail(diag, "%.*s (an error under --strict)", size,
 			            warning->message.ptr);
 		if (gate_is_on(options) && !options->allow_incomplete && !warning->is_of_ungated &&
-		    str_is_any(str_from(warning->code), broken_runs))
+		    gate_means_broken_run(warning->code))
 			return fail(diag, "%.*s (--allow-incomplete judges it anyway)", size,
 			            warning->message.ptr);
 	}

@@ -2,8 +2,6 @@
  * The driver for --against, for two commands, and for --record: a trial for each side. Profiles are
  * made in the scratch directory, laid out as --keep lays them out, and compared there.
  */
-#include "record.h"
-
 #include "git/change.h"
 #include "measure/signs.h"
 #include "recorder.h"
@@ -94,17 +92,12 @@ static bool find_sources(struct recorder *recorder)
 	                                         &sources[CAND]));
 }
 
-/* A build that did not finish may have left a product half written, so its tree goes. */
 static void keep_trees(const struct recorder *recorder)
 {
-	for (const struct trial *trial = recorder->trials; trial < recorder->trials + SIDES;
-	     trial++)
-		if ((trial->outcome == TRIAL_NOT_CHECKED_OUT ||
-		     trial->outcome == TRIAL_DOES_NOT_BUILD) &&
-		    !files_remove(trial->root, recorder->diag))
-			return;
-	workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
-	                     recorder->diag);
+	if (trial_drop_unfinished_tree(&recorder->trials[BASE], recorder->diag) &&
+	    trial_drop_unfinished_tree(&recorder->trials[CAND], recorder->diag))
+		workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
+		                     recorder->diag);
 }
 
 /* A suite's directories stay, even if nothing is left in one. */
@@ -137,31 +130,8 @@ static void compare_outputs(const struct recorder *recorder)
 			         str_from(trials[BASE].tasks.at[i].file_name));
 }
 
-static bool measure(struct recorder *recorder)
-{
-	struct diag *diag = recorder->diag;
-	struct trial *trials = recorder->trials;
-	size_t sides = recorder->plan.sides;
-	trials_measure(trials, sides, &recorder->recipe, &recorder->workspace);
-	for (enum side side = BASE; side < sides; side++)
-		diag_append(diag, &trials[side].diag, STR(""));
-	if (recorder->options->is_incremental)
-		keep_trees(recorder);
-	for (enum side side = BASE; side < sides && !diag->failed; side++) {
-		signs_compare(&trials[side], sides == SIDES ? &trials[other_side(side)] : NULL,
-		              diag);
-		recorder->recordings->provenance.why_no_lines[side] =
-		        signs_why_no_lines(&trials[side]);
-	}
-	if (diag->failed || !absent_check(recorder))
-		return false;
-	drop_absent(recorder);
-	compare_outputs(recorder);
-	return true;
-}
-
-bool record_make(const struct record_options *options, struct diag *diag,
-                 struct recordings *recordings)
+bool record_begin(const struct record_options *options, struct diag *diag,
+                  struct recordings *recordings)
 {
 	struct recorder *recorder = NEW(diag->arena, struct recorder, 1);
 	*recordings = (struct recordings){
@@ -173,21 +143,62 @@ bool record_make(const struct record_options *options, struct diag *diag,
 	                              .recipe = {.build = options->build,
 	                                         .runs = options->runs,
 	                                         .jobs = options->jobs,
-	                                         .timeout = options->timeout}};
-	bool has_trees = options->against != NULL;
-	bool is_made = plan_make(options, diag, &recorder->plan) &&
-	               valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
-	               workspace_open(&recorder->workspace, options->progress, diag) &&
-	               lay_out(recorder) && (!has_trees || find_sources(recorder)) &&
-	               measure(recorder) &&
-	               (!has_trees || change_write(&recorder->repository, &recorder->sources[BASE],
-	                                           &recorder->sources[CAND], recordings->patch)) &&
-	               (recorder->store.directory == NULL || store_write(&recorder->store, diag));
-	if (is_made && has_trees)
-		recordings->provenance.earlier = last_totals(recorder);
-	recorder->warning_count = diag->warnings.len;
-	options->progress(NULL);
-	return is_made;
+	                                         .build_timeout = options->timeout,
+	                                         .run_timeout = options->timeout}};
+	return plan_make(options, diag, &recorder->plan) &&
+	       valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
+	       workspace_open(&recorder->workspace, options->progress, diag) && lay_out(recorder) &&
+	       (options->against == NULL || find_sources(recorder));
+}
+
+void record_measure(struct recorder *recorder, bool may_lack_base)
+{
+	recorder->trials[BASE].is_required = !may_lack_base;
+	recorder->run_seconds = trials_measure(recorder->trials, recorder->plan.sides,
+	                                       &recorder->recipe, &recorder->workspace);
+	if (recorder->options->is_incremental)
+		keep_trees(recorder);
+}
+
+bool record_check(struct recorder *recorder)
+{
+	struct diag *diag = recorder->diag;
+	struct trial *trials = recorder->trials;
+	size_t sides = recorder->plan.sides;
+	for (enum side side = BASE; side < sides; side++)
+		diag_append(diag, &trials[side].diag, STR(""));
+	for (enum side side = BASE; side < sides && !diag->failed; side++) {
+		signs_compare(&trials[side], sides == SIDES ? &trials[other_side(side)] : NULL,
+		              diag);
+		recorder->recordings->provenance.why_no_lines[side] =
+		        signs_why_no_lines(&trials[side]);
+	}
+	if (diag->failed || !absent_check(recorder))
+		return false;
+	drop_absent(recorder);
+	compare_outputs(recorder);
+	return recorder->options->against == NULL ||
+	       change_write(&recorder->repository, &recorder->sources[BASE],
+	                    &recorder->sources[CAND], recorder->recordings->patch);
+}
+
+bool record_end(struct recorder *recorder)
+{
+	if (recorder->store.directory != NULL && !store_write(&recorder->store, recorder->diag))
+		return false;
+	if (recorder->options->against != NULL)
+		recorder->recordings->provenance.earlier = last_totals(recorder);
+	recorder->warning_count = recorder->diag->warnings.len;
+	return true;
+}
+
+bool record_make(const struct record_options *options, struct diag *diag,
+                 struct recordings *recordings)
+{
+	if (!record_begin(options, diag, recordings))
+		return false;
+	record_measure(recordings->recorder, false);
+	return record_check(recordings->recorder) && record_end(recordings->recorder);
 }
 
 void record_discard(void)

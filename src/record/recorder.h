@@ -4,6 +4,7 @@
 
 #include "git/revisions.h"
 #include "plan.h"
+#include "probe.h"
 #include "store.h"
 
 struct recorder {
@@ -18,6 +19,8 @@ struct recorder {
 	struct source sources[SIDES];
 	struct trial trials[SIDES];
 	struct store store;
+	int64_t run_seconds; /* that the two sides took */
+	size_t probe_count;
 	size_t warning_count; /* those in the diag that recording gave */
 };
 

@@ -190,6 +190,7 @@ static void print_pair(struct markdown *markdown, const struct document *documen
 	if (!is_pass)
 		print_opening(markdown, document);
 	print_open_warnings(markdown, document);
+	print_all(markdown, document, SECTION_COMMITS);
 	print_all(markdown, document, is_pass ? SECTION_HEADLINE : SECTION_CAUSES);
 	if (!is_pass)
 		print_all(markdown, document, SECTION_PACKAGES);

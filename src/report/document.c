@@ -116,6 +116,7 @@ static void add_summary(struct writer *writer, const struct diff *diff)
 
 static void add_provenance(struct writer *writer, const struct provenance *provenance)
 {
+	say_builds(writer, &provenance->searched);
 	if (!provenance->is_incremental)
 		return;
 	say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
@@ -169,6 +170,19 @@ static bool is_unchanged(const struct report *report)
 	       report->view.rows.len == 0;
 }
 
+/* Each commit has its own edits, which are surer than any that are inferred across them all. */
+static void add_findings(struct writer *writer, const struct report *report)
+{
+	if (report_has_commits(report) && report->searched->commits.len > 0 &&
+	    !report_has_variants(report))
+		return;
+	if (report->blame.names_edits || report_has_variants(report))
+		say_edits(writer, report);
+	else
+		say_causes(writer, &report->blame);
+	say_headline(writer, report);
+}
+
 struct document document_of_pair(struct arena *arena, const struct report *report, size_t most_rows)
 {
 	bool is_benchmark = report->is_in_suite;
@@ -185,12 +199,10 @@ struct document document_of_pair(struct arena *arena, const struct report *repor
 	} else if (!is_unchanged(report)) {
 		say_packages(&writer, report);
 		add_rows(&writer, report, most_rows);
-		if (report->blame.names_edits)
-			say_edits(&writer, report);
-		else
-			say_causes(&writer, &report->blame);
-		say_headline(&writer, report);
+		add_findings(&writer, report);
 	}
+	if (report_has_commits(report))
+		say_commits(&writer, report);
 	say_verdict(&writer, report);
 	return writer.document;
 }

@@ -12,7 +12,8 @@ enum span_kind {
 	SPAN_NAME,      /* a symbol, which a printer escapes and may shorten by meaning */
 	SPAN_LAST_NAME, /* the same, to be fitted into what is left of the line */
 	SPAN_TEXT,      /* other text from an input, which it escapes */
-	SPAN_SOURCE,    /* a line of a patch, which it escapes and may cut short */
+	SPAN_SOURCE,    /* a line of a patch or a commit, which it escapes and may cut short */
+	SPAN_PADDING,   /* spaces that line figures up, where columns can be */
 	SPAN_ITEM       /* text in a list that it separates with commas and may cut short */
 };
 
@@ -34,8 +35,9 @@ enum block_kind {
 	BLOCK_TABLE,
 	BLOCK_PARAGRAPH,
 	BLOCK_FOOTNOTE,
+	BLOCK_COMMIT,
 	BLOCK_CAUSE,
-	BLOCK_DETAIL, /* of the cause before it, as are the next two */
+	BLOCK_DETAIL, /* of the commit or cause before it, as are the next two */
 	BLOCK_PATH,
 	BLOCK_SOURCE,
 	BLOCK_FOOTER, /* closes the causes */
@@ -63,6 +65,7 @@ enum section_name {
 	SECTION_CAVEATS, /* what to know before the findings */
 	SECTION_SUMMARY,
 	SECTION_WARNINGS,
+	SECTION_COMMITS,
 	SECTION_CAUSES,
 	SECTION_HEADLINE, /* the findings in one line, for where there is no room for more */
 	SECTION_PACKAGES,

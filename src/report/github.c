@@ -40,7 +40,9 @@ static struct str describe_edit(struct arena *arena, const struct benchmark *ben
 {
 	struct buf text = {.arena = arena};
 	double percent = 0;
-	buf_printf(&text, "This edit costs about %s %.*s", estimate_text(edit->amount).text,
+	buf_printf(&text, "This edit %s %s %.*s",
+	           edit->is_measured ? "was measured at" : "costs about",
+	           (edit->is_measured ? delta_text : estimate_text)(edit->amount).text,
 	           STR_ARG(benchmark->event));
 	if (count_percent(edit->amount, benchmark->total.cost[BASE], &percent))
 		buf_printf(&text, " (%+.*f%%)",

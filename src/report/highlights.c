@@ -38,6 +38,7 @@ static void say_briefly(struct writer *writer, struct brief_finding finding)
 	else
 		say_span(writer, SPAN_NAME, finding.function);
 	say_amount(writer, finding.amount, finding.is_exact);
+	say(writer, "%s", finding.is_measured ? " measured" : "");
 }
 
 static void say_headline_of(struct writer *writer, const struct benchmark *benchmark)

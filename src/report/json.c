@@ -1,4 +1,5 @@
 /* For scripts. Fields are only ever added; cgdelta-formats(5) describes each. */
+#include "json_search.h"
 #include "json_writer.h"
 #include "table.h"
 
@@ -181,18 +182,19 @@ static void add_causes(struct buf *out, const struct blame *blame)
 	json_close_list(out);
 }
 
-static void add_edits(struct buf *out, const struct blame *blame)
+static void add_edits(struct buf *out, const struct patch *patch, const struct blame *blame)
 {
 	buf_add_text(json_field(out, "edits"), "[");
 	for (size_t i = 0; i < blame->edits.len; i++) {
 		const struct finding *edit = &blame->edits.at[i];
 		json_open_item(out);
-		json_put_text(json_key(out, "file"), edit->edit.file);
-		json_put_count(json_key(out, "line"), edit->edit.line);
-		json_put_count(json_key(out, "last_line"), edit->edit.last_line);
+		json_add_place(out, edit->edit);
 		json_put_text(json_key(out, "function"),
 		              edit->function != NULL ? edit->function->name : STR(""));
 		json_put_count(json_key(out, "delta"), edit->amount);
+		json_put_flag(json_key(out, "measured"), edit->variant != NULL);
+		if (edit->variant != NULL)
+			json_add_companions(out, patch, edit->variant);
 		json_put_flag(json_key(out, "by_elimination"), false);
 		add_parts(out, edit);
 		buf_add_text(out, "}");
@@ -309,6 +311,8 @@ static void add_provenance(struct buf *out, const struct provenance *provenance)
 {
 	if (provenance->is_incremental)
 		json_put_flag(json_field(out, "incremental"), true);
+	if (provenance->searched.builds > 0)
+		json_put_count(json_field(out, "builds"), (int64_t)provenance->searched.builds);
 }
 
 static void add_recording(struct buf *out, const struct report *report)
@@ -353,7 +357,8 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	if (diff->graph != NULL)
 		add_causes(out, &report->blame);
 	if (diff->options->patch != NULL)
-		add_edits(out, &report->blame);
+		add_edits(out, diff->options->patch, &report->blame);
+	json_add_search(out, report);
 	if (report->explanation.function != NULL)
 		add_explanation(out, &report->explanation);
 	add_rulings(out, "violations", &report->verdict.violations);

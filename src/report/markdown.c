@@ -74,7 +74,7 @@ static void write_spans(struct markdown *markdown, const struct block *block, bo
 	size_t items = 0;
 	for (size_t i = 0; i < block->spans.len; i++) {
 		struct span span = block->spans.at[i];
-		if (span.kind == SPAN_ITEM && ++items > most_items)
+		if (span.kind == SPAN_PADDING || (span.kind == SPAN_ITEM && ++items > most_items))
 			continue;
 		buf_add_text(&markdown->out, span.kind == SPAN_ITEM && items > 1 ? ", " : "");
 		if (span.kind == SPAN_WORDS)
@@ -166,12 +166,25 @@ void markdown_table(struct markdown *markdown, const struct table *table,
 
 /* What goes before each kind of sentence. Those that begin with a dash are items of a list. */
 static const char *const prefixes[BLOCK_KINDS] = {
-        [BLOCK_REMARK] = "\n",    [BLOCK_LIST] = "\n",         [BLOCK_ASIDE] = "\n",
-        [BLOCK_INPUT] = "\n",     [BLOCK_WARNING] = "- ",      [BLOCK_SUBJECT] = "\n",
-        [BLOCK_PARAGRAPH] = "\n", [BLOCK_FOOTNOTE] = "\n\\~ ", [BLOCK_CAUSE] = "- ",
-        [BLOCK_DETAIL] = "  - ",  [BLOCK_PATH] = "  - ",       [BLOCK_FOOTER] = "\n",
-        [BLOCK_MOVED] = "- ",     [BLOCK_HINT] = "\n",         [BLOCK_ACCEPTED] = "- ",
-        [BLOCK_VIOLATION] = "- ", [BLOCK_PASS] = "\n",         [BLOCK_FAIL] = "\nOver a limit: ",
+        [BLOCK_REMARK] = "\n",
+        [BLOCK_LIST] = "\n",
+        [BLOCK_ASIDE] = "\n",
+        [BLOCK_INPUT] = "\n",
+        [BLOCK_WARNING] = "- ",
+        [BLOCK_SUBJECT] = "\n",
+        [BLOCK_PARAGRAPH] = "\n",
+        [BLOCK_FOOTNOTE] = "\n\\~ ",
+        [BLOCK_COMMIT] = "- ",
+        [BLOCK_CAUSE] = "- ",
+        [BLOCK_DETAIL] = "  - ",
+        [BLOCK_PATH] = "  - ",
+        [BLOCK_FOOTER] = "\n",
+        [BLOCK_MOVED] = "- ",
+        [BLOCK_HINT] = "\n",
+        [BLOCK_ACCEPTED] = "- ",
+        [BLOCK_VIOLATION] = "- ",
+        [BLOCK_PASS] = "\n",
+        [BLOCK_FAIL] = "\nOver a limit: ",
 };
 
 static bool is_item(const struct block *block)

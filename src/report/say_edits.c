@@ -5,7 +5,9 @@ enum {
 	MOST_EDITS = 5,
 	MOST_LINES = 7, /* of the dearest; later ones get fewer, so that all fits a screen */
 	FEWEST_LINES = 2,
-	MOST_INDENT = 8
+	MOST_INDENT = 8,
+	MOST_COMPANIONS = 3,
+	LESSER = 50 /* a measured price under this part of the dearest is only counted */
 };
 
 /* A lone bracket says nothing of an edit. */
@@ -84,18 +86,42 @@ void say_place(struct writer *writer, struct edit_place place)
 	VEC_PUSH(writer->document.arena, writer->block->spans, span);
 }
 
+/* The edits that had to be left out with it. */
+static void add_companions(struct writer *writer, const struct patch *patch,
+                           const struct variant *variant)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < variant->edits.len; i++) {
+		uint32_t edit = variant->edits.at[i];
+		if ((edit >= variant->first_edit && edit <= variant->last_edit) ||
+		    count++ >= MOST_COMPANIONS)
+			continue;
+		if (count == 1)
+			say_begin(writer, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+		say(writer, count == 1 ? "the price is for this and " : ", ");
+		say_place(writer, edit_place_of(patch, edit, edit));
+	}
+	if (count > MOST_COMPANIONS)
+		say(writer, " and %s more", count_text((int64_t)(count - MOST_COMPANIONS)).text);
+	if (count > 0)
+		say(writer, ", which only work together");
+}
+
 static void add_edit(struct writer *writer, const struct patch *patch, const struct finding *edit,
                      size_t room)
 {
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "edit");
 	say_place(writer, edit->edit);
 	say_amount(writer, edit->amount, edit->is_exact);
+	say(writer, "%s", edit->variant != NULL ? " measured" : "");
 	if (edit->function != NULL) {
 		say(writer, ", in ");
 		say_span(writer, SPAN_LAST_NAME, edit->function->name);
 	}
 	add_source(writer, patch, edit, room);
-	if (edit->parts.len > 1 || edit->parts.at[0].kind != PART_OWN)
+	if (edit->variant != NULL)
+		add_companions(writer, patch, edit->variant);
+	else if (edit->parts.len > 1 || edit->parts.at[0].kind != PART_OWN)
 		say_parts(writer, edit);
 }
 
@@ -121,41 +147,99 @@ static void add_noise_hint(struct writer *writer, const struct diff *diff)
 	            "measures noise.");
 }
 
-void say_edits(struct writer *writer, const struct report *report)
+/* A sentence for each way in which a build without an edit went wrong. */
+static void add_unmeasured(struct writer *writer, const struct patch *patch, variant_list variants)
 {
-	const struct patch *patch = report->diff.options->patch;
+	for (enum variant_outcome outcome = VARIANT_DOES_NOT_BUILD; outcome <= VARIANT_IMPLAUSIBLE;
+	     outcome++) {
+		size_t count = 0;
+		for (const struct variant *each = variants.at; each < variants.at + variants.len;
+		     each++) {
+			if (each->outcome != outcome)
+				continue;
+			if (count++ == 0)
+				say_begin(writer, SECTION_CAUSES, BLOCK_MOVED, "not measured");
+			say(writer, "%s", count > 1 ? ", " : "");
+			say_place(writer, edit_place_of(patch, each->first_edit, each->last_edit));
+		}
+		if (count > 0)
+			say(writer, " only work%s together with other edits; without %s, %s",
+			    count == 1 ? "s" : "", count == 1 ? "this one" : "any one of these",
+			    variant_trouble(outcome));
+	}
+}
+
+static void say_how_known(struct writer *writer, const struct report *report, size_t measured)
+{
 	const struct blame *blame = &report->blame;
-	size_t count = blame->edits.len;
+	if (report->diff.options->patch->edits.len == 0)
+		say(writer, "The patch changes no line");
+	else if (blame->edits.len == 0)
+		say(writer, "No edit could be tied to a cost");
+	else if (measured == 0)
+		say(writer, "Prices are inferred");
+	else
+		say(writer, "A measured price is what leaving the edit out saves%s",
+		    measured < blame->edits.len ? "; the others are inferred" : "");
+}
+
+static size_t count_free_edits(const struct report *report)
+{
+	size_t count = 0;
+	for (size_t i = 0; report->searched != NULL && i < report->searched->variants.len; i++) {
+		const struct variant *variant = &report->searched->variants.at[i];
+		if (variant->outcome == VARIANT_MEASURED && variant->price == 0)
+			count += variant->edits.len;
+	}
+	return count;
+}
+
+static void add_footer(struct writer *writer, const struct report *report, size_t shown)
+{
+	const struct blame *blame = &report->blame;
+	size_t count = blame->edits.len, measured = 0, free_edits = count_free_edits(report);
 	int64_t unshown = 0;
 	for (size_t i = 0; i < count; i++) {
-		if (i < MOST_EDITS)
-			add_edit(writer, patch, &blame->edits.at[i],
-			         i == 0 ? MOST_LINES : FEWEST_LINES);
-		else
-			unshown = count_plus(unshown, blame->edits.at[i].amount);
+		measured += blame->edits.at[i].variant != NULL;
+		unshown = count_plus(unshown, i < shown ? 0 : blame->edits.at[i].amount);
 	}
-	say_moves(writer, blame);
-	if (blame->leaves_much)
-		add_origins(writer, blame);
-	say_begin(writer, SECTION_CAUSES,
-	          count > 0 || blame->leaves_much ? BLOCK_FOOTER : BLOCK_HINT, NULL);
-	if (patch->edits.len == 0)
-		say(writer, "The patch changes no line");
-	else if (count == 0)
-		say(writer, "No edit could be tied to a cost");
-	else
-		say(writer, "Prices are inferred");
-	if (count > MOST_EDITS)
-		say(writer, "; %s smaller edit%s %s",
-		    count_text((int64_t)(count - MOST_EDITS)).text, plural(count - MOST_EDITS),
-		    estimate_text(unshown).text);
+	bool follows_a_finding = writer->document.sections[SECTION_CAUSES].blocks.len > 0;
+	say_begin(writer, SECTION_CAUSES, follows_a_finding ? BLOCK_FOOTER : BLOCK_HINT, NULL);
+	say_how_known(writer, report, measured);
+	if (count > shown)
+		say(writer, "; %s smaller edit%s %s", count_text((int64_t)(count - shown)).text,
+		    plural(count - shown), estimate_text(unshown).text);
+	if (free_edits > 0)
+		say(writer, "; %s edit%s measured at no cost", count_text((int64_t)free_edits).text,
+		    free_edits == 1 ? " was" : "s were");
 	if (count > 0 && blame->unpriced_edits > 0)
 		say(writer, "; %s other edit%s no separate price",
 		    count_text((int64_t)blame->unpriced_edits).text,
 		    blame->unpriced_edits == 1 ? " has" : "s have");
 	if (!blame->leaves_much && blame->unexplained != 0)
-		say(writer, "; about %s is unexplained", estimate_text(blame->unexplained).text);
+		say(writer, "; about %s is %s", estimate_text(blame->unexplained).text,
+		    measured > 1 && measured == count && blame->unpriced_edits == 0
+		            ? "what they do together"
+		            : "unexplained");
 	say(writer, ".");
+}
+
+void say_edits(struct writer *writer, const struct report *report)
+{
+	const struct patch *patch = report->diff.options->patch;
+	const struct blame *blame = &report->blame;
+	const struct finding *edits = blame->edits.at;
+	size_t shown = 0;
+	for (; shown < blame->edits.len && shown < MOST_EDITS &&
+	       count_abs(edits[shown].amount) >= count_abs(edits[0].amount) / LESSER;
+	     shown++)
+		add_edit(writer, patch, &edits[shown], shown == 0 ? MOST_LINES : FEWEST_LINES);
+	if (report->searched != NULL)
+		add_unmeasured(writer, patch, report->searched->variants);
+	say_moves(writer, blame);
+	if (blame->leaves_much)
+		add_origins(writer, blame);
+	add_footer(writer, report, shown);
 	if (patch->edits.len == 0)
 		add_noise_hint(writer, &report->diff);
 }

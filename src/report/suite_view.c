@@ -87,8 +87,11 @@ static void keep_findings(struct arena *arena, const struct report *report,
 	finding_list findings = blame_findings(&report->blame);
 	for (size_t i = 0; i < findings.len; i++) {
 		const struct finding *finding = &findings.at[i];
-		struct brief_finding brief = {finding->edit, STR(""), finding->amount,
+		struct brief_finding brief = {finding->edit,
+		                              STR(""),
+		                              finding->amount,
 		                              finding->is_exact,
+		                              finding->variant != NULL,
 		                              finding == headline[0] || finding == headline[1]};
 		if (brief.edit.file.len > 0)
 			brief.edit.file = arena_copy(arena, brief.edit.file);
@@ -111,6 +114,7 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	                              .changed = report->diff.changed,
 	                              .violations = report->verdict.violations.len};
 	const struct verdict *verdict = &report->verdict;
+	benchmark.has_found_commits = report->searched != NULL && report->searched->commits.len > 0;
 	benchmark.has_limits = verdict->terms.limits.len > 0;
 	benchmark.is_report_only = verdict->terms.is_report_only;
 	benchmark.accepted = verdict->accepted.len;
@@ -156,7 +160,7 @@ void suite_choose_details(struct suite *suite, const struct format *format)
 	for (size_t i = 0; i < suite->benchmarks.len; i++) {
 		struct benchmark *benchmark = &suite->benchmarks.at[i];
 		bool is_wanted =
-		        !format->is_for_people ||
+		        !format->is_for_people || benchmark->has_found_commits ||
 		        (suite->failed > 0 ? benchmark->violations > 0
 		                           : benchmark->changed > 0 && !benchmark->is_noise &&
 		                                     detailed < WORST_FEW);

@@ -336,8 +336,9 @@ static void draw_heading(struct picture *picture)
 	if (findings.len > 0 && edit->edit.file.len > 0) {
 		buf_set(&text, STR("Dearest edit: "));
 		buf_add(&text, shown(picture->arena, edit->edit.file, LINE_COLUMNS / 2));
-		buf_printf(&text, ":%u " ROUGHLY "%s", (unsigned)edit->edit.line,
-		           estimate_text(edit->amount).text);
+		buf_printf(&text, edit->variant != NULL ? ":%u %s measured" : ":%u " ROUGHLY "%s",
+		           (unsigned)edit->edit.line,
+		           (edit->variant != NULL ? delta_text : estimate_text)(edit->amount).text);
 		draw_line(picture, buf_str(&text), "");
 	}
 }

@@ -28,6 +28,7 @@ static const struct look {
         [BLOCK_TABLE] = {"", PLAIN, APART},
         [BLOCK_PARAGRAPH] = {"", PLAIN, APART},
         [BLOCK_FOOTNOTE] = {"~ ", DIM, APART},
+        [BLOCK_COMMIT] = {"", BOLD, APART_IF_FIRST},
         [BLOCK_CAUSE] = {"", BOLD, APART_IF_FIRST},
         [BLOCK_DETAIL] = {"  ", PLAIN, CLOSE},
         [BLOCK_PATH] = {"  ", DIM, CLOSE},
@@ -46,8 +47,10 @@ static void write_span(struct buf *out, struct span span, const struct style *st
 		size_t room = style->width == 0           ? SOURCE_IN_A_PIPE
 		              : style->width < LEAST_ROOM ? LEAST_ROOM
 		                                          : style->width;
-		struct str head = text_columns(text) + strlen("  ") > room
-		                          ? str_head_columns(text, room - strlen("  .."))
+		size_t used = text_columns(buf_str(out));
+		room = room > used + LEAST_ROOM / 2 ? room - used : LEAST_ROOM / 2;
+		struct str head = text_columns(text) > room
+		                          ? str_head_columns(text, room - strlen(".."))
 		                          : text;
 		buf_add(out, head);
 		buf_add_text(out, head.len < text.len ? ".." : "");
@@ -75,7 +78,7 @@ void block_as_text(struct buf *line, const struct block *block, const struct sty
 		if (span.kind == SPAN_ITEM && ++items > most_items)
 			continue;
 		buf_add_text(line, span.kind == SPAN_ITEM && items > 1 ? ", " : "");
-		if (span.kind == SPAN_WORDS)
+		if (span.kind == SPAN_WORDS || span.kind == SPAN_PADDING)
 			buf_add(line, span.text);
 		else
 			write_span(line, span, style);
@@ -108,9 +111,9 @@ static void print_section(struct buf *out, const struct section *section, struct
 /* Warnings go to standard error instead, and the verdict has a function of its own. */
 static void print_body(struct buf *out, const struct document *document, const struct style *style)
 {
-	static const enum section_name order[] = {SECTION_TITLE,   SECTION_INPUTS, SECTION_CAVEATS,
-	                                          SECTION_SUMMARY, SECTION_CAUSES, SECTION_PACKAGES,
-	                                          SECTION_ROWS,    SECTION_ADVICE};
+	static const enum section_name order[] = {
+	        SECTION_TITLE,  SECTION_INPUTS,   SECTION_CAVEATS, SECTION_SUMMARY, SECTION_COMMITS,
+	        SECTION_CAUSES, SECTION_PACKAGES, SECTION_ROWS,    SECTION_ADVICE};
 	struct buf line = {.arena = document->arena};
 	if (document->benchmark.len > 0) {
 		buf_add_byte(out, '\n');
@@ -168,6 +171,16 @@ static void write_suite(struct buf *head, struct buf *tail, const struct suite *
                         const struct style *style)
 {
 	print(head, tail, document_of_suite(&(struct arena){0}, suite, SIZE_MAX), style);
+}
+
+void report_search(struct buf *out, const struct report *report)
+{
+	struct arena arena = {0};
+	struct document document = document_of_pair(&arena, report, 0);
+	for (enum section_name name = SECTION_COMMITS; name <= SECTION_CAUSES; name++)
+		print_section(out, &document.sections[name], &(struct buf){.arena = &arena},
+		              &(struct style){0});
+	arena_free(&arena);
 }
 
 void report_verdict(struct buf *out, const struct report *lone, const struct suite *suite)

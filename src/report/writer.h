@@ -42,6 +42,10 @@ void say_parts(struct writer *writer, const struct finding *finding);
 void say_place(struct writer *writer, struct edit_place place);
 void say_edits(struct writer *writer, const struct report *report);
 
+/* say_commits.c */
+void say_builds(struct writer *writer, const struct searched *searched);
+void say_commits(struct writer *writer, const struct report *report);
+
 /* highlights.c */
 void say_headline(struct writer *writer, const struct report *report);
 

@@ -148,18 +148,32 @@ static void find_origins(struct arena *arena, const struct split *split, struct 
 	blame->origins.len = blame->origins.len < MAX_ORIGINS ? blame->origins.len : MAX_ORIGINS;
 }
 
-struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, uint32_t last_edit)
+/* An edit's shares count, and so does running where the cost moved, which is weaker evidence. */
+static void list_suspects(struct arena *arena, const struct pricing *pricing, struct blame *blame)
 {
-	const struct edit *first = &patch->edits.at[first_edit],
-	                  *last = &patch->edits.at[last_edit];
-	const struct str *paths = patch->files.at[first->file].paths;
-	return (struct edit_place){.file = paths[paths[CAND].len > 0 ? CAND : BASE],
-	                           .line = first->first[CAND],
-	                           .last_line = last->first[CAND] + last->count[CAND] -
-	                                        (last->count[CAND] > 0),
-	                           .first_edit = first_edit,
-	                           .last_edit = last_edit,
-	                           .is_gone = paths[CAND].len == 0};
+	static const double if_only_nearby = 0.5;
+	const struct diff *diff = pricing->split->diff;
+	const struct function *functions = diff->matching.functions.at;
+	double *scores_in = NEW(pricing->split->arena, double, pricing->split->function_count);
+	for (uint32_t i = 0; i < pricing->runs_in.len; i++) {
+		const uint32_t *key = tuples_key(&pricing->runs_in, i);
+		scores_in[key[1]] += pricing->scores[key[0]];
+	}
+	for (uint32_t i = 0; i < pricing->runs_in.len; i++) {
+		const uint32_t *key = tuples_key(&pricing->runs_in, i);
+		double moved = magnitude((double)diff->compared->functions.at[key[1]].delta);
+		double score = pricing->scores[key[0]];
+		if (score > 0)
+			VEC_PUSH(arena, blame->suspects,
+			         (struct suspect){key[0], &functions[key[1]],
+			                          if_only_nearby * moved * score /
+			                                  scores_in[key[1]]});
+	}
+	for (const struct share *share = pricing->shares.at;
+	     share < pricing->shares.at + pricing->shares.len; share++)
+		VEC_PUSH(arena, blame->suspects,
+		         (struct suspect){share->edit, &functions[share->function],
+		                          magnitude(share->amount)});
 }
 
 void edits_price(struct arena *arena, struct split *split, struct blame *blame)
@@ -174,6 +188,7 @@ void edits_price(struct arena *arena, struct split *split, struct blame *blame)
 	blame->unpriced_edits = patch->edits.len;
 	edits_score(&pricing);
 	assign_blame(&pricing);
+	list_suspects(arena, &pricing, blame);
 	gather_edits(arena, &pricing, blame);
 	find_origins(arena, split, blame);
 }

@@ -134,3 +134,10 @@ enum text_change text_change_of(const struct patch *patch, const struct edit *ed
 		return TEXT_NUMBER;
 	return sides[BASE].length == sides[CAND].length ? TEXT_REWORDED : TEXT_LENGTH;
 }
+
+double edit_odds_by_text(const struct patch *patch, const struct edit *edit)
+{
+	if (text_change_of(patch, edit, false) == TEXT_SAME_CODE)
+		return 0;
+	return lexer_of(patch, edit, CAND).has_comments ? 1 : 0.1;
+}

@@ -376,19 +376,6 @@ static void read_text(struct parser *parser)
 		     parser->patch->path, STR_ARG(first));
 }
 
-uint32_t patch_edit_below(const struct patch *patch, uint32_t file, enum side side, uint32_t line)
-{
-	uint32_t low = patch->files.at[file].first_edit;
-	for (uint32_t high = low + patch->files.at[file].edit_count; low < high;) {
-		uint32_t middle = low + (high - low) / 2;
-		if (patch->edits.at[middle].first[side] <= line)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 bool patch_read(struct arena *arena, const struct input *input, struct diag *diag,
                 struct patch *patch)
 {

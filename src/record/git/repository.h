@@ -16,6 +16,11 @@ struct repository {
 bool repository_open(struct repository *repository, const struct workspace *workspace,
                      struct diag *diag);
 
+static inline void repository_report_to(struct repository *repository, struct diag *diag)
+{
+	repository->user.diag = repository->store.diag = diag;
+}
+
 /* Lets the store read a submodule's objects too. */
 bool repository_borrow(struct repository *repository, const struct git *lender);
 

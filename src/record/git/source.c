@@ -232,7 +232,7 @@ static bool add_working_tree(struct collector *collector, struct module module)
 }
 
 /* With one tree for all of it, a patch need know nothing of submodules. */
-static bool join_modules(const struct repository *repository, struct source *source)
+bool source_join_modules(const struct repository *repository, struct source *source)
 {
 	const struct git *store = &repository->store;
 	struct arena *arena = store->diag->arena;
@@ -260,7 +260,7 @@ bool source_of_commit(struct repository *repository, const char *commit, struct 
 	*source = (struct source){0};
 	struct collector collector = {repository, source, .arena = repository->user.diag->arena};
 	return add_commit(&collector, (struct module){"", repository->user, commit}) &&
-	       join_modules(repository, source);
+	       source_join_modules(repository, source);
 }
 
 bool source_of_working_tree(struct repository *repository, text_list left_out,
@@ -269,5 +269,5 @@ bool source_of_working_tree(struct repository *repository, text_list left_out,
 	*source = (struct source){.is_working_tree = true};
 	struct collector collector = {repository, source, left_out, repository->user.diag->arena};
 	return add_working_tree(&collector, (struct module){"", repository->user}) &&
-	       join_modules(repository, source);
+	       source_join_modules(repository, source);
 }

@@ -25,4 +25,7 @@ bool source_of_commit(struct repository *repository, const char *commit, struct 
 bool source_of_working_tree(struct repository *repository, text_list left_out,
                             struct source *source);
 
+/* Sets the source's tree from those of its modules. */
+bool source_join_modules(const struct repository *repository, struct source *source);
+
 #endif

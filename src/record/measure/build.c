@@ -55,7 +55,8 @@ void builds_run(struct trial *trials, size_t count, const struct recipe *recipe,
 			                               : NULL,
 			        .directory = trial->directory,
 			        .output = text_printf(arena, "%s/build%zu", workspace->scratch, i),
-			        .timeout = recipe->timeout};
+			        .timeout = recipe->build_timeout};
+			trial->build_output = build->output;
 			running += process_start(build, workspace, &trial->diag);
 		} else if (build->is_running) {
 			process_poll(build, 10);

@@ -62,7 +62,7 @@ static void job_start(struct job *job, const struct run *run)
 	                    .output = path_in(arena, directory, "output"),
 	                    .errors = path_in(arena, directory, "errors"),
 	                    .has_fixed_addresses = true,
-	                    .timeout = job->recipe->timeout},
+	                    .timeout = job->recipe->run_timeout},
 	        .log_pipe = -1,
 	        .log = {.arena = arena}};
 	job->workspace->progress(text_printf(arena, "%s %zu of %zu: %s",

@@ -79,25 +79,34 @@ static run_list list_runs(struct trial *trials, size_t count, const struct recip
 	return runs;
 }
 
-void trials_measure(struct trial *trials, size_t count, const struct recipe *recipe,
-                    const struct workspace *workspace)
+int64_t trials_measure(struct trial *trials, size_t count, const struct recipe *recipe,
+                       const struct workspace *workspace)
 {
 	for (size_t i = 0; i < count && !must_stop(trials, i); i++) {
 		trials[i].evidence =
 		        NEW(trials[i].diag.arena, struct evidence, trials[i].tasks.len);
-		if (trials[i].source != NULL)
+		if (trials[i].source != NULL && !trials[i].diag.failed)
 			check_out(&trials[i], recipe, workspace);
 	}
 	if (recipe->build != NULL && !must_stop(trials, count))
 		builds_run(trials, trials[0].source != NULL ? count : 1, recipe, workspace);
-	struct timespec built;
+	struct timespec built, ran;
 	clock_gettime(CLOCK_REALTIME, &built);
 	for (size_t i = 0; i < count && !must_stop(trials, count); i++)
 		find_programs(&trials[i]);
 	if (!must_stop(trials, count))
 		runs_measure(list_runs(trials, count, recipe, workspace->scratch), recipe,
 		             workspace);
+	clock_gettime(CLOCK_REALTIME, &ran);
 	for (size_t i = 0; i < count && !must_stop(trials, count); i++)
 		if (trials[i].source != NULL && !trials[i].diag.failed)
 			signs_check_origins(&trials[i], workspace->opened, built);
+	return ran.tv_sec > built.tv_sec ? ran.tv_sec - built.tv_sec + 1 : 1;
+}
+
+bool trial_drop_unfinished_tree(const struct trial *trial, struct diag *diag)
+{
+	return (trial->outcome != TRIAL_NOT_CHECKED_OUT &&
+	        trial->outcome != TRIAL_DOES_NOT_BUILD) ||
+	       trial->root == NULL || files_remove(trial->root, diag);
 }

@@ -17,7 +17,7 @@ struct recipe {
 	const char *subdirectory; /* of a tree, to build and run in */
 	struct valgrind valgrind;
 	int64_t runs, jobs;
-	int64_t timeout; /* for each build and each run, in seconds; or 0 */
+	int64_t build_timeout, run_timeout; /* for each, in seconds; or 0 */
 };
 
 /* One benchmark to record. */
@@ -67,6 +67,7 @@ struct trial {
 	enum trial_outcome outcome;
 	struct diag diag;             /* the caller sets its arena */
 	const char *root, *directory; /* its tree, and where the commands run; or NULL */
+	const char *build_output;     /* a file, until the next trials are built; or NULL */
 	struct evidence *evidence;    /* by task */
 };
 
@@ -74,8 +75,15 @@ struct trial {
 const char *trial_recording(const struct trial *trial, const struct recipe *recipe, int64_t run,
                             size_t task);
 
-/* Checks out all, builds all, and then runs them in turn. Those with no source share one build. */
-void trials_measure(struct trial *trials, size_t count, const struct recipe *recipe,
-                    const struct workspace *workspace);
+/*
+ * Checks out all, builds all, and then runs them in turn. Those with no source share one build.
+ * Returns the seconds that the runs took, rounded up.
+ */
+int64_t trials_measure(struct trial *trials, size_t count, const struct recipe *recipe,
+                       const struct workspace *workspace);
+
+/* A build that did not finish may have left a product half written, so its tree is not used again.
+ */
+bool trial_drop_unfinished_tree(const struct trial *trial, struct diag *diag);
 
 #endif

@@ -17,8 +17,7 @@ struct workspace {
 	/* Descriptors, which each child's keeper holds too. */
 	int scratch_lock, trees_lock;
 	int lifeline; /* reaches its end when we close the workspace, or die */
-	/* Says what is going on; with NULL, that nothing is any more. */
-	void (*progress)(const char *text);
+	void (*progress)(const char *text); /* says what is going on */
 };
 
 /* Call it before any thread or child is started. */

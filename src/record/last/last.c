@@ -7,44 +7,24 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "recorder.h"
-#include "workspace/files.h"
+#include "../recorder.h"
+#include "../workspace/files.h"
+#include "about.h"
 
 #define FIRST_LINE "cgdelta last 1"
-
-enum {
-	MOST_FIELDS = 4
-};
-
-/* Fields are separated by tabs. */
-static void add_line(struct buf *about, const char *key, const char *const *fields)
-{
-	buf_add_text(about, key);
-	for (; *fields != NULL; fields++) {
-		buf_add_byte(about, '\t');
-		for (const char *at = *fields; *at != '\0'; at++)
-			buf_printf(about, is_one_of(*at, "%\t\n") ? "%%%02x" : "%c", *at);
-	}
-	buf_add_byte(about, '\n');
-}
-
-static struct str take_field(struct arena *arena, struct str *line)
-{
-	struct buf field = {.arena = arena};
-	for (struct str rest = str_next_field(line, '\t'); rest.len > 0; rest = str_skip(rest, 1)) {
-		char byte = rest.ptr[0];
-		if (byte == '%' && rest.len > 2) {
-			byte = (char)(digit_value(rest.ptr[1]) * 16 + digit_value(rest.ptr[2]));
-			rest = str_skip(rest, 2);
-		}
-		buf_add_byte(&field, byte);
-	}
-	return str_from(buf_terminated(&field));
-}
 
 static const char *hash_of(struct arena *arena, const char *directory, const char *path)
 {
 	return text_printf(arena, "%016" PRIx64, files_hash(path_in(arena, directory, path)));
+}
+
+/* It has a hash of the lines before it, whose numbers are trusted as they stand. */
+static const char *last_line(struct arena *arena, struct str lines)
+{
+	uint64_t hash = 1;
+	for (size_t i = 0; i < lines.len; i++)
+		hash = hash_mix(hash, (unsigned char)lines.ptr[i]);
+	return text_printf(arena, "end\t%016" PRIx64 "\n", hash);
 }
 
 /* All that must be alike for two candidates' totals to be comparable. */
@@ -52,16 +32,16 @@ static struct str describe_setting(const struct recorder *recorder)
 {
 	const struct record_options *options = recorder->options;
 	struct buf lines = {.arena = recorder->diag->arena};
-	add_line(&lines, "setting",
-	         ARGUMENTS(recorder->range.commits[BASE].ptr, recorder->recipe.subdirectory,
-	                   options->build != NULL ? options->build : ""));
+	about_add_line(&lines, "setting",
+	               ARGUMENTS(recorder->range.commits[BASE].ptr, recorder->recipe.subdirectory,
+	                         options->build != NULL ? options->build : ""));
 	for (size_t i = 0; i < options->commands.len; i++)
-		add_line(&lines, "setting", ARGUMENTS(options->commands.at[i].text));
+		about_add_line(&lines, "setting", ARGUMENTS(options->commands.at[i].text));
 	const text_list lists[] = {options->functions, options->environment,
 	                           options->valgrind_options};
 	for (size_t l = 0; l < LENGTH(lists); l++)
 		for (size_t i = 0; i < lists[l].len; i++)
-			add_line(&lines, "setting", ARGUMENTS(lists[l].at[i]));
+			about_add_line(&lines, "setting", ARGUMENTS(lists[l].at[i]));
 	return buf_str(&lines);
 }
 
@@ -69,10 +49,11 @@ static void add_totals(struct buf *about, const char *key, total_list totals)
 {
 	struct arena *arena = about->arena;
 	for (const struct total *total = totals.at; total < totals.at + totals.len; total++)
-		add_line(about, key,
-		         ARGUMENTS(arena_copy(arena, total->benchmark).ptr,
-		                   arena_copy(arena, total->event).ptr,
-		                   count_text(total->cost).text, count_text(total->calls).text));
+		about_add_line(about, key,
+		               ARGUMENTS(arena_copy(arena, total->benchmark).ptr,
+		                         arena_copy(arena, total->event).ptr,
+		                         count_text(total->cost).text,
+		                         count_text(total->calls).text));
 }
 
 static struct str describe(const struct recorder *recorder, const char *directory,
@@ -87,29 +68,31 @@ static struct str describe(const struct recorder *recorder, const char *director
 	for (enum side side = BASE; side < SIDES; side++) {
 		const char *name = side == BASE ? "base" : "cand",
 		           *why = provenance->why_no_lines[side];
-		add_line(&about, "side",
-		         ARGUMENTS(name, arena_copy(arena, provenance->revisions[side]).ptr, why));
+		about_add_line(
+		        &about, "side",
+		        ARGUMENTS(name, arena_copy(arena, provenance->revisions[side]).ptr, why));
 		for (size_t i = 0; i < recordings->sides[side].len; i++)
-			add_line(&about, "input",
-			         ARGUMENTS(name, path_below(recordings->sides[side].at[i],
-			                                    recordings->scratch)));
+			about_add_line(&about, "input",
+			               ARGUMENTS(name, path_below(recordings->sides[side].at[i],
+			                                          recordings->scratch)));
 	}
 	for (size_t i = 0; i < recorder->store.files.len; i++) {
 		const char *path = recorder->store.files.at[i].path;
-		add_line(&about, "file", ARGUMENTS(path, hash_of(arena, directory, path)));
+		about_add_line(&about, "file", ARGUMENTS(path, hash_of(arena, directory, path)));
 	}
 	if (provenance->is_incremental)
-		add_line(&about, "incremental", ARGUMENTS("yes"));
+		about_add_line(&about, "incremental", ARGUMENTS("yes"));
 	for (size_t i = 0; i < provenance->other_outputs.len; i++)
-		add_line(&about, "output", ARGUMENTS(provenance->other_outputs.at[i].ptr));
+		about_add_line(&about, "output", ARGUMENTS(provenance->other_outputs.at[i].ptr));
 	for (size_t i = 0; i < recorder->warning_count; i++) {
 		const struct warning *warning = &recorder->diag->warnings.at[i];
-		add_line(&about, "warning",
-		         ARGUMENTS(warning->code, arena_copy(arena, warning->message).ptr));
+		about_add_line(&about, "warning",
+		               ARGUMENTS(warning->code, arena_copy(arena, warning->message).ptr));
 	}
+	about_add_search(&about, &provenance->searched);
 	add_totals(&about, "earlier", provenance->earlier);
 	add_totals(&about, "total", totals);
-	buf_add_text(&about, "end\n");
+	buf_add_text(&about, last_line(arena, buf_str(&about)));
 	return buf_str(&about);
 }
 
@@ -160,9 +143,7 @@ static void read_line(struct memory *memory, struct str line, struct diag *diag)
 	struct provenance *provenance = &memory->recordings.provenance;
 	if (str_starts(line, "setting\t"))
 		buf_printf(&memory->setting, "%.*s\n", (int)line.len, line.ptr);
-	struct str key = str_next_field(&line, '\t'), fields[MOST_FIELDS];
-	for (size_t i = 0; i < MOST_FIELDS; i++)
-		fields[i] = take_field(arena, &line);
+	struct str fields[MOST_FIELDS], key = about_split_line(arena, line, fields);
 	enum side side = str_is(fields[0], "base") ? BASE : CAND;
 	struct total total = {fields[0], fields[1]};
 	bool is_total = count_parse(fields[2], &total.cost) == COUNT_OK && total.cost >= 0 &&
@@ -186,6 +167,9 @@ static void read_line(struct memory *memory, struct str line, struct diag *diag)
 		VEC_PUSH(arena, provenance->earlier, total);
 	} else if (str_is(key, "total") && is_total) {
 		VEC_PUSH(arena, memory->totals, total);
+	} else if (!about_read_search(arena, key, fields, &provenance->searched)) {
+		fail(diag, "%s/about has a '%.*s' line that makes no sense", memory->directory,
+		     STR_ARG(key));
 	}
 }
 
@@ -198,8 +182,9 @@ static bool read_memory(const char *link, struct diag *diag, struct memory *memo
 	struct str about = {0};
 	if (!files_read(path, diag, &about))
 		return false;
-	if (!str_eat(&about, FIRST_LINE "\n") || !str_chop(&about, "\nend\n"))
-		return fail(diag, "%s is cut short, or is not ours", path);
+	struct str lines = str_head(about, about.len - strlen(last_line(arena, STR(""))));
+	if (!str_chop(&about, last_line(arena, lines)) || !str_eat(&about, FIRST_LINE "\n"))
+		return fail(diag, "%s is cut short, has changed, or is not ours", path);
 	while (about.len > 0)
 		read_line(memory, str_next_field(&about, '\n'), diag);
 	const text_list *sides = memory->recordings.sides;

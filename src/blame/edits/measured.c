@@ -1,0 +1,76 @@
+/* Where an edit was left out of a build, what that saved is its price, whatever was inferred. */
+#include "../split.h"
+
+/* The function in which the edits have most weight; or NULL. */
+static const struct function *main_function(const struct blame *blame, struct edit_place place)
+{
+	const struct suspect *best = NULL;
+	for (const struct suspect *each = blame->suspects.at;
+	     each < blame->suspects.at + blame->suspects.len; each++)
+		if (each->edit >= place.first_edit && each->edit <= place.last_edit &&
+		    (best == NULL || each->weight > best->weight))
+			best = each;
+	return best != NULL ? best->function : NULL;
+}
+
+static struct finding finding_of(const struct patch *patch, const struct blame *blame,
+                                 const struct variant *variant)
+{
+	struct finding finding = {
+	        variant->price, .is_exact = true, .variant = variant,
+	        .edit = edit_place_of(patch, variant->first_edit, variant->last_edit)};
+	finding.function = main_function(blame, finding.edit);
+	for (size_t i = 0; i < blame->edits.len; i++)
+		if (blame->edits.at[i].edit.first_edit == variant->first_edit &&
+		    blame->edits.at[i].function != NULL)
+			finding.function = blame->edits.at[i].function;
+	return finding;
+}
+
+static bool is_any_measured(const bool *is_measured, struct edit_place place)
+{
+	for (uint32_t edit = place.first_edit; edit <= place.last_edit; edit++)
+		if (is_measured[edit])
+			return true;
+	return false;
+}
+
+void blame_take_prices(struct arena *arena, const struct diff *diff, variant_list variants,
+                       struct blame *blame)
+{
+	const struct patch *patch = diff->options->patch;
+	bool *is_measured = NEW(arena, bool, patch->edits.len);
+	finding_list edits = {0};
+	size_t priced = 0;
+	int64_t rest = diff->compared->total.delta;
+	for (const struct variant *each = variants.at; each < variants.at + variants.len; each++) {
+		if (each->outcome != VARIANT_MEASURED)
+			continue;
+		for (size_t i = 0; i < each->edits.len; i++)
+			is_measured[each->edits.at[i]] = true;
+		priced += each->edits.len;
+		rest = count_minus(rest, each->price);
+		if (each->price != 0)
+			VEC_PUSH(arena, edits, finding_of(patch, blame, each));
+	}
+	if (priced == 0)
+		return;
+	/* A guess may be for cost that a measured edit has now taken, and then it would only
+	 * mislead. */
+	for (size_t i = 0; i < blame->edits.len; i++) {
+		const struct finding *guess = &blame->edits.at[i];
+		if (is_any_measured(is_measured, guess->edit) ||
+		    count_abs(count_minus(rest, guess->amount)) >= count_abs(rest))
+			continue;
+		priced += guess->edit.last_edit - guess->edit.first_edit + 1;
+		rest = count_minus(rest, guess->amount);
+		VEC_PUSH(arena, edits, *guess);
+	}
+	findings_rank(&edits);
+	blame->edits = edits;
+	blame->names_edits = true;
+	blame->unexplained = rest;
+	blame->unpriced_edits = patch->edits.len - priced;
+	blame->leaves_much = false;
+	blame->origins.len = 0;
+}

@@ -1,0 +1,12 @@
+/* The candidate's source, with some edits of the patch left out. */
+#ifndef CGDELTA_RECORD_VARIANT_H
+#define CGDELTA_RECORD_VARIANT_H
+
+#include "searched.h"
+#include "source.h"
+
+/* `edits` are in order. The new objects go to the store. */
+bool variant_make(const struct repository *repository, const struct source sides[SIDES],
+                  const struct patch *patch, edit_list edits, struct source *variant);
+
+#endif

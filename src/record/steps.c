@@ -1,0 +1,108 @@
+/* The way from the base to the candidate, as git tells it. */
+#include "recorder.h"
+#include "workspace/files.h"
+
+/* Oldest first. Sets *start to the first parent of the oldest; empty if that has none. */
+static bool list_commits(const struct git *git, const char *const *range, step_list *steps,
+                         struct str *start)
+{
+	struct arena *arena = git->diag->arena;
+	struct str lines = {0};
+	if (!git_run(git,
+	             ARGUMENTS("rev-list", "--first-parent", "--reverse", "--encoding=UTF-8",
+	                       "--format=%H %T %P%x09%s", range[0], range[1], "--"),
+	             &lines))
+		return false;
+	for (bool is_oldest = true; lines.len > 0; is_oldest = false) {
+		str_next_field(&lines, '\n'); /* rev-list's own line for the commit */
+		struct str subject = str_next_field(&lines, '\n');
+		struct str ids = str_next_field(&subject, '\t');
+		struct step step = {arena_copy(arena, str_next_word(&ids)).ptr, .subject = subject};
+		step.tree = arena_copy(arena, str_next_word(&ids)).ptr;
+		VEC_PUSH(arena, *steps, step);
+		if (is_oldest)
+			*start = arena_copy(arena, str_next_word(&ids));
+	}
+	return true;
+}
+
+static bool fail_for_no_way(const struct recorder *recorder)
+{
+	const struct str *revisions = recorder->recordings->provenance.revisions;
+	return fail(recorder->diag, "--commits: no history leads from %.*s to %.*s%s",
+	            STR_ARG(revisions[BASE]), STR_ARG(revisions[CAND]),
+	            git_is_shallow(&recorder->repository.user)
+	                    ? " in this shallow clone; fetch it with: git fetch --unshallow"
+	                    : "");
+}
+
+bool steps_list(struct recorder *recorder, step_list *steps)
+{
+	struct arena *arena = recorder->diag->arena;
+	const struct git *git = &recorder->repository.user;
+	const struct source *cand = &recorder->sources[CAND];
+	const struct module *base = &recorder->sources[BASE].modules.at[0];
+	const char *tip = cand->modules.at[0].commit;
+	tip = tip != NULL ? tip : base->commit; /* a branch with no commit yet */
+	step_list commits = {0};
+	struct str start = str_from(tip), unused = {0};
+	if (!list_commits(git, ARGUMENTS(tip, text_printf(arena, "^%s", base->commit)), &commits,
+	                  &start))
+		return false;
+	if (start.len == 0)
+		return fail_for_no_way(recorder);
+	VEC_PUSH(arena, *steps, (struct step){base->commit, base->tree});
+	if (!str_is(start, base->commit)) {
+		if (!list_commits(git, ARGUMENTS("-1", start.ptr), steps, &unused))
+			return false;
+		steps->at[steps->len - 1].is_base_only = true;
+	}
+	for (size_t i = 0; i < commits.len; i++)
+		VEC_PUSH(arena, *steps, commits.at[i]);
+	struct source committed = *cand;
+	if (cand->is_working_tree && !source_of_commit(&recorder->repository, tip, &committed))
+		return false;
+	if (strcmp(committed.tree, cand->tree) != 0)
+		VEC_PUSH(arena, *steps, (struct step){.tree = cand->modules.at[0].tree});
+	return true;
+}
+
+/* Of a diff's lines, only diff-tree's own, which names the two trees, begins with a long number. */
+static bool starts_a_step(struct str line)
+{
+	return str_span(line, is_hex) >= 40;
+}
+
+struct str *steps_diff(struct recorder *recorder, step_list steps, str_list files,
+                       struct arena *arena)
+{
+	struct str *diffs = NEW(arena, struct str, steps.len);
+	struct diag unheard = {.arena = arena};
+	struct git git = recorder->repository.store;
+	git.diag = &unheard;
+	git.input = path_in(arena, recorder->workspace.scratch, "git.in");
+	struct buf pairs = {.arena = arena};
+	for (size_t i = 1; i < steps.len; i++)
+		buf_printf(&pairs, "%s %s\n", steps.at[i - 1].tree, steps.at[i].tree);
+	text_list arguments = {0};
+	for (const char *const *word =
+	             ARGUMENTS("diff-tree", "--stdin", "-r", "--patch", "-U0", "--no-color",
+	                       "--no-ext-diff", "--no-textconv", "--");
+	     *word != NULL; word++)
+		VEC_PUSH(arena, arguments, *word);
+	for (size_t i = 0; i < files.len; i++)
+		VEC_PUSH(arena, arguments,
+		         text_printf(arena, ":(literal)%s", arena_copy(arena, files.at[i]).ptr));
+	VEC_PUSH(arena, arguments, NULL);
+	struct str rest = {0};
+	if (!files_write(git.input, buf_str(&pairs), &unheard) ||
+	    !git_try(&git, arguments.at, &rest))
+		return diffs;
+	for (size_t step = 0; rest.len > 0;) {
+		if (starts_a_step(str_next_field(&rest, '\n')) && step + 1 < steps.len)
+			diffs[++step] = str_head(rest, 0);
+		else if (step > 0)
+			diffs[step].len = (size_t)(rest.ptr - diffs[step].ptr);
+	}
+	return diffs;
+}
