@@ -17,7 +17,7 @@ _cgdelta() {
 	--color) words='auto always never' ;;
 	-e | --event) words='Ir CEst Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim' ;;
 	-n | --top | --min-delta | --only | --ignore | --mod-funcname | --mod-filename | --explain | \
-		--fail-above | --fail-function-above | --base-total | --width | --timeout | --measure)
+		--fail-above | --fail-function-above | --base-total | --width | --timeout | --measure | --max-builds)
 		compopt +o default 2>/dev/null
 		;;
 	*)
@@ -27,7 +27,7 @@ _cgdelta() {
 			--format --color --width --limits --accept --baseline --link
 			--help --version
 			--run --against --build --runs --name --record --keep
-			--measure --last
+			--measure --last --commits --verify --max-builds
 			--incremental --timeout --env --valgrind-option --jobs --vs'
 		;;
 	esac

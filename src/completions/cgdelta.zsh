@@ -30,6 +30,9 @@ _arguments -s -S \
 	'--build=[build each side first]:value:' \
 	'--runs=[repeat each run]:value:' \
 	'*--measure=[count only this function, per call]:function:' \
+	'--commits[find each commit that moved the total]' \
+	'--verify[measure each edit by building without it]' \
+	'--max-builds=[the most builds for a search]:count:' \
 	'--last[report again on the last comparison]' \
 	'--incremental[keep the trees, and trust the build]' \
 	'--timeout=[end a build or run after this many seconds]:seconds:' \

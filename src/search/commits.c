@@ -7,6 +7,9 @@
 /* Commits between two that are broken are probably broken too. */
 static const double if_between_broken = 0.1;
 
+/* The share of the weight, beyond an even one, that makes a step stand out. */
+static const double stands_out = 0.25;
+
 /* The tree after a step. */
 struct point {
 	struct probe *probe; /* or NULL, until it is tried */
@@ -83,9 +86,23 @@ static struct gap heaviest_gap(const struct history *history, size_t start)
 	return best;
 }
 
+static size_t weighted_median(const double *weights, struct gap gap)
+{
+	size_t best = gap.low + 1;
+	double before = 0, nearest = gap.weight;
+	for (size_t at = gap.low + 1; at < gap.high; at++) {
+		before += weights[at - gap.low];
+		if (magnitude(before - gap.weight / 2) < nearest) {
+			nearest = magnitude(before - gap.weight / 2);
+			best = at;
+		}
+	}
+	return best;
+}
+
 /*
- * The point that halves the weight. If one step has most of it, the point on its other side will
- * be wanted too, and follows. Returns how many there are.
+ * A step that stands out needs the points on both its sides, so those come first. Otherwise it is
+ * the point that halves the weight. Returns how many there are.
  */
 static size_t choose_in(struct history *history, size_t start, size_t choices[2])
 {
@@ -96,22 +113,19 @@ static size_t choose_in(struct history *history, size_t start, size_t choices[2]
 		        (step_list){.at = history->steps.at + start, .len = point->end - start + 1},
 		        point->contrast);
 	struct gap gap = heaviest_gap(history, start);
-	double before = 0, nearest = gap.weight;
-	choices[0] = gap.low + 1;
-	for (size_t at = gap.low + 1; at < gap.high; at++) {
-		before += point->weights[at - start];
-		if (magnitude(before - gap.weight / 2) < nearest) {
-			nearest = magnitude(before - gap.weight / 2);
-			choices[0] = at;
-		}
+	const double *weights = point->weights + (gap.low - start);
+	size_t length = gap.high - gap.low, heaviest = 1, count = 0;
+	for (size_t step = 2; step <= length; step++)
+		heaviest = weights[step] > weights[heaviest] ? step : heaviest;
+	if (weights[heaviest] < gap.weight * (stands_out + (1 - stands_out) / (double)length)) {
+		choices[0] = weighted_median(weights, gap);
+		return 1;
 	}
-	for (size_t step = choices[0]; step <= choices[0] + 1; step++) {
-		choices[1] = step == choices[0] ? step - 1 : step;
-		if (point->weights[step - start] > gap.weight / 2 && choices[1] > gap.low &&
-		    choices[1] < gap.high)
-			return 2;
-	}
-	return 1;
+	if (heaviest > 1)
+		choices[count++] = gap.low + heaviest - 1;
+	if (heaviest < length)
+		choices[count++] = gap.low + heaviest;
+	return count;
 }
 
 /* A long stretch of broken commits must not use up the builds, so it waits. */
@@ -190,8 +204,8 @@ static void split_at(struct history *history, size_t at)
 	struct contrast *before = contrast_make(lab, low->probe, point->probe, true);
 	struct contrast *after =
 	        contrast_make(lab, point->probe, history->points[low->end].probe, true);
-	point->is_broken =
-	        !lab_trusts(lab, point->probe, before) || !lab_trusts(lab, point->probe, after);
+	point->is_broken = !lab_trusts(lab, point->probe, before, CAND) ||
+	                   !lab_trusts(lab, point->probe, after, BASE);
 	if (point->is_broken) {
 		lab_announce(lab, "skipping %.7s, which does not %s", history->steps.at[at].commit,
 		             point->probe->outcome == PROBE_DOES_NOT_BUILD

@@ -2,6 +2,7 @@
 #include "lab.h"
 
 #include "gate.h"
+#include "warnings.h"
 
 size_t lab_room(const struct lab *lab)
 {
@@ -46,20 +47,29 @@ static bool shows_new_trouble(const struct lab *lab, const struct diag *diag)
 {
 	for (size_t i = 0; i < diag->warnings.len; i++) {
 		const char *code = diag->warnings.at[i].code;
-		if (gate_means_broken_run(code) && !has_warning(lab->diag, code) &&
-		    !has_warning(&lab->whole->diag, code))
+		if (gate_means_broken_run(code) && strcmp(code, WARN_CANDIDATE_TINY) != 0 &&
+		    !has_warning(lab->diag, code) && !has_warning(&lab->whole->diag, code))
 			return true;
 	}
 	return diag->failed;
 }
 
-bool lab_trusts(const struct lab *lab, const struct probe *probe, const struct contrast *contrast)
+/* One commit may well gain tenfold, so it takes both sides to show that a probe gave up early. */
+static bool is_tiny(const struct change *whole, const struct change *own, enum side side)
+{
+	int64_t cost = side == BASE ? own->base : own->base + own->delta;
+	return cost < count_min(whole->base, whole->base + whole->delta) / 10;
+}
+
+bool lab_trusts(const struct lab *lab, const struct probe *probe, const struct contrast *contrast,
+                enum side side)
 {
 	if (shows_new_trouble(lab, probe->diag) || shows_new_trouble(lab, &contrast->diag))
 		return false;
 	for (size_t i = 0; i < lab->benchmark_count; i++) {
 		size_t faults = probe->benchmarks.at[i].faults;
-		if ((lab->whole->changes[i].is_compared && !contrast->changes[i].is_compared) ||
+		const struct change *whole = &lab->whole->changes[i], *own = &contrast->changes[i];
+		if (own->is_compared != whole->is_compared || is_tiny(whole, own, side) ||
 		    (faults > lab->sides[BASE]->benchmarks.at[i].faults &&
 		     faults > lab->sides[CAND]->benchmarks.at[i].faults))
 			return false;

@@ -57,8 +57,10 @@ void lab_measure(struct lab *lab, struct probe *const *probes, size_t count);
 void lab_announce(const struct lab *lab, const char *format, ...) PRINTF_LIKE(2, 3);
 struct probe *lab_probe_of_step(const struct lab *lab, const struct step *step);
 
-/* It ran all that the sides ran, and neither it nor the contrast shows a new sign of breaking. */
-bool lab_trusts(const struct lab *lab, const struct probe *probe, const struct contrast *contrast);
+/* It ran all that the sides ran, and shows no new sign of breaking. It is that side of the
+ * contrast. */
+bool lab_trusts(const struct lab *lab, const struct probe *probe, const struct contrast *contrast,
+                enum side side);
 
 /* contrast.c. Any error is in the result's own diag. Free its arena once it is of no more use. */
 struct contrast *contrast_make(const struct lab *lab, const struct probe *from,

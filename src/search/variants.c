@@ -106,7 +106,7 @@ static enum variant_outcome judge(const struct lab *lab, const struct probe *pro
 {
 	if (probe->outcome == PROBE_DOES_NOT_BUILD)
 		return VARIANT_DOES_NOT_BUILD;
-	if (!lab_trusts(lab, probe, contrast))
+	if (!lab_trusts(lab, probe, contrast, BASE))
 		return VARIANT_DOES_NOT_RUN;
 	enum variant_outcome outcome = VARIANT_MEASURED;
 	for (size_t i = 0; i < lab->benchmark_count; i++) {

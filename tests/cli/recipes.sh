@@ -14,7 +14,7 @@ recipe closer >closer.sh
 recipe pinned >pinned.sh
 recipe gungraun >gungraun.sh
 recipe gitlab | sed '1,/- |/d' >gitlab.sh
-recipe bisect >bisect.sh
+recipe history >history.sh
 recipe by-hand >by-hand.sh
 HOME=$work XDG_CACHE_HOME=$work/cache CI_MERGE_REQUEST_DIFF_BASE_SHA=main
 BASE=main HEAD=abc PR=7 RUNNER_TEMP=$work GITHUB_STEP_SUMMARY=$work/summary
@@ -39,7 +39,7 @@ follow() { # RECIPE FLAGS STATUS
 	(cd project && sh "../$1.sh") >out 2>err
 	[ $? -eq "$3" ]
 }
-for name in readme github gitlab pinned bisect; do
+for name in readme github gitlab pinned; do
 	follow $name '' 0 && grep -q '^PASS' out
 	verdict "the $name recipe passes the same source"
 	follow $name -DCANDIDATE 1 && grep -q '^FAIL' out
@@ -64,8 +64,12 @@ verdict "the manual's example looks closer"
 rm -r project/runs
 follow readme -DCRASH 2 && grep -q SIG err
 verdict 'the readme recipe fails a crash'
-follow bisect --no-such-flag 125 && grep -q no-such-flag err
-verdict 'the bisect recipe skips a commit that does not build'
+git clone -q project past
+(cd past && git checkout -q good && git config user.name a && git config user.email a@example.org &&
+	git commit -q --allow-empty -m Before && sed 's/-g /-g -DCANDIDATE /' Makefile >new && mv new Makefile &&
+	git commit -qam Dear && git commit -q --allow-empty -m After && sh ../history.sh) >out 2>err &&
+	grep -q '^+.*  Dear$' out && grep -q '^edit: Makefile:2 +[0-9,]* measured' out
+verdict 'the history recipe finds the commit, and measures its edit'
 
 # Stand-ins for the two programs that would need a network.
 mkdir stand-ins

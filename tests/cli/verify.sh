@@ -1,0 +1,108 @@
+#!/bin/sh
+# --verify. A price is checked against a comparison of the candidate with a file that lacks the edit.
+. tests/support/lib.sh
+needs 'measuring edits' valgrind git cc || exit 0
+. "$root/tests/support/git.sh"
+
+cat >base.c <<'END'
+#include <stdio.h>
+#define TURNS 20000
+volatile long sink;
+static long count = 1;
+static long *place = &count;
+
+void spin(long turns)
+{
+	for (long i = 0; i < turns; i++)
+		sink += i;
+}
+
+void first(void)
+{
+	spin(TURNS);
+}
+
+void second(void)
+{
+	spin(30000);
+}
+
+int main(void)
+{
+	first();
+	second();
+	printf("%ld\n", *place + 1);
+}
+END
+build='cc -O0 -g -Werror=implicit-function-declaration ./*.c -o bench'
+create p && cp base.c p/a.c && commit p
+edit() { sed "$@" base.c >p/a.c; }
+verify() { run_in p --against main --build "$build" --run ./bench --verify "$@"; }
+total() { (cd p && cgdelta --against main --build "$build" --run ./bench -f json 2>/dev/null) | sed -n 's/^  "total": .*"delta": \(-*[0-9]*\),.*/\1/p'; }
+variants() { sed -n 's/.*"line": \([0-9]*\), "last_line": [0-9]*, "outcome": "\([a-z-]*\)".*/\1:\2/p' out | sort -n | xargs; }
+price() { sed -n "s/.*\"line\": $1, .*\"delta\": \\(-*[0-9]*\\), \"measured\": true.*/\\1/p" out; }
+
+macro='s/TURNS 20000/TURNS 90000/' dearer='s/sink += i/sink += i * i/'
+edit -e "$macro" && only_macro=$(total)
+edit -e "$dearer" && only_dearer=$(total)
+edit -e "$macro" -e "$dearer" -e 's|^int main(void)|& /* a comment */|' && both=$(total)
+verify -f json
+[ "$(variants)" = '2:measured 10:measured' ] && grep -q '^  "builds": 4,' out
+verdict 'each edit that changes code is left out, one that never runs too, and a comment is not'
+[ "$(price 2)" -eq $((both - only_dearer)) ] && [ "$(price 10)" -eq $((both - only_macro)) ] &&
+	grep -q "^  \"unexplained\": $((only_macro + only_dearer - both))," out
+verdict 'a price is what leaving the edit out saves, and the rest is what they do together'
+cp out first
+run_in p --last -f json && same first out
+verdict '--last has the prices'
+run_in p --last && grep -q '^edit: a.c:2 +[0-9,]* measured$' out && grep -q '^A measured price is' out
+verdict 'the table says that they are measured'
+run_in p --last -f markdown && grep -q 'a.c:2. +[0-9,]* measured' out
+verdict 'so does Markdown'
+run_in p --last -f github && grep -q '^::warning file=a.c,line=2,.*was measured at +' out
+verdict 'so does an annotation'
+run_in p --last -f csv && grep -q "^edit,,,1,a.c,2,2,,$((both - only_dearer)),true" out
+verdict 'so does CSV'
+run_in p --last -f svg && grep -q 'Dearest edit: a.c:2 +[0-9,]* measured' out
+verdict 'so does the picture'
+verify -f json --max-builds 3
+[ "$(variants | wc -w)" -eq 1 ] && grep -q '^  "builds": 3,' out
+verdict 'the builds have a limit'
+
+edit -e "$dearer"
+verify -f json
+[ "$(price 10)" -eq "$only_dearer" ] && grep -q '^  "builds": 2,' out
+verdict 'a lone edit needs no further build'
+
+edit -e 's/spin(long turns)/spin(long some, long times)/' -e 's/i < turns/i < some * times/' \
+	-e 's/spin(TURNS)/spin(TURNS, 2)/' -e 's/spin(30000)/spin(30000, 1)/' -e 's/+ 1);/+ 2 - 1);/'
+both=$(total)
+verify
+grep -q "^edit: a.c:.* measured" out && grep -q 'which only work together' out &&
+	[ "$(sed -n 's/^edit: [^ ]* +\([0-9,]*\) measured.*/\1/p' out | tr -d ,)" -eq "$both" ]
+verdict 'edits that do not build apart get one price'
+
+edit -e 's/count = 1/count = 2/' -e 's/spin(30000)/spin(90000); count--/'
+verify -f json
+[ "$(variants)" = '4:other-output 20:other-output' ] && ! grep -q '"measured": true' out
+verdict 'a variant that prints something else is no measurement'
+run_in p --last && grep -q '^not measured: .* only work together with other edits; .* prints something else' out
+verdict 'and the table says why'
+
+edit -e 's/ = &count//' -e 's/spin(30000)/spin(90000); place = \&count/'
+verify -f json
+variants | grep -q '20:does-not-run' && [ -z "$(price 20)" ]
+verdict 'nor is one that crashes'
+
+edit -e 's/TURNS 20000/TURNS 2000000/' -e 's|spin(TURNS)|spin(TURNS / 90)|'
+verify -f json
+variants | grep -q '15:implausible' && [ -z "$(price 15)" ]
+verdict 'nor one whose cost dwarfs the change'
+
+printf '#include "b.h"\r\nvoid spin(long);\r\nvoid third(void) { spin(MORE); }' >p/b.c && echo '#define MORE 1' >p/b.h
+edit -e 's/	second();/	second(); void third(void); third();/' && commit p && cp p/a.c base.c
+printf '#include "b.h"\r\nvoid spin(long);\r\nvoid third(void) { spin(MORE + 7000); }' >p/b.c && only_end=$(total)
+echo '#define MORE_TOO 40001' >p/new.h && printf '#include "new.h"\n#define MORE MORE_TOO\n' >p/b.h && both=$(total)
+verify -f json
+[ "$(price 3)" -eq "$only_end" ] && [ "$(price 1)" -eq $((both - only_end)) ]
+verdict 'CRLF, a last line with no end, and an untracked file are spliced as they are'
