@@ -68,7 +68,7 @@ struct explanation explain_function(struct arena *arena, const struct graph *gra
                                     uint32_t function)
 {
 	const struct node *node = &graph->nodes[function];
-	struct explanation result = {.has_call_counts = graph->has_call_counts,
+	struct explanation result = {.has_call_counts = graph_shows_calls(graph),
 	                             .function = &graph->matching->functions.at[function],
 	                             .delta = change(node->inclusive),
 	                             .self = change(node->self)};

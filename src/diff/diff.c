@@ -179,7 +179,8 @@ static bool join(struct arena *arena, const struct pair *pair, const struct diff
 	mark_ignored(arena, diff);
 	if (has_graph(pair)) {
 		diff->graph = graph_build(arena, &diff->matching, &diff->compared->metric);
-		diff->rows_have_calls = diff->graph->has_call_counts && options->by == BY_FUNCTION;
+		diff->rows_have_calls =
+		        graph_shows_calls(diff->graph) && options->by == BY_FUNCTION;
 	}
 	tally_event(arena, diff, diff->compared);
 	diff->rows = tally_rows(arena, diff);

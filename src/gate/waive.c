@@ -26,7 +26,7 @@ static const struct acceptance *find_acceptance(const struct policy *policy, str
 }
 
 /* Rounded up from the high end of a range, so that it still holds when noise falls otherwise. */
-static void add_size(struct buf *out, const struct event_diff *event)
+static void add_size(struct buf *out, const struct diff *diff, const struct event_diff *event)
 {
 	enum {
 		MOST_PERCENT = 100000 /* beyond this, a count reads better */
@@ -34,6 +34,10 @@ static void add_size(struct buf *out, const struct event_diff *event)
 	struct row total = row_across_runs(&event->chosen);
 	int64_t delta =
 	        count_max(total.delta_max != UNKNOWN ? total.delta_max : total.delta_min, 0);
+	/* A cost per call varies by up to 0.5% with the number of calls that a harness chose. */
+	const struct profile *profiles = diff->pair->profiles;
+	if (profiles[BASE].region.calls != profiles[CAND].region.calls)
+		delta = count_plus(delta, total.cost[BASE] / 200);
 	double percent = 0;
 	if (total.cost[BASE] <= 0 || !count_percent(delta, total.cost[BASE], &percent) ||
 	    percent > MOST_PERCENT) {
@@ -59,7 +63,7 @@ static void propose(struct arena *arena, struct str benchmark, const struct diff
 	struct buf size = {.arena = arena};
 	if (event != diff->compared)
 		buf_printf(&size, "%.*s=", STR_ARG(event->metric.name));
-	add_size(&size, event);
+	add_size(&size, diff, event);
 	VEC_PUSH(arena, verdict->accept_lines, acceptance_line(arena, benchmark, buf_str(&size)));
 }
 

@@ -27,7 +27,7 @@ static bool fail_for_absence(const struct recorder *recorder, const char *start,
 		           STR_ARG(evidence->focus.near_names.at[i]));
 	return fail(recorder->diag,
 	            "%s%s never ran in %s command '%s'; if it is inlined, mark it noinline or "
-	            "measure its caller%s",
+	            "measure a caller that is not the harness's loop%s",
 	            start, evidence->focus.function, trial->owner, command->text,
 	            buf_terminated(&near));
 }
@@ -58,7 +58,11 @@ bool absent_check(const struct recorder *recorder)
 		lone = in_base != in_cand ? task : lone;
 	}
 	bool is_new = is_present(recorder, CAND, lone);
-	/* Scripts look for these first words, which a suite of files has too. */
-	return has_pair || fail_for_absence(recorder, is_new ? "no earlier results: " : "",
+	/*
+	 * Scripts look for these first words, which a suite of files has too, and let the job pass.
+	 * A function that the base lacks may only have been inlined there, so it does not get them.
+	 */
+	bool is_first = is_new && recorder->trials[BASE].evidence[lone].absence == ABSENT_PROGRAM;
+	return has_pair || fail_for_absence(recorder, is_first ? "no earlier results: " : "",
 	                                    is_new ? BASE : CAND, lone);
 }

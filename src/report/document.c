@@ -233,8 +233,9 @@ static void add_moves_since_last(struct writer *writer, const struct suite *suit
 		say_span(writer, SPAN_TEXT, each->name);
 		say(writer, " ");
 		int64_t now = each->total.cost[CAND];
-		say_delta(writer,
-		          (struct sums){1, {now - each->since_last, now}, each->since_last});
+		say_delta_per_call(
+		        writer, (struct sums){1, {now - each->since_last, now}, each->since_last},
+		        each->region_calls);
 	}
 	if (moved > MOST)
 		say(writer, "; and %zu more", moved - MOST);
@@ -257,8 +258,13 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	add_provenance(&writer, suite->provenance);
 	add_warnings(&writer, suite->diag);
 	add_moves_since_last(&writer, suite);
-	add_list(&writer, BLOCK_ASIDE, "printed different output",
-	         &suite->provenance->other_outputs);
+	if (suite->benchmarks.at[0].region_calls > 0) {
+		say_begin(&writer, SECTION_CAVEATS, BLOCK_REMARK, NULL);
+		say(&writer, "Each cost is for as many calls as the side with fewer made.");
+	} else {
+		add_list(&writer, BLOCK_ASIDE, "printed different output",
+		         &suite->provenance->other_outputs);
+	}
 	add_list(&writer, BLOCK_LIST, "added", &suite->added);
 	add_list(&writer, BLOCK_LIST, "removed", &suite->removed);
 	add_list(&writer, BLOCK_ASIDE, "not profiles", &suite->skipped);

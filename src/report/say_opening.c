@@ -16,6 +16,16 @@ static struct figure per_call(int64_t cost, int64_t calls)
 	return figure;
 }
 
+void say_delta_per_call(struct writer *writer, struct sums sums, int64_t calls)
+{
+	double percent = 0;
+	if (calls > 0 && count_percent(sums.delta, sums.cost[BASE], &percent))
+		say(writer, "%c%s (%s)", sums.delta > 0 ? '+' : '-',
+		    per_call(count_abs(sums.delta), calls).text, percent_text(percent).text);
+	else
+		say_delta(writer, sums);
+}
+
 static void add_title(struct writer *writer, const struct report *report)
 {
 	struct sums total = report->diff.compared->total;
@@ -33,14 +43,10 @@ static void add_title(struct writer *writer, const struct report *report)
 	else if (total.cost[BASE] != UNKNOWN)
 		say(writer, "%s -> %s  ", count_text(total.cost[BASE]).text,
 		    count_text(total.cost[CAND]).text);
-	double percent = 0;
 	if (total.delta == 0)
 		say(writer, "no change");
-	else if (calls > 0 && count_percent(total.delta, total.cost[BASE], &percent))
-		say(writer, "%c%s (%s)", total.delta > 0 ? '+' : '-',
-		    per_call(count_abs(total.delta), calls).text, percent_text(percent).text);
 	else
-		say_delta(writer, total);
+		say_delta_per_call(writer, total, calls);
 	if (spread_is_noise(report->diff.compared->spread))
 		say(writer, ", within noise");
 	if (total.cost[BASE] == UNKNOWN)
@@ -160,9 +166,11 @@ static void add_recording(struct writer *writer, const struct report *report)
 		if (report->since_last == 0)
 			say(writer, "no change");
 		else
-			say_delta(writer, (struct sums){1,
-			                                {now - report->since_last, now},
-			                                report->since_last});
+			say_delta_per_call(writer,
+			                   (struct sums){1,
+			                                 {now - report->since_last, now},
+			                                 report->since_last},
+			                   report->diff.pair->region_calls);
 	}
 	/* A harness prints its times, so for a region that would always be said. */
 	if (report->output_differs && report->diff.pair->region_calls == 0) {

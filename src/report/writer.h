@@ -29,6 +29,7 @@ static inline bool dwarfs(double movement, int64_t whole)
 
 /* say_opening.c */
 void say_opening(struct writer *writer, const struct report *report);
+void say_delta_per_call(struct writer *writer, struct sums sums, int64_t calls); /* 0 for all */
 void say_revisions(struct writer *writer, const struct provenance *provenance);
 void say_packages(struct writer *writer, const struct report *report);
 

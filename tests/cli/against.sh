@@ -53,6 +53,9 @@ verdict 'from a hook in a subdirectory, the build reaches nothing shared'
 create moved && git -C moved submodule -q add "$work/lib" lib && commit moved && git -C moved rm -q lib
 builds moved main "$copy" && holds base/lib/value 1 && [ ! -e seen/cand/lib ]
 verdict 'the base has a submodule that was removed since'
+git clone -q "$repo" bare-handed
+stops "with the lib/ empty for want of 'git submodule update" bare-handed HEAD 'cat the*/*'
+verdict 'a build that fails for an empty submodule is told of it'
 
 # Revisions and kinds of checkout.
 create app && mkdir app/far && echo far >app/far/file && echo 1 >app/source

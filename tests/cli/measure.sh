@@ -25,6 +25,9 @@ exits 1 base cand --fail-above 19%
 exits 0 base cand --fail-above 20%
 recording few 10:500:50
 prints '"runs": {"base": [25000, 25000], "cand": [30000]}' base few --vs cand -f json
+reports base cand -f json && ! grep '"status"' out | grep -q '"calls"'
+verdict 'a row has no count of calls, which would take in those outside the function'
+failing prints 'Cgdelta-Accept: cand 20.5%' base cand --fail-above 2%
 raw whole f=100
 refuses 'base measures only f, but whole the whole program' base whole
 
@@ -94,6 +97,12 @@ measures shared 15 'shared()'
 refuses 'fits several functions' --record kept --run './a 1' --measure get
 refuses 'these did run: shared' --record kept --run './a 1' --measure sharde
 warns region-partial --run './a 1' --run './a 1' --measure spawn
+
+# As a harness does that runs several sizes by the clock, each run has another mix.
+write sizes.c '#include <stdio.h>' 'volatile int sink;' 'void work(int n) { while (n--) sink++; }' \
+	'int main(void) { FILE *f = fopen("turns", "a"); fputc(1, f); for (long i = ftell(f); i >= 0; i--) work(i ? 10 : 9000); }'
+cc -g sizes.c -o sizes
+refuses 'in two runs of' --run ./sizes --run ./sizes --measure work -j1 --fail-above 2%
 
 warns self-timed --run './a 100' --run './a 150'
 exits 0 --run './a 100' --run './a 100' --strict

@@ -113,6 +113,8 @@ static bool add_commit(struct collector *collector, struct module module)
 		if (find_checked_out(collector, inner.path, &inner.lender) ||
 		    find_kept(&module, entry.path, &inner.lender))
 			add_commit(collector, inner);
+		else
+			collector->source->empty_module = inner.path;
 	}
 	return !git->diag->failed;
 }

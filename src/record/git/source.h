@@ -16,7 +16,8 @@ struct source {
 	VEC(struct module) modules; /* each before those within it */
 	const char *tree;           /* one that holds the files of them all, in the store */
 	bool is_working_tree;
-	text_list untracked; /* paths from the root */
+	const char *empty_module; /* the path of one that was never fetched; or NULL */
+	text_list untracked;      /* paths from the root */
 };
 
 bool source_of_commit(struct repository *repository, const char *commit, struct source *source);

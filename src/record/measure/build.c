@@ -32,6 +32,17 @@ static const char *label_of(const struct trial *trial, const struct recipe *reci
 	                   trial->source != NULL ? trial->owner : "the", recipe->build);
 }
 
+static void fail_build(const struct process *build, struct trial *trial,
+                       const struct recipe *recipe)
+{
+	const char *label = label_of(trial, recipe);
+	if (trial->source != NULL && trial->source->empty_module != NULL)
+		label = text_printf(trial->diag.arena,
+		                    "%s, with %s empty for want of 'git submodule update --init',",
+		                    label, trial->source->empty_module);
+	process_fail(build, label, &trial->diag);
+}
+
 void builds_run(struct trial *trials, size_t count, const struct recipe *recipe,
                 const struct workspace *workspace)
 {
@@ -65,7 +76,7 @@ void builds_run(struct trial *trials, size_t count, const struct recipe *recipe,
 			running--;
 			process_wait(build);
 			if (!process_succeeded(build))
-				process_fail(build, label_of(trial, recipe), &trial->diag);
+				fail_build(build, trial, recipe);
 		}
 		if (trial->diag.failed && trial->outcome == TRIAL_MEASURED)
 			trial->outcome = TRIAL_DOES_NOT_BUILD;

@@ -11,6 +11,7 @@
 #include "../workspace/files.h"
 #include "read.h"
 #include "region.h"
+#include "warnings.h"
 
 enum {
 	MOST_NAMES = 4 /* in a message */
@@ -38,6 +39,7 @@ struct view_of_run {
 	struct names symbols;
 	uint32_t *symbol_of; /* by entry */
 	int64_t *costs;      /* by symbol: of the calls to it, with their callees */
+	int64_t *calls;
 };
 
 static bool read_run(const char *path, struct diag *diag, struct view_of_run *run)
@@ -55,14 +57,17 @@ static bool read_run(const char *path, struct diag *diag, struct view_of_run *ru
 	                            profile,
 	                            {.arena = diag->arena},
 	                            NEW(diag->arena, uint32_t, profile->entries.len),
+	                            NEW(diag->arena, int64_t, profile->entries.len),
 	                            NEW(diag->arena, int64_t, profile->entries.len)};
 	for (size_t i = 0; i < profile->entries.len; i++)
 		run->symbol_of[i] =
 		        names_add(&run->symbols, entry_symbol(run->names, &profile->entries.at[i]));
 	for (size_t i = 0; i < profile->calls.len; i++) {
 		uint32_t callee = profile->calls.at[i].callee;
-		if (!profile->entries.at[callee].is_nested)
-			run->costs[run->symbol_of[callee]] += profile->events.at[0].call_costs[i];
+		if (profile->entries.at[callee].is_nested)
+			continue;
+		run->costs[run->symbol_of[callee]] += profile->events.at[0].call_costs[i];
+		run->calls[run->symbol_of[callee]] += profile->calls.at[i].count;
 	}
 	return !diag->failed;
 }
@@ -196,6 +201,18 @@ static enum focus_result choose_symbols(struct focus *focus, const struct view_o
 	return FOCUS_RUN_AGAIN;
 }
 
+/* Every symbol of the focus ran. */
+static double cost_per_call(const struct view_of_run *run, const struct focus *focus)
+{
+	double cost = 0, calls = 0;
+	for (size_t i = 0; i < focus->symbols.len; i++) {
+		name_id symbol = names_find(&run->symbols, focus->symbols.at[i]);
+		cost += (double)run->costs[symbol];
+		calls += (double)run->calls[symbol];
+	}
+	return calls > 0 ? cost / calls : 0;
+}
+
 enum focus_result focus_review(struct focus *focus, const char *profile, const char *label,
                                struct diag *diag)
 {
@@ -215,8 +232,24 @@ enum focus_result focus_review(struct focus *focus, const char *profile, const c
 		     "parameters, "
 		     "and see that nothing else turns collection on and off",
 		     label, focus->function);
+	if (result == FOCUS_RUN_AGAIN || result == FOCUS_FOUND)
+		*(result == FOCUS_FOUND ? &focus->last_cost : &focus->first_cost) =
+		        cost_per_call(&run, focus);
 	arena_free(&arena);
 	return result;
+}
+
+void focus_check_repeat(const struct focus *focus, const char *label, struct diag *diag)
+{
+	/* Twice what the first call's set-up was seen to add under a harness. */
+	static const double most_difference = 0.01;
+	if (magnitude(focus->last_cost - focus->first_cost) > most_difference * focus->last_cost)
+		warning_add(diag, WARN_UNEVEN_CALLS,
+		            "in two runs of %s, a call to %s cost %s and %s instructions; have a "
+		            "harness run one benchmark of one size, and measure what its loop "
+		            "calls, or for a random seed give --runs",
+		            label, focus->function, count_text(count_round(focus->first_cost)).text,
+		            count_text(count_round(focus->last_cost)).text);
 }
 
 const char *focus_description(const struct focus *focus, struct arena *arena)

@@ -9,6 +9,8 @@ struct focus {
 	const char *function;
 	str_list symbols;    /* none until a run of the whole program has shown them */
 	str_list near_names; /* if it never ran */
+	/* Instructions per call, in the run of the whole program and in the last of just this. */
+	double first_cost, last_cost;
 };
 
 enum focus_result {
@@ -24,6 +26,9 @@ text_list focus_options(const struct focus *focus, struct arena *arena);
 /* Looks at that run's profile, and takes the next step. `label` names the run in an error. */
 enum focus_result focus_review(struct focus *focus, const char *profile, const char *label,
                                struct diag *diag);
+
+/* Warns if those two runs disagree, as then no one run's cost per call can be trusted. */
+void focus_check_repeat(const struct focus *focus, const char *label, struct diag *diag);
 
 /* The "desc:" lines by which a recording says what it measures. */
 const char *focus_description(const struct focus *focus, struct arena *arena);

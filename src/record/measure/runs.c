@@ -137,6 +137,8 @@ static bool settle_focus(struct job *job, text_list dumps, struct join *join)
 		run->evidence->absence = ABSENT_FUNCTION;
 		return true;
 	}
+	if (job->recipe->runs == 1) /* otherwise the runs themselves show how it varies */
+		focus_check_repeat(&job->focus, job->label, diag);
 	join->description = focus_description(&job->focus, diag->arena);
 	return join_profiles(dumps, join, run->profile, diag);
 }
