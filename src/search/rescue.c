@@ -5,12 +5,18 @@
 #include "blame.h"
 #include "lab.h"
 
+/* Not is_identifier(), which would take in the bytes of a closing quote. */
+static bool is_in_a_name(char c)
+{
+	return is_alnum(c) || c == '_';
+}
+
 /* Empty at the end. */
 static struct str next_name(struct str *text)
 {
-	while (text->len > 0 && !is_identifier(text->ptr[0]))
+	while (text->len > 0 && !is_in_a_name(text->ptr[0]))
 		*text = str_skip(*text, 1);
-	struct str name = str_head(*text, str_span(*text, is_identifier));
+	struct str name = str_head(*text, str_span(*text, is_in_a_name));
 	*text = str_skip(*text, name.len);
 	return name;
 }
@@ -33,7 +39,9 @@ static bool is_about_a_name(struct str line)
 static void add_quoted_names(struct names *names, struct str line)
 {
 	for (bool is_quoted = false; line.len > 0;) {
-		size_t length = str_span(line, is_identifier);
+		if (str_starts(line, "{aka ")) /* gcc spells a type out, keywords and all */
+			str_next_field(&line, '}');
+		size_t length = str_span(line, is_in_a_name);
 		if (eat_quote(&line)) {
 			is_quoted = !is_quoted;
 			continue;

@@ -81,6 +81,8 @@ verify
 grep -q "^edit: a.c:.* measured" out && grep -q 'which only work together' out &&
 	[ "$(sed -n 's/^edit: [^ ]* +\([0-9,]*\) measured.*/\1/p' out | tr -d ,)" -eq "$both" ]
 verdict 'edits that do not build apart get one price'
+(LC_ALL=C.UTF-8 && verify) && grep -q 'which only work together' out
+verdict 'also where the compiler has curly quotes'
 
 edit -e 's/count = 1/count = 2/' -e 's/spin(30000)/spin(90000); count--/'
 verify -f json
