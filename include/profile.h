@@ -28,7 +28,7 @@ struct entry {
 	uint32_t rows;  /* how often it is listed; 0 if it is only named as a callee */
 	bool is_pool;   /* the sum of an unknown number of rows or contexts */
 	bool is_nested; /* an inner activation of a recursive function */
-	/* How much of place.function is the function's name. The rest is its calling context. */
+	/* How much of place.function is the name. For the rest, see context.h and definition.h. */
 	uint32_t name_length;
 	uint32_t
 	        first_line; /* where calls to it arrive, in place.file; or 0 if that is not known */

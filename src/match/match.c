@@ -6,7 +6,8 @@
  * 3. Merge symbols that are the same code under different names. A merge of one name from each side
  *    is a rename (positions.c, renames.c). Where several names cannot be paired one to one, they
  *    become a pool, which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
- * 4. Make a function of each symbol, or several if it has several owners (owners.c).
+ * 4. Make a function of each symbol, or several if it has several owners (definitions.c,
+ *    owners.c).
  * 5. Count the rows that the other side's cut-off may hide (partners.c).
  * 6. Prepare to say whose code each function is (packages.c).
  */
@@ -78,6 +79,7 @@ struct matching match_pair(struct arena *arena, const struct pair *pair,
 	for (enum side side = BASE; side < SIDES; side++)
 		warn_of_a_cut_name(&matcher, side);
 	symbols_follow_merges(&matcher);
+	pair_definitions(&matcher);
 	split_by_owner(&matcher);
 	find_partners(&matcher);
 	prepare_packages(&matcher);

@@ -114,6 +114,7 @@ void pool_rust_schemes(struct matcher *matcher);       /* rust_schemes.c */
 void rename_by_position(struct matcher *matcher);      /* positions.c */
 void rename_by_stem(struct matcher *matcher);          /* renames.c */
 void rename_by_graph(struct matcher *matcher);         /* renames.c */
+void pair_definitions(struct matcher *matcher);        /* definitions.c */
 void split_by_owner(struct matcher *matcher);          /* owners.c */
 void find_partners(struct matcher *matcher);           /* partners.c */
 void prepare_packages(struct matcher *matcher);        /* packages.c */

@@ -53,7 +53,7 @@ static bool is_program(const struct file *file)
 static bool is_another_tools(const struct file *file, struct str stem)
 {
 	return is_listed(stem, "a nohup gmon") || str_starts(stem, "slurm-") ||
-	       is_listed(str_next_field(&stem, '.'), "massif dhat memcheck helgrind drd") ||
+	       is_listed(str_next_field(&stem, '.'), "massif dhat memcheck helgrind drd exp-bbv") ||
 	       is_program(file);
 }
 
@@ -77,7 +77,7 @@ bool is_named_like_a_profile(const struct file *file)
 		return true;
 	if (str_is(extension, "out") || str_starts(extension, "out-"))
 		return !is_another_tools(file, stem);
-	return is_listed(extension, "cg callgrind cachegrind") ||
+	return is_listed(extension, "cg callgrind cachegrind folded collapsed") ||
 	       (!str_is(extension, "txt") &&
 	        (str_starts(name, "callgrind.") || str_starts(name, "cachegrind.")));
 }

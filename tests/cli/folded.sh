@@ -43,6 +43,37 @@ mkdir before after
 cp base before/bench && cp cand after/bench && cp prose before/log && cp prose after/log
 prints lex before after
 
+# Comments, which Austin writes before and after its stacks.
+austin() { # FILE PID LINE COUNT
+	write "$1" '# austin: 3.7.0' '# mode: wall' '' "P$2;T0:$2;/a/j.py:<module>:9;/a/j.py:score:$3 $4" \
+		"P$2;T0:$2 7" '' "# duration: $2"
+}
+austin one 410 4 1000 && austin other 977000 5 5000
+changes 'score=4000' one other
+[ ! -s err ]
+verdict 'a whole file of Austin needs no warning'
+sed '$d' other >unfinished
+reports one unfinished && grep -q 'unfinished may be cut short' err
+verdict 'one that lacks its last comment gets one'
+head -n 2 one >bare
+refuses 'no stacks' bare other
+becomes '#<Class:A>#b' '#<Class:A>#b;#<Class:A>#b' '#<Class:A>#b'
+
+# Other ways to write a stack and a count.
+write spaced 'main; idle 7.0' 'main; parse; lex 9000.000'
+changes 'lex=4000 old way=-900' base spaced
+write one 'all threads 7' 'all threads; some work 1000'
+write other 'all threads 7' 'all threads; some work 5000'
+changes 'some work=4000' one other
+write prose 'built; linked 3' 'and that is all'
+refuses 'nor folded stacks' prose prose
+for case in '0.5=a fraction' '1e+06=an exponent' '-16=negative' '1,2,3=a comma'; do
+	write odd "main;a ${case%=*}"
+	refuses "odd:1: the count" odd cand
+	grep -q "${case#*=}" err
+	verdict "a count of ${case%=*} is refused as ${case#*=}"
+done
+
 # Names.
 becomes '[no stack]' '' ''
 becomes '"<[[u8; 4]; 8] as T>::eq"' 'a;<[[u8; 4]; 8] as T>::eq' 'b;<[[u8; 4]; 8] as T>::eq'
@@ -56,10 +87,45 @@ becomes '[pool]' '[pool tid=1]' '[pool tid=22]'
 # shellcheck disable=SC2016 # Java's names
 becomes 'A$$Lambda.run' 'a;A$$Lambda$12/0x0008c0.run' 'a;A$$Lambda$7/183193.run_[j]'
 becomes work 'a;work (app.py:12)' 'a;work (app.py);L30'
+becomes f 'main;f+26' 'main;f+0x1a/0x40'
+becomes 'g++11' 'main;g++11' 'main;g++11'
+becomes thread 'tid:301' 'ThreadId(7)'
+becomes 'thread: main' 'ThreadId(1)-main' 'ThreadId(2)-main'
+becomes work 'a;app.py:work:12' 'a;app.py:work:13'
+becomes A.work 'a;C:\x\app.py:A.work:12' 'a;C:\x\app.py:A.work:13'
+becomes _load 'a;<frozen importlib._bootstrap>:_load:1' 'a;<frozen importlib._bootstrap>:_load:2'
+becomes app::work 'a; app::work:src/main.rs:12' 'a; app::work:src/main.rs:13'
+becomes '[perf.map]' 'a;[perf-4410.map]' 'a;[perf-12.map]'
+becomes '[jitted.so]' 'a;[jitted-4410-7.so]' 'a;[jitted-12-19.so]'
+# shellcheck disable=SC2016 # Java's names, and DTrace's
+{
+	becomes 'LambdaForm$DMH.run' 'a;LambdaForm$DMH/603742814.run' 'a;LambdaForm$DMH.0x00007f10a0c0.run'
+	becomes 'jdk.proxy.$Proxy.run' 'a;jdk.proxy1.$Proxy12.run' 'a;jdk.proxy2.$Proxy7.run'
+	becomes 'GeneratedMethodAccessor.invoke' 'a;GeneratedMethodAccessor3.invoke' \
+		'a;GeneratedMethodAccessor41.invoke'
+	becomes 'A$$EnhancerByCGLIB$$.run' 'a;A$$EnhancerByCGLIB$$9f2c41d0.run' \
+		'a;A$$EnhancerByCGLIB$$11aa.run'
+	write one 'a;A$1.run 1000' 'a;A$2.run 5000' 'a;libm.so`0x7f12 1000'
+	write other 'a;A$1.run 4000' 'a;A$2.run 3000' 'a;libm.so`0x55aa 1500'
+	changes 'A$1.run=3000 A$2.run=-2000 unnamed code in libm.so=500' one other
+}
 becomes 'f (int)' 'a;f (int)' 'a;f (int)'
 write one 'main;0x7f12 1000' 'main;[unknown <7f>] 1000'
 write other 'main;0x55aa 6000'
 changes 'unnamed code=4000' one other
+
+# V8's tiers are one function, wherever it stands. Those of one name stay apart.
+write one 'a;JS:~get size /my app/j.js:4:17 400' 'a;JS:*get size /my app/j.js:4:17 600'
+write other 'a;LazyCompile:^get size file:///my app/j.js:5:21 5000'
+changes 'get size=4000' one other
+write one 'a;JS:* /j.js:4:9 1000' 'a;JS:* /j.js:5:9 5000' 'a;JS:* /j.js:9:9 70' 'a;JS:* /j.js:1:30 2000'
+write other 'a;JS:* /j.js:5:9 4000' 'a;JS:* /j.js:6:9 3000' 'a;JS:* /j.js:2:30 2500'
+changes '(anonymous)@j.js:5:9=3000 (anonymous)@j.js:6:9=-2000 (anonymous)@j.js:2:30=500 (anonymous)=-70' \
+	one other
+# Each side's samples missed another one, so their order would pair them wrongly.
+write one 'a;JS:*draw /j.js:10:9 3' 'a;JS:*draw /j.js:20:9 5000'
+write other 'a;JS:*draw /j.js:21:9 6000' 'a;JS:*draw /j.js:47:9 3'
+changes 'draw=1000' one other
 
 # A frame whose end depends on the next one is not taken over from the line before.
 write one 'main;a[;b 1000' 'main;a[;b] 1000'

@@ -41,10 +41,14 @@ printf '\0\1\2\3\4\5' | tee base/x.out >cand/x.out
 refuses 'the file is binary' base cand --fail-above 1%
 : | tee base/x.out >cand/x.out
 refuses 'the file is empty' base cand --fail-above 1%
+mv base/x.out base/x.folded && mv cand/x.out cand/x.folded
+refuses 'x.folded is named like a profile' base cand --fail-above 1%
+rm base/x.folded cand/x.folded
 
 raw base/x.out-01 f=5
 raw cand/x.out-01 f=5
-for name in a.out nohup.out massif.out.7 callgrind.x.log callgrind.x.log.old callgrind.out.7.log callgrind.md \
+for name in a.out nohup.out massif.out.7 exp-bbv.f.bb.out \
+	callgrind.x.log callgrind.x.log.old callgrind.out.7.log callgrind.md \
 	callgrind.notes.txt callgrind.out.7.svg callgrind.tar.gz run.log; do
 	echo words | tee base/$name >cand/$name
 done

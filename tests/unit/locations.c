@@ -26,6 +26,9 @@ void test_locations(void)
 	        {"C:\\My Project\\win.cpp:f()", "C:\\My Project\\win.cpp|f()|"},
 	        {"/usr/include/c++/12/new:std::a.b:c", "/usr/include/c++/12/new|std::a.b:c|"},
 	        {"php:internal:php::strlen", "php:internal|php::strlen|"},
+	        {"a.php(8) : eval()'d code:eval", "a.php(8) : eval()'d code|eval|"},
+	        {"a.php(8) : eval()'d code(1) : eval()'d code:A::f",
+	         "a.php(8) : eval()'d code(1) : eval()'d code|A::f|"},
 	        {"a.c++:f", "a.c++|f|"},
 	        {"more to come: soon", ""},
 	};

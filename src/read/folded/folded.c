@@ -11,6 +11,7 @@
  */
 #include "../format.h"
 #include "capacity.h"
+#include "ids.h"
 #include "labels.h"
 #include "syntax.h"
 #include "trie.h"
@@ -39,16 +40,19 @@ struct folded {
 	struct trie trie;
 	int64_t totals[SIDES];
 	struct weights weights;
-	bool has_lone_count; /* some line does not end in two numbers */
+	bool awaits_duration; /* Austin began the file, and has not yet ended it */
+	bool has_lone_count;  /* some line does not end in two numbers */
 	struct names texts;
 	VEC(struct meaning) meanings; /* by text */
-	struct buf label_store;
+	struct label_stores label_stores;
+	struct buf stack_store;
 	struct buf last_stack;
 	VEC(struct step) steps; /* those that another stack can share */
 };
 
 static uint32_t text_id(struct folded *folded, struct str text)
 {
+	text = str_trim(text);
 	uint32_t id = names_add(&folded->texts, text);
 	if (id == folded->meanings.len)
 		VEC_PUSH(folded->arena, folded->meanings,
@@ -68,7 +72,7 @@ static uint32_t learn_place(struct folded *folded, uint32_t id, bool is_root)
 	if (id >= MAX_NAMES)
 		BUILDER_FAIL(builder, "more distinct names than the limit of %s",
 		             count_text(MAX_NAMES).text);
-	struct frame_label label = frame_label(text, is_root, &folded->label_store);
+	struct frame_label label = frame_label(text, is_root, &folded->label_stores);
 	struct place place = {0};
 	place.function = builder_name(builder, label.function);
 	place.file = builder_name(builder, label.file);
@@ -156,11 +160,12 @@ static bool refuse_line(struct folded *folded, struct str line)
 {
 	struct str ending = str_tail(line, 60);
 	bool has_count = folded_chop_count(&line).len > 0;
-	return BUILDER_FAIL(
-	        &folded->builder, "%s; it ends '%.*s'",
-	        has_count ? "the line has one count, but those before it have two"
-	                  : "the line is not a stack and a whole count, as in 'main;f 12'",
-	        STR_ARG(ending));
+	const char *problem = folded_unusable_count(line);
+	if (problem == NULL)
+		problem = has_count
+		                  ? "the line has one count, but those before it have two"
+		                  : "the line is not a stack and a whole count, as in 'main;f 12'";
+	return BUILDER_FAIL(&folded->builder, "%s; it ends '%.*s'", problem, STR_ARG(ending));
 }
 
 static bool read_line(struct folded *folded, struct str line)
@@ -176,7 +181,7 @@ static bool read_line(struct folded *folded, struct str line)
 			return BUILDER_FAIL(&folded->builder,
 			                    "the sum of samples does not fit in 64 bits");
 	}
-	stack = str_trim(stack);
+	stack = without_austin_ids(str_trim(stack), &folded->stack_store);
 	double weight = (double)counts[0];
 	folded->weights.lines++;
 	folded->weights.repeats += str_equal(stack, buf_str(&folded->last_stack));
@@ -189,18 +194,23 @@ static bool read_line(struct folded *folded, struct str line)
 	return node != NONE;
 }
 
-/* The next line that is not blank. False at the end, or after an error. */
-static bool next_line(struct builder *builder, struct stream *stream, struct str *line)
+/* The next line that is not blank, nor a comment. False at the end, or after an error. */
+static bool next_line(struct folded *folded, struct stream *stream, struct str *line)
 {
-	for (size_t blank_lines = 0; blank_lines <= MAX_SKIPPED_LINES; blank_lines++) {
+	struct builder *builder = &folded->builder;
+	for (size_t skipped = 0; skipped <= MAX_SKIPPED_LINES; skipped++) {
 		bool has_newline = stream_take_line(stream, MAX_STACK_BYTES, line);
 		builder->line++;
 		if (line->len > MAX_STACK_BYTES)
 			return BUILDER_FAIL(builder, "a stack is longer than the limit of %d MiB",
 			                    MAX_STACK_BYTES >> 20);
-		str_eat(line,
-		        "\xef\xbb\xbf"); /* a byte-order mark, which each joined file may have */
-		bool is_empty = str_span(*line, is_blank) == line->len;
+		/* A byte-order mark, which each joined file may have. */
+		str_eat(line, "\xef\xbb\xbf");
+		struct str text = str_skip(*line, str_span(*line, is_blank));
+		bool is_empty = text.len == 0 || folded_is_comment(text);
+		if (is_empty &&
+		    (str_starts(text, "# austin: ") || str_starts(text, "# duration: ")))
+			folded->awaits_duration = str_starts(text, "# austin: ");
 		/* Nothing else would show that a count of 120 was cut to 12. */
 		if (!has_newline)
 			return !is_empty &&
@@ -210,7 +220,7 @@ static bool next_line(struct builder *builder, struct stream *stream, struct str
 		if (!is_empty)
 			return true;
 	}
-	return BUILDER_FAIL(builder, "more blank lines than the limit of %s",
+	return BUILDER_FAIL(builder, "more blank lines and comments than the limit of %s",
 	                    count_text(MAX_SKIPPED_LINES).text);
 }
 
@@ -224,18 +234,23 @@ static bool read_lines(struct folded *folded, struct stream *stream, bool is_alo
 {
 	struct builder *builder = &folded->builder;
 	struct str line;
-	if (!next_line(builder, stream, &line))
-		return false;
+	if (!next_line(folded, stream, &line))
+		return !builder->diag->failed &&
+		       fail(builder->diag, "%s: it has Austin's comments, but no stacks",
+		            builder->profile.path);
 	trie_start(&folded->trie, folded->arena, is_alone && ends_in_two_numbers(line) ? SIDES : 1);
 	do
 		folded->has_lone_count = folded->has_lone_count || !ends_in_two_numbers(line);
-	while (read_line(folded, line) && next_line(builder, stream, &line));
+	while (read_line(folded, line) && next_line(folded, stream, &line));
 	if (!is_alone && !folded->has_lone_count)
 		fail(builder->diag,
 		     "%s: every line ends in two counts, so the file holds both sides already; "
-		     "give "
-		     "it alone",
+		     "give it alone",
 		     builder->profile.path);
+	if (folded->awaits_duration)
+		warning_add(builder->diag, WARN_MAYBE_CUT_SHORT,
+		            "%s may be cut short: it lacks the '# duration:' that Austin ends with",
+		            builder->profile.path);
 	return !builder->diag->failed;
 }
 
@@ -264,7 +279,8 @@ bool folded_read(struct reader *reader, struct text *text, struct found *found)
 	struct arena *scratch = text->arena;
 	struct folded folded = {.arena = scratch,
 	                        .texts.arena = scratch,
-	                        .label_store.arena = scratch,
+	                        .label_stores = {{.arena = scratch}, {.arena = scratch}},
+	                        .stack_store.arena = scratch,
 	                        .last_stack.arena = scratch};
 	builder_start(&folded.builder, reader->arena, reader->diag, reader->pair->names, path);
 	if (!read_lines(&folded, &text->stream, found->is_alone))

@@ -1,98 +1,19 @@
 /*
- * Takes off a frame's text what samplers add to it: ids of processes and threads, addresses,
- * offsets and line numbers. Left on, they would make one function a new one in every run. What
- * compilers add is left for symbol/, as in any other format.
+ * Splits a frame's text into a function and its file or object, and takes off what samplers add:
+ * addresses, offsets, line numbers and ids (ids.c). Left on, they would make one function a new one
+ * in every run. What compilers add is left for symbol/, as in any other format.
  */
 #include "labels.h"
 
-enum {
-	SHORTEST_ADDRESS = 8 /* digits, where no 0x marks it */
-};
-
-static bool is_any_hex(char c)
-{
-	return digit_value(c) < 16;
-}
-
-/* Drops a marker and the digits after it from the end; on false, *text is untouched. */
-static bool chop_number(struct str *text, const char *marker, bool (*is_its_digit)(char))
-{
-	struct str rest = str_head(*text, text->len - str_span_back(*text, is_its_digit));
-	if (rest.len == text->len || !str_chop(&rest, marker))
-		return false;
-	*text = rest;
-	return true;
-}
-
-static bool is_address(struct str text)
-{
-	return str_eat(&text, "0x") && str_all(text, is_any_hex);
-}
-
-/* py-spy's process 123:"python a.py", thread (0x7F12) and thread (123): MainThread. */
-static bool drop_py_spy_id(struct str *text, struct buf *store)
-{
-	struct str rest = *text;
-	if (str_eat(&rest, "process ") &&
-	    str_starts(str_skip(rest, str_span(rest, is_digit)), ":\"")) {
-		*text = STR(
-		        "process"); /* a command line holds paths and descriptors that vary too */
-		return true;
-	}
-	rest = *text;
-	if (!str_eat(&rest, "thread ("))
-		return false;
-	struct str id = str_next_field(&rest, ')');
-	if (!is_address(id) && !str_all(id, is_digit))
-		return false;
-	buf_set(store, STR("thread"));
-	buf_add(store, rest);
-	*text = buf_str(store);
-	return true;
-}
-
-/* async-profiler's [main tid=123] and [tid=123]. */
-static bool drop_java_thread_id(struct str *text, struct buf *store)
-{
-	struct str rest = *text;
-	if (!str_eat(&rest, "[") || !str_chop(&rest, "]") || !chop_number(&rest, "tid=", is_digit))
-		return false;
-	buf_set(store, STR("["));
-	buf_add(store, rest.len > 0 ? str_trim(rest) : STR("thread"));
-	buf_add_byte(store, ']');
-	*text = buf_str(store);
-	return true;
-}
-
-/* perf's comm-123/456, comm-?/456 and comm-123, and :123 for a thread whose name it missed. */
-static struct str without_perf_ids(struct str text)
-{
-	enum {
-		SHORTEST_LONE_ID = 3 /* digits: fewer are likelier a name's own, as in worker-12 */
-	};
-	struct str rest = text;
-	if (chop_number(&rest, "/", is_digit)) {
-		if (str_chop(&rest, "-?") || chop_number(&rest, "-", is_digit))
-			text = rest;
-	} else if (str_span_back(rest, is_digit) >= SHORTEST_LONE_ID) {
-		chop_number(&text, "-", is_digit);
-	}
-	rest = text;
-	return chop_number(&rest, ":", is_digit) && rest.len == 0 ? STR("thread") : text;
-}
-
-/* Austin's Thread 55b0ef6d4710. */
-static bool is_thread_by_address(struct str text)
-{
-	return str_eat(&text, "Thread ") && text.len >= SHORTEST_ADDRESS && str_all(text, is_hex);
-}
+#include "ids.h"
+#include "syntax.h"
 
 bool frame_is_line_number(struct str text)
 {
 	return str_eat(&text, "L") && str_all(text, is_digit);
 }
 
-/* f+0x1a, and the f<00000000000014c7> of gperftools' pprof. */
+/* f+0x1a, the kernel's f+0x1a/0x40, bpftrace's f+26, and gperftools' f<00000000000014c7>. */
 static struct str without_offset(struct str text)
 {
 	struct str rest = text;
@@ -100,8 +21,15 @@ static struct str without_offset(struct str text)
 	/* A template's argument has no leading zero. */
 	if (digits >= SHORTEST_ADDRESS && str_starts(str_tail(rest, digits + 1), "<0"))
 		return str_head(rest, rest.len - digits - 1);
-	chop_number(&text, "+0x", is_any_hex);
-	return text;
+	rest = text;
+	chop_number(&rest, "/0x", is_any_hex);
+	if (chop_number(&rest, "+0x", is_any_hex))
+		return rest;
+	rest = text;
+	/* g++11 and V8's RegExp:a+1 are whole names. */
+	bool has_offset = chop_number(&rest, "+", is_digit) && rest.len > 0 &&
+	                  str_last(rest) != '+' && !str_starts(rest, "RegExp");
+	return has_offset ? rest : text;
 }
 
 /* _[k] for the kernel, _[i] for inlined, and _[j], _[0] and _[1] for how far Java has compiled. */
@@ -113,21 +41,15 @@ static struct str without_tier(struct str text)
 	return has_mark ? str_head(text, text.len - mark.len) : text;
 }
 
-/* A$$Lambda$12/0x0000000800c0.run, A$$Lambda$12/1831932724.run and A$$Lambda.0x00007f.run. */
-static struct str without_lambda_ids(struct str text, struct buf *store)
+/* stackcollapse-perf.pl's [unknown <7f12>] and [libc.so.6 <7f12>]. */
+static struct str without_bracketed_address(struct str text, struct buf *store)
 {
-	size_t at = str_find(text, "$$Lambda");
-	if (at == NOT_FOUND)
+	struct str rest = text;
+	if (!str_starts(rest, "[") || !str_chop(&rest, ">]") ||
+	    !chop_number(&rest, " <", is_any_hex))
 		return text;
-	at += strlen("$$Lambda");
-	struct str rest = str_skip(text, at);
-	while (is_one_of(str_at(rest, 0), "$/.+") && is_digit(str_at(rest, 1))) {
-		rest = str_skip(rest, 1);
-		bool is_in_hex = str_eat(&rest, "0x");
-		rest = str_skip(rest, str_span(rest, is_in_hex ? is_any_hex : is_digit));
-	}
-	buf_set(store, str_head(text, at));
-	buf_add(store, rest);
+	buf_set(store, rest);
+	buf_add_byte(store, ']');
 	return buf_str(store);
 }
 
@@ -146,8 +68,10 @@ static bool is_path(struct str text)
 	       (is_shared_object(text) || str_all(str_skip(text, dot + 1), is_lower));
 }
 
+/* Each split_ function returns false, and leaves the label alone, if the text has another form. */
+
 /* py-spy's "work (app.py:12)" and "0x7f12 (libc.so.6)", and rbspy's "work - app.rb:12". */
-static struct frame_label split_location(struct str text)
+static bool split_file_last(struct str text, struct frame_label *label)
 {
 	struct str rest = text;
 	const char *opening = str_chop(&rest, ")") ? " (" : " - ";
@@ -156,40 +80,119 @@ static struct frame_label split_location(struct str text)
 	while (at > 0 && (rest.ptr[at - 1] != ' ' || !str_starts(str_skip(rest, at - 1), opening)))
 		at--;
 	if (at <= 1)
-		return (struct frame_label){.function = text};
+		return false;
 	struct str function = str_head(rest, at - 1);
 	struct str path = str_skip(rest, function.len + strlen(opening));
 	if (is_address(function) || is_shared_object(path))
-		return (struct frame_label){.function = function, .object = path};
-	if (has_line || is_path(path))
-		return (struct frame_label){.function = function, .file = path};
-	return (struct frame_label){.function = text};
+		*label = (struct frame_label){.function = function, .object = path};
+	else if (has_line || is_path(path))
+		*label = (struct frame_label){.function = function, .file = path};
+	else
+		return false;
+	return true;
 }
 
-/* stackcollapse-perf.pl's [unknown <7f12>] and [libc.so.6 <7f12>]. */
-static struct str without_bracketed_address(struct str text, struct buf *store)
+/* The last colon that is no part of a "::", or of a drive as in C:\app; or NOT_FOUND. */
+static size_t find_last_separator(struct str text)
 {
+	for (size_t at = text.len; at-- > 1;) {
+		bool is_drive = is_one_of(str_at(text, at + 1), "\\/") &&
+		                is_alpha(text.ptr[at - 1]) && (at == 1 || text.ptr[at - 2] == ':');
+		if (text.ptr[at] == ':' && text.ptr[at - 1] != ':' && str_at(text, at + 1) != ':' &&
+		    !is_drive)
+			return at;
+	}
+	return NOT_FOUND;
+}
+
+/* Austin's and CPython's app.py:work:12, and tracing-flame's app::work:src/main.rs:12. */
+static bool split_at_colons(struct str text, struct frame_label *label)
+{
+	size_t at = chop_number(&text, ":", is_digit) ? find_last_separator(text) : NOT_FOUND;
+	if (at == NOT_FOUND)
+		return false;
+	struct str first = str_head(text, at);
+	struct str second = str_skip(text, at + 1);
+	if (str_ends(second, ".rs"))
+		*label = (struct frame_label){.function = first, .file = second};
+	else if (str_starts(first, "native@")) /* Austin's, with an address in place of a file */
+		*label = (struct frame_label){.function = second};
+	else if (is_shared_object(first))
+		*label = (struct frame_label){.function = second, .object = first};
+	else if (!str_all(second, is_digit) && (is_path(first) || is_one_of(first.ptr[0], "<~") ||
+	                                        str_has(first, "/") || str_has(first, "\\")))
+		*label = (struct frame_label){.function = second, .file = first};
+	else
+		return false;
+	return true;
+}
+
+/* Where a script's path begins. It may hold spaces, and so may the name before it ("get size"). */
+static size_t find_script(struct str text)
+{
+	size_t last = NOT_FOUND;
+	for (size_t at = 0; at < text.len; at++) {
+		if (text.ptr[at] != ' ')
+			continue;
+		last = at + 1;
+		struct str rest = str_skip(text, last);
+		if (str_starts(rest, "/") || str_starts(rest, "file:") ||
+		    str_starts(str_skip(rest, 1), ":\\"))
+			break;
+	}
+	return last;
+}
+
+/*
+ * V8's JS:*work /app/job.js:4:17. The mark says how far it is compiled. The position is that of its
+ * definition, and all that tells two functions of one name apart, so it stays: see definition.h.
+ */
+static bool split_v8(struct str text, struct frame_label *label, struct buf *store)
+{
+	static const char *const kinds[] = {"JS",   "LazyCompile",         "Function", "Script",
+	                                    "Eval", "InterpretedFunction", NULL};
+	if (!str_is_any(str_next_field(&text, ':'), kinds) || text.len == 0 || text.ptr[0] == ':')
+		return false;
+	while (is_one_of(str_at(text, 0), "*~^+'"))
+		text = str_skip(text, 1);
 	struct str rest = text;
-	if (!str_starts(rest, "[") || !str_chop(&rest, ">]") ||
-	    !chop_number(&rest, " <", is_any_hex))
-		return text;
-	buf_set(store, rest);
-	buf_add_byte(store, ']');
-	return buf_str(store);
+	bool has_line = chop_number(&rest, ":", is_digit);
+	bool has_column = chop_number(&rest, ":", is_digit);
+	size_t script = has_line ? find_script(rest) : NOT_FOUND;
+	struct str name = script != NOT_FOUND ? str_head(rest, script - 1) : text;
+	buf_set(store, name.len > 0 ? name : STR("(anonymous)"));
+	if (script != NOT_FOUND) {
+		buf_add(store, str_skip(text, rest.len));
+		buf_add_text(store, has_column ? "" : ":0");
+		label->file = str_skip(rest, script);
+		str_eat(&label->file, "file://");
+	}
+	label->function = buf_str(store);
+	return true;
 }
 
-struct frame_label frame_label(struct str text, bool is_root, struct buf *store)
+/* DTrace's libc.so.1`0x7f12. A name after the backquote stays whole, as scripts know it. */
+static bool split_unnamed_in_module(struct str text, struct frame_label *label)
 {
-	text = str_trim(text);
-	if (is_root && is_thread_by_address(text))
-		return (struct frame_label){.function = STR("thread")};
-	if (drop_py_spy_id(&text, store) || drop_java_thread_id(&text, store))
+	struct str module = str_next_field(&text, '`');
+	if (!is_address(text))
+		return false;
+	*label = (struct frame_label){.object = module};
+	return true;
+}
+
+struct frame_label frame_label(struct str text, bool is_root, struct label_stores *stores)
+{
+	if (drop_task_id(&text, is_root, &stores->first))
 		return (struct frame_label){.function = text};
-	struct frame_label label =
-	        split_location(without_tier(is_root ? without_perf_ids(text) : text));
-	struct str name = without_offset(label.function);
-	name = str_starts(name, "[") ? without_bracketed_address(name, store)
-	                             : without_lambda_ids(name, store);
+	text = without_tier(is_root ? without_perf_ids(text) : text);
+	struct frame_label label = {.function = text};
+	if (split_v8(text, &label, &stores->first) || split_unnamed_in_module(text, &label))
+		return label;
+	if (!split_file_last(text, &label))
+		split_at_colons(text, &label);
+	struct str name = without_bracketed_address(without_offset(label.function), &stores->first);
+	name = without_generated_ids(name, &stores->second);
 	label.function = is_address(name) || str_is(name, "[unknown]") ? STR("") : name;
 	return label;
 }

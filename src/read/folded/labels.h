@@ -9,8 +9,13 @@ struct frame_label {
 	struct str function, file, object;
 };
 
-/* The result points into the text or the store. Only a stack's root can name a thread. */
-struct frame_label frame_label(struct str text, bool is_root, struct buf *store);
+/* Room for a name that is rewritten, perhaps twice. */
+struct label_stores {
+	struct buf first, second;
+};
+
+/* The result points into the text or the stores. Only a stack's root can name a thread. */
+struct frame_label frame_label(struct str text, bool is_root, struct label_stores *stores);
 
 /* Austin follows "work (app.py)" with a frame such as "L12". */
 bool frame_is_line_number(struct str text);

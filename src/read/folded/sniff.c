@@ -2,6 +2,9 @@
  * Tells folded stacks from other text. Any sentence that ends in a number is a well-formed stack,
  * so the sign that we go by is a semicolon between two frames, with no space after it as prose has.
  * Once a line shows that, the input is stacks, and a bad line further on is an error.
+ *
+ * Some writers do put a space there. Then every line that we look at must end in a count, and one
+ * must be unlike prose.
  */
 #include "../format.h"
 #include "capacity.h"
@@ -14,9 +17,15 @@ static bool shows_a_listing(struct str preview)
 	       str_has(preview, "Events shown:");
 }
 
+/* As in ESC[1;32m. */
+static bool has_colour(struct str line)
+{
+	return str_find_byte(line, '\033') != NOT_FOUND;
+}
+
 static bool joins_frames(struct str stack)
 {
-	if (str_find_byte(stack, '\033') != NOT_FOUND) /* a colour, as in ESC[1;32m */
+	if (has_colour(stack))
 		return false;
 	while (stack.len > 0) {
 		stack = str_skip(stack, folded_frame_length(stack) + 1);
@@ -48,6 +57,20 @@ static bool peek_line(struct stream *stream, size_t offset, struct str *line)
 	}
 }
 
+/* "main; parse 3" has two frames of one word each, or goes on from a stack such as "main 1". */
+static bool is_unlike_prose(struct str stack, struct str last_stack)
+{
+	struct str shorter = stack.len < last_stack.len ? stack : last_stack;
+	struct str longer = stack.len < last_stack.len ? last_stack : stack;
+	if (shorter.len > 0 && str_has_prefix(longer, shorter) &&
+	    str_at(longer, shorter.len) == ';')
+		return true;
+	size_t words = 0;
+	while (stack.len > 0)
+		words += str_all(str_trim(str_next_field(&stack, ';')), is_not_blank);
+	return words >= 2;
+}
+
 bool folded_sniff(struct text *text)
 {
 	enum {
@@ -55,16 +78,27 @@ bool folded_sniff(struct text *text)
 	};
 	if (shows_a_listing(buf_str(&text->preview)))
 		return false;
+	struct buf last_stack = {.arena = text->arena};
+	bool has_spaced_stack = false;
 	struct str line;
 	for (size_t offset = 0;
 	     offset < MOST_BYTES_BEFORE_THE_SIGN && peek_line(&text->stream, offset, &line);) {
 		offset += line.len + 1;
-		if (str_trim(line).len == 0)
+		if (str_starts(str_trim(line), "# austin: "))
+			return true;
+		if (str_trim(line).len == 0 || folded_is_comment(str_trim(line)))
 			continue;
-		if (folded_chop_count(&line).len == 0 && line.len <= MAX_STACK_BYTES)
-			return false;
+		if (folded_chop_count(&line).len == 0 && line.len <= MAX_STACK_BYTES) {
+			if (folded_unusable_count(line) == NULL)
+				return false;
+			line = str_trim(line);
+			line.len -= str_span_back(line, is_not_blank);
+		}
 		if (joins_frames(line))
 			return true;
+		has_spaced_stack |=
+		        !has_colour(line) && is_unlike_prose(line, buf_str(&last_stack));
+		buf_set(&last_stack, line);
 	}
-	return false;
+	return has_spaced_stack;
 }

@@ -8,15 +8,46 @@
  */
 #include "syntax.h"
 
+static bool is_zero(char c)
+{
+	return c == '0';
+}
+
 struct str folded_chop_count(struct str *line)
 {
 	struct str rest = str_head(*line, line->len - str_span_back(*line, is_blank));
+	chop_number(&rest, ".", is_zero);
 	struct str digits = str_tail(rest, str_span_back(rest, is_digit));
 	rest.len -= digits.len;
 	if (digits.len == 0 || !is_blank(str_last(rest)))
 		return STR("");
 	*line = str_head(rest, rest.len - 1);
 	return digits;
+}
+
+static bool is_number_part(char c)
+{
+	return is_digit(c) || is_one_of(c, ".,eE+-");
+}
+
+const char *folded_unusable_count(struct str line)
+{
+	line = str_trim(line);
+	struct str word = str_tail(line, str_span_back(line, is_not_blank));
+	bool is_negative = str_eat(&word, "-");
+	if (word.len == line.len || !is_digit(str_at(word, 0)) || !is_digit(str_last(word)) ||
+	    !str_all(word, is_number_part))
+		return NULL;
+	if (str_has(word, ","))
+		return "the count has a comma, as after Austin's --full; one plain number is "
+		       "needed";
+	if (is_negative)
+		return "the count is negative, as after Austin's --memory; it must be a cost";
+	if (str_has(word, "e") || str_has(word, "E"))
+		return "the count has an exponent, and may be rounded; write all its digits";
+	return str_has(word, ".") ? "the count is a fraction, and only whole ones add up exactly; "
+	                            "write it in a smaller unit"
+	                          : NULL;
 }
 
 /* The brackets of a text that have no partner in it. */
@@ -39,8 +70,7 @@ static struct unpaired unpaired_brackets(struct str text)
 	return found;
 }
 
-/* py-spy names a process by its command line, as in: process 123:"sh -c a; b" */
-static bool starts_command(struct str text)
+bool folded_starts_command(struct str text)
 {
 	return str_eat(&text, "process ") &&
 	       str_starts(str_skip(text, str_span(text, is_digit)), ":\"");
@@ -60,13 +90,13 @@ static size_t command_length(struct str stack)
 
 bool folded_is_open(struct str piece)
 {
-	return starts_command(piece) ? str_last(piece) != '"'
-	                             : unpaired_brackets(piece).opening > 0;
+	return folded_starts_command(piece) ? str_last(piece) != '"'
+	                                    : unpaired_brackets(piece).opening > 0;
 }
 
 size_t folded_frame_length(struct str stack)
 {
-	if (starts_command(stack))
+	if (folded_starts_command(stack))
 		return command_length(stack);
 	struct str piece = str_next_field(&stack, ';');
 	size_t length = piece.len;

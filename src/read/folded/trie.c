@@ -1,6 +1,8 @@
 /* Merges stacks into a trie, and then derives a profile's entries, calls and frames from it. */
 #include "trie.h"
 
+#include "definition.h"
+
 void trie_start(struct trie *trie, struct arena *arena, size_t sides)
 {
 	*trie = (struct trie){.arena = arena,
@@ -66,8 +68,13 @@ static uint32_t add_entry(const struct trie *trie, uint32_t place, struct builde
 	                                                       .home = key[1],
 	                                                       .file = key[1],
 	                                                       .function = key[2]});
-	if (entry != NONE)
-		builder->profile.entries.at[entry].rows = 1;
+	if (entry == NONE)
+		return NONE;
+	struct entry *added = &builder->profile.entries.at[entry];
+	added->rows = 1;
+	if (key[1] != NAME_UNKNOWN)
+		added->name_length =
+		        (uint32_t)definition_split(names_text(builder->names, key[2])).function.len;
 	return entry;
 }
 

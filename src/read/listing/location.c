@@ -57,6 +57,13 @@ static bool is_drive_colon(struct str text, size_t at)
 	        (str_at(text, at - 2) == ':' && str_at(text, at - 3) != ':'));
 }
 
+/* PHP makes up a file for code that is compiled at run time: a.php(8) : eval()'d code */
+static bool is_eval_colon(struct str text, size_t at)
+{
+	return str_at(text, at + 1) == ' ' && str_ends(str_head(text, at), ") ") &&
+	       is_digit(str_at(text, at - 3));
+}
+
 /* The first colon after an extension, or else the first of all; NOT_FOUND if there is none. */
 static size_t find_end_of_file(struct str text)
 {
@@ -66,7 +73,7 @@ static size_t find_end_of_file(struct str text)
 			return strlen(pseudo_files[i]) - 1;
 	size_t first = NOT_FOUND;
 	for (size_t at = 0; at < text.len; at++) {
-		if (text.ptr[at] != ':' || is_drive_colon(text, at))
+		if (text.ptr[at] != ':' || is_drive_colon(text, at) || is_eval_colon(text, at))
 			continue;
 		if (ends_with_extension(str_head(text, at)))
 			return at;

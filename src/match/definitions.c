@@ -1,0 +1,155 @@
+/*
+ * Tells apart the functions that have one name in one file, by where each is defined (see
+ * definition.h). An edit above moves their lines, and a sampler may miss any of them on one side,
+ * so neither equal lines nor their order will do. Two are the same function if they stand in the
+ * same column, and one shift of the lines explains them and another pair too, or there is none.
+ *
+ * Each pair gets a home of its own, such as job.js:12:9, by which owners.c splits the symbol. What
+ * cannot be paired stays together under the plain name.
+ */
+#include <inttypes.h>
+
+#include "definition.h"
+#include "matcher.h"
+
+struct member {
+	uint32_t symbol;
+	name_id home;
+	int64_t column;
+	enum side side;
+	int64_t line;
+	uint32_t entry;
+};
+
+/* Those of one symbol, file, column and side that are not yet paired, in order of their lines. */
+struct members {
+	struct member *at;
+	size_t len;
+};
+
+static int compare_groups(const struct member *a, const struct member *b)
+{
+	if (a->symbol != b->symbol)
+		return ORDER(a->symbol, b->symbol);
+	return a->home != b->home ? ORDER(a->home, b->home) : ORDER(a->column, b->column);
+}
+
+static int compare_members(const void *left, const void *right)
+{
+	const struct member *a = left;
+	const struct member *b = right;
+	if (compare_groups(a, b) != 0)
+		return compare_groups(a, b);
+	return a->side != b->side ? ORDER(a->side, b->side) : ORDER(a->line, b->line);
+}
+
+static struct members sorted_members(struct matcher *matcher)
+{
+	VEC(struct member) members = {0};
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &matcher->pair->profiles[side];
+		for (uint32_t i = 0; profile->frames.len > 0 && i < profile->entries.len; i++) {
+			const struct entry *entry = &profile->entries.at[i];
+			struct str name = names_text(matcher->pair->names, entry->place.function);
+			if (entry->name_length == name.len)
+				continue;
+			struct definition definition = definition_split(name);
+			const struct entry_facts *facts = &matcher->facts[side][i];
+			VEC_PUSH(&matcher->scratch, members,
+			         (struct member){facts->symbol, facts->home, definition.column,
+			                         side, definition.line, i});
+		}
+	}
+	sort(members.at, members.len, sizeof *members.at, compare_members);
+	return (struct members){members.at, members.len};
+}
+
+static size_t count_pairs(struct members base, struct members cand, int64_t shift)
+{
+	size_t pairs = 0;
+	for (size_t i = 0, j = 0; i < base.len && j < cand.len;) {
+		int order = ORDER(shift, cand.at[j].line - base.at[i].line);
+		pairs += order == 0;
+		i += order <= 0;
+		j += order >= 0;
+	}
+	return pairs;
+}
+
+/* The shift that pairs the most, if that is more than one; or else none. */
+static int64_t likeliest_shift(struct members base, struct members cand)
+{
+	enum {
+		TRIED = 8 /* of each side's first lines; it keeps the time linear */
+	};
+	int64_t best = 0;
+	size_t most = count_pairs(base, cand, 0);
+	bool is_only_choice = base.len == 1 && cand.len == 1;
+	for (size_t i = 0; i < base.len && i < TRIED; i++) {
+		for (size_t j = 0; j < cand.len && j < TRIED; j++) {
+			int64_t shift = cand.at[j].line - base.at[i].line;
+			size_t pairs = count_pairs(base, cand, shift);
+			if (pairs > most && (pairs > 1 || is_only_choice)) {
+				best = shift;
+				most = pairs;
+			}
+		}
+	}
+	return best;
+}
+
+static void give_home(struct matcher *matcher, const struct member *old, const struct member *new)
+{
+	struct names *names = matcher->pair->names;
+	buf_set(&matcher->key, names_text(names, new->home));
+	buf_printf(&matcher->key, ":%" PRId64, new->line);
+	if (new->column > 0)
+		buf_printf(&matcher->key, ":%" PRId64, new->column);
+	matcher->facts[BASE][old->entry].home = matcher->facts[CAND][new->entry].home =
+	        names_add(names, buf_str(&matcher->key));
+}
+
+/* Pairs those that the shift explains, and takes them out. */
+static void pair_by_shift(struct matcher *matcher, struct members *base, struct members *cand,
+                          int64_t shift)
+{
+	struct members old = *base;
+	struct members new = *cand;
+	base->len = cand->len = 0;
+	for (size_t i = 0, j = 0; i < old.len || j < new.len;) {
+		int order = i == old.len   ? 1
+		            : j == new.len ? -1
+		                           : ORDER(shift, new.at[j].line - old.at[i].line);
+		if (order == 0)
+			give_home(matcher, &old.at[i++], &new.at[j++]);
+		else if (order < 0)
+			base->at[base->len++] = old.at[i++];
+		else
+			cand->at[cand->len++] = new.at[j++];
+	}
+}
+
+static struct members take_side(struct members *rest, const struct member *group, enum side side)
+{
+	struct members taken = {rest->at, 0};
+	while (taken.len < rest->len && rest->at[taken.len].side == side &&
+	       compare_groups(&rest->at[taken.len], group) == 0)
+		taken.len++;
+	*rest = (struct members){rest->at + taken.len, rest->len - taken.len};
+	return taken;
+}
+
+void pair_definitions(struct matcher *matcher)
+{
+	enum {
+		MOST_SHIFTS = 8 /* one for each edit between them */
+	};
+	step_begin(matcher);
+	for (struct members rest = sorted_members(matcher); rest.len > 0;) {
+		struct member group = rest.at[0];
+		struct members base = take_side(&rest, &group, BASE);
+		struct members cand = take_side(&rest, &group, CAND);
+		for (size_t i = 0; i < MOST_SHIFTS && base.len > 0 && cand.len > 0; i++)
+			pair_by_shift(matcher, &base, &cand, likeliest_shift(base, cand));
+	}
+}
