@@ -9,8 +9,9 @@
 struct pattern {
 	const char *source;
 	regex_t *regex;
-	regex_t *one_pass;      /* says only whether there is a match; or NULL */
-	struct str replacement; /* these two are for s/RE/TEXT/FLAGS */
+	regex_t *one_pass;               /* says only whether there is a match; or NULL */
+	struct backtracker *backtracker; /* used in their place, if there are back-references */
+	struct str replacement;          /* these two are for s/RE/TEXT/FLAGS */
 	bool global;
 };
 

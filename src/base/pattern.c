@@ -7,11 +7,11 @@
  */
 #include "pattern.h"
 
+#include "backtrack.h"
 #include "capacity.h"
 #include "pattern_syntax.h"
 
 enum {
-	GROUPS = 10,
 	SHORT_TEXT = 200
 };
 
@@ -29,11 +29,19 @@ static bool compile(pattern_list *list, struct pattern pattern, struct str expre
 		regerror(code, pattern.regex, reason, sizeof reason);
 		return fail(diag, "%s '%s': %s", option, pattern.source, reason);
 	}
+	bool refers_back = pattern_refers_back(buf_str(&posix));
+	if (refers_back)
+		pattern.backtracker = backtrack_compile(diag->arena, buf_str(&posix), flags);
+	if (refers_back && pattern.backtracker == NULL) {
+		regfree(pattern.regex);
+		return fail(diag, "%s '%s': a back-reference has no group, or repeats are too many",
+		            option, pattern.source);
+	}
 	struct buf anchored = {.arena = diag->arena};
 	buf_printf(&anchored, "^.*(%s)", posix.ptr);
 	pattern.one_pass = NEW(diag->arena, regex_t, 1);
 	/* One that is anchored already is faster as it is. */
-	if ((posix.ptr[0] == '^' && !str_has(buf_str(&posix), "|")) ||
+	if ((posix.ptr[0] == '^' && !str_has(buf_str(&posix), "|")) || refers_back ||
 	    !pattern_can_be_grouped(buf_str(&posix)) ||
 	    regcomp(pattern.one_pass, buf_terminated(&anchored),
 	            REG_EXTENDED | REG_NOSUB | flags) != 0)
@@ -126,7 +134,7 @@ void patterns_free(pattern_list *list)
 	}
 }
 
-/* `groups` has room for GROUPS, but only `wanted` are filled. */
+/* `groups` has room for PATTERN_GROUPS, but only `wanted` are filled. */
 static bool search(const regex_t *regex, struct str text, size_t wanted, regmatch_t *groups,
                    int flags)
 {
@@ -149,14 +157,18 @@ static const regex_t *fastest_for(const struct pattern *pattern, struct str text
 
 bool pattern_matches(const struct pattern *pattern, struct str text)
 {
-	regmatch_t groups[GROUPS];
+	regmatch_t groups[PATTERN_GROUPS];
+	if (pattern->backtracker != NULL)
+		return backtrack_search(pattern->backtracker, text, groups, 0);
 	return search(fastest_for(pattern, text), text, 0, groups, 0);
 }
 
 static bool find(const struct pattern *pattern, struct str text, regmatch_t *groups, int flags)
 {
+	if (pattern->backtracker != NULL)
+		return backtrack_search(pattern->backtracker, text, groups, flags);
 	return (fastest_for(pattern, text) == pattern->regex || pattern_matches(pattern, text)) &&
-	       search(pattern->regex, text, GROUPS, groups, flags);
+	       search(pattern->regex, text, PATTERN_GROUPS, groups, flags);
 }
 
 static void add_replacement(struct buf *out, struct str replacement, struct str subject,
@@ -174,7 +186,7 @@ static void add_replacement(struct buf *out, struct str replacement, struct str 
 
 static void rewrite(const struct pattern *pattern, struct str rest, struct buf *out)
 {
-	regmatch_t groups[GROUPS];
+	regmatch_t groups[PATTERN_GROUPS];
 	for (int flags = 0; out->len < MAX_NAME_BYTES && find(pattern, rest, groups, flags);
 	     flags = REG_NOTBOL) {
 		size_t from = (size_t)groups[0].rm_so;

@@ -125,22 +125,45 @@ const char *pattern_translate(struct buf *out, struct str source)
 	return NULL;
 }
 
-/* A back-reference would get another number, and a stray ) would close the group. */
+static size_t item_length(struct str posix)
+{
+	if (posix.ptr[0] == '{' && str_has(posix, "}"))
+		return str_find_byte(posix, '}') + 1;
+	if (posix.ptr[0] != '[')
+		return posix.ptr[0] == '\\' ? 2 : 1;
+	size_t at = str_at(posix, 1) == '^' ? 2 : 1;
+	do {
+		size_t size = class_length(str_skip(posix, at));
+		at += size > 0 ? size : 1;
+	} while (at < posix.len && posix.ptr[at] != ']');
+	return at + 1;
+}
+
+struct str pattern_take_item(struct str *posix)
+{
+	struct str item = str_head(*posix, item_length(*posix));
+	*posix = str_skip(*posix, item.len);
+	return item;
+}
+
+bool pattern_refers_back(struct str posix)
+{
+	while (posix.len > 0) {
+		struct str item = pattern_take_item(&posix);
+		if (item.ptr[0] == '\\' && is_one_of(str_at(item, 1), "123456789"))
+			return true;
+	}
+	return false;
+}
+
+/* A stray ) would close the group. */
 bool pattern_can_be_grouped(struct str posix)
 {
-	size_t depth = 0;
-	for (size_t at = 0; at < posix.len; at++) {
-		char c = posix.ptr[at];
-		if ((c == '\\' && is_digit(str_at(posix, ++at))) || (c == ')' && depth-- == 0))
+	for (size_t depth = 0; posix.len > 0;) {
+		char c = pattern_take_item(&posix).ptr[0];
+		if (c == ')' && depth-- == 0)
 			return false;
 		depth += c == '(';
-		if (c != '[')
-			continue;
-		at += str_at(posix, at + 1) == '^' ? 2 : 1;
-		do {
-			size_t size = class_length(str_skip(posix, at));
-			at += size > 0 ? size : 1;
-		} while (at < posix.len && posix.ptr[at] != ']');
 	}
 	return true;
 }

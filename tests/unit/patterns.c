@@ -24,10 +24,10 @@ static void test_long_texts(void)
 		buf_repeat(&text, "std::a, ", 100);
 		buf_add_text(&text, cases[i].ending);
 		buf_terminated(&text);
-		/* Not every libc takes a stray ) or a back-reference. */
+		/* Not every libc takes a stray ). */
 		bool is_taken = pattern_add_search(&list, cases[i].search, "option", &diag);
 		check(is_taken ? pattern_matches(&list.at[0], buf_str(&text)) == cases[i].matches
-		               : strpbrk(cases[i].search, ")") != NULL,
+		               : str_starts(str_from(cases[i].search), "f)"),
 		      "%s on a long text that ends in '%s'", cases[i].search, cases[i].ending);
 		patterns_free(&list);
 	}
@@ -42,6 +42,12 @@ void test_patterns(void)
 	        {"s/^T\\.\\d+_(\\w+)/gen_$1/", "T.345_step", "gen_step"},
 	        {"s/(a)(b)?/\\1${2}$&/g", "aba", "ababaa"},
 	        {"s/(a)/\\${x}${1}/", "a", "${x}a"},
+	        {"s/\\b(\\w+)::\\1\\b/new $1/g", "n::Foo::Foo(A::AB)", "n::new Foo(A::AB)"},
+	        {"s/(.*)::\\1/<$1>/", "a::b", "a<>b"},
+	        {"s/(.)b+\\1$/<$1>/", "abbb", "a<b>"},
+	        {"s/^(x)?\\1a|b/-/g", "abxxa", "a-xxa"},
+	        {"s/(foo|ba{1,2}r)\\1{2,}/$1/i", "BaarbaaRBAARbar", "Baarbar"},
+	        {"s/(a*)*b\\1/-/", "aab", "-"},
 	        {"s/A/x/", "banana", "banana"},
 	        {"s/A/x/i", "banana", "bxnana"},
 	        {"s/^a/x/g", "aaa", "xaa"},
