@@ -312,13 +312,25 @@ bool gate_check_only(const pattern_list *only, const bool *matched, struct diag 
 
 bool gate_means_broken_run(const char *code)
 {
-	static const char *const broken_runs[] = {
-	        WARN_CANDIDATE_TINY,     WARN_NOTHING_MEASURED,  WARN_PERCENT_MISMATCH,
-	        WARN_PARTIAL_RUN,        WARN_NO_SUMMARY,        WARN_SEVERAL_RUNS,
-	        WARN_BENCHMARK_REMOVED,  WARN_BENCHMARK_SKIPPED, WARN_SAME_PROGRAM,
-	        WARN_RAN_FROM_ELSEWHERE, WARN_BUILT_OUTSIDE,     WARN_PROCESS_CRASHED,
-	        WARN_UNMARKED_PROCESS,   WARN_SHELL_SYNTAX,      WARN_UNEVEN_CALLS,
-	        WARN_REGION_PARTIAL,     WARN_BASE_MOVED,        NULL};
+	static const char *const broken_runs[] = {WARN_CANDIDATE_TINY,
+	                                          WARN_NOTHING_MEASURED,
+	                                          WARN_PERCENT_MISMATCH,
+	                                          WARN_PARTIAL_RUN,
+	                                          WARN_NO_SUMMARY,
+	                                          WARN_SEVERAL_RUNS,
+	                                          WARN_BENCHMARK_REMOVED,
+	                                          WARN_BENCHMARK_SKIPPED,
+	                                          WARN_SAME_PROGRAM,
+	                                          WARN_RAN_FROM_ELSEWHERE,
+	                                          WARN_BUILT_OUTSIDE,
+	                                          WARN_PROCESS_CRASHED,
+	                                          WARN_UNMARKED_PROCESS,
+	                                          WARN_SHELL_SYNTAX,
+	                                          WARN_UNEVEN_CALLS,
+	                                          WARN_REGION_PARTIAL,
+	                                          WARN_BASE_MOVED,
+	                                          WARN_LAST_OUTDATED,
+	                                          NULL};
 	return str_is_any(str_from(code), broken_runs);
 }
 

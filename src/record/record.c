@@ -75,8 +75,10 @@ static bool find_sources(struct recorder *recorder)
 	struct repository *repository = &recorder->repository;
 	struct source *sources = recorder->sources;
 	struct range *range = &recorder->range;
-	if (!repository_open(repository, &recorder->workspace, recorder->diag) ||
-	    !git_resolve(&repository->user, options->against, range) ||
+	if (!repository_open(repository, &recorder->workspace, recorder->diag))
+		return false;
+	last_mark_outdated(recorder);
+	if (!git_resolve(&repository->user, options->against, range) ||
 	    !workspace_claim_trees(&recorder->workspace, repository->user.directory,
 	                           repository->user.work_tree, options->is_incremental,
 	                           recorder->diag))

@@ -30,4 +30,7 @@ bool absent_check(const struct recorder *recorder);
 /* last.c. The totals of the last comparison, if it had the same base and commands. */
 total_list last_totals(const struct recorder *recorder);
 
+/* last.c. Until this comparison replaces the last one, --last says that it is out of date. */
+void last_mark_outdated(const struct recorder *recorder);
+
 #endif

@@ -24,6 +24,12 @@ struct sums report_other_commits(const struct report *report)
 	return rest;
 }
 
+bool report_is_noisy(const struct report *report)
+{
+	struct row total = row_across_runs(&report->diff.compared->chosen);
+	return total.delta_min != total.delta_max;
+}
+
 void say_builds(struct writer *writer, const struct searched *searched)
 {
 	if (searched->builds == 0)
@@ -79,7 +85,8 @@ static void say_title(struct writer *writer, const struct found_commit *commit)
 		say_id(writer, commit->id);
 		return;
 	}
-	if (commit->kind == COMMITS_UNSPLIT) {
+	bool is_stretch = commit->kind != COMMITS_ONE;
+	if (is_stretch) {
 		say(writer, "%s commits, from after ", count_text((int64_t)commit->count).text);
 		say_id(writer, commit->from);
 		say(writer, " to ");
@@ -88,7 +95,7 @@ static void say_title(struct writer *writer, const struct found_commit *commit)
 		say(writer, "the uncommitted work");
 	else
 		say_id(writer, commit->id);
-	if (commit->kind != COMMITS_UNSPLIT && commit->subject.len > 0) {
+	if (!is_stretch && commit->subject.len > 0) {
 		say(writer, " ");
 		say_span(writer, SPAN_PADDING, STR(" "));
 		say_span(writer, SPAN_SOURCE, commit->subject);
@@ -102,10 +109,8 @@ static void add_notes(struct writer *writer, const struct found_commit *commit,
 		say_begin(writer, SECTION_COMMITS, BLOCK_DETAIL, "not split");
 		say(writer, "the builds ran out; --max-builds allows more");
 	} else if (commit->kind == COMMITS_SKIPPED) {
-		say_begin(writer, SECTION_COMMITS, BLOCK_DETAIL, NULL);
-		say(writer, "with all since ");
-		say_id(writer, commit->from);
-		say(writer, ", as the commits between do not build or run");
+		say_begin(writer, SECTION_COMMITS, BLOCK_DETAIL, "not split");
+		say(writer, "all but the last do not build, or fail to run a benchmark");
 	}
 	/* A harness prints its times, so for a region that would always be said. */
 	if (commit->output_differs && report->diff.pair->region_calls == 0) {
@@ -116,10 +121,12 @@ static void add_notes(struct writer *writer, const struct found_commit *commit,
 
 static void add_edits(struct writer *writer, const struct found_commit *commit)
 {
-	for (size_t i = 0; i < commit->edits.len && i < MOST_EDITS; i++) {
+	size_t large = 0;
+	while (large < commit->edits.len && count_abs(commit->edits.at[large].delta) >=
+	                                            count_abs(commit->edits.at[0].delta) / LESSER)
+		large++;
+	for (size_t i = 0; i < large && i < MOST_EDITS; i++) {
 		const struct commit_edit *edit = &commit->edits.at[i];
-		if (count_abs(edit->delta) < count_abs(commit->edits.at[0].delta) / LESSER)
-			break;
 		say_begin(writer, SECTION_COMMITS, BLOCK_DETAIL, "edit");
 		/* A link would lead to the candidate's file, where the lines may have moved. */
 		say_place(writer, (struct edit_place){edit->file, edit->line, edit->last_line,
@@ -130,6 +137,11 @@ static void add_edits(struct writer *writer, const struct found_commit *commit)
 			say_span(writer, SPAN_LAST_NAME, edit->function);
 		}
 	}
+	if (large > MOST_EDITS) {
+		say_begin(writer, SECTION_COMMITS, BLOCK_DETAIL, NULL);
+		say(writer, "(%s more edit%s)", count_text((int64_t)(large - MOST_EDITS)).text,
+		    plural(large - MOST_EDITS));
+	}
 }
 
 void say_commits(struct writer *writer, const struct report *report)
@@ -137,9 +149,14 @@ void say_commits(struct writer *writer, const struct report *report)
 	const commit_list *commits = &report->searched->commits;
 	if (commits->len == 0) {
 		say_begin(writer, SECTION_COMMITS, BLOCK_REMARK, NULL);
-		say(writer,
-		    "No one commit moves the total by much; --min-delta finds smaller moves.");
+		say(writer, "No commit was found to move the total by much, but one that is undone "
+		            "later is not looked for. A search with a lower --min-delta finds "
+		            "smaller moves.");
 		return;
+	}
+	if (report_is_noisy(report)) {
+		say_begin(writer, SECTION_COMMITS, BLOCK_REMARK, NULL);
+		say(writer, "Each commit's cost is as noisy as the total.");
 	}
 	struct sums others = report_other_commits(report);
 	struct columns columns = {.base = report->diff.compared->total.cost[BASE]};

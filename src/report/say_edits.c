@@ -206,12 +206,15 @@ static void add_footer(struct writer *writer, const struct report *report, size_
 	bool follows_a_finding = writer->document.sections[SECTION_CAUSES].blocks.len > 0;
 	say_begin(writer, SECTION_CAUSES, follows_a_finding ? BLOCK_FOOTER : BLOCK_HINT, NULL);
 	say_how_known(writer, report, measured);
+	if (measured > 0 && report_is_noisy(report))
+		say(writer, "; each is as noisy as the total");
 	if (count > shown)
 		say(writer, "; %s smaller edit%s %s", count_text((int64_t)(count - shown)).text,
 		    plural(count - shown), estimate_text(unshown).text);
 	if (free_edits > 0)
-		say(writer, "; %s edit%s measured at no cost", count_text((int64_t)free_edits).text,
-		    free_edits == 1 ? " was" : "s were");
+		say(writer, "; %s %s nothing if left out alone",
+		    count_text((int64_t)free_edits).text,
+		    free_edits == 1 ? "edit saves" : "edits save");
 	if (count > 0 && blame->unpriced_edits > 0)
 		say(writer, "; %s other edit%s no separate price",
 		    count_text((int64_t)blame->unpriced_edits).text,

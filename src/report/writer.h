@@ -44,6 +44,7 @@ void say_place(struct writer *writer, struct edit_place place);
 void say_edits(struct writer *writer, const struct report *report);
 
 /* say_commits.c */
+bool report_is_noisy(const struct report *report); /* its total varies between runs */
 void say_builds(struct writer *writer, const struct searched *searched);
 void say_commits(struct writer *writer, const struct report *report);
 

@@ -7,6 +7,10 @@
 #include "lab.h"
 #include "region.h"
 
+enum {
+	STEADY = 100 /* a function that moves by under this part of its cost has not moved */
+};
+
 /* What is gathered over the benchmarks, for the edits that no profile shows running. */
 struct remainder {
 	double suspicion;
@@ -58,6 +62,26 @@ static void measure_change(const struct diff *diff, struct change *change)
 	change->sure_delta = rescaled(sure_change(&event->chosen), diff, change->calls);
 	change->movement = count_max(rescaled(count_max(rises, falls), diff, change->calls),
 	                             count_abs(change->sure_delta));
+}
+
+static void find_steady(const struct diff *diff, struct arena *arena, struct change *whole)
+{
+	const row_list *rows = &diff->compared->functions;
+	whole->steady.arena = arena;
+	for (const struct row *row = rows->at; row < rows->at + rows->len; row++)
+		if (count_abs(sure_change(row)) <= row->cost[BASE] / STEADY && row->cost[BASE] > 0)
+			names_add(&whole->steady, row->name);
+}
+
+static int64_t skipped_work(const struct diff *diff, const struct change *whole)
+{
+	const row_list *rows = &diff->compared->functions;
+	int64_t skipped = 0;
+	for (const struct row *row = rows->at; row < rows->at + rows->len; row++)
+		if (row->cost[BASE] < row->cost[CAND] / 2 &&
+		    names_find(&whole->steady, row->name) != NONE)
+			skipped = count_plus(skipped, row->delta);
+	return rescaled(skipped, diff, whole->calls);
 }
 
 static void keep_edits(struct contrast *contrast, const struct diff *diff,
@@ -145,6 +169,10 @@ static void compare_benchmark(const struct lab *lab, const struct probed_benchma
 		                                   : reader.pair->region_calls;
 		change->output_differs = pair[BASE]->output != pair[CAND]->output;
 		measure_change(&diff, change);
+		if (lab->whole == NULL)
+			find_steady(&diff, &contrast->arena, change);
+		else
+			change->skipped = skipped_work(&diff, &lab->whole->changes[index]);
 		if (options.patch != NULL) {
 			struct blame blame = blame_find(&arena, &diff);
 			keep_edits(contrast, &diff, &blame, change);

@@ -116,6 +116,9 @@ static enum variant_outcome judge(const struct lab *lab, const struct probe *pro
 		if (count_abs(own->sure_delta) / MOST_TIMES_THE_MOVEMENT >
 		    count_max(whole->movement, whole->base / TRIFLE))
 			outcome = VARIANT_IMPLAUSIBLE;
+		/* It gave up on some work, perhaps after an error that only stderr shows. */
+		if (own->sure_delta > whole->base / TRIFLE && own->skipped > own->delta / 2)
+			outcome = VARIANT_IMPLAUSIBLE;
 	}
 	return outcome;
 }

@@ -94,8 +94,12 @@ search v1 --run './bench all' --timeout 8 -f csv
 verdict 'broken commits share an entry with the next, a merge is one, and uncommitted work is last'
 fingerprint p >after && same before after && [ "$status" -eq 0 ]
 verdict 'the repository is as it was'
-run_in p --last -f markdown && grep -qF '`` ::error [a](b) `c` <d> ``' out && grep -q 'the uncommitted work' out
+run_in p --last && grep -q ' 4 commits, from after ' out && grep -q 'not split: all but the last do not build' out
+verdict 'the table does not charge the last of them alone'
+commit p && git -C p commit -q --amend -m '::error [a](b) `c` <d>'
+search HEAD~1 --run './bench all' -f markdown && grep -qF '`` ::error [a](b) `c` <d> ``' out
 verdict 'a subject stays text in Markdown'
+git -C p reset -q HEAD~1
 
 git -C p checkout -q . && git -C p checkout -qb ahead inner && program 200000 400000 && step ahead
 git -C p checkout -q side && idle 1

@@ -101,6 +101,14 @@ verify -f json
 variants | grep -q '15:implausible' && [ -z "$(price 15)" ]
 verdict 'nor one whose cost dwarfs the change'
 
+create q && for n in 1 2; do echo "int key$n(void) { return 1; }" >q/key$n.c; done
+sed 's/spin(TURNS);/int key1(void), key2(void); for (int i = 0; key1() == key2() \&\& i < 9000; i++) sink++;/' base.c >q/a.c
+commit q && sed 's/spin(30000)/spin(50000)/' q/a.c >new.c && mv new.c q/a.c
+for n in 1 2; do echo "int key$n(void) { return 2; }" >q/key$n.c; done
+run_in q --against main --build "$build" --run ./bench --verify -f json
+variants | grep -q '^1:implausible' && [ -z "$(price 1)" ] && [ -n "$(price 20)" ]
+verdict 'nor one that skips work which both sides do'
+
 printf '#include "b.h"\r\nvoid spin(long);\r\nvoid third(void) { spin(MORE); }' >p/b.c && echo '#define MORE 1' >p/b.h
 edit -e 's/	second();/	second(); void third(void); third();/' && commit p && cp p/a.c base.c
 printf '#include "b.h"\r\nvoid spin(long);\r\nvoid third(void) { spin(MORE + 7000); }' >p/b.c && only_end=$(total)

@@ -12,6 +12,7 @@
 #include "about.h"
 
 #define FIRST_LINE "cgdelta last 1"
+#define OUTDATED "outdated" /* an empty file beside "about" */
 
 static const char *hash_of(struct arena *arena, const char *directory, const char *path)
 {
@@ -203,6 +204,15 @@ total_list last_totals(const struct recorder *recorder)
 	return is_comparable ? memory.totals : (total_list){0};
 }
 
+void last_mark_outdated(const struct recorder *recorder)
+{
+	/* This fails, as it should, if there is no last one. */
+	struct diag unheard = {.arena = recorder->diag->arena};
+	files_write(path_in(unheard.arena, recorder->repository.user.directory,
+	                    "cgdelta/last/" OUTDATED),
+	            STR(""), &unheard);
+}
+
 bool record_recall(struct diag *diag, struct recordings *recordings)
 {
 	struct workspace workspace;
@@ -223,6 +233,10 @@ bool record_recall(struct diag *diag, struct recordings *recordings)
 		return fail(diag, "the last comparison is damaged (%.*s); run --against again",
 		            STR_ARG(why.error));
 	diag_append(diag, &why, STR(""));
+	if (files_exist(path_in(diag->arena, memory.directory, OUTDATED)))
+		warning_add(
+		        diag, WARN_LAST_OUTDATED,
+		        "the latest --against failed or did not finish; this is the one before");
 	*recordings = memory.recordings;
 	recordings->provenance.is_recorded = true;
 	recordings->scratch = memory.directory;
