@@ -35,7 +35,15 @@ static inline struct str names_text(const struct names *names, name_id id)
 struct tuples {
 	struct arena *arena;
 	size_t width;
+	/*
+	 * Set this if a key's last number indexes some array, and few keys share it, as most
+	 * functions have one caller. The first key with each is then found with no hashing, which
+	 * in a large table would miss the cache.
+	 */
+	bool ends_in_an_index;
+	VEC(uint32_t) firsts; /* by that number */
 	struct slots slots;
+	size_t hashed;
 	uint32_t *keys;
 	size_t len, cap;
 };

@@ -18,11 +18,26 @@ struct patch_file {
 	uint32_t first_edit, edit_count;
 };
 
+/* Some last components of the paths in a patch. */
+struct path_ending {
+	uint32_t whole; /* the file whose whole path it is, or NONE */
+	uint32_t part;  /* the one file whose longer path ends so, or NONE */
+	bool is_shared; /* by several longer paths */
+};
+
+/* One side's paths, by their endings. It is made once, as each benchmark of a suite looks in it. */
+struct path_index {
+	struct str *paths; /* by file, made stable */
+	struct names texts;
+	VEC(struct path_ending) endings; /* by text */
+};
+
 struct patch {
 	const char *path; /* as messages name it */
 	VEC(struct patch_file) files;
 	VEC(struct edit) edits; /* by file, and then by line */
 	VEC(struct str) lines;  /* without their + or - */
+	struct path_index index[SIDES];
 };
 
 /* The lines of one of the patch's edits, or of a few neighbours that work together. */
@@ -37,6 +52,8 @@ struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, 
 
 /* The first of a file's edits that starts below that line of a side; or the one after its last. */
 uint32_t patch_edit_below(const struct patch *patch, uint32_t file, enum side side, uint32_t line);
+
+void patch_index_paths(struct arena *arena, struct patch *patch, enum side side);
 
 bool patch_read(struct arena *arena, const struct input *input, struct diag *diag,
                 struct patch *patch);

@@ -245,6 +245,9 @@ struct str str_basename(struct str path);
 /* The longest ending that two paths share, in whole components. */
 struct str str_common_ending(struct str a, struct str b);
 
+/* The ending of `path` that has one component more than `ending`. */
+struct str str_longer_ending(struct str path, struct str ending);
+
 /* Each list ends with NULL. */
 bool str_is_any(struct str s, const char *const *list);
 bool str_starts_any(struct str s, const char *const *list);

@@ -3,9 +3,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
 	TEXT_BLOCK_BYTES = 64 << 10,
+	SMALL_PAGE_BYTES = 4 << 10,
+	LARGE_BLOCK_BYTES = 4 << 20,
 	FAILURE_STATUS = 2 /* as for any other error */
 };
 
@@ -56,15 +59,29 @@ static union allocation *detach(struct arena *arena, void *array)
 	return block;
 }
 
+/* With a million functions, faults on small pages took more time than all the work. */
+static void *in_large_pages(void *block, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+	size_t offset = (uintptr_t)block % SMALL_PAGE_BYTES;
+	if (block != NULL && bytes >= LARGE_BLOCK_BYTES)
+		madvise((char *)block - offset, offset + bytes, MADV_HUGEPAGE);
+#else
+	(void)bytes;
+#endif
+	return block;
+}
+
 void *arena_array(struct arena *arena, size_t count, size_t size)
 {
-	return attach(arena, calloc(1, block_bytes(count, size)));
+	size_t bytes = block_bytes(count, size);
+	return attach(arena, in_large_pages(calloc(1, bytes), bytes));
 }
 
 void *arena_resize(struct arena *arena, void *array, size_t count, size_t size)
 {
 	size_t bytes = block_bytes(count, size);
-	return attach(arena, realloc(detach(arena, array), bytes));
+	return attach(arena, in_large_pages(realloc(detach(arena, array), bytes), bytes));
 }
 
 void arena_release(struct arena *arena, void *array)

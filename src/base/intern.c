@@ -51,7 +51,9 @@ static void grow(struct arena *arena, struct slots *slots)
 {
 	struct slots old = *slots;
 	slots->count = old.count > 0 ? old.count * 2 : 64;
-	slots->at = NEW(arena, struct slot, slots->count);
+	/* Not calloc's zeros: a page that is read first and written later faults twice. */
+	slots->at = arena_resize(arena, NULL, slots->count, sizeof *slots->at);
+	memset(slots->at, 0, slots->count * sizeof *slots->at);
 	for (size_t i = 0; i < old.count; i++) {
 		if (old.at[i].id_plus_one == 0)
 			continue;
@@ -117,24 +119,43 @@ static inline struct slot *key_slot(const struct tuples *tuples, const uint32_t 
 	}
 }
 
+static uint32_t append_key(struct tuples *tuples, const uint32_t *key)
+{
+	size_t size = tuples->width * sizeof *key;
+	if (tuples->len == tuples->cap)
+		tuples->keys = vec_grow(tuples->arena, tuples->keys, &tuples->cap, size);
+	memcpy(tuples->keys + tuples->len * tuples->width, key, size);
+	return (uint32_t)tuples->len++;
+}
+
 uint32_t tuples_add(struct tuples *tuples, const uint32_t *key)
 {
-	make_room(tuples->arena, &tuples->slots, tuples->len);
+	if (tuples->ends_in_an_index) {
+		while (tuples->firsts.len <= key[tuples->width - 1])
+			VEC_PUSH(tuples->arena, tuples->firsts, NONE);
+		uint32_t *first = &tuples->firsts.at[key[tuples->width - 1]];
+		if (*first == NONE)
+			return *first = append_key(tuples, key);
+		if (keys_equal(tuples_key(tuples, *first), key, tuples->width))
+			return *first;
+	}
+	make_room(tuples->arena, &tuples->slots, tuples->hashed);
 	uint32_t hash = hash_key(key, tuples->width);
 	struct slot *slot = key_slot(tuples, key, hash);
 	if (slot->id_plus_one == 0) {
-		size_t size = tuples->width * sizeof *key;
-		if (tuples->len == tuples->cap)
-			tuples->keys = vec_grow(tuples->arena, tuples->keys, &tuples->cap, size);
-		memcpy(tuples->keys + tuples->len++ * tuples->width, key, size);
-		*slot = (struct slot){hash, (uint32_t)tuples->len};
+		*slot = (struct slot){hash, append_key(tuples, key) + 1};
+		tuples->hashed++;
 	}
 	return slot->id_plus_one - 1;
 }
 
 uint32_t tuples_find(const struct tuples *tuples, const uint32_t *key)
 {
-	if (tuples->len == 0)
+	uint32_t last = key[tuples->width - 1];
+	uint32_t first = last < tuples->firsts.len ? tuples->firsts.at[last] : NONE;
+	if (first != NONE && keys_equal(tuples_key(tuples, first), key, tuples->width))
+		return first;
+	if (tuples->hashed == 0)
 		return NONE;
 	return key_slot(tuples, key, hash_key(key, tuples->width))->id_plus_one - 1;
 }
@@ -143,7 +164,8 @@ void tuples_release(struct tuples *tuples)
 {
 	arena_release(tuples->arena, tuples->slots.at);
 	arena_release(tuples->arena, tuples->keys);
-	*tuples = (struct tuples){.arena = tuples->arena, .width = tuples->width};
+	arena_release(tuples->arena, tuples->firsts.at);
+	*tuples = (struct tuples){tuples->arena, tuples->width, tuples->ends_in_an_index};
 }
 
 uint32_t *ids_new(struct arena *arena, size_t count)

@@ -155,3 +155,10 @@ size_t str_distance(struct str a, struct str b)
 	}
 	return row[b.len];
 }
+
+struct str str_longer_ending(struct str path, struct str ending)
+{
+	size_t before = path.len - ending.len - (ending.len > 0);
+	size_t slash = str_find_last_byte(str_head(path, before), '/');
+	return slash == NOT_FOUND ? path : str_skip(path, slash + 1);
+}

@@ -294,7 +294,7 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
 	        .node_count = matching->functions.len,
 	        .nodes = NEW(arena, struct node, matching->functions.len),
 	};
-	struct tuples index = {.arena = arena, .width = 2};
+	struct tuples index = {.arena = arena, .width = 2, .ends_in_an_index = true};
 	add_side(arena, graph, &index, BASE);
 	add_side(arena, graph, &index, CAND);
 	tuples_release(&index);

@@ -115,35 +115,48 @@ static bool has_a_word(struct str text)
 	return false;
 }
 
+struct texts {
+	struct names names;
+	VEC(struct occurrences) found; /* by name */
+};
+
+static void note_lines(const struct mover *mover, uint32_t e, enum side side, struct texts *texts)
+{
+	const struct edit *edit = &mover->patch->edits.at[e];
+	for (uint32_t i = 0; i < edit->count[side]; i++) {
+		size_t index = edit->text[side] + i;
+		name_id id = names_add(&texts->names, str_trim(mover->patch->lines.at[index]));
+		if (id >= texts->found.len)
+			VEC_PUSH(texts->names.arena, texts->found, (struct occurrences){0});
+		mover->texts[index] = id;
+		texts->found.at[id].count[side]++;
+		texts->found.at[id].last[side] = (struct edited_line){e, i};
+	}
+}
+
 void find_moves(struct line_matcher *matcher)
 {
 	const struct patch *patch = matcher->patch;
 	struct arena *arena = matcher->scratch;
-	struct mover mover = {patch, NEW(arena, struct edited_line, patch->lines.len),
+	struct mover mover = {patch,
+	                      arena_resize(arena, NULL, patch->lines.len, sizeof *mover.moves),
 	                      ids_new(arena, patch->lines.len)};
-	struct names texts = {.arena = arena};
-	VEC(struct occurrences) found = {0};
-	for (size_t i = 0; i < patch->lines.len; i++)
-		mover.moves[i].edit = NONE;
-	for (uint32_t e = 0; e < patch->edits.len; e++) {
-		const struct edit *edit = &patch->edits.at[e];
-		for (enum side side = BASE; side < SIDES; side++) {
-			if (matcher->patched[side][edit->file] == NONE)
-				continue;
-			for (uint32_t i = 0; i < edit->count[side]; i++) {
-				size_t index = edit->text[side] + i;
-				name_id id = names_add(&texts, str_trim(patch->lines.at[index]));
-				if (id >= found.len)
-					VEC_PUSH(arena, found, (struct occurrences){0});
-				mover.texts[index] = id;
-				found.at[id].count[side]++;
-				found.at[id].last[side] = (struct edited_line){e, i};
-			}
-		}
+	memset(mover.moves, 0xff, patch->lines.len * sizeof *mover.moves); /* NONE throughout */
+	struct texts texts = {.names.arena = arena};
+	for (size_t f = 0; f < patch->files.len; f++) {
+		if (matcher->patched[BASE][f] == NONE && matcher->patched[CAND][f] == NONE)
+			continue;
+		const struct patch_file *file = &patch->files.at[f];
+		for (uint32_t e = file->first_edit; e < file->first_edit + file->edit_count; e++)
+			for (enum side side = BASE; side < SIDES; side++)
+				if (matcher->patched[side][f] != NONE)
+					note_lines(&mover, e, side, &texts);
 	}
-	for (name_id id = 0; id < found.len; id++)
-		if (found.at[id].count[BASE] == 1 && found.at[id].count[CAND] == 1 &&
-		    has_a_word(names_text(&texts, id)))
-			grow_block(&mover, found.at[id].last);
+	for (name_id id = 0; id < texts.found.len; id++) {
+		const struct occurrences *found = &texts.found.at[id];
+		if (found->count[BASE] == 1 && found->count[CAND] == 1 &&
+		    has_a_word(names_text(&texts.names, id)))
+			grow_block(&mover, found->last);
+	}
 	matcher->moves = mover.moves;
 }

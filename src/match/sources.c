@@ -11,17 +11,6 @@
 #include "lines.h"
 #include "stable.h"
 
-enum {
-	MAX_DEPTH = 64 /* of an ending, or a very long path would take quadratic time */
-};
-
-/* Some last components of the paths in the patch. */
-struct ending {
-	uint32_t whole; /* the file whose whole path it is, or NONE */
-	uint32_t part;  /* the one file whose longer path ends so, or NONE */
-	bool is_shared; /* by several longer paths */
-};
-
 struct root {
 	struct str in_profile, in_patch;
 	size_t files, confirmed, refuted;
@@ -42,48 +31,12 @@ struct search {
 	struct arena *arena;
 	enum side side;
 	struct buf path;
-	struct str *patch_paths; /* made stable */
-	struct names ending_names, directories;
-	VEC(struct ending) endings;
+	const struct path_index *index;
+	struct names directories;
 	struct tuples root_keys;
 	VEC(struct root) roots;
 	VEC(struct proposal) proposals;
 };
-
-/* The ending of `path` that has one component more than `ending`. */
-static struct str longer_ending(struct str path, struct str ending)
-{
-	size_t before = path.len - ending.len - (ending.len > 0);
-	size_t slash = str_find_last_byte(str_head(path, before), '/');
-	return slash == NOT_FOUND ? path : str_skip(path, slash + 1);
-}
-
-static void index_patch(struct search *search)
-{
-	const struct patch *patch = search->matcher->patch;
-	search->patch_paths = NEW(search->arena, struct str, patch->files.len);
-	for (uint32_t i = 0; i < patch->files.len; i++) {
-		stable_path(patch->files.at[i].paths[search->side], true, &search->path);
-		struct str path = arena_copy(search->arena, buf_str(&search->path));
-		str_eat(&path, "/");
-		search->patch_paths[i] = path;
-		struct str text = STR("");
-		for (size_t depth = 0; text.len < path.len && depth < MAX_DEPTH; depth++) {
-			text = longer_ending(path, text);
-			name_id id = names_add(&search->ending_names, text);
-			if (id >= search->endings.len)
-				VEC_PUSH(search->arena, search->endings,
-				         (struct ending){NONE, NONE, false});
-			struct ending *ending = &search->endings.at[id];
-			if (text.len < path.len) {
-				ending->is_shared |= ending->part != NONE;
-				ending->part = ending->is_shared ? NONE : i;
-			} else if (ending->whole == NONE || patch->files.at[i].edit_count > 0) {
-				ending->whole = i;
-			}
-		}
-	}
-}
 
 static uint32_t find_root(struct search *search, struct str in_profile, struct str in_patch)
 {
@@ -102,7 +55,7 @@ static void propose(struct search *search, name_id file, struct str path, struct
 {
 	if (patch_file == NONE)
 		return;
-	struct str patch_path = search->patch_paths[patch_file];
+	struct str patch_path = search->index->paths[patch_file];
 	if (str_common_ending(path, patch_path).len != ending.len)
 		return; /* a longer ending will propose it */
 	struct votes votes = count_votes(search->matcher, search->side, file, patch_file);
@@ -138,12 +91,12 @@ static void propose_all(struct search *search)
 		is_done[file] = true;
 		struct str path = profile_path(search, written);
 		for (struct str text = STR(""); text.len < path.len;) {
-			text = longer_ending(path, text);
-			name_id id = names_find(&search->ending_names, text);
-			if (id >= search->endings.len)
+			text = str_longer_ending(path, text);
+			name_id id = names_find(&search->index->texts, text);
+			if (id >= search->index->endings.len)
 				break;
-			propose(search, file, path, text, search->endings.at[id].whole);
-			propose(search, file, path, text, search->endings.at[id].part);
+			propose(search, file, path, text, search->index->endings.at[id].whole);
+			propose(search, file, path, text, search->index->endings.at[id].part);
 		}
 	}
 }
@@ -228,10 +181,9 @@ static void pair_side(struct line_matcher *matcher, enum side side)
 	                        .arena = &arena,
 	                        .side = side,
 	                        .path.arena = &arena,
-	                        .ending_names.arena = &arena,
+	                        .index = &matcher->patch->index[side],
 	                        .directories.arena = &arena,
 	                        .root_keys = {.arena = &arena, .width = 2}};
-	index_patch(&search);
 	propose_all(&search);
 	find_main(&search);
 	uint32_t best = NONE;

@@ -15,7 +15,7 @@ void builder_start(struct builder *builder, struct arena *arena, struct diag *di
 	        .names = names,
 	        .profile = {.path = path, .unterminated = NONE},
 	        .later_places = {.arena = arena, .width = 4},
-	        .call_index = {.arena = arena, .width = 2},
+	        .call_index = {.arena = arena, .width = 2, .ends_in_an_index = true},
 	        .site_index = {.arena = arena, .width = 5},
 	        .call_lines = {.arena = arena, .width = 2},
 	};

@@ -7,7 +7,8 @@
  * longer and adds no name; SIDE is 0 or 1. `collapsed` is a listing on one line. In `moved`, every
  * name has a long prefix, and is in another module on the other side. `edited` has SIZE lines to a
  * function, all in one file, and `patch` adds a line after each of them. `folded` has SIZE distinct
- * stacks, and `deep` has one of SIZE frames.
+ * stacks, `wide` has one for each function, and `deep` has one of SIZE frames. `spread` is a patch
+ * of FUNCTIONS files, and `spot` a profile that runs the one whose number is SIZE.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,6 +106,14 @@ static void folded(void)
 	}
 }
 
+static void wide(void)
+{
+	for (long f = 0; f < functions; f++)
+		printf("made-up;main;engine::module%ld::run;engine::module%ld::Widget::method%ld "
+		       "%ld\n",
+		       f / 1000, f / 1000, f, cost(f, 0));
+}
+
 static void deep(void)
 {
 	printf("main");
@@ -149,6 +158,22 @@ static void patch(void)
 		       line_before_hunk(hunk, 0), line_before_hunk(hunk, 1), hunk, hunk);
 }
 
+static void spot(void)
+{
+	printf("# callgrind format\nversion: 1\ncreator: callgrind-3.19.0\ncmd: ./made-up\n"
+	       "events: Ir\n\nob=(1) /opt/made-up\nfl=(1) /work/src/file%ld.c\nfn=(1) function%ld\n"
+	       "1 5000\n%stotals: %ld\n",
+	       size, size, side ? "2 1000\n" : "", 5000 + side * 1000);
+}
+
+static void spread(void)
+{
+	for (long f = 0; f < functions; f++)
+		printf("--- a/src/file%ld.c\n+++ b/src/file%ld.c\n@@ -1 +1,2 @@\n \tbefore(%ld);\n"
+		       "+\tadded(%ld);\n",
+		       f, f, f, f);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc != 5)
@@ -166,6 +191,12 @@ int main(int argc, char **argv)
 		moved();
 	else if (strcmp(argv[1], "folded") == 0)
 		folded();
+	else if (strcmp(argv[1], "wide") == 0)
+		wide();
+	else if (strcmp(argv[1], "spot") == 0)
+		spot();
+	else if (strcmp(argv[1], "spread") == 0)
+		spread();
 	else if (strcmp(argv[1], "deep") == 0)
 		deep();
 	else if (strcmp(argv[1], "edited") == 0)

@@ -65,18 +65,24 @@ for kind in instr callgrind cachegrind listing; do
 	fi
 done
 
-generate_pair folded folded 9000 1000000
-base=$work/base.folded cand=$work/cand.folded
-echo "a million folded stacks, $(($(wc -c <"$base") / 1000)) KB a side:"
-ours=$("$measure" 5 "$cgdelta" "$base" "$cand")
-echo "$ours" | awk '{ printf "  %-22s %8.3f s %7.1f MB\n", "cgdelta", $1, $2 / 1024 }'
-beside 'wc -l' 5 wc -l "$base" "$cand"
-# shellcheck disable=SC2016 # awk's fields
-beside 'an awk join' 1 awk '
-	{ n = $NF; sub(/ [0-9]+$/, ""); base[$0] += NR == FNR ? n : 0; if (NR != FNR) cand[$0] += n }
-	END { for (stack in base) print stack, base[stack], cand[stack] + 0 }' "$base" "$cand"
-! command -v difffolded.pl >/dev/null || beside difffolded.pl 1 difffolded.pl "$base" "$cand"
-rm "$base" "$cand"
+time_stacks() { # LABEL KIND FUNCTIONS SIZE
+	generate_pair folded "$2" "$3" "$4"
+	base=$work/base.folded cand=$work/cand.folded
+	echo "$1, $(($(wc -c <"$base") / 1000)) KB a side:"
+	ours=$("$measure" 5 "$cgdelta" "$base" "$cand")
+	echo "$ours" | awk '{ printf "  %-22s %8.3f s %7.1f MB\n", "cgdelta", $1, $2 / 1024 }'
+	beside 'wc -l' 5 wc -l "$base" "$cand"
+	[ -z "${OTHER-}" ] || beside 'the other build' 5 "$OTHER" "$base" "$cand"
+	# shellcheck disable=SC2016 # awk's fields
+	beside 'an awk join' 1 awk '
+		{ n = $NF; sub(/ [0-9]+$/, ""); base[$0] += NR == FNR ? n : 0; if (NR != FNR) cand[$0] += n }
+		END { for (stack in base) print stack, base[stack], cand[stack] + 0 }' "$base" "$cand"
+	! command -v difffolded.pl >/dev/null || beside difffolded.pl 1 difffolded.pl "$base" "$cand"
+	rm "$base" "$cand"
+}
+
+time_stacks 'a million folded stacks' folded 9000 1000000
+time_stacks 'a million functions in folded stacks' wide 1000000 0
 
 show_scaling() { # LABEL SMALL LARGE    two measurements
 	echo "$2 $3" | awk -v label="$1" '{
@@ -85,10 +91,17 @@ show_scaling() { # LABEL SMALL LARGE    two measurements
 	}'
 }
 
+beside_other() { # RUNS ARGUMENT...    against $large
+	ours=$large runs=$1
+	shift
+	[ -z "${OTHER-}" ] || beside '  the other build' "$runs" "$OTHER" "$@"
+}
+
 scale() { # LABEL SMALL... LARGE...    two inputs each
 	small=$("$measure" 7 "$cgdelta" "$2" "$3")
 	large=$("$measure" 7 "$cgdelta" "$4" "$5")
 	show_scaling "$1" "$small" "$large"
+	beside_other 7 "$4" "$5"
 }
 
 measure_patch() { # FUNCTIONS HUNKS_IN_EACH
@@ -101,6 +114,7 @@ scale_patch() { # LABEL FUNCTIONS HUNKS_IN_EACH LARGE_FUNCTIONS LARGE_HUNKS_IN_E
 	small=$(measure_patch "$2" "$3")
 	large=$(measure_patch "$4" "$5")
 	show_scaling "$1" "$small" "$large"
+	beside_other 3 --patch "$work/patch" "$work/base.edited" "$work/cand.edited"
 }
 
 scale_generated() { # LABEL KIND FUNCTIONS SIZE LARGE_FUNCTIONS LARGE_SIZE
@@ -114,6 +128,7 @@ scale_generated 'raw, same names' instr 9000 240 9000 2400
 scale_generated 'one-line listing, same names' collapsed 5000 5 5000 50
 scale_generated 'names, all moved, long prefixes' moved 10000 200 100000 200
 scale_generated 'stacks, to a million' folded 9000 100000 9000 1000000
+scale_generated 'their functions, to a million' wide 100000 0 1000000 0
 scale_generated 'frames in a stack, to a million' deep 9000 100000 9000 1000000
 scale_patch 'hunks, to 100,000' 1000 10 10000 10
 scale_patch 'hunks, all in one function' 1 10000 1 100000
@@ -127,3 +142,19 @@ for count in 100 1000; do
 	done
 done
 scale 'benchmarks in a suite' "$work/base-100" "$work/cand-100" "$work/base-1000" "$work/cand-1000"
+
+measure_spots() { # COUNT    of benchmarks, and of files in the patch
+	mkdir "$work/spots-$1-0" "$work/spots-$1-1"
+	n=0
+	while [ $n -lt "$1" ]; do
+		for side in 0 1; do "$generate" spot 1 $n $side >"$work/spots-$1-$side/$n"; done
+		n=$((n + 1))
+	done
+	"$generate" spread "$1" 0 0 >"$work/patch"
+	"$measure" 3 "$cgdelta" --patch "$work/patch" "$work/spots-$1-0" "$work/spots-$1-1"
+}
+
+small=$(measure_spots 300)
+large=$(measure_spots 3000)
+show_scaling 'benchmarks and patched files' "$small" "$large"
+beside_other 1 --patch "$work/patch" "$work/spots-3000-0" "$work/spots-3000-1"

@@ -135,14 +135,15 @@ void edits_score(struct pricing *pricing)
 	const struct patch *patch = pricing->patch;
 	const struct edit_cost *costs = sum_costs(pricing);
 	find_enclosing_functions(pricing);
-	/* Most of a large patch never ran, and its text need not be read. */
-	bool *runs = NEW(pricing->split->arena, bool, patch->edits.len);
-	for (uint32_t i = 0; i < pricing->runs_in.len; i++)
-		runs[tuples_key(&pricing->runs_in, i)[0]] = true;
-	for (size_t i = 0; i < patch->edits.len; i++) {
+	/* Most of a large patch never ran, and keeps its score of 0. */
+	bool *is_scored = NEW(pricing->split->arena, bool, patch->edits.len);
+	for (uint32_t run = 0; run < pricing->runs_in.len; run++) {
+		uint32_t i = tuples_key(&pricing->runs_in, run)[0];
+		if (is_scored[i])
+			continue;
+		is_scored[i] = true;
 		enum text_change text =
-		        runs[i] ? text_change_of(patch, &patch->edits.at[i], pricing->has_cost[i])
-		                : TEXT_SAME_CODE;
+		        text_change_of(patch, &patch->edits.at[i], pricing->has_cost[i]);
 		double by_cost = score_by_cost(&costs[i]);
 		pricing->scores[i] = text == TEXT_SAME_CODE    ? 0
 		                     : text == TEXT_REARRANGED ? if_rearranged * by_cost

@@ -5,10 +5,11 @@
 
 void trie_start(struct trie *trie, struct arena *arena, size_t sides)
 {
-	*trie = (struct trie){.arena = arena,
-	                      .places = {.arena = arena, .width = 3},
-	                      .sides = sides,
-	                      .later_children = {.arena = arena, .width = 2}};
+	*trie = (struct trie){
+	        .arena = arena,
+	        .places = {.arena = arena, .width = 3, .ends_in_an_index = true},
+	        .sides = sides,
+	        .later_children = {.arena = arena, .width = 2, .ends_in_an_index = true}};
 }
 
 uint32_t trie_place(struct trie *trie, struct place place)

@@ -397,5 +397,7 @@ bool patch_read(struct arena *arena, const struct input *input, struct diag *dia
 		read_text(&parser);
 	stream_finish(&parser.stream);
 	arena_free(&scratch);
+	for (enum side side = BASE; side < SIDES; side++)
+		patch_index_paths(arena, patch, side);
 	return !diag->failed;
 }

@@ -171,7 +171,7 @@ static bool await_news(int lifeline)
 	sigdelset(&others, SIGTERM);
 	fd_set watched;
 	FD_ZERO(&watched);
-	FD_SET(lifeline, &watched);
+	FD_SET((unsigned)lifeline, &watched);
 	/* Where there is no subreaper, no signal says that the group has ended. */
 	const struct timespec a_while = {.tv_nsec = 100000000};
 	return pselect(lifeline + 1, &watched, NULL, NULL, &a_while, &others) <= 0 && !must_stop;
