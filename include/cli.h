@@ -6,7 +6,7 @@
 #include "read.h"
 #include "search.h"
 
-#define CGDELTA_VERSION "1.1.0"
+#define CGDELTA_VERSION "1.2.0"
 
 enum status {
 	STATUS_OK,

@@ -12,7 +12,7 @@ static uint32_t hash_finish(uint64_t hash)
 	return (uint32_t)(hash_mix(hash, 0) >> 32);
 }
 
-static uint32_t hash_text(struct str text)
+static inline uint32_t hash_text(struct str text)
 {
 	uint64_t hash = text.len;
 	uint64_t word = 0;
@@ -29,7 +29,7 @@ static uint32_t hash_text(struct str text)
 	return hash_finish(hash_mix(hash, word));
 }
 
-static uint32_t hash_key(const uint32_t *key, size_t width)
+static inline uint32_t hash_key(const uint32_t *key, size_t width)
 {
 	uint64_t hash = width % 2 == 1 ? key[width - 1] : 1;
 	for (size_t i = 0; i + 1 < width; i += 2)
@@ -50,7 +50,8 @@ static struct slot *probe(const struct slots *slots, uint32_t hash, size_t *posi
 static void grow(struct arena *arena, struct slots *slots)
 {
 	struct slots old = *slots;
-	slots->count = old.count > 0 ? old.count * 2 : 64;
+	/* A small table grows faster, which saves more time than it costs memory. */
+	slots->count = old.count == 0 ? 64 : old.count * (old.count < 16384 ? 4 : 2);
 	/* Not calloc's zeros: a page that is read first and written later faults twice. */
 	slots->at = arena_resize(arena, NULL, slots->count, sizeof *slots->at);
 	memset(slots->at, 0, slots->count * sizeof *slots->at);
@@ -119,12 +120,13 @@ static inline struct slot *key_slot(const struct tuples *tuples, const uint32_t 
 	}
 }
 
-static uint32_t append_key(struct tuples *tuples, const uint32_t *key)
+static inline uint32_t append_key(struct tuples *tuples, const uint32_t *key)
 {
 	size_t size = tuples->width * sizeof *key;
 	if (tuples->len == tuples->cap)
 		tuples->keys = vec_grow(tuples->arena, tuples->keys, &tuples->cap, size);
-	memcpy(tuples->keys + tuples->len * tuples->width, key, size);
+	for (size_t i = 0; i < tuples->width; i++)
+		tuples->keys[tuples->len * tuples->width + i] = key[i];
 	return (uint32_t)tuples->len++;
 }
 

@@ -68,10 +68,19 @@ struct str str_basename(struct str path)
 	return slash == NOT_FOUND ? path : str_skip(path, slash + 1);
 }
 
+/* The word's length, if the text begins with it; or NOT_FOUND. Their first bytes are the same. */
+static inline size_t matched_length(struct str s, const char *word)
+{
+	size_t n = 1;
+	while (word[n] != '\0' && n < s.len && word[n] == s.ptr[n])
+		n++;
+	return word[n] == '\0' ? n : NOT_FOUND;
+}
+
 bool str_is_any(struct str s, const char *const *list)
 {
 	for (char first = str_at(s, 0); *list != NULL; list++)
-		if (first == **list && str_is(s, *list))
+		if (first == **list && (first == '\0' ? 0 : matched_length(s, *list)) == s.len)
 			return true;
 	return false;
 }
@@ -79,7 +88,7 @@ bool str_is_any(struct str s, const char *const *list)
 bool str_starts_any(struct str s, const char *const *list)
 {
 	for (char first = str_at(s, 0); *list != NULL; list++)
-		if (first == **list && str_starts(s, *list))
+		if (first == **list && (first == '\0' || matched_length(s, *list) != NOT_FOUND))
 			return true;
 	return false;
 }

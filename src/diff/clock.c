@@ -15,10 +15,13 @@ static bool is_clock(struct str name)
 {
 	static const char *const clocks[] = {"clock_gettime", "__clock_gettime",   "gettimeofday",
 	                                     "getrusage",     "runtime.nanotime1", NULL};
-	return is_one_of(str_at(name, 0), "c_gr") && str_is_any(name, clocks);
+	return name.len <= strlen("runtime.nanotime1") && str_is_any(name, clocks);
 }
 
-/* The call that holds most of the function's cost, if the sides made it unequally often. */
+/*
+ * The call that holds most of the function's cost, if the sides made it unequally often. It must be
+ * in a loop: an allocator reads the clock too, but only some of its calls go on to the slow path.
+ */
 static const struct edge *find_varied_loop(const struct diff *diff, uint32_t function)
 {
 	const struct graph *graph = diff->graph;
@@ -34,6 +37,7 @@ static const struct edge *find_varied_loop(const struct diff *diff, uint32_t fun
 		                         (double)edge->count[CAND] * (double)node->calls[BASE];
 		for (enum side side = BASE; side < SIDES; side++)
 			is_varied &= edge->count[side] >= FEWEST_TURNS &&
+			             edge->count[side] / 2 >= node->calls[side] &&
 			             edge->cost[side] > node->inclusive[side] / 3 &&
 			             edge->cost[side] > diff->compared->total.cost[side] / 100;
 		found = is_varied ? edge : found;

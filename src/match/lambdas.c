@@ -41,9 +41,11 @@ static bool has_number_next(struct str before)
 static size_t extent_of_lambdas(struct str name)
 {
 	size_t extent = 0;
-	for (size_t at = 0; (at += strcspn(name.ptr + at, "#$.")) < name.len; at++)
-		extent = at + 1;
-	return extent > 0 ? extent + str_span(str_skip(name, extent), is_identifier) : 0;
+	for (size_t at = 0; (at += strcspn(name.ptr + at, "#$.")) < name.len; at++) {
+		size_t end = at + 1 + str_span(str_skip(name, at + 1), is_identifier);
+		extent = is_digit(name.ptr[end - 1]) ? end : extent;
+	}
+	return extent;
 }
 
 /* Notes the lambda whose number begins at `from`, and returns where that ends. */

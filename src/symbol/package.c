@@ -161,9 +161,9 @@ static struct str namespace_of(struct str name)
 		return first_segment(str_skip(name, is_cxx ? symbol_path_start(name, &is_cxx) : 0));
 	struct str inside = str_skip(name, 1);
 	struct str type = first_segment(inside);
-	struct str trait = str_skip(inside, symbol_find_at_top(inside, " as "));
 	if (type.len > 0 && !is_standard(type, STR("")))
 		return type;
+	struct str trait = str_skip(inside, symbol_find_at_top(inside, " as "));
 	if (str_eat(&trait, " as "))
 		return first_segment(trait);
 	return str_has(name, ">::") ? STR("core") : STR(""); /* <str>::len */

@@ -106,6 +106,13 @@ refuses 'in two runs of' --run ./sizes --run ./sizes --measure work -j1 --fail-a
 
 warns self-timed --run './a 100' --run './a 150'
 exits 0 --run './a 100' --run './a 100' --strict
+write pool.c '#include <stdlib.h>' '#include <time.h>' 'volatile int sink;' \
+	'void refill(void) { for (int i = 0; i < 999; i++) sink++; }' \
+	'void take(int i) { struct timespec now; if (i % 10 == 0) clock_gettime(CLOCK_MONOTONIC, &now), refill(); }' \
+	'int main(int n, char **v) { for (int i = 0; i < 3000; i++) take(i < atoi(v[1]) ? 0 : i); }'
+cc -g pool.c -o pool
+reports --run './pool 0000' --run './pool 0100' && ! grep -q 'reads the clock' err
+verdict "an allocator's slow path is no harness"
 reports --run './a 100' --run './a 100' --measure down --measure shared --runs 2 -f csv --all &&
 	[ "$(cut -d, -f1 out | uniq | tr '\n' ' ')" = 'benchmark down.out shared.out ' ]
 verdict 'each function is a benchmark'

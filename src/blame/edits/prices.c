@@ -74,6 +74,9 @@ static struct finding finding_of(struct arena *arena, const struct pricing *pric
 	struct finding finding = {
 	        .function = function != NONE ? &functions[function] : NULL,
 	        .edit = edit_place_of(pricing->patch, run.at[0].edit, run.at[run.len - 1].edit)};
+	/* A patch can have 100,000 of these, and most have one part. */
+	finding.parts.cap = run.len;
+	finding.parts.at = NEW(arena, struct part, run.len);
 	double price = 0;
 	for (const struct share *share = run.at; share < run.at + run.len; share++) {
 		const struct site_pair *site = share->site;

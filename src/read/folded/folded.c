@@ -52,12 +52,12 @@ struct folded {
 
 static uint32_t text_id(struct folded *folded, struct str text)
 {
-	text = str_trim(text);
 	uint32_t id = names_add(&folded->texts, text);
 	if (id == folded->meanings.len)
 		VEC_PUSH(folded->arena, folded->meanings,
-		         (struct meaning){
-		                 {NONE, NONE}, folded_is_open(text), frame_is_line_number(text)});
+		         (struct meaning){{NONE, NONE},
+		                          folded_is_open(text),
+		                          frame_is_line_number(str_trim(text))});
 	return id;
 }
 
@@ -72,7 +72,7 @@ static uint32_t learn_place(struct folded *folded, uint32_t id, bool is_root)
 	if (id >= MAX_NAMES)
 		BUILDER_FAIL(builder, "more distinct names than the limit of %s",
 		             count_text(MAX_NAMES).text);
-	struct frame_label label = frame_label(text, is_root, &folded->label_stores);
+	struct frame_label label = frame_label(str_trim(text), is_root, &folded->label_stores);
 	struct place place = {0};
 	place.function = builder_name(builder, label.function);
 	place.file = builder_name(builder, label.file);
