@@ -148,18 +148,19 @@ enum status compare(struct options *options, struct diag *diag, total_list *tota
 	                       {&format_markdown, .spool.memory.arena = diag->arena}}};
 	comparison.rendering_count = comparison.style.step_summary != NULL ? 2 : 1;
 	struct report lone;
-	bool is_written =
-	        (is_suite ? jobs_run(&comparison) : analyse_lone_pair(&comparison, &lone)) &&
-	        analysis_conclude(&comparison.analysis, &comparison.suite) &&
-	        write_reports(&comparison, is_suite ? NULL : &lone);
-	for (size_t i = 0; i < comparison.rendering_count; i++)
-		spool_close(&comparison.renderings[i].spool);
+	bool is_analysed = is_suite ? jobs_run(&comparison) : analyse_lone_pair(&comparison, &lone);
+	/* Before any output, so that running out of memory leaves no report. */
 	for (size_t i = 0; i < comparison.suite.benchmarks.len; i++) {
 		const struct benchmark *each = &comparison.suite.benchmarks.at[i];
 		VEC_PUSH(diag->arena, *totals,
 		         (struct total){each->name, each->event, each->total.cost[CAND],
 		                        each->region_calls});
 	}
+	bool is_written = is_analysed &&
+	                  analysis_conclude(&comparison.analysis, &comparison.suite) &&
+	                  write_reports(&comparison, is_suite ? NULL : &lone);
+	for (size_t i = 0; i < comparison.rendering_count; i++)
+		spool_close(&comparison.renderings[i].spool);
 	return !is_written                   ? STATUS_ERROR
 	       : comparison.suite.failed > 0 ? STATUS_OVER_LIMIT
 	                                     : STATUS_OK;
