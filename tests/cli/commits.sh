@@ -92,7 +92,7 @@ fingerprint p >before
 search v1 --run './bench all' --timeout 8 -f csv
 [ "$(found)" = 'skipped:"::error [a](b) `c` <d>":4 commit:merge:1 commit::1 other-commits::0' ]
 verdict 'broken commits share an entry with the next, a merge is one, and uncommitted work is last'
-fingerprint p >after && same before after && [ "$status" -eq 0 ]
+fingerprint p >after && same before after && [ "$status" -eq 0 ] && [ -s out ]
 verdict 'the repository is as it was'
 run_in p --last && grep -q ' 4 commits, from after ' out && grep -q 'not split: all but the last do not build' out
 verdict 'the table does not charge the last of them alone'

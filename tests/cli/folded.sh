@@ -50,7 +50,7 @@ austin() { # FILE PID LINE COUNT
 }
 austin one 410 4 1000 && austin other 977000 5 5000
 changes 'score=4000' one other
-[ ! -s err ]
+reports one other && [ ! -s err ]
 verdict 'a whole file of Austin needs no warning'
 sed '$d' other >unfinished
 reports one unfinished && grep -q 'unfinished may be cut short' err

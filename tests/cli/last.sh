@@ -44,7 +44,7 @@ is_report out && [ -z "$(field since_last)" ]
 verdict 'another command starts afresh'
 cp out first
 against --run false
-run_in p --last -f json && [ "$(grep '^  "total"' first)" = "$(grep '^  "total"' out)" ]
+run_in p --last -f json && grep '^  "total"' out >total && grep -qxFf total first
 verdict 'a recording that fails leaves the last one'
 run_in p --last --fail-above 1000%
 [ "$status" -eq 2 ] && grep -q 'the latest --against failed' err

@@ -101,7 +101,7 @@ verdict 'the gungraun recipe fails a regression'
 raw target/gungraun/b/callgrind.b.out f=100
 mkdir target/gungraun/gone && raw target/gungraun/gone/callgrind.gone.out.base@main f=100
 sh gungraun.sh >out 2>err
-[ $? -eq 2 ] && recipe gungraun-main | sh -e && [ ! -e target/gungraun ]
+[ $? -eq 2 ] && grep -q 'gone' err && recipe gungraun-main | sh -e && [ ! -e target/gungraun ]
 verdict 'a baseline that outlives its benchmark stops the gate, until main clears it'
 mkdir -p target/gungraun/b && raw target/gungraun/b/callgrind.b.out.base@main f=100
 : >target/gungraun/b/callgrind.b.out

@@ -47,15 +47,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		close(input.fd);
 	}
 	struct policy *policy = &options.gate.policy;
+	struct analysis analysis = options_analysis(&options);
 	struct report report;
 	if (read_into(policy, text, size % 2 == 0 ? policy_read_limits : policy_read_acceptances,
 	              &diag) &&
-	    analyse(&options, reader.pair, STR(""), &diag, &report)) {
+	    analyse(&analysis, reader.pair, STR(""), &diag, &report)) {
 		format_github.pair(&(struct buf){.arena = &arena}, &report, &(struct style){0});
 		for (size_t i = 0; i < report.verdict.accept_lines.len; i++)
 			read_into(policy, report.verdict.accept_lines.at[i],
 			          policy_read_acceptances, &diag);
-		if (!analyse(&options, reader.pair, STR(""), &diag, &report) ||
+		if (!analyse(&analysis, reader.pair, STR(""), &diag, &report) ||
 		    report.verdict.violations.len > 0)
 			abort();
 	}

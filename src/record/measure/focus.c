@@ -45,8 +45,10 @@ struct view_of_run {
 static bool read_run(const char *path, struct diag *diag, struct view_of_run *run)
 {
 	struct input input = {.fd = open(path, O_RDONLY | O_CLOEXEC), .path = path};
-	if (input.fd < 0)
-		return files_fail("read", path, diag);
+	if (input.fd < 0) {
+		files_fail("read", path, diag);
+		return false;
+	}
 	struct reader reader;
 	reader_start(&reader, diag->arena, diag, (struct read_options){0});
 	read_side(&reader, &input, BASE);
@@ -229,8 +231,7 @@ enum focus_result focus_review(struct focus *focus, const char *profile, const c
 	else
 		fail(diag,
 		     "%s: Callgrind did not count just %s; if it has overloads, give its "
-		     "parameters, "
-		     "and see that nothing else turns collection on and off",
+		     "parameters, and see that nothing else turns collection on and off",
 		     label, focus->function);
 	if (result == FOCUS_RUN_AGAIN || result == FOCUS_FOUND)
 		*(result == FOCUS_FOUND ? &focus->last_cost : &focus->first_cost) =
