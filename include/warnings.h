@@ -24,6 +24,7 @@
 #define WARN_HEAP_INHERITED "heap-inherited"
 #define WARN_LISTING_CUT_SHORT "listing-cut-short"
 #define WARN_MAYBE_CUT_SHORT "maybe-cut-short"
+#define WARN_STRAY_LINE "stray-line"
 #define WARN_EMPTY_DIFF "empty-diff"
 #define WARN_CANNOT_TELL "cannot-tell"
 #define WARN_FUNCTION_GONE "function-gone"

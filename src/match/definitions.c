@@ -64,38 +64,46 @@ static struct members sorted_members(struct matcher *matcher)
 	return (struct members){members.at, members.len};
 }
 
+/* With as many on each side, probably none was missed, so each must keep its place in the order. */
+static bool may_pair(struct members base, struct members cand, size_t i, size_t j)
+{
+	return base.len != cand.len || i == j;
+}
+
 static size_t count_pairs(struct members base, struct members cand, int64_t shift)
 {
 	size_t pairs = 0;
 	for (size_t i = 0, j = 0; i < base.len && j < cand.len;) {
 		int order = ORDER(shift, cand.at[j].line - base.at[i].line);
-		pairs += order == 0;
+		pairs += order == 0 && may_pair(base, cand, i, j);
 		i += order <= 0;
 		j += order >= 0;
 	}
 	return pairs;
 }
 
-/* The shift that pairs the most, if that is more than one; or else none. */
-static int64_t likeliest_shift(struct members base, struct members cand)
+/* The shift that pairs the most, if that is more than one; or else 0. False if there is a tie. */
+static bool find_shift(struct members base, struct members cand, int64_t *best)
 {
 	enum {
 		TRIED = 8 /* of each side's first lines; it keeps the time linear */
 	};
-	int64_t best = 0;
+	*best = 0;
 	size_t most = count_pairs(base, cand, 0);
-	bool is_only_choice = base.len == 1 && cand.len == 1;
+	bool is_only_choice = base.len == 1 && cand.len == 1, is_tied = false;
 	for (size_t i = 0; i < base.len && i < TRIED; i++) {
 		for (size_t j = 0; j < cand.len && j < TRIED; j++) {
 			int64_t shift = cand.at[j].line - base.at[i].line;
 			size_t pairs = count_pairs(base, cand, shift);
-			if (pairs > most && (pairs > 1 || is_only_choice)) {
-				best = shift;
-				most = pairs;
-			}
+			if (shift == *best || pairs < most || (pairs < 2 && !is_only_choice))
+				continue;
+			/* Where the order holds, two shifts are two edits, and not rivals. */
+			is_tied = pairs == most && base.len != cand.len;
+			*best = shift;
+			most = pairs;
 		}
 	}
-	return best;
+	return !is_tied;
 }
 
 static void give_home(struct matcher *matcher, const struct member *old, const struct member *new)
@@ -120,7 +128,7 @@ static void pair_by_shift(struct matcher *matcher, struct members *base, struct 
 		int order = i == old.len   ? 1
 		            : j == new.len ? -1
 		                           : ORDER(shift, new.at[j].line - old.at[i].line);
-		if (order == 0)
+		if (order == 0 && may_pair(old, new, i, j))
 			give_home(matcher, &old.at[i++], &new.at[j++]);
 		else if (order < 0)
 			base->at[base->len++] = old.at[i++];
@@ -149,7 +157,8 @@ void pair_definitions(struct matcher *matcher)
 		struct member group = rest.at[0];
 		struct members base = take_side(&rest, &group, BASE);
 		struct members cand = take_side(&rest, &group, CAND);
-		for (size_t i = 0; i < MOST_SHIFTS && base.len > 0 && cand.len > 0; i++)
-			pair_by_shift(matcher, &base, &cand, likeliest_shift(base, cand));
+		int64_t shift = 0;
+		for (size_t i = 0; i < MOST_SHIFTS && find_shift(base, cand, &shift); i++)
+			pair_by_shift(matcher, &base, &cand, shift);
 	}
 }

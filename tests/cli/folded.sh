@@ -65,8 +65,19 @@ changes 'lex=4000 old way=-900' base spaced
 write one 'all threads 7' 'all threads; some work 1000'
 write other 'all threads 7' 'all threads; some work 5000'
 changes 'some work=4000' one other
-write prose 'built; linked 3' 'and that is all'
-refuses 'nor folded stacks' prose prose
+write prose 'Killed; status 137'
+refuses 'nor folded stacks' base prose
+write bad 'main; f 100' 'main; g 5' 'main; h'
+refuses 'bad:3: the line is not a stack' bad cand
+write both 'main; lex 5000 9000' 'main; idle 7 7'
+changes 'lex=4000' both
+# shellcheck disable=SC2016 # Markdown
+{ echo '```text' && cat cand && echo '```'; } >fenced
+changes 'lex=4000 old way=-900' base fenced
+{ cat cand && echo 'Error: exit code 137'; } >logged
+warns stray-line base logged
+write threads 'thread: main 5' 'thread: main;f 9000'
+exits 0 threads threads --strict
 for case in '0.5=a fraction' '1e+06=an exponent' '-16=negative' '1,2,3=a comma'; do
 	write odd "main;a ${case%=*}"
 	refuses "odd:1: the count" odd cand
@@ -88,6 +99,10 @@ becomes '[pool]' '[pool tid=1]' '[pool tid=22]'
 becomes 'A$$Lambda.run' 'a;A$$Lambda$12/0x0008c0.run' 'a;A$$Lambda$7/183193.run_[j]'
 becomes work 'a;work (app.py:12)' 'a;work (app.py);L30'
 becomes f 'main;f+26' 'main;f+0x1a/0x40'
+becomes A.f 'a;A.f:12_[j]' 'a;A.f:13_[i]'
+becomes f 'a;f - a.rb line 9' 'a;a.rb:f:-1'
+becomes f 'a;f (C:\Program Files (x86)\x.py:3)' 'a;f (C:\Program Files (x86)\x.py:4)'
+becomes fib-0 'a;JS:fib-0-liftoff' 'a;JS:fib-0-turbofan'
 becomes 'g++11' 'main;g++11' 'main;g++11'
 becomes thread 'tid:301' 'ThreadId(7)'
 becomes 'thread: main' 'ThreadId(1)-main' 'ThreadId(2)-main'
@@ -105,6 +120,7 @@ becomes '[jitted.so]' 'a;[jitted-4410-7.so]' 'a;[jitted-12-19.so]'
 		'a;GeneratedMethodAccessor41.invoke'
 	becomes 'A$$EnhancerByCGLIB$$.run' 'a;A$$EnhancerByCGLIB$$9f2c41d0.run' \
 		'a;A$$EnhancerByCGLIB$$11aa.run'
+	becomes 'Net$Proxy4.run' 'a;Net$Proxy4.run' 'a;Net$Proxy4.run'
 	write one 'a;A$1.run 1000' 'a;A$2.run 5000' 'a;libm.so`0x7f12 1000'
 	write other 'a;A$1.run 4000' 'a;A$2.run 3000' 'a;libm.so`0x55aa 1500'
 	changes 'A$1.run=3000 A$2.run=-2000 unnamed code in libm.so=500' one other
@@ -126,6 +142,14 @@ changes '(anonymous)@j.js:5:9=3000 (anonymous)@j.js:6:9=-2000 (anonymous)@j.js:2
 write one 'a;JS:*draw /j.js:10:9 3' 'a;JS:*draw /j.js:20:9 5000'
 write other 'a;JS:*draw /j.js:21:9 6000' 'a;JS:*draw /j.js:47:9 3'
 changes 'draw=1000' one other
+# A comment between them puts one where another stood.
+printf 'a;JS:*r /j.js:%s:9 %s\n' 3 100 4 900 5 5000 >one
+printf 'a;JS:*r /j.js:%s:9 %s\n' 3 100 5 1900 6 5000 >other
+changes 'r@j.js:5:9=1000' one other
+# Either one was missed and the rest moved, or another was and they did not.
+printf 'a;JS:*r /j.js:%s:9 %s\n' 3 9000 4 3000 5 1 >one
+printf 'a;JS:*r /j.js:%s:9 %s\n' 4 9000 5 4001 >other
+changes 'r=1000' one other
 
 # A frame whose end depends on the next one is not taken over from the line before.
 write one 'main;a[;b 1000' 'main;a[;b] 1000'

@@ -9,6 +9,8 @@
  * hold both sides, so there it is the first. In a file given as one side it is the second, unless
  * every line reads both ways: then we refuse to guess.
  */
+#include <inttypes.h>
+
 #include "../format.h"
 #include "capacity.h"
 #include "ids.h"
@@ -34,6 +36,12 @@ struct weights {
 	double sum, squares;
 };
 
+/* A line of one frame that may be no stack. */
+struct doubt {
+	uint32_t node;
+	uint64_t line;
+};
+
 struct folded {
 	struct builder builder; /* for names and errors */
 	struct arena *arena;
@@ -42,6 +50,7 @@ struct folded {
 	struct weights weights;
 	bool awaits_duration; /* Austin began the file, and has not yet ended it */
 	bool has_lone_count;  /* some line does not end in two numbers */
+	VEC(struct doubt) doubts;
 	struct names texts;
 	VEC(struct meaning) meanings; /* by text */
 	struct label_stores label_stores;
@@ -168,6 +177,14 @@ static bool refuse_line(struct folded *folded, struct str line)
 	return BUILDER_FAIL(&folded->builder, "%s; it ends '%.*s'", problem, STR_ARG(ending));
 }
 
+/* As "Error: exit code 137" and "#total 5" do. A thread's name can too, but has stacks below it. */
+static bool looks_like_a_message(struct str stack)
+{
+	return str_find_byte(stack, ';') == NOT_FOUND &&
+	       ((str_starts(stack, "#") && !str_starts(stack, "#<")) ||
+	        str_last(str_next_word(&stack)) == ':');
+}
+
 static bool read_line(struct folded *folded, struct str line)
 {
 	struct str stack = line;
@@ -189,6 +206,9 @@ static bool read_line(struct folded *folded, struct str line)
 	folded->weights.squares += weight * weight;
 	/* py-spy counts the samples in which it found no frame. */
 	uint32_t node = find_node(folded, stack.len > 0 ? stack : STR("[no stack]"));
+	if (node != NONE && counts[0] > 0 && folded->trie.nodes.at[node].parent == NONE &&
+	    looks_like_a_message(stack))
+		VEC_PUSH(folded->arena, folded->doubts, (struct doubt){node, folded->builder.line});
 	for (size_t i = 0; node != NONE && i < folded->trie.sides; i++)
 		folded->trie.costs[i].at[node] += counts[i];
 	return node != NONE;
@@ -230,6 +250,19 @@ static bool ends_in_two_numbers(struct str line)
 	return folded_chop_count(&line).len > 0;
 }
 
+static void warn_of_a_message(const struct folded *folded)
+{
+	for (size_t i = 0; i < folded->doubts.len; i++) {
+		const struct doubt *doubt = &folded->doubts.at[i];
+		if (folded->trie.nodes.at[doubt->node].first_child != NONE)
+			continue;
+		warning_add(folded->builder.diag, WARN_STRAY_LINE,
+		            "%s:%" PRIu64 ": this looks like a message, but is counted as a stack",
+		            folded->builder.profile.path, doubt->line);
+		return;
+	}
+}
+
 static bool read_lines(struct folded *folded, struct stream *stream, bool is_alone)
 {
 	struct builder *builder = &folded->builder;
@@ -247,6 +280,7 @@ static bool read_lines(struct folded *folded, struct stream *stream, bool is_alo
 		     "%s: every line ends in two counts, so the file holds both sides already; "
 		     "give it alone",
 		     builder->profile.path);
+	warn_of_a_message(folded);
 	if (folded->awaits_duration)
 		warning_add(builder->diag, WARN_MAYBE_CUT_SHORT,
 		            "%s may be cut short: it lacks the '# duration:' that Austin ends with",

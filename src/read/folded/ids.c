@@ -11,8 +11,10 @@ static bool is_thread_id_part(char c)
 struct str without_austin_ids(struct str stack, struct buf *store)
 {
 	struct str rest = stack;
-	if (!str_eat(&rest, "P") || !str_all(str_next_field(&rest, ';'), is_digit) ||
-	    !str_eat(&rest, "T") || !str_all(str_next_field(&rest, ';'), is_thread_id_part))
+	if (!str_eat(&rest, "P") || !str_all(str_next_field(&rest, ';'), is_digit))
+		return stack;
+	struct str thread = str_trim(str_next_field(&rest, ';'));
+	if (!str_eat(&thread, "T") || !str_all(thread, is_thread_id_part))
 		return stack;
 	buf_set(store, STR("process;thread;"));
 	buf_add(store, rest);
@@ -111,9 +113,10 @@ static size_t separated_number_length(struct str text, const char *separators)
 /* Whether the text ends in a generated class's name, to which the JVM appends a count. */
 static bool is_counted_class(struct str text)
 {
-	return str_ends(text, "$Proxy") || str_ends(text, "jdk.proxy") ||
-	       str_ends(text, "jdk/proxy") || str_ends(text, "GeneratedMethodAccessor") ||
-	       str_ends(text, "ConstructorAccessor") || str_ends(text, "$MockitoMock$");
+	if (str_chop(&text, "$Proxy"))
+		return !is_identifier(str_last(text)); /* Net$Proxy4 is somebody's nested class */
+	return str_ends(text, "jdk.proxy") || str_ends(text, "jdk/proxy") ||
+	       str_ends(text, "GeneratedMethodAccessor") || str_ends(text, "ConstructorAccessor");
 }
 
 /* LambdaForm$MH, LambdaForm$DMH, LambdaForm$BMH and so on. */
@@ -139,8 +142,10 @@ static size_t id_length(struct str before, struct str after)
 		return number;
 	if (is_digit(after.ptr[0]) && is_counted_class(before))
 		return str_span(after, is_digit);
-	/* A$$EnhancerByCGLIB$$9f2c41d0.run, and Spring's A$$SpringCGLIB$$0.run. */
-	return str_ends(before, "CGLIB$$") ? str_span(after, is_hex) : 0;
+	/* Libraries that make subclasses, as in A$$EnhancerByCGLIB$$9f2c41d0.run. */
+	bool is_random = str_ends(before, "CGLIB$$") || str_ends(before, "$MockitoMock$") ||
+	                 str_ends(before, "$ByteBuddy$");
+	return is_random ? str_span(after, is_alnum) : 0;
 }
 
 static bool may_have_generated_id(struct str text)

@@ -38,7 +38,12 @@ static struct str without_tier(struct str text)
 	struct str mark = str_tail(text, strlen("_[k]"));
 	bool has_mark = str_starts(mark, "_[") && is_one_of(str_at(mark, 2), "kijw01") &&
 	                str_last(mark) == ']';
-	return has_mark ? str_head(text, text.len - mark.len) : text;
+	if (!has_mark)
+		return text;
+	text.len -= mark.len;
+	if (!str_has(text, " ") && str_find_byte(text, ':') == str_find_last_byte(text, ':'))
+		chop_number(&text, ":", is_digit); /* async-profiler's line, in A.f:12_[j] */
+	return text;
 }
 
 /* stackcollapse-perf.pl's [unknown <7f12>] and [libc.so.6 <7f12>]. */
@@ -75,10 +80,17 @@ static bool split_file_last(struct str text, struct frame_label *label)
 {
 	struct str rest = text;
 	const char *opening = str_chop(&rest, ")") ? " (" : " - ";
-	bool has_line = chop_number(&rest, ":", is_digit);
+	bool has_line = chop_number(&rest, ":", is_digit) ||
+	                (opening[1] == '-' && chop_number(&rest, " line ", is_digit));
 	size_t at = rest.len;
-	while (at > 0 && (rest.ptr[at - 1] != ' ' || !str_starts(str_skip(rest, at - 1), opening)))
-		at--;
+	/* A path may hold brackets of its own, as "Program Files (x86)" does. */
+	for (size_t depth = 0; at > 0; at--) {
+		char c = rest.ptr[at - 1];
+		if (c == ' ' && str_starts(str_skip(rest, at - 1), opening) && depth == 0)
+			break;
+		depth += c == ')' && opening[1] == '(';
+		depth -= str_at(rest, at) == '(' && depth > 0;
+	}
 	if (at <= 1)
 		return false;
 	struct str function = str_head(rest, at - 1);
@@ -108,7 +120,8 @@ static size_t find_last_separator(struct str text)
 /* Austin's and CPython's app.py:work:12, and tracing-flame's app::work:src/main.rs:12. */
 static bool split_at_colons(struct str text, struct frame_label *label)
 {
-	size_t at = chop_number(&text, ":", is_digit) ? find_last_separator(text) : NOT_FOUND;
+	bool has_line = chop_number(&text, ":", is_digit) || str_chop(&text, ":-1");
+	size_t at = has_line ? find_last_separator(text) : NOT_FOUND;
 	if (at == NOT_FOUND)
 		return false;
 	struct str first = str_head(text, at);
@@ -155,6 +168,8 @@ static bool split_v8(struct str text, struct frame_label *label, struct buf *sto
 		return false;
 	while (is_one_of(str_at(text, 0), "*~^+'"))
 		text = str_skip(text, 1);
+	if (!str_chop(&text, "-liftoff")) /* WebAssembly's tiers */
+		str_chop(&text, "-turbofan");
 	struct str rest = text;
 	bool has_line = chop_number(&rest, ":", is_digit);
 	bool has_column = chop_number(&rest, ":", is_digit);
@@ -164,7 +179,7 @@ static bool split_v8(struct str text, struct frame_label *label, struct buf *sto
 	if (script != NOT_FOUND) {
 		buf_add(store, str_skip(text, rest.len));
 		buf_add_text(store, has_column ? "" : ":0");
-		label->file = str_skip(rest, script);
+		label->file = script < rest.len ? str_skip(rest, script) : STR("<eval>");
 		str_eat(&label->file, "file://");
 	}
 	label->function = buf_str(store);

@@ -3,8 +3,7 @@
  * so the sign that we go by is a semicolon between two frames, with no space after it as prose has.
  * Once a line shows that, the input is stacks, and a bad line further on is an error.
  *
- * Some writers do put a space there. Then every line that we look at must end in a count, and one
- * must be unlike prose.
+ * Some writers do put a space there, and then it takes more: see is_unlike_prose().
  */
 #include "../format.h"
 #include "capacity.h"
@@ -57,18 +56,19 @@ static bool peek_line(struct stream *stream, size_t offset, struct str *line)
 	}
 }
 
-/* "main; parse 3" has two frames of one word each, or goes on from a stack such as "main 1". */
-static bool is_unlike_prose(struct str stack, struct str last_stack)
+/*
+ * "Killed; status 137" is prose. "main; parse; lex 3" is not, with its three frames of one word
+ * each, and nor is a stack of several frames that has the same root as its neighbour.
+ */
+static bool is_unlike_prose(struct str stack, struct str neighbour)
 {
-	struct str shorter = stack.len < last_stack.len ? stack : last_stack;
-	struct str longer = stack.len < last_stack.len ? last_stack : stack;
-	if (shorter.len > 0 && str_has_prefix(longer, shorter) &&
-	    str_at(longer, shorter.len) == ';')
-		return true;
 	size_t words = 0;
-	while (stack.len > 0)
-		words += str_all(str_trim(str_next_field(&stack, ';')), is_not_blank);
-	return words >= 2;
+	for (struct str rest = stack; rest.len > 0;)
+		words += str_all(str_trim(str_next_field(&rest, ';')), is_not_blank);
+	bool has_same_root = str_equal(str_trim(str_next_field(&stack, ';')),
+	                               str_trim(str_next_field(&neighbour, ';')));
+	return words >= 3 ||
+	       (has_same_root && stack.len + neighbour.len > 0 && !str_equal(stack, neighbour));
 }
 
 bool folded_sniff(struct text *text)
@@ -79,7 +79,6 @@ bool folded_sniff(struct text *text)
 	if (shows_a_listing(buf_str(&text->preview)))
 		return false;
 	struct buf last_stack = {.arena = text->arena};
-	bool has_spaced_stack = false;
 	struct str line;
 	for (size_t offset = 0;
 	     offset < MOST_BYTES_BEFORE_THE_SIGN && peek_line(&text->stream, offset, &line);) {
@@ -96,9 +95,10 @@ bool folded_sniff(struct text *text)
 		}
 		if (joins_frames(line))
 			return true;
-		has_spaced_stack |=
-		        !has_colour(line) && is_unlike_prose(line, buf_str(&last_stack));
+		folded_chop_count(&line); /* the base's, if the file holds both sides */
+		if (!has_colour(line) && is_unlike_prose(line, buf_str(&last_stack)))
+			return true;
 		buf_set(&last_stack, line);
 	}
-	return has_spaced_stack;
+	return false;
 }

@@ -10,9 +10,11 @@ struct str folded_chop_count(struct str *line);
 /* If the line ends in a number that is no such count, says what is wrong with it; or NULL. */
 const char *folded_unusable_count(struct str line);
 
-/* As in "# mode: wall". Ruby's frames can begin with a # too, but no blank follows it. */
+/* As in "# mode: wall", or a code fence. Ruby's frames can begin with a #, but no blank follows. */
 static inline bool folded_is_comment(struct str line)
 {
+	if (str_starts(line, "```"))
+		return true;
 	return str_eat(&line, "#") && (line.len == 0 || is_blank(line.ptr[0]));
 }
 
