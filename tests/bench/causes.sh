@@ -8,7 +8,7 @@
 # never runs. It fails if a score is below its floor, which .ci/run relies on.
 # usage: causes.sh PROGRAM [SOURCE...]
 set -eu
-cgdelta=$1
+cgdelta=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 shift
 bench=$(dirname "$0")
 [ $# -gt 0 ] || set -- "$bench"/planted/*

@@ -2,7 +2,7 @@
 # How often noise fails a gate, and how often it hides a regression of three times its spread.
 # Usage: noise.sh CGDELTA [COMPARISONS]
 set -eu
-cgdelta=$1 comparisons=${2:-100}
+cgdelta=$(cd "$(dirname "$1")" && pwd)/$(basename "$1") comparisons=${2:-100}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cc -O1 -g "$(dirname "$0")/seeded.c" -o "$work/seeded"

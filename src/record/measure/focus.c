@@ -61,6 +61,8 @@ static bool read_run(const char *path, struct diag *diag, struct view_of_run *ru
 	                            NEW(diag->arena, uint32_t, profile->entries.len),
 	                            NEW(diag->arena, int64_t, profile->entries.len),
 	                            NEW(diag->arena, int64_t, profile->entries.len)};
+	run->symbols.texts.cap = profile->entries.len;
+	run->symbols.texts.at = NEW(diag->arena, struct str, profile->entries.len);
 	for (size_t i = 0; i < profile->entries.len; i++)
 		run->symbol_of[i] =
 		        names_add(&run->symbols, entry_symbol(run->names, &profile->entries.at[i]));
@@ -149,14 +151,14 @@ static void mark_relatives(const struct view_of_run *run, uint32_t symbol, bool 
 }
 
 /* Of symbols that call each other, only the dearest is kept, which is usually the outermost. */
-static symbol_list drop_inner(const struct view_of_run *run, symbol_list found)
+static str_list outer_symbols(const struct view_of_run *run, symbol_list found, struct arena *arena)
 {
 	bool *is_related = NEW(run->arena, bool, run->symbols.texts.len);
-	symbol_list outer = {0};
+	str_list outer = {0};
 	for (size_t i = 0; i < found.len; i++) {
 		if (is_related[found.at[i]])
 			continue;
-		VEC_PUSH(run->arena, outer, found.at[i]);
+		VEC_PUSH(arena, outer, arena_copy(arena, names_text(&run->symbols, found.at[i])));
 		mark_relatives(run, found.at[i], false, is_related);
 		mark_relatives(run, found.at[i], true, is_related);
 	}
@@ -196,10 +198,7 @@ static enum focus_result choose_symbols(struct focus *focus, const struct view_o
 		focus->near_names = find_near_names(run, focus->function, diag->arena);
 		return FOCUS_NEVER_RAN;
 	}
-	found = drop_inner(run, found);
-	for (size_t i = 0; i < found.len; i++)
-		VEC_PUSH(diag->arena, focus->symbols,
-		         arena_copy(diag->arena, names_text(&run->symbols, found.at[i])));
+	focus->symbols = outer_symbols(run, found, diag->arena);
 	return FOCUS_RUN_AGAIN;
 }
 
