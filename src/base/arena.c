@@ -8,8 +8,8 @@
 enum {
 	TEXT_BLOCK_BYTES = 64 << 10,
 	SMALL_PAGE_BYTES = 4 << 10,
-	LARGE_BLOCK_BYTES = 4 << 20,
-	FAILURE_STATUS = 2 /* as for any other error */
+	LARGE_BLOCK_BYTES = 24 << 20, /* below it, clearing large pages costs what they save */
+	FAILURE_STATUS = 2            /* as for any other error */
 };
 
 /* Each array is a block of its own, so that it can grow without leaving a copy behind. */
