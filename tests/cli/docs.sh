@@ -46,9 +46,7 @@ raw cand/added main=1
 		failing reports -fjson base cand --fail-above 0 --allow-incomplete && cat out
 } >json
 verdict 'JSON of each kind'
-cat json testdata/golden/*.json | tr ',{' '[\n*]' | sed -n 's/^ *"\([a-z_]*\)":.*/\1/p' >fields
-grep -E '^\.(It )?Li ' "$formats" | tr ' ' '\n' >documented
-[ -s json ] && ! sort -u fields | grep -vxF -f documented >out
+[ -s json ] && has_documented_fields json testdata/golden/*.json
 verdict 'the manual has every JSON field'
 reports testdata/base.out testdata/base.out -fcsv && grep -qxF "$(head -n 1 out | tr -d '\r')" "$formats"
 verdict "the manual has the CSV header"

@@ -52,6 +52,8 @@ verdict 'each edit that changes code is left out, one that never runs too, and a
 [ "$(price 2)" -eq $((both - only_dearer)) ] && [ "$(price 10)" -eq $((both - only_macro)) ] &&
 	grep -q "^  \"unexplained\": $((only_macro + only_dearer - both))," out
 verdict 'a price is what leaving the edit out saves, and the rest is what they do together'
+has_documented_fields out
+verdict 'the manual has the fields of a variant'
 cp out first
 run_in p --last -f json && same first out
 verdict '--last has the prices'

@@ -148,6 +148,12 @@ changes() { # ROWS ARGUMENT...
 	verdict "changes are '$rows': $*"
 }
 
+has_documented_fields() { # JSON...
+	cat "$@" | tr ',{' '[\n*]' | sed -n 's/^ *"\([a-z_]*\)":.*/\1/p' | sort -u >fields
+	grep -E '^\.(It )?Li ' "$root/man/cgdelta-formats.5" | tr ' ' '\n' >documented
+	[ -s fields ] && ! grep -vxF -f documented fields >err
+}
+
 # The report, the messages and the status, against a file in testdata/golden.
 golden() { # NAME ARGUMENT...
 	file=$root/testdata/golden/$1
