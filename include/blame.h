@@ -13,6 +13,7 @@ struct inlining {
 	size_t callers;
 	bool is_inlined;  /* now, as against in the base only */
 	bool is_doubtful; /* the callers' own costs did not move by about the callee's */
+	bool is_exact;    /* the net is just the sum of the two functions' rows */
 	int64_t moved, net;
 };
 

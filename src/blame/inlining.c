@@ -103,6 +103,10 @@ static void add_move(struct finder *finder, uint32_t edge, double part, double s
 	found->callers++;
 	found->moved = count_add_clamped(found->moved, count_round(part));
 	found->net = count_add_clamped(found->net, count_round(net));
+	const struct node *nodes = finder->graph->nodes;
+	found->is_exact =
+	        found->callers == 1 && found->net == count_plus(change(nodes[call->caller].self),
+	                                                        change(nodes[call->callee].self));
 	if (part > finder->largest_part[call->callee]) {
 		finder->largest_part[call->callee] = part;
 		found->caller = &functions[call->caller];

@@ -17,7 +17,8 @@ static void say_move(struct writer *writer, const struct inlining *inlining)
 	say_function(writer, inlining->callee->name, inlining->callee->owner);
 	say(writer, " is ");
 	say_inlined_into(writer, inlining);
-	say(writer, ", for a net of about %s", estimate_text(inlining->net).text);
+	say(writer, ", for a net of");
+	say_amount(writer, inlining->net, inlining->is_exact);
 }
 
 static void say_location(struct writer *writer, const struct source_location *location)

@@ -138,7 +138,7 @@ profile cand fn=main '10 100' cfn=step 'calls=100 100' '10 2500' fn=step '100 10
 patch_of '10|step(a);|step(b);' '100||n++;'
 prices '101=500 0'
 prints 'src/a.c:101 about +500, in step' base cand --patch change.diff
-prints 'no longer inlined into main, for a net of about +500' base cand --patch change.diff
+prints 'no longer inlined into main, for a net of +500' base cand --patch change.diff
 
 # A line with no instruction of its own: all of it is a library's, inlined.
 profile base fn=main '10 100' '12 100' '60 100' '90 100'
