@@ -62,6 +62,11 @@ becomes '#<Class:A>#b' '#<Class:A>#b;#<Class:A>#b' '#<Class:A>#b'
 # Other ways to write a stack and a count.
 write spaced 'main; idle 7.0' 'main; parse; lex 9000.000'
 changes 'lex=4000 old way=-900' base spaced
+write one 'main;Python 3.0 1000'
+write other 'main;Python 3.0 5000'
+changes 'Python 3.0=4000' --exact-names one other
+write both 'main;lex 5000.0 9000.0'
+changes 'lex=4000' both
 write one 'all threads 7' 'all threads; some work 1000'
 write other 'all threads 7' 'all threads; some work 5000'
 changes 'some work=4000' one other

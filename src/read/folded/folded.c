@@ -244,10 +244,20 @@ static bool next_line(struct folded *folded, struct stream *stream, struct str *
 	                    count_text(MAX_SKIPPED_LINES).text);
 }
 
+static bool chop_count_with_point(struct str *line)
+{
+	struct str whole = *line;
+	folded_chop_count(line);
+	return str_has(str_skip(whole, line->len), ".");
+}
+
+/* A writer gives both counts a point or neither, so "Python 3.0 12" has a name and one count. */
 static bool ends_in_two_numbers(struct str line)
 {
-	folded_chop_count(&line);
-	return folded_chop_count(&line).len > 0;
+	bool last_has_point = chop_count_with_point(&line);
+	size_t length = line.len;
+	bool first_has_point = chop_count_with_point(&line);
+	return line.len < length && (last_has_point || !first_has_point);
 }
 
 static void warn_of_a_message(const struct folded *folded)
