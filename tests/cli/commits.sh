@@ -29,7 +29,7 @@ search() { # BASE ARGUMENT...
 # As "kind:subject:count", in their order.
 found() { awk -F, 'NR > 1 && $1 != "commit-edit" { printf "%s%s:%s:%s", sep, $1, $3, $4; sep = " " }' out; }
 delta_of() { awk -F, -v subject="$1" '$3 == subject { print $9 }' out; }
-builds() { wc -l <built; }
+build_count() { wc -l <built; }
 
 start && idle 5
 program 150000 100000 && step loss && idle 9
@@ -39,7 +39,7 @@ search v1 --run './bench all' -f csv
 	[ "$(delta_of loss)" -ge 150000 ] && [ $(($(delta_of loss) % 50000)) -eq 0 ] &&
 	[ $(($(delta_of loss) + $(delta_of gain))) -eq 0 ]
 verdict 'a loss that a gain hides is found, at a whole number of instructions a turn'
-[ "$status" -eq 0 ] && [ "$(builds)" -le 6 ]
+[ "$status" -eq 0 ] && [ "$(build_count)" -le 6 ]
 verdict 'the suspects are built first, where halving would take ten builds'
 grep -q "^commit-edit,$(id loss),,,parse.c,4,4,parse,[0-9]*,false" out
 verdict 'a commit has its own edits'
@@ -49,13 +49,13 @@ verdict 'the plan comes first, and each find as it is made'
 cp out first
 run_in p --last -f csv && same first out
 verdict '--last has what was found'
-run_in p --last -f json && grep -q "^  \"builds\": $(builds)," out &&
+run_in p --last -f json && grep -q "^  \"builds\": $(build_count)," out &&
 	grep -q "\"commit\": \"$(id gain)\", \"subject\": \"gain\", \"from\": \"$(id gain~1)\"" out &&
 	grep -q '"other_commits": {"count": 18, "delta": 0}' out
 verdict 'JSON has the builds and the commits'
 has_documented_fields out && grep -qxF "$(head -n 1 first | tr -d '\r')" "$root/man/cgdelta-formats.5"
 verdict 'the manual has their fields, and the CSV header'
-run_in p --last && grep -q "^20 commits, $(builds) builds\$" out &&
+run_in p --last && grep -q "^20 commits, $(build_count) builds\$" out &&
 	grep -q "^+[0-9,]*  +[0-9.]*%  $(id loss | cut -c 1-7)  loss\$" out && grep -q '^  *0  *(18 other commits)$' out
 verdict 'the table has them'
 run_in p --last -f folded && grep -q '  loss$' err && ! grep -q loss out
@@ -66,17 +66,17 @@ run_in p --last
 verdict 'a changed record of the search is refused'
 
 search v1 --run './bench all' --max-builds 2
-grep -q '20 commits, from after' out && grep -q 'not split: the builds ran out' out && [ "$(builds)" -eq 2 ]
+grep -q '20 commits, from after' out && grep -q 'not split: the builds ran out' out && [ "$(build_count)" -eq 2 ]
 verdict 'an interval that the limit leaves whole says so'
 search v1 --run './bench all' --min-delta 50% -f csv
-[ "$(found)" = other-commits::20 ] && [ "$(builds)" -eq 2 ]
+[ "$(found)" = other-commits::20 ] && [ "$(build_count)" -eq 2 ]
 verdict 'what moves less than --min-delta is not searched'
 search v1 --run './bench all' --ignore render -f csv
 [ "$(found)" = 'commit:loss:1 other-commits::19' ]
 verdict 'an ignored function does not steer'
 search v1 --name one --run ./bench --name both --run './bench all' -f csv
 [ "$(awk -F, '$2 == "commit" { print $1 ":" $4 }' out | sort | xargs)" = 'both.out:gain both.out:loss one.out:loss' ] &&
-	[ "$(builds)" -le 6 ]
+	[ "$(build_count)" -le 6 ]
 verdict 'one build serves a whole suite'
 search v1 --run './bench all' --measure render -f csv
 [ "$(found)" = 'commit:gain:1 other-commits::19' ]
@@ -129,7 +129,7 @@ start && idle 12
 program 100000 100000 'for (int n = getpid() * 7919 % 50000; n > 0; n--) sink++;'
 { echo '#include <unistd.h>' && cat p/main.c; } >main.c && mv main.c p/main.c && step noisy && idle 12
 search noisy --run ./bench --runs 7 -f csv
-[ "$(found)" = other-commits::12 ] && [ "$(builds)" -le 4 ]
+[ "$(found)" = other-commits::12 ] && [ "$(build_count)" -le 4 ]
 verdict 'with --runs, noise does not send it into every interval'
 
 (cd p && exec cgdelta --against v1 --commits --run ./bench --build \

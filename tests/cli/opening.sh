@@ -80,13 +80,13 @@ for format in table markdown; do
 done
 
 # A call that is made from inlined library code is placed at the user's line before that code.
-caller() { # CALLS
+calls_malloc() { # CALLS
 	printf '%s\n' 'creator: callgrind-3.19.0' 'events: Ir' fl=/ci/a.cpp fn=main '10 100' '14 100' \
 		fi=/usr/include/c++/12/bits/new_allocator.h '137 100' cfl=??? cfn=malloc "calls=$1 0" "137 ${1}00" \
 		fl=??? fn=malloc "0 ${1}00" "totals: $((300 + ${1}00))"
 }
-caller 10 >base
-caller 133 >cand
+calls_malloc 10 >base
+calls_malloc 133 >cand
 prints 'in 123 more calls to malloc, near a.cpp:14' base cand
 prints 'cause: main about +12,000' base cand
 prints '"blame": 12300' base cand -f json
