@@ -55,6 +55,8 @@ verdict 'a whole file of Austin needs no warning'
 sed '$d' other >unfinished
 reports one unfinished && grep -q 'unfinished may be cut short' err
 verdict 'one that lacks its last comment gets one'
+sed 's/mode: wall/mode: cpu/' other >on-cpu
+refuses 'mode cpu' one on-cpu
 head -n 2 one >bare
 refuses 'no stacks' bare other
 becomes '#<Class:A>#b' '#<Class:A>#b;#<Class:A>#b' '#<Class:A>#b'

@@ -48,6 +48,7 @@ struct folded {
 	struct trie trie;
 	int64_t totals[SIDES];
 	struct weights weights;
+	struct str unit;      /* what the counts measure, if the file says */
 	bool awaits_duration; /* Austin began the file, and has not yet ended it */
 	bool has_lone_count;  /* some line does not end in two numbers */
 	VEC(struct doubt) doubts;
@@ -214,6 +215,18 @@ static bool read_line(struct folded *folded, struct str line)
 	return node != NONE;
 }
 
+static void read_comment(struct folded *folded, struct str text)
+{
+	if (str_starts(text, "# austin: ") || str_starts(text, "# duration: "))
+		folded->awaits_duration = str_starts(text, "# austin: ");
+	/* Austin counts wall time, CPU time or memory, which are not comparable. */
+	if (folded->awaits_duration && folded->unit.len == 0 && str_eat(&text, "# mode: ")) {
+		struct buf unit = {.arena = folded->builder.arena};
+		buf_printf(&unit, "samples (Austin's mode %.*s)", STR_ARG(str_trim(text)));
+		folded->unit = buf_str(&unit);
+	}
+}
+
 /* The next line that is not blank, nor a comment. False at the end, or after an error. */
 static bool next_line(struct folded *folded, struct stream *stream, struct str *line)
 {
@@ -228,9 +241,8 @@ static bool next_line(struct folded *folded, struct stream *stream, struct str *
 		str_eat(line, "\xef\xbb\xbf");
 		struct str text = str_skip(*line, str_span(*line, is_blank));
 		bool is_empty = text.len == 0 || folded_is_comment(text);
-		if (is_empty &&
-		    (str_starts(text, "# austin: ") || str_starts(text, "# duration: ")))
-			folded->awaits_duration = str_starts(text, "# austin: ");
+		if (is_empty)
+			read_comment(folded, text);
 		/* Nothing else would show that a count of 120 was cut to 12. */
 		if (!has_newline)
 			return !is_empty &&
@@ -334,6 +346,7 @@ bool folded_read(struct reader *reader, struct text *text, struct found *found)
 		builder_start(&builder, reader->arena, reader->diag, reader->pair->names, path);
 		builder.line = folded.builder.line;
 		trie_build(&folded.trie, i, &builder);
+		builder.profile.events.at->unit = folded.unit;
 		builder.profile.sample_weight =
 		        folded.trie.sides == 1 ? weight_of_a_sample(folded.weights) : 0;
 		found->profiles[found->count++] = builder_finish(&builder);
