@@ -40,6 +40,9 @@ _Noreturn void out_of_memory(void);
 		size_t len, cap;                                                                   \
 	}
 
+/* Just past the last element. An empty array may be NULL, to which C lets nothing be added. */
+#define VEC_END(vec) ((vec).len > 0 ? (vec).at + (vec).len : (vec).at)
+
 void *vec_grow(struct arena *arena, void *array, size_t *cap, size_t size);
 
 #define VEC_PUSH(arena, vec, ...)                                                                  \

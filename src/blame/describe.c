@@ -217,7 +217,7 @@ static void add_parts(const struct subject *subject, const struct split *split,
 		VEC_PUSH(subject->arena, cause->parts,
 		         (struct part){PART_CALLERS, rest, .calls = {calls[BASE], calls[CAND]}});
 	parts_settle(subject->arena, cause, MAX_CALLEES);
-	for (struct part *part = cause->parts.at; part < cause->parts.at + cause->parts.len; part++)
+	for (struct part *part = cause->parts.at; part != VEC_END(cause->parts); part++)
 		if (part->kind == PART_CALLEE)
 			part->location = locate_calls(
 			        subject, (uint32_t)(part->function - functions),

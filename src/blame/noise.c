@@ -37,7 +37,7 @@ static bool is_chance(const struct diff *diff, const struct row *row, double bla
 void noise_clear(struct split *split)
 {
 	const row_list *rows = &split->diff->compared->functions;
-	for (const struct row *row = rows->at; row < rows->at + rows->len; row++) {
+	for (const struct row *row = rows->at; row != VEC_END(*rows); row++) {
 		double blame = split_blame_in(split, row->function);
 		/* Blame that cancels exactly is the same code, put on other lines. */
 		if (magnitude(blame) >= 0.5 && !is_chance(split->diff, row, blame) &&

@@ -152,7 +152,7 @@ static void pair_by_file(struct matcher *matcher)
 			lacks_debug_information[side] |=
 			        names_no_file(rows, side) && !names_no_file(rows, other_side(side));
 	}
-	for (const struct pairing *row = all.at; row < all.at + all.len; row++) {
+	for (const struct pairing *row = all.at; row != VEC_END(all); row++) {
 		/* Without debug information, one row holds what the other side splits by file. */
 		bool may_be_split = row->alone > 0 && row->key[SOURCE_FILE] == NAME_UNKNOWN &&
 		                    lacks_debug_information[row->side];
@@ -170,7 +170,7 @@ static void pair_whole_functions(struct matcher *matcher)
 	struct rows all = sorted_rows(matcher, false);
 	for (struct rows rest = all; rest.len > 0;)
 		pair_function(next_run(&rest, FUNCTION), true);
-	for (const struct pairing *row = all.at; row < all.at + all.len; row++)
+	for (const struct pairing *row = all.at; row != VEC_END(all); row++)
 		matcher->result.entries[row->side][row->entry].is_covered =
 		        row->alone == 0 &&
 		        matcher->pair->profiles[other_side(row->side)].lists_whole_functions;

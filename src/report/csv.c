@@ -48,8 +48,7 @@ static void add_search_record(struct buf *out, const struct report *report,
 static void write_commits(struct buf *out, const struct report *report)
 {
 	const commit_list *commits = &report->searched->commits;
-	for (const struct found_commit *each = commits->at; each < commits->at + commits->len;
-	     each++) {
+	for (const struct found_commit *each = commits->at; each != VEC_END(*commits); each++) {
 		add_search_record(out, report,
 		                  (struct search_record){commit_kind_name(each->kind),
 		                                         each->id,
@@ -72,7 +71,7 @@ static void write_commits(struct buf *out, const struct report *report)
 static void write_edits(struct buf *out, const struct report *report)
 {
 	const finding_list *edits = &report->blame.edits;
-	for (const struct finding *each = edits->at; each < edits->at + edits->len; each++) {
+	for (const struct finding *each = edits->at; each != VEC_END(*edits); each++) {
 		struct commit_edit edit = {each->edit.file,
 		                           each->function != NULL ? each->function->name : STR(""),
 		                           each->edit.line, each->edit.last_line, each->amount};

@@ -37,7 +37,7 @@ static void add_variants(struct buf *out, const struct patch *patch, variant_lis
 	                                       [VARIANT_OTHER_OUTPUT] = "other-output",
 	                                       [VARIANT_IMPLAUSIBLE] = "implausible"};
 	buf_add_text(json_field(out, "variants"), "[");
-	for (const struct variant *each = variants.at; each < variants.at + variants.len; each++) {
+	for (const struct variant *each = variants.at; each != VEC_END(variants); each++) {
 		json_open_item(out);
 		json_add_place(out, edit_place_of(patch, each->first_edit, each->last_edit));
 		json_put_word(json_key(out, "outcome"), outcomes[each->outcome]);

@@ -153,8 +153,7 @@ static void add_unmeasured(struct writer *writer, const struct patch *patch, var
 	for (enum variant_outcome outcome = VARIANT_DOES_NOT_BUILD; outcome <= VARIANT_IMPLAUSIBLE;
 	     outcome++) {
 		size_t count = 0;
-		for (const struct variant *each = variants.at; each < variants.at + variants.len;
-		     each++) {
+		for (const struct variant *each = variants.at; each != VEC_END(variants); each++) {
 			if (each->outcome != outcome)
 				continue;
 			if (count++ == 0)

@@ -68,7 +68,7 @@ static void find_steady(const struct diff *diff, struct arena *arena, struct cha
 {
 	const row_list *rows = &diff->compared->functions;
 	whole->steady.arena = arena;
-	for (const struct row *row = rows->at; row < rows->at + rows->len; row++)
+	for (const struct row *row = rows->at; row != VEC_END(*rows); row++)
 		if (count_abs(sure_change(row)) <= row->cost[BASE] / STEADY && row->cost[BASE] > 0)
 			names_add(&whole->steady, row->name);
 }
@@ -77,7 +77,7 @@ static int64_t skipped_work(const struct diff *diff, const struct change *whole)
 {
 	const row_list *rows = &diff->compared->functions;
 	int64_t skipped = 0;
-	for (const struct row *row = rows->at; row < rows->at + rows->len; row++)
+	for (const struct row *row = rows->at; row != VEC_END(*rows); row++)
 		if (row->cost[BASE] < row->cost[CAND] / 2 &&
 		    names_find(&whole->steady, row->name) != NONE)
 			skipped = count_plus(skipped, row->delta);

@@ -91,7 +91,7 @@ static size_t choose(struct trials *trials, struct group *chosen[MOST_PROBES])
 	size_t count = 0, room = lab_room(trials->lab);
 	bool wants_unseen = leaves_much(trials);
 	for (struct group *group = trials->groups.at;
-	     group < trials->groups.at + trials->groups.len && count < room; group++) {
+	     group != VEC_END(trials->groups) && count < room; group++) {
 		if (group->state != GROUP_WAITING ||
 		    !(group->has_run || (wants_unseen && group->suspicion > 0)))
 			continue;
@@ -239,8 +239,8 @@ void search_variants(struct lab *lab)
 	struct group *chosen[MOST_PROBES];
 	for (size_t count; !lab->diag->failed && (count = choose(&trials, chosen)) > 0;)
 		try_groups(&trials, chosen, count);
-	for (const struct group *group = trials.groups.at;
-	     group < trials.groups.at + trials.groups.len; group++) {
+	for (const struct group *group = trials.groups.at; group != VEC_END(trials.groups);
+	     group++) {
 		/* One that waits to be built again still has what it came to the last time. */
 		if (group->probe == NULL || group->state == GROUP_ABSORBED)
 			continue;

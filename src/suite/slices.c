@@ -78,7 +78,7 @@ static bool agrees_with_its_name(const struct slice *slice)
 static bool read_origins(struct family family)
 {
 	bool is_sliced = false;
-	for (struct slice *slice = family.at; slice < family.at + family.len; slice++) {
+	for (struct slice *slice = family.at; slice != VEC_END(family); slice++) {
 		struct numbered_name *name = &slice->name;
 		if (slice->file->is_regular)
 			slice->origin = origin_of(slice->file->path);

@@ -5,8 +5,8 @@
 static const struct function *main_function(const struct blame *blame, struct edit_place place)
 {
 	const struct suspect *best = NULL;
-	for (const struct suspect *each = blame->suspects.at;
-	     each < blame->suspects.at + blame->suspects.len; each++)
+	for (const struct suspect *each = blame->suspects.at; each != VEC_END(blame->suspects);
+	     each++)
 		if (each->edit >= place.first_edit && each->edit <= place.last_edit &&
 		    (best == NULL || each->weight > best->weight))
 			best = each;
@@ -43,7 +43,7 @@ void blame_take_prices(struct arena *arena, const struct diff *diff, variant_lis
 	finding_list edits = {0};
 	size_t priced = 0;
 	int64_t rest = diff->compared->total.delta;
-	for (const struct variant *each = variants.at; each < variants.at + variants.len; each++) {
+	for (const struct variant *each = variants.at; each != VEC_END(variants); each++) {
 		if (each->outcome != VARIANT_MEASURED)
 			continue;
 		for (size_t i = 0; i < each->edits.len; i++)

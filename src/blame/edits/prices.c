@@ -43,7 +43,7 @@ static uint32_t main_function(const struct pricing *pricing, struct share_run ru
 {
 	uint32_t best = NONE;
 	double largest = 0, size = 0;
-	for (const struct share *share = run.at; share < run.at + run.len; share++) {
+	for (const struct share *share = run.at; share != VEC_END(run); share++) {
 		const struct site_pair *site = share->site;
 		if (site != NULL && site->folded != NONE &&
 		    pricing->edit_within[site->folded] == share->edit)
@@ -78,7 +78,7 @@ static struct finding finding_of(struct arena *arena, const struct pricing *pric
 	finding.parts.cap = run.len;
 	finding.parts.at = NEW(arena, struct part, run.len);
 	double price = 0;
-	for (const struct share *share = run.at; share < run.at + run.len; share++) {
+	for (const struct share *share = run.at; share != VEC_END(run); share++) {
 		const struct site_pair *site = share->site;
 		/* Rounded as a running sum, so that the parts add up exactly. */
 		price += share->amount;
@@ -172,8 +172,8 @@ static void list_suspects(struct arena *arena, const struct pricing *pricing, st
 			                          if_only_nearby * moved * score /
 			                                  scores_in[key[1]]});
 	}
-	for (const struct share *share = pricing->shares.at;
-	     share < pricing->shares.at + pricing->shares.len; share++)
+	for (const struct share *share = pricing->shares.at; share != VEC_END(pricing->shares);
+	     share++)
 		VEC_PUSH(arena, blame->suspects,
 		         (struct suspect){share->edit, &functions[share->function],
 		                          magnitude(share->amount)});

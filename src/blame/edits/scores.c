@@ -82,12 +82,11 @@ static void find_enclosing_functions(struct pricing *pricing)
 {
 	const struct split *split = pricing->split;
 	bool *library_changed = NEW(split->arena, bool, split->function_count);
-	for (const struct site_pair *site = split->sites.at;
-	     site < split->sites.at + split->sites.len; site++)
+	for (const struct site_pair *site = split->sites.at; site != VEC_END(split->sites); site++)
 		library_changed[site->function] |= site->host != NONE && site->blame != 0;
 	struct tuples seen = {.arena = split->arena, .width = 3};
-	for (const struct site_pair *site = split->sites.at;
-	     site < split->sites.at + split->sites.len; site++) {
+	for (const struct site_pair *site = split->sites.at; site != VEC_END(split->sites);
+	     site++) {
 		const struct source_line *line = &split->lines[site->line];
 		if (!library_changed[site->function] || line->patch_file == NONE ||
 		    line->position == 0)

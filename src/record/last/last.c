@@ -49,7 +49,7 @@ static struct str describe_setting(const struct recorder *recorder)
 static void add_totals(struct buf *about, const char *key, total_list totals)
 {
 	struct arena *arena = about->arena;
-	for (const struct total *total = totals.at; total < totals.at + totals.len; total++)
+	for (const struct total *total = totals.at; total != VEC_END(totals); total++)
 		about_add_line(about, key,
 		               ARGUMENTS(arena_copy(arena, total->benchmark).ptr,
 		                         arena_copy(arena, total->event).ptr,

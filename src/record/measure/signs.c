@@ -167,8 +167,7 @@ void signs_check_origins(struct trial *trial, struct timespec from, struct times
 		add_script(trial, task);
 		check_task(trial, task, products);
 		const object_list *objects = &trial->evidence[task].objects;
-		for (struct object *object = objects->at; object < objects->at + objects->len;
-		     object++) {
+		for (struct object *object = objects->at; object != VEC_END(*objects); object++) {
 			struct stat status;
 			object->is_stray = !object->is_built && stat(object->path, &status) == 0 &&
 			                   is_earlier(from, status.st_ctim) &&
