@@ -8,6 +8,7 @@
 # never runs. It fails if a score is below its floor, which .ci/run relies on.
 # usage: causes.sh PROGRAM [SOURCE...]
 set -eu
+unset MAKEFLAGS MFLAGS # or rustc looks for the job slots of the make that started this
 cgdelta=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 shift
 bench=$(dirname "$0")
