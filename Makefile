@@ -84,7 +84,7 @@ uninstall:
 
 # Needs no git, so that an unpacked archive can make itself again.
 dist:
-	name=cgdelta-$$(sed -n 's/^#define CGDELTA_VERSION "\(.*\)"/\1/p' include/cli.h) && \
+	name=cgdelta-$$(sed -n 's/^#define CGDELTA_VERSION "\(.*\)"/\1/p' include/cli/cli.h) && \
 	rm -rf $(BUILD)/$$name && mkdir -p $(BUILD)/$$name && \
 	cp -R Makefile README.md src include tests testdata man .ci .clang-format .clang-tidy $(BUILD)/$$name && \
 	(cd $(BUILD) && tar cf $$name.tar $$name && gzip -nf $$name.tar) && \

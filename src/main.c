@@ -1,7 +1,7 @@
 /* Chooses what to do: to record, to compare, or to print the help. */
 #include <unistd.h>
 
-#include "cli.h"
+#include "cli/cli.h"
 
 static bool obtain_recordings(struct options *options, struct diag *diag,
                               struct recordings *recordings)

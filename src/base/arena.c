@@ -1,5 +1,5 @@
 /* An arena is a list of malloc's blocks. Short texts share a block, as there are millions. */
-#include "arena.h"
+#include "base/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 
 #include <regex.h>
 
-#include "arena.h"
+#include "base/arena.h"
 
 enum {
 	PATTERN_GROUPS = 10 /* the whole match, and \1 to \9 */

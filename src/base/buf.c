@@ -1,5 +1,5 @@
 /* Growing a buffer, and formatting into one. */
-#include "buf.h"
+#include "base/buf.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* How wide text is. wcwidth would answer by the locale, which must not change our output. */
-#include "str.h"
+#include "base/str.h"
 
 static size_t character_columns(uint32_t code)
 {

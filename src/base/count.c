@@ -1,5 +1,5 @@
 /* Arithmetic that must not round, and counts to and from text in any locale. */
-#include "count.h"
+#include "base/count.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Formats errors and warnings into the arena, for the program's edge to print. */
-#include "diag.h"
+#include "base/diag.h"
 
 #include <inttypes.h>
 

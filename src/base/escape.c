@@ -1,5 +1,5 @@
 /* One walk over the text serves every notation: whatever could act as a command is spelt out. */
-#include "escape.h"
+#include "base/escape.h"
 
 /* Controls, and the invisible characters that break or reorder a line. */
 static bool is_unsafe(uint32_t code)

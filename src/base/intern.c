@@ -1,5 +1,5 @@
 /* Both kinds of set share one table of slots, which holds only a hash and a number. */
-#include "intern.h"
+#include "base/intern.h"
 
 /* Open addressing. The stored hash spares most comparisons, and all rehashing. */
 struct slot {

@@ -5,10 +5,10 @@
  * `std::.*alloc` takes seconds to find nothing. Anchored as `^.*(std::.*alloc)`, it is one pass. So
  * that form says whether there is a match, and the plain one is run only to find out where.
  */
-#include "pattern.h"
+#include "base/pattern.h"
 
 #include "backtrack.h"
-#include "capacity.h"
+#include "base/capacity.h"
 #include "pattern_syntax.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_BASE_PATTERN_SYNTAX_H
 #define CGDELTA_BASE_PATTERN_SYNTAX_H
 
-#include "buf.h"
+#include "base/buf.h"
 
 /* Appends the POSIX form. Returns what cannot be translated, or NULL. */
 const char *pattern_translate(struct buf *out, struct str source);

@@ -1,5 +1,5 @@
 /* The string functions that are too long to stand in the header. */
-#include "str.h"
+#include "base/str.h"
 
 size_t str_find_last_byte(struct str s, char c)
 {

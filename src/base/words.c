@@ -1,5 +1,5 @@
 /* Splits a line into words as a POSIX shell would, but expands nothing and runs nothing. */
-#include "words.h"
+#include "base/words.h"
 
 static bool is_space(char c)
 {

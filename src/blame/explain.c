@@ -2,9 +2,9 @@
  * --explain: finds the function that the user means, and splits its change among its callers, and
  * among itself and its callees. These figures are sums of recorded costs; nothing is inferred.
  */
-#include "explain.h"
-#include "escape.h"
-#include "shorten.h"
+#include "blame/explain.h"
+#include "base/escape.h"
+#include "profile/shorten.h"
 
 static int compare_shares(const void *left, const void *right)
 {

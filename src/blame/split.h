@@ -6,7 +6,7 @@
 #ifndef CGDELTA_BLAME_SPLIT_H
 #define CGDELTA_BLAME_SPLIT_H
 
-#include "blame.h"
+#include "blame/blame.h"
 
 /*
  * A site of both sides: a line's own cost within one function, or its calls to one callee. Without

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include "suite.h"
+#include "suite/pairing.h"
 
 struct job {
 	struct file_pair files;

@@ -4,7 +4,7 @@
 #ifndef CGDELTA_CLI_JOBS_H
 #define CGDELTA_CLI_JOBS_H
 
-#include "cli.h"
+#include "cli/cli.h"
 #include "spool.h"
 
 struct section_place {

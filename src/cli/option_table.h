@@ -2,7 +2,7 @@
 #ifndef CGDELTA_CLI_OPTION_TABLE_H
 #define CGDELTA_CLI_OPTION_TABLE_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* How an option's value is read, and so the type of the field that it goes to. */
 enum option_kind {

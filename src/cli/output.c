@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /*
  * A file that we open would take a closed stream's number, and the report would go into it. So we

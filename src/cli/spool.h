@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "diag.h"
+#include "base/diag.h"
 
 /* Start one as {.memory.arena = arena}. */
 struct spool {

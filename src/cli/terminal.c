@@ -4,7 +4,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "cli/cli.h"
 
 enum {
 	LOG_WIDTH = 160, /* of a job's page, where whole C++ names would bury the figures */

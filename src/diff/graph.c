@@ -2,7 +2,7 @@
  * Joins the two sides' call graphs into one, over matched functions: each node and each edge has
  * both sides' figures. Then it finds the cycles, and each function's inclusive cost.
  */
-#include "graph.h"
+#include "diff/graph.h"
 
 /* Calls from or to an inner activation stay apart, as their costs overlap. */
 static inline struct edge *find_edge(struct arena *arena, struct graph *graph, struct tuples *index,

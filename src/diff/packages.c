@@ -1,5 +1,5 @@
 /* Sums the changed functions by package. The unchanged ones are most, and are never looked up. */
-#include "diff.h"
+#include "diff/diff.h"
 
 static int compare_changes(const void *left, const void *right)
 {

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_DIFF_STEPS_H
 #define CGDELTA_DIFF_STEPS_H
 
-#include "diff.h"
+#include "diff/diff.h"
 
 /* events.c: finds the events that both sides have, and picks the one to compare. */
 bool events_join(struct arena *arena, struct diff *diff, struct diag *diag);

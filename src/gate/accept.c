@@ -5,8 +5,8 @@
  */
 #include <inttypes.h>
 
-#include "policy.h"
-#include "warnings.h"
+#include "gate/policy.h"
+#include "profile/warnings.h"
 
 #define KEY "Cgdelta-Accept:"
 

@@ -2,7 +2,7 @@
  * Holds each total and function against its limits. A cut-off and noise get the benefit of the
  * doubt: only the low end of a range can fail, and where the high end would, there is a warning.
  */
-#include "gate.h"
+#include "gate/gate.h"
 
 /* One limit at work. */
 struct judge {

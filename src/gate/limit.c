@@ -1,5 +1,5 @@
 /* A percentage is kept as a fraction of integers, so that no verdict depends on rounding. */
-#include "limit.h"
+#include "gate/limit.h"
 
 static bool parse_percentage(struct str text, struct limit *limit)
 {

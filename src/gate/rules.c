@@ -8,9 +8,9 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 
-#include "policy.h"
-#include "warnings.h"
-#include "words.h"
+#include "base/words.h"
+#include "gate/policy.h"
+#include "profile/warnings.h"
 
 struct letter_pairs {
 	uint64_t bits[4];

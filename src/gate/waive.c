@@ -1,7 +1,7 @@
 /* Sets aside the violations that are accepted, and writes the lines that would accept the rest. */
 #include <inttypes.h>
 
-#include "gate.h"
+#include "gate/gate.h"
 
 /* The total is judged as a limit on it would be. */
 static bool covers(const struct limit *limit, const struct event_diff *event)

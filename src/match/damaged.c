@@ -3,7 +3,7 @@
  * the same, and those that become equal are pooled.
  */
 #include "matcher.h"
-#include "symbol.h"
+#include "profile/symbol.h"
 
 /* Where the first thing that a browser would take for a tag begins, or NOT_FOUND. */
 static size_t find_tag(struct str name)

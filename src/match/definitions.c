@@ -9,8 +9,8 @@
  */
 #include <inttypes.h>
 
-#include "definition.h"
 #include "matcher.h"
+#include "profile/definition.h"
 
 struct member {
 	uint32_t symbol;

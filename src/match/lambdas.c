@@ -8,7 +8,7 @@
  * that mentions one, such as sort<run::{closure#1}>.
  */
 #include "matcher.h"
-#include "symbol.h"
+#include "profile/symbol.h"
 
 /* Deeper brackets share the slots of outer ones, which can at worst confuse two parents. */
 enum {

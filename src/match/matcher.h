@@ -2,7 +2,7 @@
 #ifndef CGDELTA_MATCH_MATCHER_H
 #define CGDELTA_MATCH_MATCHER_H
 
-#include "match.h"
+#include "match/match.h"
 
 /* In a set of sides, each is the bit of its number. */
 enum {

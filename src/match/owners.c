@@ -6,7 +6,7 @@
  * as in "hash (a.c)". All the symbol's other entries go to one function with no label.
  */
 #include "matcher.h"
-#include "stable.h"
+#include "profile/normalise.h"
 
 enum {
 	KEY_SYMBOL,

@@ -8,7 +8,7 @@
  * them. Taking a pair out makes new neighbours, so this is done a few times.
  */
 #include "matcher.h"
-#include "stable.h"
+#include "profile/normalise.h"
 
 /* A stable path that only one side has. */
 struct path {

@@ -5,7 +5,7 @@
  * test is narrow.
  */
 #include "matcher.h"
-#include "symbol.h"
+#include "profile/symbol.h"
 
 /* Writes the name's stem, or returns false if the rule has nothing to say about it. */
 typedef bool stem_rule(struct str name, struct buf *stem);

@@ -4,7 +4,7 @@
  * way, and the instances that then equal one legacy name are pooled under it.
  */
 #include "matcher.h"
-#include "symbol.h"
+#include "profile/symbol.h"
 
 /* Each pass ignores more of a name, and sees only the names that those before it left. */
 enum pass {

@@ -4,7 +4,7 @@
  * merges the buckets that pass its test.
  */
 #include "matcher.h"
-#include "stable.h"
+#include "profile/normalise.h"
 
 struct collector {
 	struct matcher *matcher;

@@ -2,9 +2,9 @@
  * Builds a profile from costs in any order. Entries, calls and sites are numbered as they first
  * come, and each event keeps a column of costs beside them.
  */
-#include "builder.h"
+#include "profile/builder.h"
 
-#include "capacity.h"
+#include "base/capacity.h"
 
 void builder_start(struct builder *builder, struct arena *arena, struct diag *diag,
                    struct names *names, const char *path)

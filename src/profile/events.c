@@ -3,7 +3,7 @@
  * this is the one place that goes by names; every later stage reads the event's fields. An event
  * may also be derived, as a weighted sum of others.
  */
-#include "profile.h"
+#include "profile/profile.h"
 
 static bool has_any(struct str name, const char *const *words)
 {

@@ -3,7 +3,7 @@
 #define CGDELTA_READ_FORMAT_H
 
 #include "paste/text.h"
-#include "read.h"
+#include "read/read.h"
 
 /* The profiles of one input, in its order, and what the text before each says of its side. */
 struct found {

@@ -1,5 +1,5 @@
 /* Recognises an input's format, and puts what it holds on the right side of the pair. */
-#include "read.h"
+#include "read/read.h"
 
 #include "format.h"
 

@@ -1,7 +1,7 @@
 /* Decides what the options ask to have measured, and refuses what makes no sense. */
 #include "plan.h"
 
-#include "warnings.h"
+#include "profile/warnings.h"
 #include "workspace/files.h"
 
 enum {

@@ -3,7 +3,7 @@
 #define CGDELTA_RECORD_PLAN_H
 
 #include "measure/trial.h"
-#include "record.h"
+#include "record/record.h"
 
 struct plan {
 	task_list tasks[SIDES]; /* as many on each side, under the same names */

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_RECORD_STORE_H
 #define CGDELTA_RECORD_STORE_H
 
-#include "diag.h"
+#include "base/diag.h"
 
 struct stored_file {
 	const char *source;

@@ -3,7 +3,7 @@
  * of the pull request. A runner shows ten errors and ten warnings, so an edit gets one annotation
  * however many benchmarks it slowed, and the dearest come first.
  */
-#include "shorten.h"
+#include "profile/shorten.h"
 #include "writer.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_REPORT_JSON_SEARCH_H
 #define CGDELTA_REPORT_JSON_SEARCH_H
 
-#include "report.h"
+#include "report/report.h"
 
 void json_add_place(struct buf *out, struct edit_place place);
 void json_add_companions(struct buf *out, const struct patch *patch, const struct variant *variant);

@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "count.h"
-#include "escape.h"
+#include "base/count.h"
+#include "base/escape.h"
 
 void json_separate(struct buf *out, const char *space)
 {

@@ -4,8 +4,8 @@
  */
 #include "layout.h"
 
-#include "escape.h"
-#include "shorten.h"
+#include "base/escape.h"
+#include "profile/shorten.h"
 
 enum {
 	GUTTER = 2,

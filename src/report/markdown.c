@@ -1,7 +1,7 @@
 /* Marks up a document's sentences and tables. comment.c decides which are shown, and where. */
 #include "markdown.h"
 
-#include "shorten.h"
+#include "profile/shorten.h"
 
 enum {
 	SOURCE_COLUMNS = 100 /* about what a comment shows without scrolling */

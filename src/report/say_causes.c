@@ -1,5 +1,5 @@
 /* The sentences on causes, and on cost that only moved. */
-#include "shorten.h"
+#include "profile/shorten.h"
 #include "writer.h"
 
 static void say_inlined_into(struct writer *writer, const struct inlining *inlining)

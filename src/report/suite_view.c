@@ -1,5 +1,5 @@
 /* What is said of a suite as a whole: its order, its mean, and which benchmarks are detailed. */
-#include "report.h"
+#include "report/report.h"
 
 #include <float.h>
 

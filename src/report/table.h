@@ -2,7 +2,7 @@
 #ifndef CGDELTA_REPORT_TABLE_H
 #define CGDELTA_REPORT_TABLE_H
 
-#include "report.h"
+#include "report/report.h"
 
 enum column {
 	COLUMN_DELTA,

@@ -1,7 +1,7 @@
 /* Prints a document as plain text, for a terminal or a log: the format that users call "table". */
 #include "document.h"
 #include "layout.h"
-#include "shorten.h"
+#include "profile/shorten.h"
 
 enum {
 	LEAST_ROOM = 16,       /* for a name, or a line of source */

@@ -1,5 +1,5 @@
 /* Ranks a diff's rows, and folds those that are not shown into sums, so that all still adds up. */
-#include "report.h"
+#include "report/report.h"
 
 int64_t row_weight(const struct row *row)
 {

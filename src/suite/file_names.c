@@ -8,7 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "count.h"
+#include "base/count.h"
 
 static bool is_listed(struct str word, const char *list)
 {

@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "intern.h"
+#include "base/intern.h"
 
 const text_list *roots_of(const struct suite_roots *roots, enum side side)
 {

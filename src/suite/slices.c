@@ -11,7 +11,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "read.h"
+#include "read/read.h"
 
 /* All zero if the file cannot be opened. */
 static struct origin origin_of(const char *path)

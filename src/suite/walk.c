@@ -5,8 +5,8 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "capacity.h"
-#include "intern.h"
+#include "base/capacity.h"
+#include "base/intern.h"
 
 struct directory {
 	const char *path;

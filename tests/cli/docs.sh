@@ -51,7 +51,7 @@ verdict 'the manual has every JSON field'
 reports testdata/base.out testdata/base.out -fcsv && grep -qxF "$(head -n 1 out | tr -d '\r')" "$formats"
 verdict "the manual has the CSV header"
 sed -n '/^\.Sh DIAGNOSTICS/,$p' "$manual" | grep '^\.It Cm' | tr ' ' '\n' >documented
-sed -n 's/^#define WARN_.* "\(.*\)"/\1/p' "$root/include/warnings.h" >codes
+sed -n 's/^#define WARN_.* "\(.*\)"/\1/p' "$root/include/profile/warnings.h" >codes
 [ -s codes ] && ! grep -vxF -f documented codes >out
 static_verdict 'the manual has every warning'
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "../support/trial.h"
-#include "shorten.h"
-#include "stable.h"
+#include "profile/normalise.h"
+#include "profile/shorten.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_TESTS_TRIAL_H
 #define CGDELTA_TESTS_TRIAL_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 struct trial {
 	struct arena arena;

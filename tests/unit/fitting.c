@@ -1,7 +1,7 @@
 /* Scanning the brackets of names, fitting names to a width, and escaping them. */
 #include "check.h"
-#include "shorten.h"
-#include "symbol.h"
+#include "profile/shorten.h"
+#include "profile/symbol.h"
 
 static void test_scanning(void)
 {

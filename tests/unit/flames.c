@@ -1,5 +1,5 @@
 /* The layout of a flame graph: widths add up, and no box leaves its parent. */
-#include "../../src/report/flame.h"
+#include "../../src/flame/boxes.h"
 #include "check.h"
 
 #define THINNEST 300

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "package.h"
-#include "read.h"
+#include "profile/package.h"
+#include "read/read.h"
 
 #define CALLGRIND "creator: callgrind-3.19.0\n"
 #define MAIN "events: Ir\nfl=a.c\nfn=main\n"

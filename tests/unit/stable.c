@@ -1,7 +1,7 @@
 /* Each rule, on a name that it must change and on a near miss that it must leave alone. */
-#include "stable.h"
 #include "check.h"
-#include "context.h"
+#include "profile/context.h"
+#include "profile/normalise.h"
 
 static const struct {
 	const char *written, *stable, *near_miss;

@@ -9,8 +9,8 @@
  * An edit gets nothing unless the profiles show it, or the lines round it, running. Blame that no
  * edit gets is unexplained. The constants were set on the plants of `make bench-causes`.
  */
-#ifndef CGDELTA_BLAME_PRICING_H
-#define CGDELTA_BLAME_PRICING_H
+#ifndef CGDELTA_BLAME_EDITS_PRICING_H
+#define CGDELTA_BLAME_EDITS_PRICING_H
 
 #include "../split.h"
 

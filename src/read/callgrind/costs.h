@@ -1,8 +1,8 @@
 /*
  * The state of a raw profile's reader: raw.c sets the place in it, and costs.c books costs there.
  */
-#ifndef CGDELTA_READ_COSTS_H
-#define CGDELTA_READ_COSTS_H
+#ifndef CGDELTA_READ_CALLGRIND_COSTS_H
+#define CGDELTA_READ_CALLGRIND_COSTS_H
 
 #include "plain_costs.h"
 #include "raw.h"

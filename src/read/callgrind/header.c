@@ -4,7 +4,7 @@
  */
 #include "raw.h"
 
-#include "region.h"
+#include "diff/measured.h"
 
 static enum count_syntax parse_hexadecimal(struct str digits, int64_t *count)
 {

@@ -1,6 +1,6 @@
 /* Looks at a raw profile's first header, to tell which process, dump and thread it is from. */
-#include "count.h"
-#include "read.h"
+#include "base/count.h"
+#include "read/read.h"
 
 enum {
 	HEADER_LINES = 64 /* Callgrind's has fewer than 20 */

@@ -2,11 +2,11 @@
  * Nine lines in ten of a raw profile are costs in their plainest form: single spaces, and decimal
  * counts. This is the fast way through those; any other line is left to the careful way.
  */
-#ifndef CGDELTA_READ_PLAIN_COSTS_H
-#define CGDELTA_READ_PLAIN_COSTS_H
+#ifndef CGDELTA_READ_CALLGRIND_PLAIN_COSTS_H
+#define CGDELTA_READ_CALLGRIND_PLAIN_COSTS_H
 
-#include "capacity.h"
-#include "str.h"
+#include "base/capacity.h"
+#include "base/str.h"
 
 enum {
 	MEMO_BITS = 11

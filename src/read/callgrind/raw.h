@@ -2,11 +2,11 @@
  * The Callgrind format, of which raw Cachegrind and cg_diff files are a subset. This is what the
  * files of this folder share.
  */
-#ifndef CGDELTA_READ_RAW_H
-#define CGDELTA_READ_RAW_H
+#ifndef CGDELTA_READ_CALLGRIND_RAW_H
+#define CGDELTA_READ_CALLGRIND_RAW_H
 
-#include "builder.h"
-#include "capacity.h"
+#include "base/capacity.h"
+#include "profile/builder.h"
 
 enum name_kind {
 	FUNCTIONS,

@@ -6,8 +6,8 @@
  */
 #include "sites.h"
 
-#include "capacity.h"
-#include "package.h"
+#include "base/capacity.h"
+#include "profile/package.h"
 
 enum owner {
 	OWNER_UNKNOWN,

@@ -1,8 +1,8 @@
 /* Turns a raw profile's costs, in the order written, into sites that each have their host. */
-#ifndef CGDELTA_READ_SITES_H
-#define CGDELTA_READ_SITES_H
+#ifndef CGDELTA_READ_CALLGRIND_SITES_H
+#define CGDELTA_READ_CALLGRIND_SITES_H
 
-#include "builder.h"
+#include "profile/builder.h"
 
 struct sites {
 	struct builder *builder;

@@ -12,7 +12,7 @@
 #include <inttypes.h>
 
 #include "../format.h"
-#include "capacity.h"
+#include "base/capacity.h"
 #include "ids.h"
 #include "labels.h"
 #include "syntax.h"

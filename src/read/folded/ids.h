@@ -2,7 +2,7 @@
 #ifndef CGDELTA_READ_FOLDED_IDS_H
 #define CGDELTA_READ_FOLDED_IDS_H
 
-#include "buf.h"
+#include "base/buf.h"
 
 /* Each result points into the text, which must not be in the store, or into the store. */
 

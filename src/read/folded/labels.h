@@ -2,7 +2,7 @@
 #ifndef CGDELTA_READ_FOLDED_LABELS_H
 #define CGDELTA_READ_FOLDED_LABELS_H
 
-#include "buf.h"
+#include "base/buf.h"
 
 /* Each is empty if it is not known. */
 struct frame_label {

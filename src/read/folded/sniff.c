@@ -6,7 +6,7 @@
  * Some writers do put a space there, and then it takes more: see is_unlike_prose().
  */
 #include "../format.h"
-#include "capacity.h"
+#include "base/capacity.h"
 #include "syntax.h"
 
 /* A listing can follow anything, and can be collapsed into one line that ends in a number. */

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_READ_FOLDED_SYNTAX_H
 #define CGDELTA_READ_FOLDED_SYNTAX_H
 
-#include "str.h"
+#include "base/str.h"
 
 /* Takes a whole count, 30 or 30.0, off the end and returns its digits; or returns nothing. */
 struct str folded_chop_count(struct str *line);

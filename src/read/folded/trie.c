@@ -1,7 +1,7 @@
 /* Merges stacks into a trie, and then derives a profile's entries, calls and frames from it. */
 #include "trie.h"
 
-#include "definition.h"
+#include "profile/definition.h"
 
 void trie_start(struct trie *trie, struct arena *arena, size_t sides)
 {

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_READ_FOLDED_TRIE_H
 #define CGDELTA_READ_FOLDED_TRIE_H
 
-#include "builder.h"
+#include "profile/builder.h"
 
 struct trie_node {
 	uint32_t parent; /* an earlier node, or NONE */

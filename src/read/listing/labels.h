@@ -1,8 +1,8 @@
 /* A listing's header is a series of labels, such as "Events shown:", each followed by a value. */
-#ifndef CGDELTA_READ_LABELS_H
-#define CGDELTA_READ_LABELS_H
+#ifndef CGDELTA_READ_LISTING_LABELS_H
+#define CGDELTA_READ_LISTING_LABELS_H
 
-#include "str.h"
+#include "base/str.h"
 
 /* The values that we keep. */
 enum field {

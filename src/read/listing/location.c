@@ -4,8 +4,8 @@
  */
 #include "location.h"
 
-#include "profile.h"
-#include "symbol.h"
+#include "profile/profile.h"
+#include "profile/symbol.h"
 
 /*
  * Where a final "[old/app]" or "[app]" opens. A name's own brackets hold a clone, a size or a type.

@@ -1,8 +1,8 @@
 /* Splitting a listing's row into file, function and object, all of which may hold colons. */
-#ifndef CGDELTA_READ_LOCATION_H
-#define CGDELTA_READ_LOCATION_H
+#ifndef CGDELTA_READ_LISTING_LOCATION_H
+#define CGDELTA_READ_LISTING_LOCATION_H
 
-#include "str.h"
+#include "base/str.h"
 
 struct location {
 	struct str file, function, object;

@@ -2,12 +2,12 @@
  * One listing as it is being read. listing.c finds it and reads its header, rows.c reads its listed
  * rows, and cutoff.c works out what those leave out.
  */
-#ifndef CGDELTA_READ_ROWS_H
-#define CGDELTA_READ_ROWS_H
+#ifndef CGDELTA_READ_LISTING_ROWS_H
+#define CGDELTA_READ_LISTING_ROWS_H
 
-#include "builder.h"
 #include "labels.h"
 #include "location.h"
+#include "profile/builder.h"
 #include "tokens.h"
 
 struct listing_header {

@@ -1,8 +1,8 @@
 /* What a line of a listing looks like: just enough to tell one from the tail of a wrapped one. */
-#ifndef CGDELTA_READ_SHAPE_H
-#define CGDELTA_READ_SHAPE_H
+#ifndef CGDELTA_READ_LISTING_SHAPE_H
+#define CGDELTA_READ_LISTING_SHAPE_H
 
-#include "str.h"
+#include "base/str.h"
 
 /* Where the first long run of dashes begins, or NOT_FOUND. */
 size_t shape_find_rule(struct str line);

@@ -1,9 +1,9 @@
 /* A listing as words and amounts, with lookahead. Lines and collapsed text look alike from here. */
-#ifndef CGDELTA_READ_TOKENS_H
-#define CGDELTA_READ_TOKENS_H
+#ifndef CGDELTA_READ_LISTING_TOKENS_H
+#define CGDELTA_READ_LISTING_TOKENS_H
 
-#include "capacity.h"
-#include "profile.h"
+#include "base/capacity.h"
+#include "profile/profile.h"
 #include "unwrap.h"
 
 struct word {

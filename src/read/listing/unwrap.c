@@ -15,8 +15,8 @@
 #include "unwrap.h"
 
 #include "labels.h"
+#include "profile/symbol.h"
 #include "shape.h"
-#include "symbol.h"
 
 enum {
 	BATCH_BYTES = 128 << 10,

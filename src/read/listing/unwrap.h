@@ -1,6 +1,6 @@
 /* Tells the listing's own line breaks from those that wrapping made. unwrap.c has the method. */
-#ifndef CGDELTA_READ_UNWRAP_H
-#define CGDELTA_READ_UNWRAP_H
+#ifndef CGDELTA_READ_LISTING_UNWRAP_H
+#define CGDELTA_READ_LISTING_UNWRAP_H
 
 #include "../paste/text.h"
 

@@ -1,8 +1,8 @@
 /* The line numbers that cat -n, grep -n, a pager or a web page puts before every line. */
-#ifndef CGDELTA_READ_GUTTER_H
-#define CGDELTA_READ_GUTTER_H
+#ifndef CGDELTA_READ_PASTE_GUTTER_H
+#define CGDELTA_READ_PASTE_GUTTER_H
 
-#include "str.h"
+#include "base/str.h"
 
 /* The numbering learnt so far. All zero is none, at the start of an input. */
 struct gutter {

@@ -1,6 +1,6 @@
 /* What logs and replies put in front of every line. */
-#ifndef CGDELTA_READ_MARGIN_H
-#define CGDELTA_READ_MARGIN_H
+#ifndef CGDELTA_READ_PASTE_MARGIN_H
+#define CGDELTA_READ_PASTE_MARGIN_H
 
 #include "gutter.h"
 

@@ -1,8 +1,8 @@
 /* What terminals and web pages leave inside a line. */
-#ifndef CGDELTA_READ_MARKUP_H
-#define CGDELTA_READ_MARKUP_H
+#ifndef CGDELTA_READ_PASTE_MARKUP_H
+#define CGDELTA_READ_PASTE_MARKUP_H
 
-#include "buf.h"
+#include "base/buf.h"
 
 /*
  * Returns the text without colour codes and invisible characters, and with HTML entities and

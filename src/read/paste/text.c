@@ -9,8 +9,8 @@
  */
 #include "text.h"
 
-#include "capacity.h"
-#include "count.h"
+#include "base/capacity.h"
+#include "base/count.h"
 #include "markup.h"
 
 /* Takes a line off the stream or, from a long one, a piece that ends with a space. */

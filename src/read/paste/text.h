@@ -2,10 +2,10 @@
  * An input as every format's reader gets it: lines without the margins and markup that a log, a
  * mail or a web page has added. Lookahead is bounded, so pipes work.
  */
-#ifndef CGDELTA_READ_TEXT_H
-#define CGDELTA_READ_TEXT_H
+#ifndef CGDELTA_READ_PASTE_TEXT_H
+#define CGDELTA_READ_PASTE_TEXT_H
 
-#include "io.h"
+#include "base/stream.h"
 #include "margin.h"
 
 /* A terminal counts the characters that it shows; a tool like fold, the bytes that it is given. */

@@ -5,7 +5,7 @@
 #include "change.h"
 
 #include "../workspace/files.h"
-#include "capacity.h"
+#include "base/capacity.h"
 
 #define FILE_START "\ndiff --git "
 

@@ -1,6 +1,6 @@
 /* The patch between two sources. */
-#ifndef CGDELTA_RECORD_CHANGE_H
-#define CGDELTA_RECORD_CHANGE_H
+#ifndef CGDELTA_RECORD_GIT_CHANGE_H
+#define CGDELTA_RECORD_GIT_CHANGE_H
 
 #include "source.h"
 

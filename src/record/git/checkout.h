@@ -1,6 +1,6 @@
 /* A source as files, in a git checkout of our own. */
-#ifndef CGDELTA_RECORD_CHECKOUT_H
-#define CGDELTA_RECORD_CHECKOUT_H
+#ifndef CGDELTA_RECORD_GIT_CHECKOUT_H
+#define CGDELTA_RECORD_GIT_CHECKOUT_H
 
 #include "source.h"
 

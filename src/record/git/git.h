@@ -1,6 +1,6 @@
 /* Runs git so that it reads the user's repository, and writes only files of our own. */
-#ifndef CGDELTA_RECORD_GIT_H
-#define CGDELTA_RECORD_GIT_H
+#ifndef CGDELTA_RECORD_GIT_GIT_H
+#define CGDELTA_RECORD_GIT_GIT_H
 
 #include "../workspace/process.h"
 

@@ -1,6 +1,6 @@
 /* The user's repository, which is only read, and repositories of ours that borrow from it. */
-#ifndef CGDELTA_RECORD_REPOSITORY_H
-#define CGDELTA_RECORD_REPOSITORY_H
+#ifndef CGDELTA_RECORD_GIT_REPOSITORY_H
+#define CGDELTA_RECORD_GIT_REPOSITORY_H
 
 #include "git.h"
 

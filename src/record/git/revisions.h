@@ -1,9 +1,9 @@
 /* What --against compares. */
-#ifndef CGDELTA_RECORD_REVISIONS_H
-#define CGDELTA_RECORD_REVISIONS_H
+#ifndef CGDELTA_RECORD_GIT_REVISIONS_H
+#define CGDELTA_RECORD_GIT_REVISIONS_H
 
 #include "git.h"
-#include "profile.h"
+#include "profile/profile.h"
 
 /* The candidate's texts are empty if it is the working tree. */
 struct range {

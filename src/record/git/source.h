@@ -1,6 +1,6 @@
 /* One state of a project, with its submodules: a commit, or the working tree. */
-#ifndef CGDELTA_RECORD_SOURCE_H
-#define CGDELTA_RECORD_SOURCE_H
+#ifndef CGDELTA_RECORD_GIT_SOURCE_H
+#define CGDELTA_RECORD_GIT_SOURCE_H
 
 #include "repository.h"
 

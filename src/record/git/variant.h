@@ -1,8 +1,8 @@
 /* The candidate's source, with some edits of the patch left out. */
-#ifndef CGDELTA_RECORD_VARIANT_H
-#define CGDELTA_RECORD_VARIANT_H
+#ifndef CGDELTA_RECORD_GIT_VARIANT_H
+#define CGDELTA_RECORD_GIT_VARIANT_H
 
-#include "searched.h"
+#include "record/searched.h"
 #include "source.h"
 
 /* `edits` are in order. The new objects go to the store. */

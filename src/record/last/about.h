@@ -1,8 +1,8 @@
 /* The lines of the last comparison's file "about": a key, and then fields, with tabs between. */
-#ifndef CGDELTA_RECORD_ABOUT_H
-#define CGDELTA_RECORD_ABOUT_H
+#ifndef CGDELTA_RECORD_LAST_ABOUT_H
+#define CGDELTA_RECORD_LAST_ABOUT_H
 
-#include "searched.h"
+#include "record/searched.h"
 
 enum {
 	MOST_FIELDS = 7

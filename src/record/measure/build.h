@@ -1,6 +1,6 @@
 /* Runs the user's build command. */
-#ifndef CGDELTA_RECORD_BUILD_H
-#define CGDELTA_RECORD_BUILD_H
+#ifndef CGDELTA_RECORD_MEASURE_BUILD_H
+#define CGDELTA_RECORD_MEASURE_BUILD_H
 
 #include "trial.h"
 

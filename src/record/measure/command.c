@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "../workspace/files.h"
-#include "warnings.h"
-#include "words.h"
+#include "base/words.h"
+#include "profile/warnings.h"
 
 /* `bare` is the word with its quoted characters masked. */
 static bool is_meant_for_a_shell(struct str bare)

@@ -1,8 +1,8 @@
 /* The text of a --run, as a program, its arguments and its input. */
-#ifndef CGDELTA_RECORD_COMMAND_H
-#define CGDELTA_RECORD_COMMAND_H
+#ifndef CGDELTA_RECORD_MEASURE_COMMAND_H
+#define CGDELTA_RECORD_MEASURE_COMMAND_H
 
-#include "diag.h"
+#include "base/diag.h"
 
 struct command_line {
 	const char *text; /* as given */

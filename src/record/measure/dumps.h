@@ -1,8 +1,8 @@
 /* The files that the processes of one run write, held against what the log says of them. */
-#ifndef CGDELTA_RECORD_DUMPS_H
-#define CGDELTA_RECORD_DUMPS_H
+#ifndef CGDELTA_RECORD_MEASURE_DUMPS_H
+#define CGDELTA_RECORD_MEASURE_DUMPS_H
 
-#include "diag.h"
+#include "base/diag.h"
 #include "log.h"
 
 struct collected_file {

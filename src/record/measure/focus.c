@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "../workspace/files.h"
-#include "read.h"
-#include "region.h"
-#include "warnings.h"
+#include "diff/measured.h"
+#include "profile/warnings.h"
+#include "read/read.h"
 
 enum {
 	MOST_NAMES = 4 /* in a message */

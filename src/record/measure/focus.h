@@ -1,8 +1,8 @@
 /* Finds the symbols on which Callgrind must turn collection on, to count just one function. */
-#ifndef CGDELTA_RECORD_FOCUS_H
-#define CGDELTA_RECORD_FOCUS_H
+#ifndef CGDELTA_RECORD_MEASURE_FOCUS_H
+#define CGDELTA_RECORD_MEASURE_FOCUS_H
 
-#include "diag.h"
+#include "base/diag.h"
 
 /* Start one as {.function = name}. */
 struct focus {

@@ -1,8 +1,8 @@
 /* Makes one profile of the many files that the processes of one run wrote. */
-#ifndef CGDELTA_RECORD_JOIN_H
-#define CGDELTA_RECORD_JOIN_H
+#ifndef CGDELTA_RECORD_MEASURE_JOIN_H
+#define CGDELTA_RECORD_MEASURE_JOIN_H
 
-#include "diag.h"
+#include "base/diag.h"
 
 /* A program or library whose code ran. */
 struct object {

@@ -1,8 +1,8 @@
 /* Reads the log that all processes of a measurement share. Each line starts "==PID== " or so. */
 #include "log.h"
 
-#include "count.h"
-#include "intern.h"
+#include "base/count.h"
+#include "base/intern.h"
 
 struct traced {
 	bool has_executed, has_written_all, has_dumped, has_counted;

@@ -1,8 +1,8 @@
 /* What Valgrind's log says of the processes that it ran. */
-#ifndef CGDELTA_RECORD_LOG_H
-#define CGDELTA_RECORD_LOG_H
+#ifndef CGDELTA_RECORD_MEASURE_LOG_H
+#define CGDELTA_RECORD_MEASURE_LOG_H
 
-#include "buf.h"
+#include "base/buf.h"
 
 /* One file of costs. */
 struct dump {

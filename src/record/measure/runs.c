@@ -11,8 +11,8 @@
 #include "../workspace/files.h"
 #include "../workspace/process.h"
 #include "dumps.h"
+#include "profile/warnings.h"
 #include "signs.h"
-#include "warnings.h"
 
 enum {
 	TICK_NANOSECONDS = 4000000,

@@ -1,6 +1,6 @@
 /* Runs programs under Valgrind, several at once, each into one profile. */
-#ifndef CGDELTA_RECORD_RUNS_H
-#define CGDELTA_RECORD_RUNS_H
+#ifndef CGDELTA_RECORD_MEASURE_RUNS_H
+#define CGDELTA_RECORD_MEASURE_RUNS_H
 
 #include "join.h"
 #include "trial.h"

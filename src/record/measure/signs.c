@@ -9,7 +9,7 @@
 
 #include "../git/checkout.h"
 #include "../workspace/files.h"
-#include "warnings.h"
+#include "profile/warnings.h"
 
 /* As in /usr/bin/x86_64-linux-gnu-gcc-12, or clang++-17. */
 static bool is_compiler(struct str command)

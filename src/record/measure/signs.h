@@ -1,6 +1,6 @@
 /* Looks in the evidence for signs that a run measured something else than was meant. */
-#ifndef CGDELTA_RECORD_SIGNS_H
-#define CGDELTA_RECORD_SIGNS_H
+#ifndef CGDELTA_RECORD_MEASURE_SIGNS_H
+#define CGDELTA_RECORD_MEASURE_SIGNS_H
 
 #include "log.h"
 #include "trial.h"

@@ -2,8 +2,8 @@
  * Measuring a tree: a source and a recipe give recordings, or the news that it does not build or
  * run. Nothing here knows of a base and a candidate.
  */
-#ifndef CGDELTA_RECORD_TRIAL_H
-#define CGDELTA_RECORD_TRIAL_H
+#ifndef CGDELTA_RECORD_MEASURE_TRIAL_H
+#define CGDELTA_RECORD_MEASURE_TRIAL_H
 
 #include "../git/source.h"
 #include "command.h"

@@ -1,8 +1,8 @@
 /* Directories that one process uses at a time, and that anyone may remove once it is gone. */
-#ifndef CGDELTA_RECORD_CLAIM_H
-#define CGDELTA_RECORD_CLAIM_H
+#ifndef CGDELTA_RECORD_WORKSPACE_CLAIM_H
+#define CGDELTA_RECORD_WORKSPACE_CLAIM_H
 
-#include "diag.h"
+#include "base/diag.h"
 
 /* A directory with this file stays while the path that the file holds exists. */
 #define CLAIM_KEPT "kept"

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "intern.h"
+#include "base/intern.h"
 
 const char *text_printf(struct arena *arena, const char *format, ...)
 {

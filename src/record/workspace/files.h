@@ -1,10 +1,10 @@
 /* Paths, files and directories, as recording needs them. */
-#ifndef CGDELTA_RECORD_FILES_H
-#define CGDELTA_RECORD_FILES_H
+#ifndef CGDELTA_RECORD_WORKSPACE_FILES_H
+#define CGDELTA_RECORD_WORKSPACE_FILES_H
 
 #include <stdio.h>
 
-#include "diag.h"
+#include "base/diag.h"
 
 /* A path, an argument or a message, made in the arena. */
 const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

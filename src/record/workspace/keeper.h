@@ -1,6 +1,6 @@
 /* The process that stands between cgdelta and a program that it starts. */
-#ifndef CGDELTA_RECORD_KEEPER_H
-#define CGDELTA_RECORD_KEEPER_H
+#ifndef CGDELTA_RECORD_WORKSPACE_KEEPER_H
+#define CGDELTA_RECORD_WORKSPACE_KEEPER_H
 
 #include "process.h"
 

@@ -1,6 +1,6 @@
 /* Other programs. Each has a keeper, which can end all that the program starts. */
-#ifndef CGDELTA_RECORD_PROCESS_H
-#define CGDELTA_RECORD_PROCESS_H
+#ifndef CGDELTA_RECORD_WORKSPACE_PROCESS_H
+#define CGDELTA_RECORD_WORKSPACE_PROCESS_H
 
 #include <sys/types.h>
 

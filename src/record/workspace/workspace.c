@@ -13,9 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/intern.h"
 #include "claim.h"
 #include "files.h"
-#include "intern.h"
 
 #define SCRATCH_PREFIX "cgdelta-run-"
 #define TREES_PREFIX "cgdelta-trees-"

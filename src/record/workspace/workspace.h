@@ -2,12 +2,12 @@
  * Owns the directories and the children of one recording, so that none of them outlives cgdelta,
  * however it ends. There is one workspace at a time, as a signal handler must find it.
  */
-#ifndef CGDELTA_RECORD_WORKSPACE_H
-#define CGDELTA_RECORD_WORKSPACE_H
+#ifndef CGDELTA_RECORD_WORKSPACE_WORKSPACE_H
+#define CGDELTA_RECORD_WORKSPACE_WORKSPACE_H
 
 #include <time.h>
 
-#include "diag.h"
+#include "base/diag.h"
 
 /* Paths are absolute, with links resolved. */
 struct workspace {

@@ -1,0 +1,35 @@
+/*
+ * Internal. Errors and warnings are recorded where they arise and printed at the edge. A message
+ * may hold text from a profile, so whoever prints one escapes it.
+ */
+#ifndef CGDELTA_BASE_DIAG_H
+#define CGDELTA_BASE_DIAG_H
+
+#include "base/buf.h"
+
+struct warning {
+	const char *code;
+	struct str message;
+	bool is_of_ungated; /* it is about a benchmark that may never fail the gate */
+};
+
+/* Start one as {.arena = arena}. */
+struct diag {
+	struct arena *arena;
+	bool failed;
+	struct str error;      /* the first one: later ones are its consequences */
+	str_list quoted_lines; /* to show below the error: what a program that failed wrote */
+	VEC(struct warning) warnings;
+};
+
+/* These return false, so that a caller can `return fail(...)`. */
+bool fail(struct diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);
+bool fail_at(struct diag *diag, const char *path, uint64_t line, const char *format, ...)
+        PRINTF_LIKE(4, 5);
+
+void warning_add(struct diag *diag, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Copies the other's error and warnings, each after the prefix. Quoted lines stay its own. */
+void diag_append(struct diag *diag, const struct diag *other, struct str prefix);
+
+#endif

@@ -1,0 +1,35 @@
+/* Internal. --explain: one function's recorded change, by caller and by callee. */
+#ifndef CGDELTA_BLAME_EXPLAIN_H
+#define CGDELTA_BLAME_EXPLAIN_H
+
+#include "diff/graph.h"
+
+/* The calls between a function and one of its callers or callees. */
+struct share {
+	const struct function *function;
+	int64_t delta;
+	int64_t calls[SIDES];
+};
+
+typedef VEC(struct share) share_list;
+
+/* self + callees + callees_rest = delta. The lists are by size of change. */
+struct explanation {
+	const struct function *function;
+	int64_t delta, self;
+	share_list callers, callees;
+	bool has_call_counts;
+	/* What the lists leave over: a root has no caller, and ways back into a cycle overlap. */
+	int64_t callers_rest, callees_rest;
+};
+
+struct explanation explain_function(struct arena *arena, const struct graph *graph,
+                                    uint32_t function);
+
+/*
+ * Finds a function by its whole name, by its name as a report printed it, or by a part that no
+ * other has. NONE after an error.
+ */
+uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag);
+
+#endif

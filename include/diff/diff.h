@@ -1,0 +1,200 @@
+/*
+ * Internal. The whole join of two profiles: every row, range and total. Nothing has been ranked or
+ * left out yet, and the gate and the reports add nothing up again.
+ */
+#ifndef CGDELTA_DIFF_DIFF_H
+#define CGDELTA_DIFF_DIFF_H
+
+#include "diff/graph.h"
+#include "record/provenance.h"
+
+enum grouping {
+	BY_FUNCTION,
+	BY_LOCATION,
+	BY_FILE,
+	BY_OBJECT,
+	BY_LINE,
+	BY_PACKAGE
+};
+
+struct diff_options {
+	const char *event; /* or NULL for the default */
+	struct match_options match;
+	pattern_list only, ignore;
+	int64_t base_total;        /* or UNKNOWN */
+	const struct patch *patch; /* or NULL */
+	struct provenance provenance;
+	/* What a row is. Limits are for functions and own costs, whatever these say. */
+	enum grouping by;
+	bool inclusive;
+};
+
+enum row_status {
+	ROW_CHANGED,
+	ROW_UNCHANGED,
+	ROW_NEW,
+	ROW_GONE
+};
+
+/* Why a row's own cost moved, as far as its calls tell. */
+enum call_trend {
+	TREND_NONE,
+	TREND_CALLS,
+	TREND_PER_CALL,
+	TREND_BOTH
+};
+
+/* The least and the most that each side cost, over its runs or by the chance of sampling. */
+struct spread {
+	int64_t low[SIDES], high[SIDES];
+};
+
+/*
+ * Each side's true cost lies between `cost` and `most`, which differ only where a listing's cut-off
+ * may hide some. Any count may be UNKNOWN: a ready-made diff has no sides, and an excerpt may have
+ * no bounds.
+ */
+struct row {
+	struct str name, owner, was; /* as in struct function */
+	uint32_t function;           /* in the matching, if it is one */
+	enum row_status status;
+	enum call_trend trend;
+	bool is_ignored;
+	bool doubtful; /* the true change may be under half of the delta */
+	int64_t cost[SIDES];
+	int64_t most[SIDES];
+	int64_t delta, delta_min, delta_max;
+	int64_t calls[SIDES];
+	const struct spread *spread; /* or NULL, if nothing is known of its noise */
+};
+
+typedef VEC(struct row) row_list;
+
+struct sums {
+	size_t count; /* of rows */
+	int64_t cost[SIDES];
+	int64_t delta;
+};
+
+/*
+ * One event that both sides have. The rows and spreads are set once diff_tally() has been called.
+ */
+struct event_diff {
+	struct metric metric;
+	struct sums total;
+	bool is_checked;             /* by diff_check_heap_event() */
+	const struct spread *spread; /* of the total; or NULL */
+	row_list functions;          /* own costs */
+	struct row chosen;           /* the total, as far as --only and --ignore leave it */
+};
+
+/* The change in one package's functions. */
+struct package_change {
+	struct package package;
+	int64_t delta;
+	int64_t doubtful; /* the part of that which is in doubtful rows */
+	size_t changed;   /* functions */
+};
+
+/* The largest change first, and none of 0. */
+typedef VEC(struct package_change) package_list;
+
+/* A run that is not its side's median, against the other side's median. */
+struct other_run {
+	enum side side;
+	struct diff *diff;
+};
+
+/* What chance alone does to the counts of folded stacks. All 0 for any other input. */
+struct sampling {
+	int64_t period;            /* what one sample is taken to weigh */
+	double deviations;         /* a change within this many standard deviations is noise */
+	double deviations_for_any; /* the same, where any one of the functions may be picked out */
+};
+
+struct diff {
+	const struct pair *pair;
+	const struct diff_options *options;
+	struct matching matching;
+	struct line_matching lines; /* only with a patch, or by line */
+	const struct graph *graph;  /* or NULL, unless both sides have one */
+	bool *is_ignored;           /* by function */
+	bool *only_matched;         /* for each --only, whether any function has its name */
+
+	/* A ready-made diff states only changes, and is the one input that both sides come from. */
+	bool has_sides;
+	const char *paths[SIDES];
+	struct str commands[SIDES];
+	struct str title;   /* the benchmark's name, if both sides give the same; or empty */
+	bool has_own_costs; /* false if the inputs list inclusive costs only */
+
+	VEC(struct other_run) other_runs;
+	int64_t *run_totals[SIDES]; /* of the compared event, beside the pair's runs; or NULL */
+	struct sampling sampling;
+
+	VEC(struct event_diff) events;
+	struct event_diff *compared;
+	struct event_diff *primary; /* the default one, which stands for the run as a whole */
+
+	/*
+	 * Of the compared event. The rows and `unlisted` add up to its total, unless rows overlap.
+	 */
+	row_list rows;
+	bool rows_overlap, rows_have_calls;
+	struct sums listed, ignored, unlisted; /* `ignored` is part of `listed` */
+
+	/* Over the rows that are not ignored. */
+	int64_t increases, decreases;
+	size_t changed, surely_changed;
+};
+
+/* Everything that the diff points to lives in `arena`, as the pair does. */
+bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
+               struct diag *diag, struct diff *diff);
+
+/* The event of that name in any letter case, or NULL after an error. */
+struct event_diff *diff_find_event(const struct diff *diff, struct str name, struct diag *diag);
+
+/* Joins one more event by function. The compared one has been joined already. */
+bool diff_tally(struct arena *arena, const struct diff *diff, struct event_diff *event,
+                struct diag *diag);
+
+/* Of the compared event. With `ignored` and `unlisted`, they add up to its total. */
+package_list diff_packages(struct arena *arena, const struct diff *diff);
+
+/* No one event stands for a heap profile, so each that is judged is checked for a broken run. */
+void diff_check_heap_event(const struct diff *diff, struct event_diff *event, struct diag *diag);
+
+/* Fails, saying how to record one, unless there is a call graph. `option` is what needs it. */
+bool diff_require_graph(const struct diff *diff, const char *option, struct diag *diag);
+
+static inline bool diff_is_filtered(const struct diff *diff)
+{
+	return diff->options->only.len + diff->options->ignore.len > 0;
+}
+
+static inline bool diff_is_sampled(const struct diff *diff)
+{
+	return diff->sampling.period > 0;
+}
+
+struct sums row_sums(const struct row *row);
+void sums_add(struct sums *sums, struct sums more);
+
+/* The change nearest to 0 that the row's range allows. */
+int64_t row_least_change(const struct row *row);
+
+/* Each takes NULL for no spread. The width is the wider side's. */
+int64_t spread_width(const struct spread *spread);
+bool spread_is_noise(const struct spread *spread);
+
+/* The row with its base and its range widened to all of the runs: what a limit judges. */
+struct row row_across_runs(const struct row *row);
+
+/* The same for a function's own row, but wider if sampled: each function is a try for chance. */
+struct row row_among_functions(const struct diff *diff, const struct row *row);
+
+/* Whether sampling alone could make these two costs differ. False unless the diff is sampled. */
+bool sampling_is_noise(const struct diff *diff, const int64_t costs[SIDES]);
+
+#endif

@@ -1,0 +1,64 @@
+/* Internal. The call graph of both sides at once, over matched functions. */
+#ifndef CGDELTA_DIFF_GRAPH_H
+#define CGDELTA_DIFF_GRAPH_H
+
+#include "match/match.h"
+
+/* One for each function of the matching. */
+struct node {
+	int64_t self[SIDES];
+	int64_t inclusive[SIDES]; /* recursion counts once */
+	int64_t calls[SIDES];
+	uint32_t component; /* the cycle that it is in, if only by itself */
+};
+
+struct edge {
+	uint32_t caller, callee;
+	bool from_nested, to_nested; /* that end is an inner activation of a recursive function */
+	int64_t count[SIDES], cost[SIDES]; /* the cost is the callee's, inclusive */
+};
+
+/* The edges of node n are edges[first[n]] up to edges[first[n + 1]]. */
+struct adjacency {
+	uint32_t *first, *edges;
+};
+
+/* Indexes an array by the uint32_t at that offset in each item, which is below `keys` or NONE. */
+struct adjacency adjacency_by(struct arena *arena, const void *items, size_t count, size_t size,
+                              size_t offset, size_t keys);
+
+#define FOR_EDGES(index, node, i)                                                                  \
+	for (uint32_t i = (index).first[node]; i < (index).first[(node) + 1]; i++)
+
+struct graph {
+	const struct matching *matching;
+	const struct metric *metric;
+	bool has_call_counts;
+	/*
+	 * Collection was off for part of a run, as with --toggle-collect. Callgrind still counts
+	 * the calls made then, so a count may be far above the calls that have a cost, and cost
+	 * divided by count means nothing.
+	 */
+	bool counts_uncollected_calls;
+	size_t node_count;
+	struct node *nodes;
+	VEC(struct edge) edges;
+	struct adjacency out, in;
+	uint32_t *callees_first; /* every node, after those that it calls, cycles aside */
+};
+
+static inline int64_t change(const int64_t values[SIDES])
+{
+	return count_minus(values[CAND], values[BASE]);
+}
+
+struct graph *graph_build(struct arena *arena, const struct matching *matching,
+                          const struct metric *metric);
+
+/* A region's counts take in the calls that were made outside it, so a reader is not given them. */
+static inline bool graph_shows_calls(const struct graph *graph)
+{
+	return graph->has_call_counts && graph->matching->pair->region_calls == 0;
+}
+
+#endif

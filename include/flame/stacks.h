@@ -1,0 +1,36 @@
+/*
+ * Internal. Both sides' costs on one tree of stacks, from whatever the inputs hold. The nodes' own
+ * costs add up to each side's total.
+ */
+#ifndef CGDELTA_FLAME_STACKS_H
+#define CGDELTA_FLAME_STACKS_H
+
+#include "diff/diff.h"
+
+enum stack_source {
+	STACKS_FOLDED,  /* as a sampler saw them */
+	STACKS_CALLERS, /* from Callgrind's --separate-callers, so real as far up as that went */
+	STACKS_GRAPH,   /* shared out along a plain call graph */
+	STACKS_PLACES   /* no calls are known, so the levels are object, file and function */
+};
+
+struct stack_node {
+	uint32_t parent; /* an earlier node, or NONE */
+	struct str name; /* no two children of a node share one */
+	/*
+	 * Without its children. A ready-made diff has a decrease as BASE, and an increase as CAND.
+	 */
+	int64_t own[SIDES];
+	bool is_estimate; /* its share of a function's cost, or a cut-off row's cost, is not known
+	                   */
+};
+
+struct stacks {
+	enum stack_source source;
+	VEC(struct stack_node) nodes;
+};
+
+/* Of the compared event. Functions that are ignored are left out. */
+bool stacks_join(const struct diff *diff, struct diag *diag, struct stacks *stacks);
+
+#endif

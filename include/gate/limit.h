@@ -1,0 +1,23 @@
+/* Internal. An allowance as the user writes it: [EVENT=]N%, [EVENT=]N, or both, as in 2%+1000. */
+#ifndef CGDELTA_GATE_LIMIT_H
+#define CGDELTA_GATE_LIMIT_H
+
+#include "base/count.h"
+#include "base/diag.h"
+
+/* All zero allows nothing. */
+struct limit {
+	const char *text;
+	struct str event; /* empty for the compared one */
+	bool has_percentage;
+	int64_t numerator, denominator; /* the percentage, as an exact fraction of the base */
+	int64_t count;
+};
+
+/* `option` names the source in an error. */
+bool limit_parse(const char *text, const char *option, struct limit *limit, struct diag *diag);
+
+/* `base` may be UNKNOWN only if the limit has no percentage. */
+struct quotient limit_allowance(const struct limit *limit, int64_t base);
+
+#endif

@@ -1,0 +1,74 @@
+/*
+ * Internal. What a team has written down for its gate: a limits file, which gives options to
+ * benchmarks by name, and the regressions that commit messages accept.
+ */
+#ifndef CGDELTA_GATE_POLICY_H
+#define CGDELTA_GATE_POLICY_H
+
+#include <stdatomic.h>
+
+#include "base/pattern.h"
+#include "base/stream.h"
+#include "gate/limit.h"
+
+struct gate_limit {
+	struct limit limit;
+	bool is_per_function;
+	const char *source; /* FILE:LINE, or NULL for the command line */
+};
+
+typedef VEC(struct gate_limit) limit_list;
+
+/* One line of a limits file. */
+struct rule {
+	const char *pattern, *source;
+	bool is_report_only;
+	limit_list limits;
+	pattern_list ignore, only;
+	atomic_bool is_used; /* benchmarks are matched on several threads */
+};
+
+/* One Cgdelta-Accept line. */
+struct acceptance {
+	struct str benchmark;
+	const char *source;
+	bool is_removal;
+	struct limit limit;
+	atomic_bool is_used;
+};
+
+struct policy {
+	const char *limits_path; /* or NULL */
+	VEC(struct rule) rules;
+	struct letter_pairs *needs; /* by rule; see rules.c */
+	VEC(struct acceptance) acceptances;
+};
+
+/* What the command line and the matching rules ask of one benchmark. */
+struct terms {
+	VEC(const struct gate_limit *) limits;
+	pattern_list ignore, only; /* the command line's come first */
+	bool is_report_only;
+};
+
+/* rules.c. These use the diag's arena. */
+bool policy_read_limits(struct policy *policy, const struct input *input, struct diag *diag);
+void policy_apply(struct arena *arena, const struct policy *policy, struct str benchmark,
+                  struct terms *terms);
+void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag);
+void policy_free(struct policy *policy);
+
+/* accept.c */
+bool policy_read_acceptances(struct policy *policy, const struct input *input, struct diag *diag);
+/* A line that names a real benchmark is no mistake, even if that is within its limits. */
+void policy_mark_acceptances_used(const struct policy *policy, struct str benchmark);
+void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag *diag);
+
+/* The benchmark's next acceptance after `previous`, which is NULL at first; or NULL. */
+const struct acceptance *policy_next_acceptance(const struct policy *policy, struct str benchmark,
+                                                const struct acceptance *previous);
+
+/* The line that accepts `size`, which is a limit or "removed". */
+struct str acceptance_line(struct arena *arena, struct str benchmark, struct str size);
+
+#endif

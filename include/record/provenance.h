@@ -1,0 +1,28 @@
+/* Internal. What recording knows of a comparison that its profiles do not say. */
+#ifndef CGDELTA_RECORD_PROVENANCE_H
+#define CGDELTA_RECORD_PROVENANCE_H
+
+#include "record/searched.h"
+
+/* What a candidate cost. */
+struct total {
+	struct str benchmark, event;
+	int64_t cost;
+	int64_t calls; /* that the cost is of, for a region; otherwise 0 */
+};
+
+typedef VEC(struct total) total_list;
+
+/* All zero for profiles that were given as files. */
+struct provenance {
+	bool is_recorded;
+	struct str revisions[SIDES]; /* as in "main (9f3c2e1)" or "the working tree" */
+	bool is_incremental;         /* the builds began from what the last comparison left */
+	/* Should a side have no lines of its own: why, or NULL if it was built without them. */
+	const char *why_no_lines[SIDES];
+	str_list other_outputs; /* the benchmarks whose two sides printed different things */
+	total_list earlier;     /* from the last comparison, if it had the same base and commands */
+	struct searched searched;
+};
+
+#endif
