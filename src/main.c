@@ -13,7 +13,7 @@ static bool obtain_recordings(struct options *options, struct diag *diag,
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	record->events = gate_list_events(diag->arena, &options->gate, options->diff.event);
 	struct search_options *search = &options->search;
-	if (!search->wants_commits && !search->wants_variants)
+	if (!search->wants_commits && !search->wants_reverts)
 		return record_make(record, diag, recordings);
 	search->may_move_base = !gate_is_on(&options->gate) || options->gate.allow_incomplete;
 	search->min_delta = options->view.min_delta;

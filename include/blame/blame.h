@@ -29,7 +29,7 @@ struct source_location {
 };
 
 enum part_kind {
-	PART_OWN,     /* the change in own cost */
+	PART_SELF,    /* the change in own cost */
 	PART_CALLEE,  /* calls to the function, less what is that function's own doing */
 	PART_CALLERS, /* what they answer for by calling it more or less, or by having it inlined */
 	PART_ELSEWHERE, /* in the function, which an edit does not touch */
@@ -52,7 +52,7 @@ struct finding {
 	const struct function *function; /* for an edit, that which holds most of it; or NULL */
 	VEC(struct part) parts;          /* the largest first; they add up to the amount */
 	struct edit_place edit;
-	const struct variant *variant; /* the build that measured the amount; or NULL */
+	const struct reverted_build *reverted; /* the build that measured the amount; or NULL */
 
 	/* Only for a function, which is called a cause. */
 	struct source_location location;
@@ -90,7 +90,7 @@ struct blame {
 struct blame blame_find(struct arena *arena, const struct diff *diff);
 
 /* Puts the prices that --verify measured in the place of those that were inferred. */
-void blame_take_prices(struct arena *arena, const struct diff *diff, variant_list variants,
+void blame_take_prices(struct arena *arena, const struct diff *diff, reverted_list reverted_builds,
                        struct blame *blame);
 
 /* By its text alone: 0 for comments, 1 for code, and little where we do not know the language. */

@@ -45,7 +45,7 @@ enum call_trend {
 };
 
 /* The least and the most that each side cost, over its runs or by the chance of sampling. */
-struct spread {
+struct noise_range {
 	int64_t low[SIDES], high[SIDES];
 };
 
@@ -65,7 +65,7 @@ struct row {
 	int64_t most[SIDES];
 	int64_t delta, delta_min, delta_max;
 	int64_t calls[SIDES];
-	const struct spread *spread; /* or NULL, if nothing is known of its noise */
+	const struct noise_range *noise; /* or NULL, if nothing is known of its noise */
 };
 
 typedef VEC(struct row) row_list;
@@ -82,10 +82,10 @@ struct sums {
 struct event_diff {
 	struct metric metric;
 	struct sums total;
-	bool is_checked;             /* by diff_check_heap_event() */
-	const struct spread *spread; /* of the total; or NULL */
-	row_list functions;          /* own costs */
-	struct row chosen;           /* the total, as far as --only and --ignore leave it */
+	bool is_checked;                 /* by diff_check_heap_event() */
+	const struct noise_range *noise; /* of the total; or NULL */
+	row_list functions;              /* own costs */
+	struct row chosen;               /* the total, as far as --only and --ignore leave it */
 };
 
 /* The change in one package's functions. */
@@ -125,8 +125,8 @@ struct diff {
 	bool has_sides;
 	const char *paths[SIDES];
 	struct str commands[SIDES];
-	struct str title;   /* the benchmark's name, if both sides give the same; or empty */
-	bool has_own_costs; /* false if the inputs list inclusive costs only */
+	struct str title;    /* the benchmark's name, if both sides give the same; or empty */
+	bool has_self_costs; /* false if the inputs list inclusive costs only */
 
 	VEC(struct other_run) other_runs;
 	int64_t *run_totals[SIDES]; /* of the compared event, beside the pair's runs; or NULL */
@@ -185,8 +185,8 @@ void sums_add(struct sums *sums, struct sums more);
 int64_t row_least_change(const struct row *row);
 
 /* Each takes NULL for no spread. The width is the wider side's. */
-int64_t spread_width(const struct spread *spread);
-bool spread_is_noise(const struct spread *spread);
+int64_t noise_width(const struct noise_range *noise);
+bool is_within_noise(const struct noise_range *noise);
 
 /* The row with its base and its range widened to all of the runs: what a limit judges. */
 struct row row_across_runs(const struct row *row);

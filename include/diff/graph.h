@@ -58,7 +58,7 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
 /* A region's counts take in the calls that were made outside it, so a reader is not given them. */
 static inline bool graph_shows_calls(const struct graph *graph)
 {
-	return graph->has_call_counts && graph->matching->pair->region_calls == 0;
+	return graph->has_call_counts && graph->matching->pair->measured_calls == 0;
 }
 
 #endif

@@ -10,20 +10,20 @@
 
 /* The labels of a recording's "desc:" lines: the name as given, and each symbol that it stood for.
  */
-#define REGION_FUNCTION_LABEL "Measured function"
-#define REGION_SYMBOL_LABEL "Measured symbol"
+#define MEASURED_FUNCTION_LABEL "Measured function"
+#define MEASURED_SYMBOL_LABEL "Measured symbol"
 
-enum region_fit {
+enum name_fit {
 	FIT_NONE,
 	FIT_ENDING, /* the symbol has more modules before it */
 	FIT_WHOLE
 };
 
 /* How a name as a person writes it, with * as a wildcard, fits a symbol as Callgrind writes it. */
-enum region_fit region_fit(struct str wanted, struct str symbol);
+enum name_fit measured_name_fit(struct str wanted, struct str symbol);
 
 /* As "a::Index::get" for "int a::Index<T>::get(T) const [clone .isra.0]". */
-struct str region_plain_name(struct arena *arena, struct str symbol);
+struct str measured_plain_name(struct arena *arena, struct str symbol);
 
 /* An entry's function as written, without its calling context. */
 static inline struct str entry_symbol(const struct names *names, const struct entry *entry)
@@ -32,13 +32,13 @@ static inline struct str entry_symbol(const struct names *names, const struct en
 }
 
 /* By entry: whether a call to it begins the region. */
-const bool *region_mark_starts(struct arena *arena, const struct names *names,
-                               const struct profile *profile, str_list symbols);
+const bool *measured_mark_starts(struct arena *arena, const struct names *names,
+                                 const struct profile *profile, str_list symbols);
 
 /*
  * Scales each profile down to the fewest calls that any made, in place, and warns where a cost per
  * call would mislead. Does nothing to recordings of whole programs.
  */
-bool region_equalise(struct pair *pair, struct diag *diag);
+bool measured_equalise(struct pair *pair, struct diag *diag);
 
 #endif

@@ -18,7 +18,7 @@ static inline bool gate_is_on(const struct gate_options *options)
 }
 
 /* One total or one function, against one limit. */
-struct ruling {
+struct limit_result {
 	const struct gate_limit *limit;
 	size_t rank;                         /* of the limit, among the benchmark's */
 	const struct acceptance *acceptance; /* or NULL */
@@ -30,18 +30,18 @@ struct ruling {
 	bool is_filtered;    /* a total without the ignored functions */
 };
 
-typedef VEC(struct ruling) ruling_list;
+typedef VEC(struct limit_result) result_list;
 
 struct verdict {
-	struct terms terms;     /* without the limits that later ones replace */
-	ruling_list violations; /* totals first, then by excess */
-	ruling_list accepted, passed_totals;
+	struct benchmark_rules rules; /* without the limits that later ones replace */
+	result_list violations;       /* totals first, then by excess */
+	result_list accepted, passed_totals;
 	str_list accept_lines; /* which would accept the violations */
 };
 
 /* What is asked of a benchmark. `options` gives the command line's --ignore and --only. */
-struct terms gate_terms(struct arena *arena, const struct gate_options *gate,
-                        const struct diff_options *options, struct str benchmark);
+struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options *gate,
+                                  const struct diff_options *options, struct str benchmark);
 
 /* Tallies the events that `verdict->terms` limit, and fills in the rest of the verdict. */
 bool gate_judge(struct diff *diff, const struct gate_options *options, struct diag *diag,

@@ -45,7 +45,7 @@ struct policy {
 };
 
 /* What the command line and the matching rules ask of one benchmark. */
-struct terms {
+struct benchmark_rules {
 	VEC(const struct gate_limit *) limits;
 	pattern_list ignore, only; /* the command line's come first */
 	bool is_report_only;
@@ -54,7 +54,7 @@ struct terms {
 /* rules.c. These use the diag's arena. */
 bool policy_read_limits(struct policy *policy, const struct input *input, struct diag *diag);
 void policy_apply(struct arena *arena, const struct policy *policy, struct str benchmark,
-                  struct terms *terms);
+                  struct benchmark_rules *rules);
 void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag);
 void policy_free(struct policy *policy);
 

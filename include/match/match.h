@@ -69,7 +69,7 @@ struct source_line {
 
 struct matched_site {
 	uint32_t line;
-	uint32_t host; /* a line too, or NONE */
+	uint32_t inlined_at; /* a line too, or NONE */
 };
 
 /* Which line is which, of those that either side has a site or a host for. */

@@ -13,10 +13,10 @@
  * clone or a piece of the function. So f and f.cold are different variants, and different rows of a
  * listing, while f.part.0 and f.part.1 are one variant, and may be one row renumbered.
  */
-uint32_t stable_name(struct str *name, struct buf *store, struct buf *spare);
+uint32_t normalise_name(struct str *name, struct buf *store, struct buf *spare);
 
 /* The same, but that a Rust v0 symbol is demangled, where stable_name only drops its hashes. */
-uint32_t stable_name_demangled(struct str *name, struct buf *store, struct buf *spare);
+uint32_t normalise_name_demangled(struct str *name, struct buf *store, struct buf *spare);
 
 enum {
 	VARIANT_NESTED = 1 << 0, /* for the caller to set: an inner call of a recursive function */
@@ -28,6 +28,6 @@ enum {
 bool symbol_is_unnamed(struct str name);
 
 /* Sets `out` to the stable path of a source file or an object. */
-void stable_path(struct str path, bool keep_versions, struct buf *out);
+void normalise_path(struct str path, bool keep_versions, struct buf *out);
 
 #endif

@@ -17,7 +17,8 @@
 /* The code of one function that came from one source file. Names are as written. */
 struct place {
 	name_id object;
-	name_id home; /* the function's own source file, or NONE if the dialect does not tell */
+	name_id defining_file; /* the function's own source file, or NONE if the dialect does not
+	                          tell */
 	name_id file;
 	name_id function;
 };
@@ -39,7 +40,7 @@ struct call {
 	uint32_t line; /* in the caller's file: where the dearest of them are made; or 0 */
 	bool has_other_lines;
 	/* Of the first of them, as in struct site: the entry and line of its host; or line 0. */
-	uint32_t host, host_line;
+	uint32_t inlined_at, inlined_at_line;
 	int64_t count;
 };
 
@@ -55,8 +56,8 @@ struct site {
 	uint32_t line;   /* in the entry's file; 0 for code that the compiler gave no line */
 	uint32_t callee; /* an entry, or NONE for own cost */
 	/* For a library's line, or line 0. Otherwise, or if there is none, host_line is 0. */
-	name_id host_file;
-	uint32_t host_line;
+	name_id inlined_at_file;
+	uint32_t inlined_at_line;
 	int64_t calls;
 };
 
@@ -128,7 +129,7 @@ enum side {
 };
 
 /* See region.h. All zero for a whole program. */
-struct region {
+struct measured_function {
 	struct str function; /* as the user named it */
 	str_list symbols;
 	int64_t calls; /* as recorded; set by region_equalise() */
@@ -144,7 +145,7 @@ struct profile {
 	struct str valgrind;             /* its version */
 	struct str caches;               /* the simulated ones, as in "D1 cache 32768 B, ..." */
 	uint32_t processes, threads;     /* how many it adds up; 0 if it does not tell them apart */
-	struct region region;
+	struct measured_function measured;
 	VEC(struct event) events;
 	VEC(struct entry) entries;
 	VEC(struct call) calls;
@@ -155,10 +156,10 @@ struct profile {
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;         /* the format records calls, even if there were none */
 	bool has_call_counts;
-	bool has_false_rows;        /* what printed it gave costs to the wrong functions */
-	bool has_doubtful_spaces;   /* names were wrapped, and may have gained a space */
-	bool knows_inlined_homes;   /* `home` is known for inlined code too */
-	bool lists_whole_functions; /* a cut-off hides functions, but never part of one */
+	bool has_false_rows;               /* what printed it gave costs to the wrong functions */
+	bool has_doubtful_spaces;          /* names were wrapped, and may have gained a space */
+	bool knows_inlined_defining_files; /* `home` is known for inlined code too */
+	bool lists_whole_functions;        /* a cut-off hides functions, but never part of one */
 	uint32_t unterminated; /* an entry whose name the end of the input may have cut, or NONE */
 };
 
@@ -178,7 +179,7 @@ struct pair {
 	struct profile profiles[SIDES];
 	VEC(struct profile) runs[SIDES]; /* all of each side's, if they were given as runs */
 	bool is_difference;
-	int64_t region_calls; /* that every profile was scaled to; or 0 */
+	int64_t measured_calls; /* that every profile was scaled to; or 0 */
 };
 
 static inline enum side other_side(enum side side)

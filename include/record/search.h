@@ -11,7 +11,7 @@
 #include "record/record.h"
 
 struct search_options {
-	bool wants_commits, wants_variants;
+	bool wants_commits, wants_reverts;
 	int64_t most_builds; /* with the two sides'; or UNKNOWN */
 
 	/* These follow from other options. */

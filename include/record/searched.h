@@ -36,44 +36,44 @@ struct found_commit {
 
 typedef VEC(struct found_commit) commit_list;
 
-enum variant_outcome {
-	VARIANT_MEASURED,
-	VARIANT_DOES_NOT_BUILD,
-	VARIANT_DOES_NOT_RUN,
-	VARIANT_OTHER_OUTPUT,
-	VARIANT_IMPLAUSIBLE
+enum revert_outcome {
+	REVERT_MEASURED,
+	REVERT_DOES_NOT_BUILD,
+	REVERT_DOES_NOT_RUN,
+	REVERT_OTHER_OUTPUT,
+	REVERT_IMPLAUSIBLE
 };
 
 /* What follows "without this edit, ". */
-static inline const char *variant_trouble(enum variant_outcome outcome)
+static inline const char *revert_trouble(enum revert_outcome outcome)
 {
-	return outcome == VARIANT_DOES_NOT_BUILD ? "it does not build"
-	       : outcome == VARIANT_DOES_NOT_RUN ? "it crashes, fails or hangs"
-	       : outcome == VARIANT_OTHER_OUTPUT ? "it prints something else"
-	                                         : "its cost is unlike either side's";
+	return outcome == REVERT_DOES_NOT_BUILD ? "it does not build"
+	       : outcome == REVERT_DOES_NOT_RUN ? "it crashes, fails or hangs"
+	       : outcome == REVERT_OTHER_OUTPUT ? "it prints something else"
+	                                        : "its cost is unlike either side's";
 }
 
 typedef VEC(uint32_t) edit_list;
 
 /* The candidate less some edits of the patch. */
-struct variant {
+struct reverted_build {
 	uint32_t first_edit, last_edit; /* the neighbours that it was built to price */
 	edit_list edits;                /* in order: those, and any that they need */
-	enum variant_outcome outcome;
+	enum revert_outcome outcome;
 	int64_t price; /* the candidate's total less the variant's, if it is measured */
 };
 
-typedef VEC(struct variant) variant_list;
+typedef VEC(struct reverted_build) reverted_list;
 
 struct searched_benchmark {
 	struct str name, event;
 	commit_list commits; /* the largest change first */
-	variant_list variants;
+	reverted_list reverted_builds;
 };
 
 /* All zero if there was no search. */
 struct searched {
-	bool has_commits, has_variants;
+	bool has_commits, has_reverts;
 	size_t builds;       /* with the two sides' */
 	size_t commit_count; /* in the range; uncommitted work counts as one */
 	bool has_uncommitted;

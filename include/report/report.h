@@ -63,9 +63,9 @@ static inline bool report_has_commits(const struct report *report)
 	return report->searched != NULL && report->diff.options->provenance.searched.has_commits;
 }
 
-static inline bool report_has_variants(const struct report *report)
+static inline bool report_has_reverts(const struct report *report)
 {
-	return report->searched != NULL && report->diff.options->provenance.searched.has_variants;
+	return report->searched != NULL && report->diff.options->provenance.searched.has_reverts;
 }
 
 /* What the commits that were found leave of the range, and of the total. */
@@ -86,12 +86,12 @@ struct benchmark {
 	struct str name, event;
 	bool is_in_suite;
 	struct sums total;
-	int64_t region_calls, since_last;
+	int64_t measured_calls, since_last;
 	bool is_noise, has_found_commits;
 	size_t changed; /* functions */
 	bool has_limits, is_report_only;
 	size_t violations, accepted;
-	struct ruling first_violation, first_accepted;
+	struct limit_result first_violation, first_accepted;
 	str_list accept_lines;
 	VEC(struct brief_finding) findings;
 	/* These two are for the format in hand. */

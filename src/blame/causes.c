@@ -10,7 +10,7 @@ enum {
 };
 
 /* A plant of `make bench-causes` shifts other functions by a few hundredths of the movement. */
-static const double least_of_movement = 0.05;
+static const double least_of_gross_change = 0.05;
 
 /* Another compiler changes every function a little, and the largest five are then no cause. */
 static const double least_coverage = 2.0 / 3;
@@ -49,12 +49,12 @@ static void tie_to_inlining(struct finding *cause, const inlining_list *inlining
 static bool needs_a_cause(const struct diff *diff, double ignored_blame)
 {
 	struct sums total = diff->compared->total;
-	const struct spread *spread = diff->compared->spread;
+	const struct noise_range *noise = diff->compared->noise;
 	/* With few samples, the blame that is cleared as chance can be most of the change. */
 	int64_t least = count_max(
 	        count_abs(total.cost[BASE]) / 100,
-	        diff_is_sampled(diff) ? count_plus(spread_width(spread), spread_width(spread)) : 0);
-	return !spread_is_noise(spread) && count_abs(total.delta) > least &&
+	        diff_is_sampled(diff) ? count_plus(noise_width(noise), noise_width(noise)) : 0);
+	return !is_within_noise(noise) && count_abs(total.delta) > least &&
 	       count_abs(count_minus(total.delta, diff->ignored.delta)) > least &&
 	       count_abs(count_minus(total.delta, count_round(ignored_blame))) > least;
 }
@@ -67,17 +67,17 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 	bool *is_inlined = NEW(split->arena, bool, split->function_count);
 	for (uint32_t n = 0; n < split->function_count; n++)
 		amounts[n] = split_blame_in(split, n);
-	double floor = noise_floor(split), movement = 0, ignored = 0, covered = 0;
+	double floor = noise_floor(split), gross_change = 0, ignored = 0, covered = 0;
 	blame_inlined_callees(split, find_inlinings(arena, split->graph, floor, &blame->inlinings),
 	                      amounts, is_inlined);
 	for (uint32_t n = 0; n < split->function_count; n++)
-		*(diff->is_ignored[n] ? &ignored : &movement) +=
+		*(diff->is_ignored[n] ? &ignored : &gross_change) +=
 		        diff->is_ignored[n] ? amounts[n] : magnitude(amounts[n]);
 
 	finding_list *causes = &blame->causes;
 	for (uint32_t n = 0; n < split->function_count; n++) {
 		double size = magnitude(amounts[n]);
-		if (size >= 1 && size >= floor && size >= least_of_movement * movement &&
+		if (size >= 1 && size >= floor && size >= least_of_gross_change * gross_change &&
 		    !diff->is_ignored[n] &&
 		    (role_of(split, n) == ROLE_PROGRAM || split->is_edited[n]) &&
 		    (is_inlined[n] || is_on_both_sides(&diff->matching, n)))
@@ -94,9 +94,9 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 		if (is_inlined[n])
 			tie_to_inlining(&causes->at[i], &blame->inlinings);
 	}
-	if (spread_is_noise(diff->compared->spread) && causes->len == 0)
+	if (is_within_noise(diff->compared->noise) && causes->len == 0)
 		blame->inlinings.len = 0;
-	if (covered < least_coverage * movement)
+	if (covered < least_coverage * gross_change)
 		causes->len = 0;
 	blame->is_diffuse = causes->len == 0 && !diff->rows_overlap && needs_a_cause(diff, ignored);
 }

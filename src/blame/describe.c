@@ -101,7 +101,7 @@ static struct source_location locate(const struct subject *subject, name_id file
 static struct source_location locate_function(const struct subject *subject, enum side side)
 {
 	enum {
-		IS_HOME = 1,
+		IS_DEFINING_FILE = 1,
 		HAS_LINE = 2,
 		IS_PROGRAMS = 4
 	};
@@ -117,7 +117,7 @@ static struct source_location locate_function(const struct subject *subject, enu
 			continue;
 		int rank = (matching_is_own_code(matching, side, i) ? IS_PROGRAMS : 0) +
 		           (entry->first_line > 0 ? HAS_LINE : 0) +
-		           (entry->place.home == entry->place.file ? IS_HOME : 0);
+		           (entry->place.defining_file == entry->place.file ? IS_DEFINING_FILE : 0);
 		if (rank > best_rank || (rank == best_rank && costs[i] > costs[best])) {
 			best = i;
 			best_rank = rank;
@@ -155,19 +155,19 @@ static struct source_location locate_calls(const struct subject *subject, uint32
 		return (struct source_location){0};
 	/* A line of a library that was inlined is nothing that the user can change. */
 	bool is_own = best->line != 0 && matching_is_own_code(matching, side, best->caller);
-	if (!is_own && best->host_line == 0)
+	if (!is_own && best->inlined_at_line == 0)
 		return (struct source_location){0};
 	struct source_location location =
-	        locate(subject, matched[is_own ? best->caller : best->host].file,
-	               is_own ? best->line : best->host_line, side);
+	        locate(subject, matched[is_own ? best->caller : best->inlined_at].file,
+	               is_own ? best->line : best->inlined_at_line, side);
 	location.is_guess = !is_own;
 	location.has_other_lines = has_other_lines;
 	return location;
 }
 
 /* The file that holds most of the change in own cost, unless it is or was the function's own. */
-static struct source_location locate_own_change(const struct subject *subject,
-                                                const struct finding *cause)
+static struct source_location locate_self_change(const struct subject *subject,
+                                                 const struct finding *cause)
 {
 	const struct matching *matching = subject->graph->matching;
 	double *changes = NEW(subject->scratch, double, matching->pair->names->texts.len);
@@ -200,8 +200,8 @@ static void add_parts(const struct subject *subject, const struct split *split,
 	int64_t rest = count_minus(cause->amount, cause->self);
 	const struct site_pair *site;
 	VEC_PUSH(subject->arena, cause->parts,
-	         (struct part){PART_OWN, cause->self,
-	                       .location = locate_own_change(subject, cause)});
+	         (struct part){PART_SELF, cause->self,
+	                       .location = locate_self_change(subject, cause)});
 	FOR_SITES (split, in_function, subject->node, site) {
 		if (site->callee == NONE)
 			continue;

@@ -26,7 +26,8 @@ static int64_t *count_lines_that_stayed(const struct split *split)
 			const struct profile *profile = &diff->pair->profiles[side];
 			for (size_t i = 0; i < profile->sites.len; i++) {
 				const struct site *site = &profile->sites.at[i];
-				if (site->callee != NONE || site->line == 0 || site->host_line != 0)
+				if (site->callee != NONE || site->line == 0 ||
+				    site->inlined_at_line != 0)
 					continue;
 				double *cost =
 				        costs[line_key(split, diff->lines.sites[side][i].line)];

@@ -20,7 +20,7 @@ static const double most_foreign = 0.25;
 static const double call_overhead = 8;
 
 /* A smaller move does not explain a row near the top, and may well be chance. */
-static const double least_of_all_movement = 0.02;
+static const double least_of_all_gross_change = 0.02;
 
 struct finder {
 	const struct graph *graph;
@@ -240,10 +240,12 @@ move_list find_inlinings(struct arena *arena, const struct graph *graph, double 
                          inlining_list *inlinings)
 {
 	move_list moves = {0};
-	double movement = 0;
+	double gross_change = 0;
 	for (size_t n = 0; n < graph->node_count; n++)
-		movement += magnitude((double)change(graph->nodes[n].self));
-	floor = floor > least_of_all_movement * movement ? floor : least_of_all_movement * movement;
+		gross_change += magnitude((double)change(graph->nodes[n].self));
+	floor = floor > least_of_all_gross_change * gross_change
+	                ? floor
+	                : least_of_all_gross_change * gross_change;
 	for (enum side joined = BASE; joined < SIDES && graph->has_call_counts; joined++) {
 		struct arena scratch = {0};
 		size_t count = graph->node_count;

@@ -27,10 +27,10 @@ static double shared_drift(const struct diff *diff, const struct row *row)
 /* The total's spread could account for it, and the function's own cost proves nothing. */
 static bool is_chance(const struct diff *diff, const struct row *row, double blame)
 {
-	double width = (double)spread_width(diff->compared->spread);
-	if (width == 0 || (row->delta != 0 && spread_width(row->spread) == 0))
+	double width = (double)noise_width(diff->compared->noise);
+	if (width == 0 || (row->delta != 0 && noise_width(row->noise) == 0))
 		return false;
-	return spread_is_noise(diff->compared->spread) || magnitude(blame) <= width ||
+	return is_within_noise(diff->compared->noise) || magnitude(blame) <= width ||
 	       magnitude(blame - shared_drift(diff, row)) <= width;
 }
 

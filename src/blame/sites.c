@@ -14,12 +14,12 @@ static void add_site(struct split *split, struct tuples *index, struct site_pair
 	if (part.callee == part.function) /* its cost is all in the function's other sites */
 		return;
 	const uint32_t key[] = {part.function, part.callee, line_key(split, part.line),
-	                        line_key(split, part.host)};
+	                        line_key(split, part.inlined_at)};
 	uint32_t id = tuples_add(index, key);
 	if (id >= split->sites.len)
-		VEC_PUSH(
-		        split->arena, split->sites,
-		        (struct site_pair){part.function, part.callee, part.line, part.host, NONE});
+		VEC_PUSH(split->arena, split->sites,
+		         (struct site_pair){part.function, part.callee, part.line, part.inlined_at,
+		                            NONE});
 	struct site_pair *site = &split->sites.at[id];
 	site->cost[side] = count_add_clamped(site->cost[side], part.cost[side]);
 	site->calls[side] = count_add_clamped(site->calls[side], part.calls[side]);
@@ -43,7 +43,7 @@ static void add_lines(struct split *split, struct tuples *index, const caller_li
 		        .function = entries[site->entry].function,
 		        .callee = is_call ? entries[site->callee].function : NONE,
 		        .line = diff->lines.sites[side][i].line,
-		        .host = diff->lines.sites[side][i].host,
+		        .inlined_at = diff->lines.sites[side][i].inlined_at,
 		        .folded = NONE,
 		        .is_recursive = is_call && profile->entries.at[site->callee].is_nested};
 		if (is_call && (split->graph == NULL || folds[part.callee].len > 0))

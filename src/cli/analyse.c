@@ -70,7 +70,7 @@ static void recall(struct report *report)
 		if (!str_equal(then->benchmark, report->name) ||
 		    !str_equal(then->event, diff->compared->metric.name))
 			continue;
-		int64_t cost = then->calls > 0 ? count_scale(then->cost, diff->pair->region_calls,
+		int64_t cost = then->calls > 0 ? count_scale(then->cost, diff->pair->measured_calls,
 		                                             then->calls)
 		                                         .whole
 		                               : then->cost;
@@ -87,12 +87,12 @@ bool analyse(const struct analysis *analysis, struct pair *pair, struct str benc
 	*report = (struct report){.name = name_for_limits(pair, benchmark),
 	                          .is_in_suite = benchmark.len > 0,
 	                          .diag = diag};
-	verdict->terms = gate_terms(arena, analysis->gate, analysis->diff, report->name);
+	verdict->rules = gate_rules(arena, analysis->gate, analysis->diff, report->name);
 	struct diff_options *own = NEW(arena, struct diff_options, 1);
 	*own = *analysis->diff;
-	own->ignore = verdict->terms.ignore;
-	own->only = verdict->terms.only;
-	if (!region_equalise(pair, diag) || !diff_make(arena, pair, own, diag, diff) ||
+	own->ignore = verdict->rules.ignore;
+	own->only = verdict->rules.only;
+	if (!measured_equalise(pair, diag) || !diff_make(arena, pair, own, diag, diff) ||
 	    (analysis->explain != NULL && !explain(analysis->explain, diag, report)) ||
 	    !check_only(diff, analysis->diff->only.len, diag) ||
 	    !gate_judge(diff, analysis->gate, diag, verdict))
@@ -101,12 +101,12 @@ bool analyse(const struct analysis *analysis, struct pair *pair, struct str benc
 	report->blame = blame_find(arena, diff);
 	recall(report);
 	if (report->searched != NULL)
-		blame_take_prices(arena, diff, report->searched->variants, &report->blame);
+		blame_take_prices(arena, diff, report->searched->reverted_builds, &report->blame);
 	report->packages = diff_packages(arena, diff);
 	if (analysis->format->draws_stacks && !join_stacks(analysis->format, diag, report))
 		return false;
 	for (size_t i = 0; i < diag->warnings.len; i++)
-		diag->warnings.at[i].is_of_ungated = verdict->terms.is_report_only;
+		diag->warnings.at[i].is_of_ungated = verdict->rules.is_report_only;
 	return view_make(arena, diff, analysis->view, diag, &report->view);
 }
 

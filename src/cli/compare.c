@@ -154,7 +154,7 @@ enum status compare(struct options *options, struct diag *diag, total_list *tota
 		const struct benchmark *each = &comparison.suite.benchmarks.at[i];
 		VEC_PUSH(diag->arena, *totals,
 		         (struct total){each->name, each->event, each->total.cost[CAND],
-		                        each->region_calls});
+		                        each->measured_calls});
 	}
 	bool is_written = is_analysed &&
 	                  analysis_conclude(&comparison.analysis, &comparison.suite) &&

@@ -207,7 +207,7 @@ static void add_unpaired(struct run *run, struct str name, enum side side)
 	VEC_PUSH(run->diag->arena, *list, name);
 	const struct gate_options *gate = &run->options->gate;
 	struct arena *arena = run->diag->arena;
-	bool is_report_only = gate_terms(arena, gate, &run->options->diff, name).is_report_only;
+	bool is_report_only = gate_rules(arena, gate, &run->options->diff, name).is_report_only;
 	if (gate_accepts_removal(&gate->policy, name) || is_report_only || side == CAND)
 		return;
 	struct buf advice = {.arena = arena};

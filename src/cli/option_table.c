@@ -14,7 +14,7 @@ const struct option_spec option_specs[] = {
          "count only this, and compare per call"},
         {"commits", 0, OPTION_FLAG, NULL, AT(search.wants_commits),
          "find each commit that moved the total"},
-        {"verify", 0, OPTION_FLAG, NULL, AT(search.wants_variants),
+        {"verify", 0, OPTION_FLAG, NULL, AT(search.wants_reverts),
          "measure each edit by building without it"},
         {"max-builds", 0, OPTION_COUNT, "N", AT(search.most_builds), NULL},
         {"last", 0, OPTION_FLAG, NULL, AT(wants_last), "report again on the last --against"},

@@ -220,7 +220,7 @@ static bool settle_recording(struct options *options, struct diag *diag)
 static bool check_search(const struct options *options, struct diag *diag)
 {
 	const struct search_options *search = &options->search;
-	bool is_wanted = search->wants_commits || search->wants_variants;
+	bool is_wanted = search->wants_commits || search->wants_reverts;
 	if (is_wanted && options->record.against == NULL)
 		return fail(diag, "--%s builds more trees, so it needs --against REV%s",
 		            search->wants_commits ? "commits" : "verify",

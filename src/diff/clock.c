@@ -49,7 +49,7 @@ void warn_of_a_timed_loop(const struct diff *diff, struct diag *diag)
 {
 	const struct graph *graph = diff->graph;
 	const struct function *functions = diff->matching.functions.at;
-	if (graph == NULL || !graph->has_call_counts || diff->pair->region_calls > 0)
+	if (graph == NULL || !graph->has_call_counts || diff->pair->measured_calls > 0)
 		return;
 	struct arena arena = {0};
 	uint8_t *steps = NEW(&arena, uint8_t, graph->node_count); /* to the clock, plus one */

@@ -22,8 +22,8 @@ static void describe_inputs(struct diff *diff)
 {
 	const struct profile *profiles = diff->pair->profiles;
 	diff->has_sides = !diff->pair->is_difference;
-	diff->has_own_costs = profiles[CAND].kind != PROFILE_INCLUSIVE;
-	diff->rows_overlap = diff->options->inclusive || !diff->has_own_costs;
+	diff->has_self_costs = profiles[CAND].kind != PROFILE_INCLUSIVE;
+	diff->rows_overlap = diff->options->inclusive || !diff->has_self_costs;
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &profiles[diff->has_sides ? side : CAND];
 		diff->paths[side] = profile->path;
@@ -78,14 +78,14 @@ static bool require_lines(const struct diff *diff, struct diag *diag)
 static bool check_request(const struct diff *diff, struct diag *diag)
 {
 	const struct diff_options *options = diff->options;
-	if ((diff->pair->profiles[BASE].kind != PROFILE_INCLUSIVE) != diff->has_own_costs)
+	if ((diff->pair->profiles[BASE].kind != PROFILE_INCLUSIVE) != diff->has_self_costs)
 		return fail(
 		        diag,
 		        "%s lists inclusive costs (its rows add up to more than its total), but %s "
 		        "lists each function's own; make both without --inclusive=yes",
-		        diff->paths[diff->has_own_costs ? BASE : CAND],
-		        diff->paths[diff->has_own_costs ? CAND : BASE]);
-	if (options->inclusive && diff->has_own_costs &&
+		        diff->paths[diff->has_self_costs ? BASE : CAND],
+		        diff->paths[diff->has_self_costs ? CAND : BASE]);
+	if (options->inclusive && diff->has_self_costs &&
 	    !diff_require_graph(diff, "--inclusive", diag))
 		return false;
 	if (diff->rows_overlap && options->by != BY_FUNCTION)
@@ -154,7 +154,7 @@ static void add_sums(struct diff *diff)
 		int64_t *sum = row->delta > 0 ? &diff->increases : &diff->decreases;
 		*sum = count_add_clamped(*sum, row->delta);
 		diff->changed += row->delta != 0;
-		diff->surely_changed += row_least_change(row) != 0 && !spread_is_noise(row->spread);
+		diff->surely_changed += row_least_change(row) != 0 && !is_within_noise(row->noise);
 	}
 }
 

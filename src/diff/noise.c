@@ -30,46 +30,46 @@ size_t noise_median(struct arena *arena, const int64_t *totals, size_t count)
 }
 
 /* What a row allows one side to cost. A total's row has only its base and its range. */
-static void widen(struct spread *spread, const struct row *row, enum side side)
+static void widen(struct noise_range *noise, const struct row *row, enum side side)
 {
 	int64_t low = side == BASE ? row->cost[BASE] : count_plus(row->delta_min, row->most[BASE]);
 	int64_t high = side == BASE ? row->most[BASE] : count_plus(row->delta_max, row->cost[BASE]);
-	spread->low[side] = count_min(spread->low[side], low != UNKNOWN ? low : 0);
-	spread->high[side] = count_max(spread->high[side], high != UNKNOWN ? high : INT64_MAX);
+	noise->low[side] = count_min(noise->low[side], low != UNKNOWN ? low : 0);
+	noise->high[side] = count_max(noise->high[side], high != UNKNOWN ? high : INT64_MAX);
 }
 
-static struct spread spread_of(const struct diff *diff, const struct row *row)
+static struct noise_range noise_range_of(const struct diff *diff, const struct row *row)
 {
-	struct spread spread = {{INT64_MAX, INT64_MAX}, {-INT64_MAX, -INT64_MAX}};
-	widen(&spread, row, BASE);
-	widen(&spread, row, CAND);
+	struct noise_range noise = {{INT64_MAX, INT64_MAX}, {-INT64_MAX, -INT64_MAX}};
+	widen(&noise, row, BASE);
+	widen(&noise, row, CAND);
 	if (diff_is_sampled(diff))
-		sampling_widen(&spread, (int64_t[]){spread.low[BASE], spread.low[CAND]},
+		sampling_widen(&noise, (int64_t[]){noise.low[BASE], noise.low[CAND]},
 		               diff->sampling.period, diff->sampling.deviations);
-	return spread;
+	return noise;
 }
 
-int64_t spread_width(const struct spread *spread)
+int64_t noise_width(const struct noise_range *noise)
 {
-	return spread == NULL ? 0
-	                      : count_max(count_minus(spread->high[BASE], spread->low[BASE]),
-	                                  count_minus(spread->high[CAND], spread->low[CAND]));
+	return noise == NULL ? 0
+	                     : count_max(count_minus(noise->high[BASE], noise->low[BASE]),
+	                                 count_minus(noise->high[CAND], noise->low[CAND]));
 }
 
-bool spread_is_noise(const struct spread *spread)
+bool is_within_noise(const struct noise_range *noise)
 {
-	return spread_width(spread) > 0 && spread->low[CAND] <= spread->high[BASE] &&
-	       spread->low[BASE] <= spread->high[CAND];
+	return noise_width(noise) > 0 && noise->low[CAND] <= noise->high[BASE] &&
+	       noise->low[BASE] <= noise->high[CAND];
 }
 
 struct row row_across_runs(const struct row *row)
 {
 	struct row wide = *row;
-	if (row->spread != NULL) {
-		wide.cost[BASE] = row->spread->low[BASE];
-		wide.most[BASE] = row->spread->high[BASE];
-		wide.delta_min = count_minus(row->spread->low[CAND], wide.most[BASE]);
-		wide.delta_max = count_minus(row->spread->high[CAND], wide.cost[BASE]);
+	if (row->noise != NULL) {
+		wide.cost[BASE] = row->noise->low[BASE];
+		wide.most[BASE] = row->noise->high[BASE];
+		wide.delta_min = count_minus(row->noise->low[CAND], wide.most[BASE]);
+		wide.delta_max = count_minus(row->noise->high[CAND], wide.cost[BASE]);
 	}
 	return wide;
 }
@@ -78,21 +78,20 @@ struct row row_among_functions(const struct diff *diff, const struct row *row)
 {
 	if (!diff_is_sampled(diff))
 		return row_across_runs(row);
-	struct spread spread = *row->spread;
-	sampling_widen(&spread, row->cost, diff->sampling.period,
-	               diff->sampling.deviations_for_any);
+	struct noise_range noise = *row->noise;
+	sampling_widen(&noise, row->cost, diff->sampling.period, diff->sampling.deviations_for_any);
 	struct row wide = *row;
-	wide.spread = &spread;
+	wide.noise = &noise;
 	wide = row_across_runs(&wide);
-	wide.spread = row->spread;
+	wide.noise = row->noise;
 	return wide;
 }
 
 bool sampling_is_noise(const struct diff *diff, const int64_t costs[SIDES])
 {
-	struct spread spread = {{costs[BASE], costs[CAND]}, {costs[BASE], costs[CAND]}};
-	sampling_widen(&spread, costs, diff->sampling.period, diff->sampling.deviations);
-	return spread_is_noise(&spread);
+	struct noise_range noise = {{costs[BASE], costs[CAND]}, {costs[BASE], costs[CAND]}};
+	sampling_widen(&noise, costs, diff->sampling.period, diff->sampling.deviations);
+	return is_within_noise(&noise);
 }
 
 static bool knows_noise(const struct diff *diff)
@@ -129,7 +128,8 @@ struct namesake {
  * plain row stands for all of the other's, or the other's plain row for ours that is nearest in
  * cost.
  */
-static void widen_rows(row_list rows, struct spread *spreads, row_list others, enum side side)
+static void widen_rows(row_list rows, struct noise_range *noise_ranges, row_list others,
+                       enum side side)
 {
 	struct arena arena = {0};
 	struct names names = {.arena = &arena};
@@ -171,28 +171,29 @@ static void widen_rows(row_list rows, struct spread *spreads, row_list others, e
 		const struct row steady = {.cost = {cost, cost}, .most = {cost, cost}};
 		const struct row *other =
 		        plains[i]->heir == &rows.at[i] ? plains[i]->row : sames[i]->row;
-		widen(&spreads[i], other != NULL ? other : &steady, side);
+		widen(&noise_ranges[i], other != NULL ? other : &steady, side);
 	}
 	arena_free(&arena);
 }
 
-static struct spread *attach_spreads(struct arena *arena, const struct diff *diff, row_list rows)
+static struct noise_range *attach_noise_ranges(struct arena *arena, const struct diff *diff,
+                                               row_list rows)
 {
-	struct spread *spreads = NEW(arena, struct spread, rows.len);
+	struct noise_range *noise_ranges = NEW(arena, struct noise_range, rows.len);
 	for (size_t i = 0; i < rows.len; i++) {
-		spreads[i] = spread_of(diff, &rows.at[i]);
-		rows.at[i].spread = &spreads[i];
+		noise_ranges[i] = noise_range_of(diff, &rows.at[i]);
+		rows.at[i].noise = &noise_ranges[i];
 	}
-	return spreads;
+	return noise_ranges;
 }
 
 void noise_of_rows(struct arena *arena, const struct diff *diff)
 {
 	if (!knows_noise(diff) || diff->rows.at == diff->compared->functions.at)
 		return;
-	struct spread *spreads = attach_spreads(arena, diff, diff->rows);
+	struct noise_range *noise_ranges = attach_noise_ranges(arena, diff, diff->rows);
 	for (size_t i = 0; i < diff->other_runs.len; i++)
-		widen_rows(diff->rows, spreads, diff->other_runs.at[i].diff->rows,
+		widen_rows(diff->rows, noise_ranges, diff->other_runs.at[i].diff->rows,
 		           diff->other_runs.at[i].side);
 }
 
@@ -209,19 +210,20 @@ bool noise_of_event(struct arena *arena, const struct diff *diff, struct event_d
 {
 	if (!knows_noise(diff))
 		return true;
-	struct spread *spreads = attach_spreads(arena, diff, event->functions);
-	struct spread *chosen = attach_spreads(arena, diff, (row_list){&event->chosen, 1, 1});
-	struct spread *total = NEW(arena, struct spread, 1);
+	struct noise_range *noise_ranges = attach_noise_ranges(arena, diff, event->functions);
+	struct noise_range *chosen =
+	        attach_noise_ranges(arena, diff, (row_list){&event->chosen, 1, 1});
+	struct noise_range *total = NEW(arena, struct noise_range, 1);
 	struct row sum = row_of_total(event->total);
-	*total = spread_of(diff, &sum);
-	event->spread = event->total.delta != UNKNOWN ? total : NULL;
+	*total = noise_range_of(diff, &sum);
+	event->noise = event->total.delta != UNKNOWN ? total : NULL;
 	for (size_t i = 0; i < diff->other_runs.len; i++) {
 		struct other_run run = diff->other_runs.at[i];
 		struct event_diff *other = diff_find_event(run.diff, event->metric.name, diag);
 		if (other == NULL)
 			return false;
 		tally_event(arena, run.diff, other);
-		widen_rows(event->functions, spreads, other->functions, run.side);
+		widen_rows(event->functions, noise_ranges, other->functions, run.side);
 		widen(chosen, &other->chosen, run.side);
 		sum = row_of_total(other->total);
 		widen(total, &sum, run.side);

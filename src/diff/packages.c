@@ -13,7 +13,7 @@ package_list diff_packages(struct arena *arena, const struct diff *diff)
 	package_list packages = {0};
 	struct names names = {.arena = arena};
 	const row_list *rows = &diff->compared->functions;
-	for (size_t i = 0; i < rows->len && diff->has_own_costs; i++) {
+	for (size_t i = 0; i < rows->len && diff->has_self_costs; i++) {
 		const struct row *row = &rows->at[i];
 		if (row->delta == 0 || row->is_ignored)
 			continue;

@@ -148,7 +148,7 @@ struct sampling sampling_infer(const struct diff *diff)
 }
 
 /* The sides share the margin by their costs, so that their ranges meet just when it is reached. */
-void sampling_widen(struct spread *spread, const int64_t costs[SIDES], int64_t period,
+void sampling_widen(struct noise_range *noise, const int64_t costs[SIDES], int64_t period,
                     double deviations)
 {
 	double sum = (double)costs[BASE] + (double)costs[CAND];
@@ -159,8 +159,8 @@ void sampling_widen(struct spread *spread, const int64_t costs[SIDES], int64_t p
 	shares[CAND] = (int64_t)(margin < 9e18 ? margin : 9e18) - shares[BASE];
 	for (enum side side = BASE; side < SIDES; side++) {
 		int64_t low = count_max(count_minus(costs[side], shares[side]), 0);
-		spread->low[side] = count_min(spread->low[side], low);
-		spread->high[side] =
-		        count_max(spread->high[side], count_plus(costs[side], shares[side]));
+		noise->low[side] = count_min(noise->low[side], low);
+		noise->high[side] =
+		        count_max(noise->high[side], count_plus(costs[side], shares[side]));
 	}
 }

@@ -21,7 +21,7 @@ void tally_event(struct arena *arena, const struct diff *diff, struct event_diff
 
 /* sampling.c: needs the compared event's rows. */
 struct sampling sampling_infer(const struct diff *diff);
-void sampling_widen(struct spread *spread, const int64_t costs[SIDES], int64_t period,
+void sampling_widen(struct noise_range *noise, const int64_t costs[SIDES], int64_t period,
                     double deviations);
 
 /* noise.c: the index of the median, or the lower of two; and the spreads, of runs or samples. */

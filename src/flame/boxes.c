@@ -53,16 +53,16 @@ static double width_of(const struct layout *layout, uint32_t node)
 	return change_of(layout->branches[node].sums) * layout->scale;
 }
 
-static int64_t own_delta(const struct stack_node *node)
+static int64_t self_delta(const struct stack_node *node)
 {
 	return count_minus(node->own[CAND], node->own[BASE]);
 }
 
-static struct flame_sums own_sums(const struct stack_node *node)
+static struct flame_sums self_sums(const struct stack_node *node)
 {
 	return (struct flame_sums){.cost = {node->own[BASE], node->own[CAND]},
-	                           .increases = count_max(own_delta(node), 0),
-	                           .decreases = count_max(-own_delta(node), 0)};
+	                           .increases = count_max(self_delta(node), 0),
+	                           .decreases = count_max(-self_delta(node), 0)};
 }
 
 static void add_sums(struct flame_sums *sums, struct flame_sums more)
@@ -84,7 +84,7 @@ static struct branch *sum_branches(struct arena *arena, const struct stacks *sta
 		const struct stack_node *node = &stacks->nodes.at[i];
 		struct branch *branch = &branches[i];
 		struct branch *parent = &branches[node->parent == NONE ? root : node->parent];
-		add_sums(&branch->sums, own_sums(node));
+		add_sums(&branch->sums, self_sums(node));
 		add_sums(&parent->sums, branch->sums);
 		if (change_of(branch->sums) == 0)
 			continue;
@@ -153,24 +153,24 @@ static void place_frame(struct layout *layout, uint32_t parent, uint32_t node, d
 			node = layout->branches[node].widest_child;
 		box.last_name = nodes[node].name;
 	} else {
-		box.own_delta = own_delta(&nodes[node]);
+		box.self_delta = self_delta(&nodes[node]);
 	}
 	place(layout, box, node, used);
 }
 
 /* Left blank, a function's own saving would pass for part of the increase that its box shows. */
-static void place_contrary_own_change(struct layout *layout, uint32_t parent, double *used)
+static void place_contrary_self_change(struct layout *layout, uint32_t parent, double *used)
 {
 	const struct box *above = &layout->flame.boxes.at[parent];
-	int64_t own = above->own_delta;
+	int64_t own = above->self_delta;
 	if ((double)count_abs(own) * layout->scale < layout->thinnest ||
 	    ORDER(own, 0) == ORDER(above->sums.increases, above->sums.decreases))
 		return;
 	struct box box = {
-	        .kind = BOX_OWN,
+	        .kind = BOX_SELF,
 	        .parent = parent,
 	        .name = above->name,
-	        .sums = own_sums(&layout->stacks->nodes.at[layout->last_nodes.at[parent]]),
+	        .sums = self_sums(&layout->stacks->nodes.at[layout->last_nodes.at[parent]]),
 	        .is_estimate = above->is_estimate,
 	};
 	place(layout, box, NONE, used);
@@ -203,7 +203,7 @@ static void place_children(struct layout *layout, uint32_t parent)
 		place_frame(layout, parent, layout->children.at[i].node, &used);
 	if (rest.count > 0)
 		place(layout, rest, NONE, &used);
-	place_contrary_own_change(layout, parent, &used);
+	place_contrary_self_change(layout, parent, &used);
 }
 
 static void place_all(struct layout *layout)

@@ -17,7 +17,7 @@ struct flame_sums {
 enum box_kind {
 	BOX_ALL,   /* the first box, and no other */
 	BOX_FRAME, /* one node of the stacks */
-	BOX_OWN,   /* its parent's own change, where the parent's net goes the other way */
+	BOX_SELF,  /* its parent's own change, where the parent's net goes the other way */
 	BOX_CHAIN, /* `count` frames, each calling the next, that are about equally wide */
 	BOX_THIN,  /* `count` neighbours that are too thin to see */
 	BOX_DEEP   /* `count` neighbours in the last row, and all beneath them */
@@ -31,7 +31,7 @@ struct box {
 	uint32_t count;
 	struct str name, last_name; /* of a frame, or of the two ends of a chain */
 	struct flame_sums sums;
-	int64_t own_delta; /* of a frame */
+	int64_t self_delta; /* of a frame */
 	bool is_estimate;
 };
 

@@ -61,7 +61,7 @@ static int64_t divide(struct divider *divider, int64_t weight)
 	return part;
 }
 
-static int64_t own_cost(const struct unfolding *unfolding, uint32_t function, enum side side)
+static int64_t self_cost(const struct unfolding *unfolding, uint32_t function, enum side side)
 {
 	return unfolding->tree->diff->is_ignored[function]
 	               ? 0
@@ -81,7 +81,7 @@ static int64_t weigh_unit(struct unfolding *unfolding, struct unit *unit, enum s
 	const uint32_t *members = graph->callees_first + unit->first;
 	int64_t called = 0;
 	for (size_t m = 0; m < unit->count; m++) {
-		unit->cost[side] += own_cost(unfolding, members[m], side);
+		unit->cost[side] += self_cost(unfolding, members[m], side);
 		FOR_EDGES (graph->out, members[m], i)
 			unit->cost[side] += unfolding->edge_costs[side][graph->out.edges[i]];
 		FOR_EDGES (graph->in, members[m], i)
@@ -159,7 +159,7 @@ static void divide_member(struct unfolding *unfolding, struct division *division
 	struct stacks *stacks = unfolding->tree->stacks;
 	for (enum side side = BASE; side < SIDES; side++) {
 		int64_t own = divide(&division->dividers[side],
-		                     own_cost(unfolding, member, division->weights[side]));
+		                     self_cost(unfolding, member, division->weights[side]));
 		if (own > 0) {
 			uint32_t node = member_node(unfolding, division, member);
 			stacks->nodes.at[node].own[side] += own;
@@ -184,11 +184,11 @@ static void divide_member(struct unfolding *unfolding, struct division *division
 static bool is_worth_dividing(const struct unfolding *unfolding, struct flow flow)
 {
 	const struct diff *diff = unfolding->tree->diff;
-	int64_t movement = count_add_clamped(diff->increases, -diff->decreases);
+	int64_t gross_change = count_add_clamped(diff->increases, -diff->decreases);
 	return unfolding->steps < MOST_STEPS && unfolding->tree->stacks->nodes.len < MOST_NODES &&
 	       (count_max(flow.cost[BASE], flow.cost[CAND]) >
 	                diff->listed.cost[CAND] / THINNEST_OF_TOTAL ||
-	        count_abs(change(flow.cost)) > movement / THINNEST_OF_CHANGE);
+	        count_abs(change(flow.cost)) > gross_change / THINNEST_OF_CHANGE);
 }
 
 /* Whether the candidate has room for a share of the unit that is just as it was in the base. */
@@ -199,8 +199,8 @@ static bool could_be_unchanged(const struct unfolding *unfolding, const struct u
 	double share = (double)cost / (double)count_max(unit->cost[BASE], 1);
 	for (size_t m = 0; m < unit->count; m++) {
 		uint32_t member = graph->callees_first[unit->first + m];
-		if (share * (double)own_cost(unfolding, member, BASE) >
-		    (double)own_cost(unfolding, member, CAND))
+		if (share * (double)self_cost(unfolding, member, BASE) >
+		    (double)self_cost(unfolding, member, CAND))
 			return false;
 		FOR_EDGES (graph->out, member, i)
 			if (share * (double)unfolding->edge_costs[BASE][graph->out.edges[i]] >

@@ -31,13 +31,13 @@ static void add_places(struct tree *tree)
 	const struct diff *diff = tree->diff;
 	size_t count = diff->matching.functions.len;
 	struct matched_entry *homes = NEW(tree->arena, struct matched_entry, count);
-	int64_t *dearest = NEW(tree->arena, int64_t, count);
+	int64_t *costliest = NEW(tree->arena, int64_t, count);
 	for (enum side side = first_side(diff->pair); side < SIDES; side++)
 		for (size_t i = 0; i < diff->pair->profiles[side].entries.len; i++) {
 			struct matched_entry entry = diff->matching.entries[side][i];
 			int64_t cost = count_abs(diff->compared->metric.events[side]->costs[i]);
-			if (cost > dearest[entry.function]) {
-				dearest[entry.function] = cost;
+			if (cost > costliest[entry.function]) {
+				costliest[entry.function] = cost;
 				homes[entry.function] = entry;
 			}
 		}
@@ -78,7 +78,7 @@ static enum stack_source best_source(const struct diff *diff)
 
 bool stacks_join(const struct diff *diff, struct diag *diag, struct stacks *stacks)
 {
-	if (!diff->has_own_costs)
+	if (!diff->has_self_costs)
 		return fail(diag,
 		            "%s lists inclusive costs, which overlap, so they make no stacks; give "
 		            "the raw profiles",

@@ -65,8 +65,8 @@ static bool is_noise(const struct picture *picture, const struct box *box)
 static bool is_outlined(const struct picture *picture, const struct box *box)
 {
 	const struct row *largest = picture->largest;
-	return largest != NULL && box->own_delta != 0 &&
-	       (box->own_delta > 0) == (largest->delta > 0) && str_equal(box->name, largest->name);
+	return largest != NULL && box->self_delta != 0 &&
+	       (box->self_delta > 0) == (largest->delta > 0) && str_equal(box->name, largest->name);
 }
 
 static const char *colour_of(const struct picture *picture, const struct box *box)
@@ -93,7 +93,7 @@ static const struct row *largest_change(const struct diff *diff)
 	int64_t most = 0;
 	for (size_t i = 0; i < diff->compared->functions.len; i++) {
 		const struct row *row = &diff->compared->functions.at[i];
-		if (!row->is_ignored && !spread_is_noise(row->spread) &&
+		if (!row->is_ignored && !is_within_noise(row->noise) &&
 		    count_abs(row_weight(row)) > most) {
 			largest = row;
 			most = count_abs(row_weight(row));
@@ -180,7 +180,7 @@ static struct str name_of(struct arena *arena, const struct box *box, size_t col
 	case BOX_FRAME:
 		return columns > 0 && columns < SHORTEST_NAME ? stub_of(arena, box->name, columns)
 		                                              : shown(arena, box->name, columns);
-	case BOX_OWN:
+	case BOX_SELF:
 		buf_add_text(&text, columns > 0 ? "[own cost]" : "[own cost] ");
 		buf_add(&text, columns > 0 ? STR("") : shown(arena, box->name, 0));
 		break;
@@ -234,8 +234,8 @@ static void draw_tooltip(struct picture *picture, struct arena *arena, const str
 		buf_printf(out, "\nincreases %s, decreases %s",
 		           delta_text(box->sums.increases).text,
 		           delta_text(-box->sums.decreases).text);
-	if (box->own_delta != 0 && box->own_delta != net_of(box))
-		buf_printf(out, "\nown cost %s", delta_text(box->own_delta).text);
+	if (box->self_delta != 0 && box->self_delta != net_of(box))
+		buf_printf(out, "\nown cost %s", delta_text(box->self_delta).text);
 	buf_add_text(out, box->is_estimate ? "\nan estimate" : "");
 	buf_add_text(out, is_noise(picture, box) ? "\nwithin noise" : "");
 	buf_add_text(out, "</title>");
@@ -316,7 +316,7 @@ static void draw_heading(struct picture *picture)
 		buf_add_text(&text, "the total is unknown");
 	else
 		add_change(&text, event->total.delta, event->total.cost, diff->has_sides);
-	buf_add_text(&text, event->total.delta != 0 && spread_is_noise(event->spread)
+	buf_add_text(&text, event->total.delta != 0 && is_within_noise(event->noise)
 	                            ? ", within noise"
 	                            : "");
 	draw_line(picture, buf_str(&text), " font-weight=\"bold\"");
@@ -336,9 +336,10 @@ static void draw_heading(struct picture *picture)
 	if (findings.len > 0 && edit->edit.file.len > 0) {
 		buf_set(&text, STR("Dearest edit: "));
 		buf_add(&text, shown(picture->arena, edit->edit.file, LINE_COLUMNS / 2));
-		buf_printf(&text, edit->variant != NULL ? ":%u %s measured" : ":%u " ROUGHLY "%s",
-		           (unsigned)edit->edit.line,
-		           (edit->variant != NULL ? delta_text : estimate_text)(edit->amount).text);
+		buf_printf(
+		        &text, edit->reverted != NULL ? ":%u %s measured" : ":%u " ROUGHLY "%s",
+		        (unsigned)edit->edit.line,
+		        (edit->reverted != NULL ? delta_text : estimate_text)(edit->amount).text);
 		draw_line(picture, buf_str(&text), "");
 	}
 }

@@ -23,10 +23,10 @@ static bool cannot_judge(const struct judge *judge, enum side side, const char *
 }
 
 /* The low end of the range, against the allowance for the largest base. */
-static struct ruling weigh(const struct judge *judge, const struct row *row)
+static struct limit_result weigh(const struct judge *judge, const struct row *row)
 {
 	bool is_unbounded = row->delta_min == UNKNOWN;
-	return (struct ruling){
+	return (struct limit_result){
 	        .limit = judge->limit,
 	        .rank = judge->rank,
 	        .event = judge->event->metric.name,
@@ -57,7 +57,7 @@ static bool is_worth_a_warning(const struct judge *judge, const struct row *row)
 		return true;
 	int64_t allowed = limit_allowance(&judge->limit->limit, row->cost[BASE]).whole;
 	return row->delta_max - allowed > judge->event->total.cost[BASE] / 100 ||
-	       (row->delta > allowed && !spread_is_noise(row->spread));
+	       (row->delta > allowed && !is_within_noise(row->noise));
 }
 
 static void warn_cannot_tell(const struct judge *judge, const char *subject,
@@ -65,7 +65,7 @@ static void warn_cannot_tell(const struct judge *judge, const char *subject,
 {
 	const struct event *const *events = judge->event->metric.events;
 	if (events[BASE]->rest_bound == 0 && events[CAND]->rest_bound == 0 &&
-	    judge->event->spread != NULL) {
+	    judge->event->noise != NULL) {
 		struct str name = function != NULL ? function->name : STR("the total");
 		warning_add(judge->diag, WARN_TOO_NOISY,
 		            "%s %s: %.*s varies so much that it may be over the limit, and the "
@@ -94,13 +94,13 @@ static bool judge_total(const struct judge *judge)
 		        "is a ready-made diff, so a percentage has no base; give a count, "
 		        "or --base-total for the compared event");
 	struct row total = row_across_runs(&judge->event->chosen);
-	struct ruling ruling = weigh(judge, &total);
-	ruling.is_filtered = diff_is_filtered(judge->diff);
-	bool is_over = ruling.delta > ruling.allowed;
+	struct limit_result result = weigh(judge, &total);
+	result.is_filtered = diff_is_filtered(judge->diff);
+	bool is_over = result.delta > result.allowed;
 	if (!is_over && could_be_over(judge, &total))
 		warn_cannot_tell(judge, "a total", NULL);
-	ruling_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
-	VEC_PUSH(judge->arena, *list, ruling);
+	result_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
+	VEC_PUSH(judge->arena, *list, result);
 	return true;
 }
 
@@ -127,12 +127,12 @@ static bool judge_functions(const struct judge *judge)
 			        count_max(widest.delta_max, count_plus(widest.delta, hidden));
 		if (widest.is_ignored || !could_be_over(judge, &widest))
 			continue;
-		struct ruling ruling = weigh(judge, &row);
-		if (ruling.delta > ruling.allowed)
-			VEC_PUSH(judge->arena, judge->verdict->violations, ruling);
+		struct limit_result result = weigh(judge, &row);
+		if (result.delta > result.allowed)
+			VEC_PUSH(judge->arena, judge->verdict->violations, result);
 		else if (is_worth_a_warning(judge, &row) &&
 		         (undecided == NULL ||
-		          spread_width(row.spread) > spread_width(undecided->spread)))
+		          noise_width(row.noise) > noise_width(undecided->noise)))
 			undecided = &rows.at[i];
 	}
 	if (could_hide || undecided != NULL)
@@ -140,10 +140,10 @@ static bool judge_functions(const struct judge *judge)
 	return true;
 }
 
-static int compare_rulings(const void *left, const void *right)
+static int compare_results(const void *left, const void *right)
 {
-	const struct ruling *a = left;
-	const struct ruling *b = right;
+	const struct limit_result *a = left;
+	const struct limit_result *b = right;
 	if (a->limit->is_per_function != b->limit->is_per_function)
 		return a->limit->is_per_function ? 1 : -1;
 	if (a->rank != b->rank)
@@ -216,77 +216,78 @@ static bool judge_limit(const struct judge *judge)
 			                    "lists a zeroed run, whose costs callgrind_annotate "
 			                    "gives to the wrong functions; give the raw file "
 			                    "(--allow-incomplete judges it anyway)");
-	if (needs_rows && !judge->diff->has_own_costs)
+	if (needs_rows && !judge->diff->has_self_costs)
 		return cannot_judge(judge, CAND, "lists inclusive costs, not each function's own");
 	return limit->is_per_function ? judge_functions(judge) : judge_total(judge);
 }
 
-struct terms gate_terms(struct arena *arena, const struct gate_options *gate,
-                        const struct diff_options *options, struct str benchmark)
+struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options *gate,
+                                  const struct diff_options *options, struct str benchmark)
 {
-	struct terms terms = {0};
+	struct benchmark_rules rules = {0};
 	for (size_t i = 0; i < gate->limits.len; i++)
-		VEC_PUSH(arena, terms.limits, &gate->limits.at[i]);
+		VEC_PUSH(arena, rules.limits, &gate->limits.at[i]);
 	for (size_t i = 0; i < options->ignore.len; i++)
-		VEC_PUSH(arena, terms.ignore, options->ignore.at[i]);
+		VEC_PUSH(arena, rules.ignore, options->ignore.at[i]);
 	for (size_t i = 0; i < options->only.len; i++)
-		VEC_PUSH(arena, terms.only, options->only.at[i]);
-	policy_apply(arena, &gate->policy, benchmark, &terms);
+		VEC_PUSH(arena, rules.only, options->only.at[i]);
+	policy_apply(arena, &gate->policy, benchmark, &rules);
 	policy_mark_acceptances_used(&gate->policy, benchmark);
-	return terms;
+	return rules;
 }
 
 /* Only now is it known whether "2%" and "Ir=2%" are for one event. */
-static bool drop_replaced_limits(const struct diff *diff, struct terms *terms, struct diag *diag)
+static bool drop_replaced_limits(const struct diff *diff, struct benchmark_rules *rules,
+                                 struct diag *diag)
 {
 	size_t kept = 0;
-	for (size_t i = 0; i < terms->limits.len; i++) {
-		const struct gate_limit *limit = terms->limits.at[i];
+	for (size_t i = 0; i < rules->limits.len; i++) {
+		const struct gate_limit *limit = rules->limits.at[i];
 		const struct event_diff *event = gate_event(diff, &limit->limit, diag);
 		if (event == NULL)
 			return false;
 		size_t at = 0;
 		while (at < kept &&
-		       (terms->limits.at[at]->is_per_function != limit->is_per_function ||
-		        gate_event(diff, &terms->limits.at[at]->limit, diag) != event))
+		       (rules->limits.at[at]->is_per_function != limit->is_per_function ||
+		        gate_event(diff, &rules->limits.at[at]->limit, diag) != event))
 			at++;
-		if (at < kept && terms->limits.at[at]->source == limit->source)
+		if (at < kept && rules->limits.at[at]->source == limit->source)
 			return fail(diag,
 			            "%s%s%s is given twice for %.*s; to allow a percentage "
 			            "plus a count, write 2%%+1000",
 			            limit->source != NULL ? limit->source : "",
 			            limit->source != NULL ? ": " : "", gate_option_name(limit),
 			            STR_ARG(event->metric.name));
-		terms->limits.at[at] = limit;
+		rules->limits.at[at] = limit;
 		kept += at == kept;
 	}
-	terms->limits.len = kept;
+	rules->limits.len = kept;
 	return true;
 }
 
 bool gate_judge(struct diff *diff, const struct gate_options *options, struct diag *diag,
                 struct verdict *verdict)
 {
-	const struct terms *terms = &verdict->terms;
-	if (!drop_replaced_limits(diff, &verdict->terms, diag))
+	const struct benchmark_rules *rules = &verdict->rules;
+	if (!drop_replaced_limits(diff, &verdict->rules, diag))
 		return false;
 	/* What a listing leaves out is still judged, as part of the total. */
 	bool has_unlisted = diff->unlisted.cost[BASE] != 0 || diff->unlisted.cost[CAND] != 0;
-	if (terms->limits.len > 0 && diff->options->ignore.len > 0 &&
+	if (rules->limits.len > 0 && diff->options->ignore.len > 0 &&
 	    memchr(diff->is_ignored, false, diff->matching.functions.len) == NULL)
 		warning_add(
 		        diag, has_unlisted ? WARN_CANNOT_TELL : WARN_NOTHING_MEASURED,
 		        "--ignore sets every function of %s aside, so the gate has none to judge",
 		        diff->paths[CAND]);
-	if (terms->limits.len > 0)
+	if (rules->limits.len > 0)
 		warn_of_gone_functions(diff, diag);
 	struct judge judge = {.arena = diag->arena,
 	                      .diff = diff,
 	                      .diag = diag,
 	                      .options = options,
 	                      .verdict = verdict};
-	for (; judge.rank < terms->limits.len; judge.rank++) {
-		judge.limit = terms->limits.at[judge.rank];
+	for (; judge.rank < rules->limits.len; judge.rank++) {
+		judge.limit = rules->limits.at[judge.rank];
 		struct event_diff *event = gate_event(diff, &judge.limit->limit, diag);
 		judge.event = event;
 		if (!diff_tally(diag->arena, diff, event, diag))
@@ -295,10 +296,10 @@ bool gate_judge(struct diff *diff, const struct gate_options *options, struct di
 		if (!judge_limit(&judge))
 			return false;
 	}
-	if (terms->limits.len == 0 || diff->options->event != NULL)
+	if (rules->limits.len == 0 || diff->options->event != NULL)
 		diff_check_heap_event(diff, diff->compared, diag);
 	sort(verdict->violations.at, verdict->violations.len, sizeof *verdict->violations.at,
-	     compare_rulings);
+	     compare_results);
 	return true;
 }
 

@@ -128,20 +128,20 @@ static void add_patterns(struct arena *arena, pattern_list *list, const pattern_
 		VEC_PUSH(arena, *list, more->at[i]);
 }
 
-static void apply_rule(struct arena *arena, const struct rule *rule, struct terms *terms)
+static void apply_rule(struct arena *arena, const struct rule *rule, struct benchmark_rules *rules)
 {
 	if (rule->is_report_only)
-		terms->limits.len = 0;
-	terms->is_report_only =
-	        rule->is_report_only || (terms->is_report_only && rule->limits.len == 0);
+		rules->limits.len = 0;
+	rules->is_report_only =
+	        rule->is_report_only || (rules->is_report_only && rule->limits.len == 0);
 	for (size_t i = 0; i < rule->limits.len; i++)
-		VEC_PUSH(arena, terms->limits, &rule->limits.at[i]);
-	add_patterns(arena, &terms->ignore, &rule->ignore);
-	add_patterns(arena, &terms->only, &rule->only);
+		VEC_PUSH(arena, rules->limits, &rule->limits.at[i]);
+	add_patterns(arena, &rules->ignore, &rule->ignore);
+	add_patterns(arena, &rules->only, &rule->only);
 }
 
 void policy_apply(struct arena *arena, const struct policy *policy, struct str benchmark,
-                  struct terms *terms)
+                  struct benchmark_rules *rules)
 {
 	if (policy->rules.len == 0)
 		return;
@@ -156,7 +156,7 @@ void policy_apply(struct arena *arena, const struct policy *policy, struct str b
 		    (fnmatch(rule->pattern, whole, 0) == 0 ||
 		     (stem != NULL && fnmatch(rule->pattern, stem, 0) == 0))) {
 			atomic_store_explicit(&rule->is_used, true, memory_order_relaxed);
-			apply_rule(arena, rule, terms);
+			apply_rule(arena, rule, rules);
 		}
 	}
 }

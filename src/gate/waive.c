@@ -36,7 +36,7 @@ static void add_size(struct buf *out, const struct diff *diff, const struct even
 	        count_max(total.delta_max != UNKNOWN ? total.delta_max : total.delta_min, 0);
 	/* A cost per call varies by up to 0.5% with the number of calls that a harness chose. */
 	const struct profile *profiles = diff->pair->profiles;
-	if (profiles[BASE].region.calls != profiles[CAND].region.calls)
+	if (profiles[BASE].measured.calls != profiles[CAND].measured.calls)
 		delta = count_plus(delta, total.cost[BASE] / 200);
 	double percent = 0;
 	if (total.cost[BASE] <= 0 || !count_percent(delta, total.cost[BASE], &percent) ||
@@ -67,10 +67,10 @@ static void propose(struct arena *arena, struct str benchmark, const struct diff
 	VEC_PUSH(arena, verdict->accept_lines, acceptance_line(arena, benchmark, buf_str(&size)));
 }
 
-static bool has_event(const ruling_list *rulings, struct str event)
+static bool has_event(const result_list *results, struct str event)
 {
-	for (size_t i = 0; i < rulings->len; i++)
-		if (str_equal(rulings->at[i].event, event))
+	for (size_t i = 0; i < results->len; i++)
+		if (str_equal(results->at[i].event, event))
 			return true;
 	return false;
 }
@@ -80,12 +80,12 @@ static void move_to_accepted(struct arena *arena, struct str event,
 {
 	size_t kept = 0;
 	for (size_t i = 0; i < verdict->violations.len; i++) {
-		struct ruling ruling = verdict->violations.at[i];
-		if (str_equal(ruling.event, event)) {
-			ruling.acceptance = acceptance;
-			VEC_PUSH(arena, verdict->accepted, ruling);
+		struct limit_result result = verdict->violations.at[i];
+		if (str_equal(result.event, event)) {
+			result.acceptance = acceptance;
+			VEC_PUSH(arena, verdict->accepted, result);
 		} else {
-			verdict->violations.at[kept++] = ruling;
+			verdict->violations.at[kept++] = result;
 		}
 	}
 	verdict->violations.len = kept;

@@ -14,7 +14,7 @@
 
 struct member {
 	uint32_t symbol;
-	name_id home;
+	name_id defining_file;
 	int64_t column;
 	enum side side;
 	int64_t line;
@@ -31,7 +31,8 @@ static int compare_groups(const struct member *a, const struct member *b)
 {
 	if (a->symbol != b->symbol)
 		return ORDER(a->symbol, b->symbol);
-	return a->home != b->home ? ORDER(a->home, b->home) : ORDER(a->column, b->column);
+	return a->defining_file != b->defining_file ? ORDER(a->defining_file, b->defining_file)
+	                                            : ORDER(a->column, b->column);
 }
 
 static int compare_members(const void *left, const void *right)
@@ -56,8 +57,8 @@ static struct members sorted_members(struct matcher *matcher)
 			struct definition definition = definition_split(name);
 			const struct entry_facts *facts = &matcher->facts[side][i];
 			VEC_PUSH(&matcher->scratch, members,
-			         (struct member){facts->symbol, facts->home, definition.column,
-			                         side, definition.line, i});
+			         (struct member){facts->symbol, facts->defining_file,
+			                         definition.column, side, definition.line, i});
 		}
 	}
 	sort(members.at, members.len, sizeof *members.at, compare_members);
@@ -106,15 +107,17 @@ static bool find_shift(struct members base, struct members cand, int64_t *best)
 	return !is_tied;
 }
 
-static void give_home(struct matcher *matcher, const struct member *old, const struct member *new)
+static void give_defining_file(struct matcher *matcher, const struct member *old,
+                               const struct member *new)
 {
 	struct names *names = matcher->pair->names;
-	buf_set(&matcher->key, names_text(names, new->home));
+	buf_set(&matcher->key, names_text(names, new->defining_file));
 	buf_printf(&matcher->key, ":%" PRId64, new->line);
 	if (new->column > 0)
 		buf_printf(&matcher->key, ":%" PRId64, new->column);
-	matcher->facts[BASE][old->entry].home = matcher->facts[CAND][new->entry].home =
-	        names_add(names, buf_str(&matcher->key));
+	matcher->facts[BASE][old->entry].defining_file =
+	        matcher->facts[CAND][new->entry].defining_file =
+	                names_add(names, buf_str(&matcher->key));
 }
 
 /* Pairs those that the shift explains, and takes them out. */
@@ -129,7 +132,7 @@ static void pair_by_shift(struct matcher *matcher, struct members *base, struct 
 		            : j == new.len ? -1
 		                           : ORDER(shift, new.at[j].line - old.at[i].line);
 		if (order == 0 && may_pair(old, new, i, j))
-			give_home(matcher, &old.at[i++], &new.at[j++]);
+			give_defining_file(matcher, &old.at[i++], &new.at[j++]);
 		else if (order < 0)
 			base->at[base->len++] = old.at[i++];
 		else

@@ -35,7 +35,7 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 }
 
 /* In a difference, each row already holds both sides, so its cut-off hides no partner. */
-static void note_cut_offs(struct matcher *matcher)
+static void note_thresholds(struct matcher *matcher)
 {
 	const struct pair *pair = matcher->pair;
 	matcher->profiled = (uint8_t)(1 << first_side(pair) | 1 << CAND);
@@ -63,7 +63,7 @@ struct matching match_pair(struct arena *arena, const struct pair *pair,
 		matcher.result.entries[side] =
 		        arena_resize(arena, NULL, entries, sizeof(struct matched_entry));
 	}
-	note_cut_offs(&matcher);
+	note_thresholds(&matcher);
 	match_paths(&matcher);
 	symbols_collect(&matcher);
 	if (!options->exact_names && !options->no_renames) {

@@ -26,8 +26,8 @@ struct symbol {
 
 struct entry_facts {
 	uint32_t symbol;
-	uint32_t variant; /* see stable_name */
-	name_id home;     /* the stable path of the function's own source file, or NONE */
+	uint32_t variant;      /* see stable_name */
+	name_id defining_file; /* the stable path of the function's own source file, or NONE */
 };
 
 /* The symbols to which a step gave one key, and which it may therefore merge. */

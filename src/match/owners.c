@@ -11,7 +11,7 @@
 enum {
 	KEY_SYMBOL,
 	KEY_OBJECT,
-	KEY_HOME,
+	KEY_DEFINING_FILE,
 	KEY_WIDTH
 };
 
@@ -23,7 +23,7 @@ struct owner {
 
 /* What is known of a symbol's owners. */
 struct owned {
-	name_id object, home; /* of its last entry in the base */
+	name_id object, defining_file; /* of its last entry in the base */
 	bool is_seen;
 	bool may_split;       /* its entries in the base differ in those */
 	uint32_t first_owner; /* of those that both sides list, or NONE */
@@ -47,11 +47,12 @@ static void find_candidates(struct splitter *splitter)
 		const struct entry_facts *facts = &matcher->facts[BASE][i];
 		name_id object = matcher->result.entries[BASE][i].object;
 		struct owned *owned = &splitter->symbols[facts->symbol];
-		if (owned->is_seen && (owned->object != object || owned->home != facts->home))
+		if (owned->is_seen &&
+		    (owned->object != object || owned->defining_file != facts->defining_file))
 			owned->may_split = true;
 		owned->is_seen = true;
 		owned->object = object;
-		owned->home = facts->home;
+		owned->defining_file = facts->defining_file;
 	}
 }
 
@@ -63,12 +64,13 @@ static bool find_owner_key(const struct matcher *matcher, enum side side, size_t
 	const struct matched_entry *matched = &matcher->result.entries[side][entry];
 	key[KEY_SYMBOL] = matcher->facts[side][entry].symbol;
 	key[KEY_OBJECT] = matched->object;
-	key[KEY_HOME] = matcher->facts[side][entry].home;
+	key[KEY_DEFINING_FILE] = matcher->facts[side][entry].defining_file;
 	/* If one dialect gives inlined code no home, the other's must go unused too. */
-	bool both_know = profiles[BASE].knows_inlined_homes && profiles[CAND].knows_inlined_homes;
-	bool is_known = key[KEY_HOME] != NONE &&
-	                (key[KEY_HOME] != NAME_UNKNOWN || key[KEY_OBJECT] != NAME_UNKNOWN);
-	return is_known && (both_know || key[KEY_HOME] == matched->file);
+	bool both_know = profiles[BASE].knows_inlined_defining_files &&
+	                 profiles[CAND].knows_inlined_defining_files;
+	bool is_known = key[KEY_DEFINING_FILE] != NONE &&
+	                (key[KEY_DEFINING_FILE] != NAME_UNKNOWN || key[KEY_OBJECT] != NAME_UNKNOWN);
+	return is_known && (both_know || key[KEY_DEFINING_FILE] == matched->file);
 }
 
 static void collect_owners(struct splitter *splitter)
@@ -124,7 +126,7 @@ static void write_label(const struct splitter *splitter, uint32_t owner, enum de
 {
 	const struct names *names = splitter->matcher->pair->names;
 	const uint32_t *key = tuples_key(&splitter->index, owner);
-	struct str file = names_text(names, key[KEY_HOME]);
+	struct str file = names_text(names, key[KEY_DEFINING_FILE]);
 	struct str object = names_text(names, key[KEY_OBJECT]);
 	if (detail == FILE_AND_DIRECTORY) {
 		size_t name = str_basename(file).len;
@@ -137,9 +139,10 @@ static void write_label(const struct splitter *splitter, uint32_t owner, enum de
 		object = str_basename(object);
 	}
 	bool shows_object =
-	        key[KEY_OBJECT] != NAME_UNKNOWN &&
-	        (detail == OBJECT_NAME || detail >= BOTH_NAMES || key[KEY_HOME] == NAME_UNKNOWN);
-	bool shows_file = !shows_object || (detail >= BOTH_NAMES && key[KEY_HOME] != NAME_UNKNOWN);
+	        key[KEY_OBJECT] != NAME_UNKNOWN && (detail == OBJECT_NAME || detail >= BOTH_NAMES ||
+	                                            key[KEY_DEFINING_FILE] == NAME_UNKNOWN);
+	bool shows_file =
+	        !shows_object || (detail >= BOTH_NAMES && key[KEY_DEFINING_FILE] != NAME_UNKNOWN);
 	buf_set(label, shows_file ? file : STR(""));
 	buf_add_text(label, shows_file && shows_object ? " in " : "");
 	buf_add(label, shows_object ? object : STR(""));

@@ -39,7 +39,7 @@ static struct package_evidence gather_evidence(const struct matching *matching, 
 			struct place place = entries[i].place;
 			int rank = place.file == NAME_UNKNOWN
 			                   ? 0
-			                   : 1 + (place.home == place.file) +
+			                   : 1 + (place.defining_file == place.file) +
 			                             2 * !is_library_file(matching, place.file);
 			file = rank > best ? place.file : file;
 			best = rank > best ? rank : best;

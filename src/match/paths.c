@@ -17,7 +17,7 @@ struct path {
 	enum side side;
 };
 
-struct stable_facts {
+struct normalised_facts {
 	uint8_t sides;          /* that have it */
 	bool needs_version;     /* one side has it in two versions */
 	name_id written[SIDES]; /* a path that each side wrote for it, or NONE */
@@ -31,8 +31,8 @@ struct path_map {
 	VEC(name_id) written;
 	uint8_t *written_sides; /* by written path */
 	name_id *mapped; /* likewise: its number in `stable`, and in the end its final name */
-	struct names stable;
-	VEC(struct stable_facts) facts; /* by stable path */
+	struct names normalised;
+	VEC(struct normalised_facts) facts; /* by stable path */
 	VEC(struct path) alone;
 	struct buf text, spare;
 	bool doubts_moves; /* an equal file name is not enough: see are_two_files */
@@ -45,29 +45,29 @@ static name_id stabilise(struct path_map *map, name_id written, bool keep_versio
 	buf_set(&map->text, original);
 	patterns_rewrite(&options->file_rewrites, &map->text, &map->spare);
 	if (!options->exact_names)
-		stable_path(buf_str(&map->text), keep_versions, &map->spare);
+		normalise_path(buf_str(&map->text), keep_versions, &map->spare);
 	struct str path = buf_str(options->exact_names ? &map->text : &map->spare);
-	name_id id = names_add(&map->stable, path.len > 0 ? path : original);
+	name_id id = names_add(&map->normalised, path.len > 0 ? path : original);
 	if (id == map->facts.len)
 		VEC_PUSH(map->arena, map->facts,
-		         (struct stable_facts){.written = {NONE, NONE}, .shared = NONE});
+		         (struct normalised_facts){.written = {NONE, NONE}, .shared = NONE});
 	return id;
 }
 
 /* Where one build holds two versions of a library, the version is what tells them apart. */
-static void make_stable(struct path_map *map)
+static void normalise(struct path_map *map)
 {
 	for (size_t i = 0; i < map->written.len; i++) {
 		name_id id = map->written.at[i];
-		name_id stable = map->mapped[id] = stabilise(map, id, false);
+		name_id normalised = map->mapped[id] = stabilise(map, id, false);
 		for (enum side side = BASE; side < SIDES; side++) {
 			if ((map->written_sides[id] & 1 << side) == 0)
 				continue;
-			name_id other = map->facts.at[stable].written[side];
+			name_id other = map->facts.at[normalised].written[side];
 			if (other != NONE &&
 			    stabilise(map, other, true) != stabilise(map, id, true))
-				map->facts.at[stable].needs_version = true;
-			map->facts.at[stable].written[side] = id;
+				map->facts.at[normalised].needs_version = true;
+			map->facts.at[normalised].written[side] = id;
 		}
 	}
 	for (size_t i = 0; i < map->written.len; i++) {
@@ -114,7 +114,7 @@ static struct tree survey_tree(const struct path_map *map)
 	};
 	struct tree tree = {.directories.arena = map->arena};
 	for (name_id id = 0; id < map->facts.len; id++) {
-		struct str path = names_text(&map->stable, id);
+		struct str path = names_text(&map->normalised, id);
 		uint8_t sides = map->facts.at[id].sides;
 		for (size_t at = 1, depth = 0; sides != 0 && at < path.len && depth < MAX_DEPTH;
 		     at++) {
@@ -167,7 +167,7 @@ static void share(struct path_map *map, const struct path *a, const struct path 
                   struct str label)
 {
 	/* A third path may be spelt just like the label. The candidate's then names the pair. */
-	name_id id = names_find(&map->stable, label);
+	name_id id = names_find(&map->normalised, label);
 	if (id != NONE && map->facts.at[id].sides != 0 && id != a->id && id != b->id)
 		label = a->side == CAND ? a->text : b->text;
 	map->facts.at[a->id].shared = map->facts.at[b->id].shared =
@@ -213,10 +213,10 @@ static void pair_paths(struct path_map *map, bool are_objects)
 	enum {
 		MAX_ROUNDS = 8
 	};
-	make_stable(map);
+	normalise(map);
 	for (name_id id = 0; id < map->facts.len; id++) {
 		uint8_t sides = map->facts.at[id].sides;
-		struct str text = names_text(&map->stable, id);
+		struct str text = names_text(&map->normalised, id);
 		if (sides != 0 && sides != BOTH_SIDES && !str_is(text, UNKNOWN_TEXT))
 			VEC_PUSH(map->arena, map->alone,
 			         (struct path){text, id, sides == 1 << BASE ? BASE : CAND});
@@ -239,7 +239,7 @@ static void name_paths(struct path_map *map)
 		name_id shared = map->facts.at[*mapped].shared;
 		*mapped = shared != NONE ? shared
 		                         : names_add(map->matcher->pair->names,
-		                                     names_text(&map->stable, *mapped));
+		                                     names_text(&map->normalised, *mapped));
 	}
 }
 
@@ -251,7 +251,7 @@ static struct path_map map_new(struct matcher *matcher)
 	                         .arena = arena,
 	                         .written_sides = NEW(arena, uint8_t, count),
 	                         .mapped = arena_resize(arena, NULL, count, sizeof(name_id)),
-	                         .stable.arena = arena,
+	                         .normalised.arena = arena,
 	                         .text.arena = arena,
 	                         .spare.arena = arena};
 }
@@ -294,8 +294,8 @@ void match_paths(struct matcher *matcher)
 			struct place place = profile->entries.at[i].place;
 			map_add(&objects, place.object, side);
 			map_add(&files, place.file, side);
-			if (place.home != place.file && place.home != NONE)
-				map_add(&files, place.home, side);
+			if (place.defining_file != place.file && place.defining_file != NONE)
+				map_add(&files, place.defining_file, side);
 		}
 	}
 	files.doubts_moves = matcher->is_cut;
@@ -310,8 +310,9 @@ void match_paths(struct matcher *matcher)
 			matcher->result.entries[side][i] =
 			        (struct matched_entry){.file = files.mapped[place.file],
 			                               .object = objects.mapped[place.object]};
-			matcher->facts[side][i].home =
-			        place.home != NONE ? files.mapped[place.home] : NONE;
+			matcher->facts[side][i].defining_file =
+			        place.defining_file != NONE ? files.mapped[place.defining_file]
+			                                    : NONE;
 		}
 	}
 }

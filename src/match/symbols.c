@@ -60,8 +60,9 @@ static struct known_name learn_name(struct collector *collector, const struct en
 	if (!options->exact_names) {
 		uint32_t variant =
 		        collector->demangles
-		                ? stable_name_demangled(&name, &collector->name, &collector->spare)
-		                : stable_name(&name, &collector->name, &collector->spare);
+		                ? normalise_name_demangled(&name, &collector->name,
+		                                           &collector->spare)
+		                : normalise_name(&name, &collector->name, &collector->spare);
 		known.variant = (uint16_t)(variant | (entry->is_nested ? VARIANT_NESTED : 0));
 		if (symbol_is_unnamed(name) || (name.len == 0 && written.len > 0))
 			return known;

@@ -10,10 +10,10 @@ void patch_index_paths(struct arena *arena, struct patch *patch, enum side side)
 {
 	struct path_index *index = &patch->index[side];
 	*index = (struct path_index){NEW(arena, struct str, patch->files.len), {.arena = arena}};
-	struct buf stable = {.arena = arena};
+	struct buf normalised = {.arena = arena};
 	for (uint32_t i = 0; i < patch->files.len; i++) {
-		stable_path(patch->files.at[i].paths[side], true, &stable);
-		struct str path = arena_copy(arena, buf_str(&stable));
+		normalise_path(patch->files.at[i].paths[side], true, &normalised);
+		struct str path = arena_copy(arena, buf_str(&normalised));
 		str_eat(&path, "/");
 		index->paths[i] = path;
 		struct str text = STR("");

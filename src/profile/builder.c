@@ -75,7 +75,7 @@ static uint32_t find_entry(struct builder *builder, struct place place)
 		return *first = fresh;
 	if (memcmp(&builder->profile.entries.at[*first].place, &place, sizeof place) == 0)
 		return *first;
-	const uint32_t key[] = {place.object, place.home, place.file, place.function};
+	const uint32_t key[] = {place.object, place.defining_file, place.file, place.function};
 	uint32_t at = tuples_add(&builder->later_places, key);
 	if (at == builder->later_entries.len)
 		VEC_PUSH(arena, builder->later_entries, fresh);
@@ -124,8 +124,8 @@ uint32_t builder_site(struct builder *builder, const struct site *site)
 {
 	struct arena *arena = builder->arena;
 	struct profile *profile = &builder->profile;
-	const uint32_t key[] = {site->entry, site->line, site->callee, site->host_file,
-	                        site->host_line};
+	const uint32_t key[] = {site->entry, site->line, site->callee, site->inlined_at_file,
+	                        site->inlined_at_line};
 	uint32_t id = tuples_add(&builder->site_index, key);
 	if (id < profile->sites.len)
 		return id;
@@ -157,7 +157,7 @@ void builder_note_other_line(struct builder *builder, uint32_t call, uint32_t li
 }
 
 /* Of lines that cost the same, the first written is kept. */
-static void choose_dearest_lines(struct builder *builder)
+static void choose_costliest_lines(struct builder *builder)
 {
 	const int64_t *costs = builder->call_line_costs.at;
 	struct call *calls = builder->profile.calls.at;
@@ -215,7 +215,7 @@ void builder_note_cache(struct builder *builder, struct str label, struct str va
 
 struct profile builder_finish(struct builder *builder)
 {
-	choose_dearest_lines(builder);
+	choose_costliest_lines(builder);
 	arena_release(builder->arena, builder->call_line_costs.at);
 	tuples_release(&builder->call_lines);
 	tuples_release(&builder->site_index);

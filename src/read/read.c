@@ -212,11 +212,12 @@ void reader_adopt(struct reader *reader, struct reader *other, enum side side)
 	for (size_t i = 0; i < profile->entries.len; i++) {
 		struct place *place = &profile->entries.at[i].place;
 		*place = (struct place){ids[place->object],
-		                        place->home != NONE ? ids[place->home] : NONE,
+		                        place->defining_file != NONE ? ids[place->defining_file]
+		                                                     : NONE,
 		                        ids[place->file], ids[place->function]};
 	}
 	for (size_t i = 0; i < profile->sites.len; i++)
-		profile->sites.at[i].host_file = ids[profile->sites.at[i].host_file];
+		profile->sites.at[i].inlined_at_file = ids[profile->sites.at[i].inlined_at_file];
 	diag_append(reader->diag, other->diag, STR(""));
 	arena_absorb(reader->arena, other->arena);
 }

@@ -82,7 +82,7 @@ struct probe *probe_without(struct recorder *recorder, const struct patch *patch
 {
 	struct source *source = NEW(recorder->diag->arena, struct source, 1);
 	struct probe *probe = begin_probe(recorder, source, owner);
-	variant_make(&recorder->repository, recorder->sources, patch, edits, source);
+	revert_edits(&recorder->repository, recorder->sources, patch, edits, source);
 	return end_probe(recorder, probe);
 }
 

@@ -75,12 +75,12 @@ static void write_edits(struct buf *out, const struct report *report)
 		struct commit_edit edit = {each->edit.file,
 		                           each->function != NULL ? each->function->name : STR(""),
 		                           each->edit.line, each->edit.last_line, each->amount};
-		int64_t count = each->variant != NULL
-		                        ? (int64_t)each->variant->edits.len
+		int64_t count = each->reverted != NULL
+		                        ? (int64_t)each->reverted->edits.len
 		                        : each->edit.last_edit - each->edit.first_edit + 1;
 		add_search_record(out, report,
 		                  (struct search_record){"edit", .count = count, .edit = edit,
-		                                         .is_measured = each->variant != NULL});
+		                                         .is_measured = each->reverted != NULL});
 	}
 	add_search_record(out, report,
 	                  (struct search_record){"unexplained", .count = UNKNOWN,
@@ -94,7 +94,7 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	buf_add_text(out, report->is_in_suite ? "" : was_searched ? SEARCH_HEADER : HEADER);
 	if (report_has_commits(report))
 		write_commits(out, report);
-	if (report_has_variants(report))
+	if (report_has_reverts(report))
 		write_edits(out, report);
 	for (size_t i = 0; i < report->view.rows.len && !was_searched; i++) {
 		const struct row *row = report->view.rows.at[i];

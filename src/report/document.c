@@ -41,19 +41,19 @@ static size_t say_other_events(struct writer *writer, const struct diff *diff, b
 
 static void add_runs(struct writer *writer, const struct diff *diff)
 {
-	const struct spread *spread = diff->compared->spread;
-	if (diff->other_runs.len == 0 || spread == NULL)
+	const struct noise_range *noise = diff->compared->noise;
+	if (diff->other_runs.len == 0 || noise == NULL)
 		return;
 	say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
 	say(writer, "runs: medians of %zu and %zu", diff->pair->runs[BASE].len,
 	    diff->pair->runs[CAND].len);
 	if (diff_is_sampled(diff))
 		say(writer, ", with ranges no narrower than chance");
-	if (spread_width(spread) == 0)
+	if (noise_width(noise) == 0)
 		say(writer, ", whose totals do not vary");
-	for (enum side side = BASE; side < SIDES && spread_width(spread) > 0; side++)
+	for (enum side side = BASE; side < SIDES && noise_width(noise) > 0; side++)
 		say(writer, "; %s %s to %s", side == BASE ? "base" : "cand",
-		    count_text(spread->low[side]).text, count_text(spread->high[side]).text);
+		    count_text(noise->low[side]).text, count_text(noise->high[side]).text);
 }
 
 /* The period is inferred, so the reader must be able to check it. */
@@ -80,8 +80,8 @@ static void add_varying_functions(struct writer *writer, const struct diff *diff
 	for (size_t i = 0; i < rows->len && diff->other_runs.len > 0; i++) {
 		size_t at = MOST;
 		for (; at > 0 &&
-		       spread_width(rows->at[i].spread) >
-		               (widest[at - 1] != NULL ? spread_width(widest[at - 1]->spread) : 0);
+		       noise_width(rows->at[i].noise) >
+		               (widest[at - 1] != NULL ? noise_width(widest[at - 1]->noise) : 0);
 		     at--)
 			widest[at] = widest[at - 1];
 		widest[at] = &rows->at[i];
@@ -91,7 +91,7 @@ static void add_varying_functions(struct writer *writer, const struct diff *diff
 			say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, NULL);
 		say(writer, i == 0 ? "varies most: " : "; ");
 		say_function(writer, widest[i]->name, widest[i]->owner);
-		say(writer, " by %s", count_text(spread_width(widest[i]->spread)).text);
+		say(writer, " by %s", count_text(noise_width(widest[i]->noise)).text);
 	}
 }
 
@@ -174,9 +174,9 @@ static bool is_unchanged(const struct report *report)
 static void add_findings(struct writer *writer, const struct report *report)
 {
 	if (report_has_commits(report) && report->searched->commits.len > 0 &&
-	    !report_has_variants(report))
+	    !report_has_reverts(report))
 		return;
-	if (report->blame.names_edits || report_has_variants(report))
+	if (report->blame.names_edits || report_has_reverts(report))
 		say_edits(writer, report);
 	else
 		say_causes(writer, &report->blame);
@@ -235,7 +235,7 @@ static void add_moves_since_last(struct writer *writer, const struct suite *suit
 		int64_t now = each->total.cost[CAND];
 		say_delta_per_call(
 		        writer, (struct sums){1, {now - each->since_last, now}, each->since_last},
-		        each->region_calls);
+		        each->measured_calls);
 	}
 	if (moved > MOST)
 		say(writer, "; and %zu more", moved - MOST);
@@ -258,7 +258,7 @@ struct document document_of_suite(struct arena *arena, const struct suite *suite
 	add_provenance(&writer, suite->provenance);
 	add_warnings(&writer, suite->diag);
 	add_moves_since_last(&writer, suite);
-	if (suite->benchmarks.at[0].region_calls > 0) {
+	if (suite->benchmarks.at[0].measured_calls > 0) {
 		say_begin(&writer, SECTION_CAVEATS, BLOCK_REMARK, NULL);
 		say(&writer, "Each cost is for as many calls as the side with fewer made.");
 	} else {

@@ -62,7 +62,7 @@ static struct str describe_violation(struct arena *arena, const struct benchmark
 {
 	struct block block = {0};
 	struct buf text = {.arena = arena};
-	say_ruling(&(struct writer){.document.arena = arena, .block = &block},
+	say_result(&(struct writer){.document.arena = arena, .block = &block},
 	           &benchmark->first_violation);
 	if (benchmark->is_in_suite)
 		buf_printf(&text, "%.*s is over: ", STR_ARG(benchmark->name));
@@ -116,7 +116,7 @@ static int compare_places(const void *left, const void *right)
 	                            : compare_prices(a, b);
 }
 
-static void keep_dearest_of_each_place(annotation_list *list)
+static void keep_costliest_of_each_place(annotation_list *list)
 {
 	sort(list->at, list->len, sizeof *list->at, compare_places);
 	size_t kept = 0;
@@ -133,7 +133,7 @@ static void keep_dearest_of_each_place(annotation_list *list)
 
 static void write_annotations(struct buf *out, annotation_list list)
 {
-	keep_dearest_of_each_place(&list);
+	keep_costliest_of_each_place(&list);
 	sort(list.at, list.len, sizeof *list.at, compare_prices);
 	for (size_t i = 0; i < list.len; i++) {
 		const struct annotation *each = &list.at[i];

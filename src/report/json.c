@@ -46,10 +46,10 @@ static void add_function(struct buf *out, struct str name, struct str owner)
 	json_put_text(json_key(out, "owner"), owner);
 }
 
-static void add_noise(struct buf *out, const struct diff *diff, const struct spread *spread)
+static void add_noise(struct buf *out, const struct diff *diff, const struct noise_range *noise)
 {
-	if (spread != NULL || diff->run_totals[BASE] != NULL)
-		json_put_flag(json_key(out, "noise"), spread_is_noise(spread));
+	if (noise != NULL || diff->run_totals[BASE] != NULL)
+		json_put_flag(json_key(out, "noise"), is_within_noise(noise));
 }
 
 static void add_runs(struct buf *out, const struct diff *diff)
@@ -82,7 +82,7 @@ static void add_rows(struct buf *out, const struct diff *diff, const struct view
 		json_put_count(json_key(out, "delta_min"), row->delta_min);
 		json_put_count(json_key(out, "delta_max"), row->delta_max);
 		json_put_flag(json_key(out, "doubtful"), row->doubtful);
-		add_noise(out, diff, row->spread);
+		add_noise(out, diff, row->noise);
 		if (diff->rows_have_calls)
 			add_calls(out, row->calls);
 		if (diff->options->by == BY_FUNCTION)
@@ -121,7 +121,7 @@ static void add_location(struct buf *out, const struct source_location *location
 
 static void add_parts(struct buf *out, const struct finding *finding)
 {
-	static const char *const kinds[] = {[PART_OWN] = "own",
+	static const char *const kinds[] = {[PART_SELF] = "own",
 	                                    [PART_CALLEE] = "callee",
 	                                    [PART_CALLERS] = "callers",
 	                                    [PART_ELSEWHERE] = "elsewhere",
@@ -192,9 +192,9 @@ static void add_edits(struct buf *out, const struct patch *patch, const struct b
 		json_put_text(json_key(out, "function"),
 		              edit->function != NULL ? edit->function->name : STR(""));
 		json_put_count(json_key(out, "delta"), edit->amount);
-		json_put_flag(json_key(out, "measured"), edit->variant != NULL);
-		if (edit->variant != NULL)
-			json_add_companions(out, patch, edit->variant);
+		json_put_flag(json_key(out, "measured"), edit->reverted != NULL);
+		if (edit->reverted != NULL)
+			json_add_companions(out, patch, edit->reverted);
 		json_put_flag(json_key(out, "by_elimination"), false);
 		add_parts(out, edit);
 		buf_add_text(out, "}");
@@ -237,21 +237,21 @@ static void add_explanation(struct buf *out, const struct explanation *explanati
 	buf_add_text(out, "}");
 }
 
-static void add_rulings(struct buf *out, const char *key, const ruling_list *violations)
+static void add_results(struct buf *out, const char *key, const result_list *violations)
 {
 	buf_add_text(json_field(out, key), "[");
 	for (size_t i = 0; i < violations->len; i++) {
-		const struct ruling *ruling = &violations->at[i];
+		const struct limit_result *result = &violations->at[i];
 		json_open_item(out);
-		json_put_word(json_key(out, "limit"), ruling->limit->limit.text);
-		json_put_text(json_key(out, "event"), ruling->event);
-		add_function(out, ruling->name, ruling->owner);
-		json_put_count(json_key(out, "delta"), ruling->delta);
-		json_put_count(json_key(out, "allowed"), ruling->allowed);
-		if (ruling->limit->source != NULL)
-			json_put_word(json_key(out, "source"), ruling->limit->source);
-		if (ruling->acceptance != NULL)
-			json_put_word(json_key(out, "up_to"), ruling->acceptance->limit.text);
+		json_put_word(json_key(out, "limit"), result->limit->limit.text);
+		json_put_text(json_key(out, "event"), result->event);
+		add_function(out, result->name, result->owner);
+		json_put_count(json_key(out, "delta"), result->delta);
+		json_put_count(json_key(out, "allowed"), result->allowed);
+		if (result->limit->source != NULL)
+			json_put_word(json_key(out, "source"), result->limit->source);
+		if (result->acceptance != NULL)
+			json_put_word(json_key(out, "up_to"), result->acceptance->limit.text);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
@@ -293,7 +293,7 @@ static void add_totals(struct buf *out, const struct diff *diff)
 	json_put_text(json_field(out, "event"), diff->compared->metric.name);
 	buf_add_text(json_field(out, "total"), "{");
 	add_total(out, &diff->compared->total);
-	add_noise(out, diff, diff->compared->spread);
+	add_noise(out, diff, diff->compared->noise);
 	buf_add_text(out, "}");
 	if (diff->run_totals[BASE] != NULL)
 		add_runs(out, diff);
@@ -318,11 +318,11 @@ static void add_provenance(struct buf *out, const struct provenance *provenance)
 static void add_recording(struct buf *out, const struct report *report)
 {
 	const struct profile *profiles = report->diff.pair->profiles;
-	if (report->diff.pair->region_calls > 0) {
+	if (report->diff.pair->measured_calls > 0) {
 		buf_add_text(json_field(out, "region"), "{");
-		json_put_text(json_key(out, "function"), profiles[CAND].region.function);
-		add_calls(out, (const int64_t[]){profiles[BASE].region.calls,
-		                                 profiles[CAND].region.calls});
+		json_put_text(json_key(out, "function"), profiles[CAND].measured.function);
+		add_calls(out, (const int64_t[]){profiles[BASE].measured.calls,
+		                                 profiles[CAND].measured.calls});
 		buf_add_text(out, "}");
 	}
 	if (report->diff.options->provenance.is_recorded)
@@ -345,7 +345,7 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 {
 	(void)style;
 	const struct diff *diff = &report->diff;
-	open_document(out, diff->has_sides ? "pair" : "diff", report->verdict.terms.limits.len > 0,
+	open_document(out, diff->has_sides ? "pair" : "diff", report->verdict.rules.limits.len > 0,
 	              report->verdict.violations.len > 0);
 	if (report->is_in_suite)
 		json_put_text(json_field(out, "name"), report->name);
@@ -361,8 +361,8 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	json_add_search(out, report);
 	if (report->explanation.function != NULL)
 		add_explanation(out, &report->explanation);
-	add_rulings(out, "violations", &report->verdict.violations);
-	add_rulings(out, "accepted", &report->verdict.accepted);
+	add_results(out, "violations", &report->verdict.violations);
+	add_results(out, "accepted", &report->verdict.accepted);
 	if (report->verdict.accept_lines.len > 0)
 		put_names(json_field(out, "accept_lines"), &report->verdict.accept_lines);
 	add_warnings(out, report->diag);

@@ -15,12 +15,13 @@ static void open_object(struct buf *out)
 	buf_add_text(out, "{");
 }
 
-void json_add_companions(struct buf *out, const struct patch *patch, const struct variant *variant)
+void json_add_companions(struct buf *out, const struct patch *patch,
+                         const struct reverted_build *reverted)
 {
 	buf_add_text(json_key(out, "with"), "[");
-	for (size_t i = 0; i < variant->edits.len; i++) {
-		uint32_t edit = variant->edits.at[i];
-		if (edit >= variant->first_edit && edit <= variant->last_edit)
+	for (size_t i = 0; i < reverted->edits.len; i++) {
+		uint32_t edit = reverted->edits.at[i];
+		if (edit >= reverted->first_edit && edit <= reverted->last_edit)
 			continue;
 		open_object(out);
 		json_add_place(out, edit_place_of(patch, edit, edit));
@@ -29,20 +30,22 @@ void json_add_companions(struct buf *out, const struct patch *patch, const struc
 	buf_add_text(out, "]");
 }
 
-static void add_variants(struct buf *out, const struct patch *patch, variant_list variants)
+static void add_reverted_builds(struct buf *out, const struct patch *patch,
+                                reverted_list reverted_builds)
 {
-	static const char *const outcomes[] = {[VARIANT_MEASURED] = "measured",
-	                                       [VARIANT_DOES_NOT_BUILD] = "does-not-build",
-	                                       [VARIANT_DOES_NOT_RUN] = "does-not-run",
-	                                       [VARIANT_OTHER_OUTPUT] = "other-output",
-	                                       [VARIANT_IMPLAUSIBLE] = "implausible"};
+	static const char *const outcomes[] = {[REVERT_MEASURED] = "measured",
+	                                       [REVERT_DOES_NOT_BUILD] = "does-not-build",
+	                                       [REVERT_DOES_NOT_RUN] = "does-not-run",
+	                                       [REVERT_OTHER_OUTPUT] = "other-output",
+	                                       [REVERT_IMPLAUSIBLE] = "implausible"};
 	buf_add_text(json_field(out, "variants"), "[");
-	for (const struct variant *each = variants.at; each != VEC_END(variants); each++) {
+	for (const struct reverted_build *each = reverted_builds.at;
+	     each != VEC_END(reverted_builds); each++) {
 		json_open_item(out);
 		json_add_place(out, edit_place_of(patch, each->first_edit, each->last_edit));
 		json_put_word(json_key(out, "outcome"), outcomes[each->outcome]);
 		json_put_count(json_key(out, "delta"),
-		               each->outcome == VARIANT_MEASURED ? each->price : UNKNOWN);
+		               each->outcome == REVERT_MEASURED ? each->price : UNKNOWN);
 		json_add_companions(out, patch, each);
 		buf_add_text(out, "}");
 	}
@@ -74,8 +77,9 @@ static void add_commit(struct buf *out, const struct found_commit *commit)
 
 void json_add_search(struct buf *out, const struct report *report)
 {
-	if (report_has_variants(report))
-		add_variants(out, report->diff.options->patch, report->searched->variants);
+	if (report_has_reverts(report))
+		add_reverted_builds(out, report->diff.options->patch,
+		                    report->searched->reverted_builds);
 	if (!report_has_commits(report))
 		return;
 	buf_add_text(json_field(out, "commits"), "[");

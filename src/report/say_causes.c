@@ -61,7 +61,7 @@ static void say_callee(struct writer *writer, const struct part *part)
 static void say_part(struct writer *writer, const struct finding *finding, const struct part *part)
 {
 	switch (part->kind) {
-	case PART_OWN:
+	case PART_SELF:
 		say(writer, "in its own code");
 		if (part->location.file.len > 0) {
 			say(writer, ", mostly inlined from ");
@@ -98,10 +98,10 @@ void say_parts(struct writer *writer, const struct finding *finding)
 	struct part parts[MOST + 1] = {{0}};
 	size_t count = 0, widest = 0;
 	int64_t unit = count_precision(finding->amount), rest = finding->amount;
-	double movement = 0;
+	double gross_change = 0;
 	for (size_t i = 0; i < finding->parts.len; i++) {
 		struct part part = finding->parts.at[i];
-		movement += magnitude((double)part.amount);
+		gross_change += magnitude((double)part.amount);
 		if (count == MOST || part.kind == PART_OTHER ||
 		    count_to_nearest(part.amount, unit) == 0)
 			continue;
@@ -109,7 +109,7 @@ void say_parts(struct writer *writer, const struct finding *finding)
 		part.amount = count_to_nearest(part.amount, unit);
 		parts[count++] = part;
 	}
-	if (count == 0 || dwarfs(movement, finding->amount))
+	if (count == 0 || dwarfs(gross_change, finding->amount))
 		return;
 	if (count_abs(rest) >= unit)
 		parts[count++] = (struct part){PART_OTHER, count_to_nearest(rest, unit)};
@@ -158,7 +158,7 @@ static void add_cause(struct writer *writer, const struct finding *cause)
 {
 	const struct part *first = cause->parts.at;
 	bool is_own =
-	        cause->parts.len == 1 && first->kind == PART_OWN && first->location.file.len == 0;
+	        cause->parts.len == 1 && first->kind == PART_SELF && first->location.file.len == 0;
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "cause");
 	say_function(writer, cause->function->name, cause->function->owner);
 	say_amount(writer, cause->amount, cause->is_exact);

@@ -113,7 +113,7 @@ static void add_notes(struct writer *writer, const struct found_commit *commit,
 		say(writer, "all but the last do not build, or fail to run a benchmark");
 	}
 	/* A harness prints its times, so for a region that would always be said. */
-	if (commit->output_differs && report->diff.pair->region_calls == 0) {
+	if (commit->output_differs && report->diff.pair->measured_calls == 0) {
 		say_begin(writer, SECTION_COMMITS, BLOCK_DETAIL, "note");
 		say(writer, "the output changed too");
 	}

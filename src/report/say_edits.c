@@ -88,12 +88,12 @@ void say_place(struct writer *writer, struct edit_place place)
 
 /* The edits that had to be left out with it. */
 static void add_companions(struct writer *writer, const struct patch *patch,
-                           const struct variant *variant)
+                           const struct reverted_build *reverted)
 {
 	size_t count = 0;
-	for (size_t i = 0; i < variant->edits.len; i++) {
-		uint32_t edit = variant->edits.at[i];
-		if ((edit >= variant->first_edit && edit <= variant->last_edit) ||
+	for (size_t i = 0; i < reverted->edits.len; i++) {
+		uint32_t edit = reverted->edits.at[i];
+		if ((edit >= reverted->first_edit && edit <= reverted->last_edit) ||
 		    count++ >= MOST_COMPANIONS)
 			continue;
 		if (count == 1)
@@ -113,15 +113,15 @@ static void add_edit(struct writer *writer, const struct patch *patch, const str
 	say_begin(writer, SECTION_CAUSES, BLOCK_CAUSE, "edit");
 	say_place(writer, edit->edit);
 	say_amount(writer, edit->amount, edit->is_exact);
-	say(writer, "%s", edit->variant != NULL ? " measured" : "");
+	say(writer, "%s", edit->reverted != NULL ? " measured" : "");
 	if (edit->function != NULL) {
 		say(writer, ", in ");
 		say_span(writer, SPAN_LAST_NAME, edit->function->name);
 	}
 	add_source(writer, patch, edit, room);
-	if (edit->variant != NULL)
-		add_companions(writer, patch, edit->variant);
-	else if (edit->parts.len > 1 || edit->parts.at[0].kind != PART_OWN)
+	if (edit->reverted != NULL)
+		add_companions(writer, patch, edit->reverted);
+	else if (edit->parts.len > 1 || edit->parts.at[0].kind != PART_SELF)
 		say_parts(writer, edit);
 }
 
@@ -148,12 +148,14 @@ static void add_noise_hint(struct writer *writer, const struct diff *diff)
 }
 
 /* A sentence for each way in which a build without an edit went wrong. */
-static void add_unmeasured(struct writer *writer, const struct patch *patch, variant_list variants)
+static void add_unmeasured(struct writer *writer, const struct patch *patch,
+                           reverted_list reverted_builds)
 {
-	for (enum variant_outcome outcome = VARIANT_DOES_NOT_BUILD; outcome <= VARIANT_IMPLAUSIBLE;
+	for (enum revert_outcome outcome = REVERT_DOES_NOT_BUILD; outcome <= REVERT_IMPLAUSIBLE;
 	     outcome++) {
 		size_t count = 0;
-		for (const struct variant *each = variants.at; each != VEC_END(variants); each++) {
+		for (const struct reverted_build *each = reverted_builds.at;
+		     each != VEC_END(reverted_builds); each++) {
 			if (each->outcome != outcome)
 				continue;
 			if (count++ == 0)
@@ -164,7 +166,7 @@ static void add_unmeasured(struct writer *writer, const struct patch *patch, var
 		if (count > 0)
 			say(writer, " only work%s together with other edits; without %s, %s",
 			    count == 1 ? "s" : "", count == 1 ? "this one" : "any one of these",
-			    variant_trouble(outcome));
+			    revert_trouble(outcome));
 	}
 }
 
@@ -185,10 +187,11 @@ static void say_how_known(struct writer *writer, const struct report *report, si
 static size_t count_free_edits(const struct report *report)
 {
 	size_t count = 0;
-	for (size_t i = 0; report->searched != NULL && i < report->searched->variants.len; i++) {
-		const struct variant *variant = &report->searched->variants.at[i];
-		if (variant->outcome == VARIANT_MEASURED && variant->price == 0)
-			count += variant->edits.len;
+	for (size_t i = 0; report->searched != NULL && i < report->searched->reverted_builds.len;
+	     i++) {
+		const struct reverted_build *reverted = &report->searched->reverted_builds.at[i];
+		if (reverted->outcome == REVERT_MEASURED && reverted->price == 0)
+			count += reverted->edits.len;
 	}
 	return count;
 }
@@ -199,7 +202,7 @@ static void add_footer(struct writer *writer, const struct report *report, size_
 	size_t count = blame->edits.len, measured = 0, free_edits = count_free_edits(report);
 	int64_t unshown = 0;
 	for (size_t i = 0; i < count; i++) {
-		measured += blame->edits.at[i].variant != NULL;
+		measured += blame->edits.at[i].reverted != NULL;
 		unshown = count_plus(unshown, i < shown ? 0 : blame->edits.at[i].amount);
 	}
 	bool follows_a_finding = writer->document.sections[SECTION_CAUSES].blocks.len > 0;
@@ -237,7 +240,7 @@ void say_edits(struct writer *writer, const struct report *report)
 	     shown++)
 		add_edit(writer, patch, &edits[shown], shown == 0 ? MOST_LINES : FEWEST_LINES);
 	if (report->searched != NULL)
-		add_unmeasured(writer, patch, report->searched->variants);
+		add_unmeasured(writer, patch, report->searched->reverted_builds);
 	say_moves(writer, blame);
 	if (blame->leaves_much)
 		add_origins(writer, blame);

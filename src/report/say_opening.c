@@ -36,7 +36,7 @@ static void add_title(struct writer *writer, const struct report *report)
 		say(writer, "the total is unknown, as the text has no PROGRAM TOTALS");
 		return;
 	}
-	int64_t calls = report->diff.pair->region_calls;
+	int64_t calls = report->diff.pair->measured_calls;
 	if (calls > 0)
 		say(writer, "%s -> %s per call  ", per_call(total.cost[BASE], calls).text,
 		    per_call(total.cost[CAND], calls).text);
@@ -47,7 +47,7 @@ static void add_title(struct writer *writer, const struct report *report)
 		say(writer, "no change");
 	else
 		say_delta_per_call(writer, total, calls);
-	if (spread_is_noise(report->diff.compared->spread))
+	if (is_within_noise(report->diff.compared->noise))
 		say(writer, ", within noise");
 	if (total.cost[BASE] == UNKNOWN)
 		say(writer, " (a ready-made diff, so there is no base total)");
@@ -65,7 +65,7 @@ static struct str short_command(struct str command)
 static const char *direction_of(const struct diff *diff)
 {
 	int64_t delta = diff->compared->total.delta;
-	if (delta == 0 || delta == UNKNOWN || spread_is_noise(diff->compared->spread))
+	if (delta == 0 || delta == UNKNOWN || is_within_noise(diff->compared->noise))
 		return NULL;
 	return delta > 0 ? "costs more" : "costs less";
 }
@@ -103,8 +103,8 @@ static void add_inputs(struct writer *writer, const struct diff *diff)
 		                                              : STR("");
 	bool differ = !str_equal(commands[BASE], commands[CAND]);
 	struct str name = diff->title.len > 0 ? diff->title : differ ? STR("") : commands[CAND];
-	if (diff->pair->region_calls > 0)
-		name = diff->pair->profiles[CAND].region.function;
+	if (diff->pair->measured_calls > 0)
+		name = diff->pair->profiles[CAND].measured.function;
 	if (name.len > 0)
 		add_subject(writer, diff, name);
 	else
@@ -129,7 +129,7 @@ static void add_caveat(struct writer *writer, const struct diff *diff)
 {
 	int64_t total = diff->compared->total.delta, unlisted = diff->unlisted.delta;
 	const struct event *const *events = diff->compared->metric.events;
-	if (total == UNKNOWN || diff->rows_overlap || spread_is_noise(diff->compared->spread))
+	if (total == UNKNOWN || diff->rows_overlap || is_within_noise(diff->compared->noise))
 		return;
 	if ((events[BASE]->rest_bound != 0 || events[CAND]->rest_bound != 0) && total != 0 &&
 	    (double)unlisted / (double)total > 0.5) {
@@ -146,12 +146,13 @@ static void add_caveat(struct writer *writer, const struct diff *diff)
 	}
 }
 
-static void add_region(struct writer *writer, const struct pair *pair)
+static void add_measured_calls(struct writer *writer, const struct pair *pair)
 {
-	int64_t base = pair->profiles[BASE].region.calls, cand = pair->profiles[CAND].region.calls;
+	int64_t base = pair->profiles[BASE].measured.calls,
+	        cand = pair->profiles[CAND].measured.calls;
 	say_begin(writer, SECTION_CAVEATS, BLOCK_REMARK, NULL);
-	say(writer, "The figures below are for %s call%s", count_text(pair->region_calls).text,
-	    plural((size_t)pair->region_calls));
+	say(writer, "The figures below are for %s call%s", count_text(pair->measured_calls).text,
+	    plural((size_t)pair->measured_calls));
 	if (base != cand)
 		say(writer, "; the sides made %s and %s, which are taken to cost alike",
 		    count_text(base).text, count_text(cand).text);
@@ -170,15 +171,15 @@ static void add_recording(struct writer *writer, const struct report *report)
 			                   (struct sums){1,
 			                                 {now - report->since_last, now},
 			                                 report->since_last},
-			                   report->diff.pair->region_calls);
+			                   report->diff.pair->measured_calls);
 	}
 	/* A harness prints its times, so for a region that would always be said. */
-	if (report->output_differs && report->diff.pair->region_calls == 0) {
+	if (report->output_differs && report->diff.pair->measured_calls == 0) {
 		say_begin(writer, SECTION_SUMMARY, BLOCK_REMARK, "note");
 		say(writer, "the two sides printed different output");
 	}
-	if (report->diff.pair->region_calls > 0 && report->diff.changed > 0)
-		add_region(writer, report->diff.pair);
+	if (report->diff.pair->measured_calls > 0 && report->diff.changed > 0)
+		add_measured_calls(writer, report->diff.pair);
 }
 
 void say_opening(struct writer *writer, const struct report *report)
@@ -195,11 +196,11 @@ static bool packages_say_more(const struct report *report)
 {
 	const struct diff *diff = &report->diff;
 	const package_list *packages = &report->packages;
-	double movement = 0, unknown = 0;
+	double gross_change = 0, unknown = 0;
 	size_t changed = 0;
 	for (size_t i = 0; i < packages->len; i++) {
 		const struct package_change *each = &packages->at[i];
-		movement += magnitude((double)each->delta);
+		gross_change += magnitude((double)each->delta);
 		changed += each->changed;
 		if (str_is(each->package.name, PACKAGE_UNKNOWN))
 			unknown = magnitude((double)each->delta);
@@ -207,8 +208,8 @@ static bool packages_say_more(const struct report *report)
 	int64_t total = diff->compared->total.delta;
 	return changed > packages->len && diff->options->by != BY_PACKAGE &&
 	       (packages->len > 1 || packages->at[0].package.role != ROLE_PROGRAM) &&
-	       unknown < movement / 2 && !spread_is_noise(diff->compared->spread) &&
-	       !dwarfs(movement, total != UNKNOWN ? total : diff->listed.delta);
+	       unknown < gross_change / 2 && !is_within_noise(diff->compared->noise) &&
+	       !dwarfs(gross_change, total != UNKNOWN ? total : diff->listed.delta);
 }
 
 static void say_share(struct writer *writer, const char *name, int64_t delta)

@@ -15,28 +15,28 @@ static void say_limit(struct writer *writer, const struct gate_limit *limit)
 	}
 }
 
-void say_ruling(struct writer *writer, const struct ruling *ruling)
+void say_result(struct writer *writer, const struct limit_result *result)
 {
-	bool is_over = ruling->delta > ruling->allowed;
-	say_event(writer, ruling->event);
-	if (ruling->limit->is_per_function) {
+	bool is_over = result->delta > result->allowed;
+	say_event(writer, result->event);
+	if (result->limit->is_per_function) {
 		say(writer, " of ");
-		say_function(writer, ruling->name, ruling->owner);
+		say_function(writer, result->name, result->owner);
 	} else {
-		say(writer, ruling->is_filtered ? " of the chosen functions" : " total");
+		say(writer, result->is_filtered ? " of the chosen functions" : " total");
 	}
-	if (ruling->delta != UNKNOWN)
-		say(writer, " %s%s", ruling->is_lower_bound ? "at least " : "",
-		    delta_text(ruling->delta).text);
+	if (result->delta != UNKNOWN)
+		say(writer, " %s%s", result->is_lower_bound ? "at least " : "",
+		    delta_text(result->delta).text);
 	say(writer, " is %s ", is_over ? "over" : "within");
-	say_limit(writer, ruling->limit);
-	say(writer, " (allows %s)", delta_text(ruling->allowed).text);
+	say_limit(writer, result->limit);
+	say(writer, " (allows %s)", delta_text(result->allowed).text);
 	if (is_over)
-		say(writer, " by %s", count_text(ruling->delta - ruling->allowed).text);
+		say(writer, " by %s", count_text(result->delta - result->allowed).text);
 }
 
-static void add_accepted(struct writer *writer, struct str benchmark, const struct ruling *first,
-                         size_t count)
+static void add_accepted(struct writer *writer, struct str benchmark,
+                         const struct limit_result *first, size_t count)
 {
 	if (count == 0)
 		return;
@@ -48,7 +48,7 @@ static void add_accepted(struct writer *writer, struct str benchmark, const stru
 	say(writer, "a total up to ");
 	say_span(writer, SPAN_TEXT, str_from(first->acceptance->limit.text));
 	say(writer, ", where ");
-	say_ruling(writer, first);
+	say_result(writer, first);
 	if (count > 1)
 		say(writer, ", and %zu more", count - 1);
 }
@@ -72,20 +72,20 @@ static void add_pass(struct writer *writer, const struct verdict *verdict)
 {
 	writer->document.outcome = "PASS";
 	say_begin(writer, SECTION_VERDICT, BLOCK_PASS, NULL);
-	if (verdict->terms.is_report_only || verdict->accepted.len > 0) {
-		say(writer, verdict->terms.is_report_only ? "report-only, so nothing is judged"
+	if (verdict->rules.is_report_only || verdict->accepted.len > 0) {
+		say(writer, verdict->rules.is_report_only ? "report-only, so nothing is judged"
 		                                          : "all that is over a limit is accepted");
 		return;
 	}
 	const char *separator = "";
 	for (size_t i = 0; i < verdict->passed_totals.len; i++, separator = "; ") {
 		say(writer, "%s", separator);
-		say_ruling(writer, &verdict->passed_totals.at[i]);
+		say_result(writer, &verdict->passed_totals.at[i]);
 	}
-	for (size_t i = 0; i < verdict->terms.limits.len; i++) {
-		if (verdict->terms.limits.at[i]->is_per_function) {
+	for (size_t i = 0; i < verdict->rules.limits.len; i++) {
+		if (verdict->rules.limits.at[i]->is_per_function) {
 			say(writer, "%sno function is over ", separator);
-			say_limit(writer, verdict->terms.limits.at[i]);
+			say_limit(writer, verdict->rules.limits.at[i]);
 			separator = "; ";
 		}
 	}
@@ -93,11 +93,11 @@ static void add_pass(struct writer *writer, const struct verdict *verdict)
 
 static void add_violations(struct writer *writer, const struct report *report)
 {
-	const ruling_list *violations = &report->verdict.violations;
+	const result_list *violations = &report->verdict.violations;
 	writer->document.outcome = "FAIL";
 	for (size_t i = 0; i < violations->len && i < LISTED; i++) {
 		say_begin(writer, SECTION_VERDICT, BLOCK_VIOLATION, NULL);
-		say_ruling(writer, &violations->at[i]);
+		say_result(writer, &violations->at[i]);
 	}
 	struct section *section = &writer->document.sections[SECTION_VERDICT];
 	section->omitted = violations->len - section->blocks.len;
@@ -119,7 +119,7 @@ void say_verdict(struct writer *writer, const struct report *report)
 	add_accepted(writer, STR(""), verdict->accepted.at, verdict->accepted.len);
 	add_accept_lines(writer, &verdict->accept_lines);
 	if (verdict->violations.len == 0 &&
-	    (verdict->terms.limits.len > 0 || verdict->terms.is_report_only))
+	    (verdict->rules.limits.len > 0 || verdict->rules.is_report_only))
 		add_pass(writer, verdict);
 }
 
@@ -172,5 +172,5 @@ void say_suite_verdict(struct writer *writer, const struct suite *suite)
 	say(writer, "%zu of %zu benchmark%s; in ", suite->failed, count, plural(count));
 	say_span(writer, SPAN_TEXT, worst->name);
 	say(writer, ", ");
-	say_ruling(writer, &worst->first_violation);
+	say_result(writer, &worst->first_violation);
 }

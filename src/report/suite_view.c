@@ -68,11 +68,11 @@ static int compare_benchmarks(const void *left, const void *right)
 	                                ((const struct benchmark *)right)->name);
 }
 
-static struct ruling copy_of_first(struct arena *arena, const ruling_list *rulings)
+static struct limit_result copy_of_first(struct arena *arena, const result_list *results)
 {
-	if (rulings->len == 0)
-		return (struct ruling){0};
-	struct ruling first = rulings->at[0];
+	if (results->len == 0)
+		return (struct limit_result){0};
+	struct limit_result first = results->at[0];
 	first.event = arena_copy(arena, first.event);
 	first.name = arena_copy(arena, first.name);
 	first.owner = arena_copy(arena, first.owner);
@@ -91,7 +91,7 @@ static void keep_findings(struct arena *arena, const struct report *report,
 		                              STR(""),
 		                              finding->amount,
 		                              finding->is_exact,
-		                              finding->variant != NULL,
+		                              finding->reverted != NULL,
 		                              finding == headline[0] || finding == headline[1]};
 		if (brief.edit.file.len > 0)
 			brief.edit.file = arena_copy(arena, brief.edit.file);
@@ -108,15 +108,15 @@ struct benchmark benchmark_of(struct arena *arena, const struct report *report)
 	                                      arena_copy(arena, report->diff.compared->metric.name),
 	                              .is_in_suite = report->is_in_suite,
 	                              .total = report->diff.compared->total,
-	                              .region_calls = report->diff.pair->region_calls,
+	                              .measured_calls = report->diff.pair->measured_calls,
 	                              .since_last = report->since_last,
-	                              .is_noise = spread_is_noise(report->diff.compared->spread),
+	                              .is_noise = is_within_noise(report->diff.compared->noise),
 	                              .changed = report->diff.changed,
 	                              .violations = report->verdict.violations.len};
 	const struct verdict *verdict = &report->verdict;
 	benchmark.has_found_commits = report->searched != NULL && report->searched->commits.len > 0;
-	benchmark.has_limits = verdict->terms.limits.len > 0;
-	benchmark.is_report_only = verdict->terms.is_report_only;
+	benchmark.has_limits = verdict->rules.limits.len > 0;
+	benchmark.is_report_only = verdict->rules.is_report_only;
 	benchmark.accepted = verdict->accepted.len;
 	keep_findings(arena, report, &benchmark);
 	benchmark.first_violation = copy_of_first(arena, &verdict->violations);

@@ -103,16 +103,16 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 	line.doubtful = row->doubtful;
 	line.size = (double)row_weight(row);
 	if (!diff->has_sides && row->delta != 0) {
-		double movement = (double)diff->increases - (double)diff->decreases;
-		line.cells[COLUMN_CHANGE] =
-		        (struct cell){CELL_SHARE, .percent = 100 * magnitude(line.size) / movement};
+		double gross_change = (double)diff->increases - (double)diff->decreases;
+		line.cells[COLUMN_CHANGE] = (struct cell){
+		        CELL_SHARE, .percent = 100 * magnitude(line.size) / gross_change};
 	} else if (row->status == ROW_NEW || row->status == ROW_GONE) {
 		line.cells[COLUMN_CHANGE] = (struct cell){.words = status_name(row->status)};
 	} else if (row->delta_min != row->delta || row->delta_max != row->delta) {
 		table->has_ranges = true;
 		describe_range(row, &line);
 	}
-	if (row->delta != 0 && spread_is_noise(row->spread)) {
+	if (row->delta != 0 && is_within_noise(row->noise)) {
 		line.cells[COLUMN_CHANGE] = (struct cell){.words = "noise"};
 		line.doubtful = true;
 	} else if (row->trend != TREND_NONE) {

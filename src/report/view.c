@@ -18,8 +18,8 @@ static int compare_by(const struct row *a, const struct row *b, int64_t key_a, i
 {
 	if ((a->delta == 0) != (b->delta == 0))
 		return a->delta == 0 ? 1 : -1;
-	if (spread_is_noise(a->spread) != spread_is_noise(b->spread))
-		return spread_is_noise(a->spread) ? 1 : -1;
+	if (is_within_noise(a->noise) != is_within_noise(b->noise))
+		return is_within_noise(a->noise) ? 1 : -1;
 	return key_a != key_b ? ORDER(key_b, key_a) : break_tie(a, b);
 }
 

@@ -22,9 +22,9 @@ void say_amount(struct writer *writer, int64_t amount, bool is_exact);
 const char *plural(size_t count);
 
 /* Whether parts whose sizes add up to `movement` are too large to explain the whole. */
-static inline bool dwarfs(double movement, int64_t whole)
+static inline bool dwarfs(double gross_change, int64_t whole)
 {
-	return movement > 10 * magnitude((double)whole);
+	return gross_change > 10 * magnitude((double)whole);
 }
 
 /* say_opening.c */
@@ -52,7 +52,7 @@ void say_commits(struct writer *writer, const struct report *report);
 void say_headline(struct writer *writer, const struct report *report);
 
 /* say_verdict.c */
-void say_ruling(struct writer *writer, const struct ruling *ruling);
+void say_result(struct writer *writer, const struct limit_result *result);
 void say_verdict(struct writer *writer, const struct report *report);
 void say_suite_verdict(struct writer *writer, const struct suite *suite);
 

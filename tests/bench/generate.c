@@ -166,7 +166,7 @@ static void spot(void)
 	       size, size, side ? "2 1000\n" : "", 5000 + side * 1000);
 }
 
-static void spread(void)
+static void noise(void)
 {
 	for (long f = 0; f < functions; f++)
 		printf("--- a/src/file%ld.c\n+++ b/src/file%ld.c\n@@ -1 +1,2 @@\n \tbefore(%ld);\n"
@@ -196,7 +196,7 @@ int main(int argc, char **argv)
 	else if (strcmp(argv[1], "spot") == 0)
 		spot();
 	else if (strcmp(argv[1], "spread") == 0)
-		spread();
+		noise();
 	else if (strcmp(argv[1], "deep") == 0)
 		deep();
 	else if (strcmp(argv[1], "edited") == 0)

@@ -12,12 +12,12 @@ static void try_rules(struct arena *arena, struct str text)
 	struct buf stores[2] = {{.arena = arena}, {.arena = arena}};
 	struct buf spare = {.arena = arena};
 	struct str once = text;
-	stable_name_demangled(&once, &stores[0], &spare);
+	normalise_name_demangled(&once, &stores[0], &spare);
 	struct str twice = once;
-	stable_name(&twice, &stores[1], &spare);
+	normalise_name(&twice, &stores[1], &spare);
 	if (!str_equal(once, twice))
 		abort();
-	stable_path(text, false, &spare);
+	normalise_path(text, false, &spare);
 
 	spare.len = 0;
 	escape_text(&spare, text);

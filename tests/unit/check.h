@@ -24,7 +24,7 @@ struct str file_text(const char *path);
 
 void test_counts(void);
 void test_patterns(void);
-void test_stable_names(void);
+void test_normalised_names(void);
 void test_renames(void);
 void test_locations(void);
 void test_sites(void);

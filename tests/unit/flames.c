@@ -28,11 +28,11 @@ static bool adds_up(struct flame flame, int64_t change)
 	for (size_t i = flame.boxes.len; holds && i-- > 0;) {
 		const struct box *box = &boxes[i];
 		int64_t width = change_of(box) * FLAME_WIDTH / change;
-		int64_t rest = change_of(box) - beneath[i] - count_abs(box->own_delta);
+		int64_t rest = change_of(box) - beneath[i] - count_abs(box->self_delta);
 		/* Each row may round an edge once. */
 		holds = count_abs((int64_t)box->right - box->left - width) <= box->row + 1 &&
 		        (box->kind == BOX_ALL || box->kind == BOX_FRAME ? rest == 0 : rest >= 0);
-		if (i > 0 && box->kind != BOX_OWN)
+		if (i > 0 && box->kind != BOX_SELF)
 			beneath[box->parent] += change_of(box);
 	}
 	return holds;
@@ -95,13 +95,13 @@ static void test_opposite_changes(void)
 	      "-300 and +100 share the width as 3 to 1, the wider first");
 }
 
-static void test_contrary_own_change(void)
+static void test_contrary_self_change(void)
 {
 	struct stacks stacks = {0};
 	add(&stacks, add(&stacks, NONE, 100, 0), 0, 300);
 	struct flame flame = flame_lay_out(&test_arena, &stacks, THINNEST);
 	const struct box *last = &flame.boxes.at[flame.boxes.len - 1];
-	check(last->kind == BOX_OWN && last->sums.decreases == 100 &&
+	check(last->kind == BOX_SELF && last->sums.decreases == 100 &&
 	              last->left == FLAME_WIDTH / 4 * 3,
 	      "a saving in a function whose calls got costlier has its own box");
 }
@@ -115,7 +115,7 @@ static void test_long_chain(void)
 	add(&stacks, last, 0, 9);
 	struct flame flame = flame_lay_out(&test_arena, &stacks, THINNEST);
 	check(flame.rows == 4 && flame.boxes.at[1].count == 99998 &&
-	              flame.boxes.at[3].own_delta == 9,
+	              flame.boxes.at[3].self_delta == 9,
 	      "a chain of 100,000 frames leaves the one that changed in sight");
 }
 
@@ -138,7 +138,7 @@ void test_flames(void)
 		test_random_tree(5000, reaches[i]);
 	}
 	test_opposite_changes();
-	test_contrary_own_change();
+	test_contrary_self_change();
 	test_long_chain();
 	test_largest_counts();
 }

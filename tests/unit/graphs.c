@@ -207,7 +207,7 @@ static bool has_rows(const struct sample *s, const char *options, const int64_t 
 	return has_costs(field(json, "total"), s->base.total, s->cand.total);
 }
 
-static bool own_costs_are_right(const struct sample *s)
+static bool self_costs_are_right(const struct sample *s)
 {
 	return has_rows(s, "--all", s->base.own, s->cand.own);
 }
@@ -297,7 +297,7 @@ static bool swapping_negates(const struct sample *s)
 	                               .cand = s->base,
 	                               .base_text = s->cand_text,
 	                               .cand_text = s->base_text};
-	return own_costs_are_right(&swapped) && inclusive_costs_are_right(&swapped) &&
+	return self_costs_are_right(&swapped) && inclusive_costs_are_right(&swapped) &&
 	       explanations_are_right(&swapped);
 }
 
@@ -319,7 +319,7 @@ static const struct {
 	bool (*holds)(const struct sample *);
 	const char *name;
 } properties[] = {
-        {own_costs_are_right, "own costs are right"},
+        {self_costs_are_right, "own costs are right"},
         {inclusive_costs_are_right, "inclusive costs are right"},
         {call_counts_are_right, "call counts are right"},
         {rows_add_up, "the rows add up in any view"},

@@ -52,7 +52,7 @@ int main(void)
 	setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 	test_counts();
 	test_patterns();
-	test_stable_names();
+	test_normalised_names();
 	test_renames();
 	test_locations();
 	test_sites();

@@ -47,9 +47,9 @@ static struct str sites_of(const struct reader *reader)
 			buf_printf(&text, ">%s*%s",
 			           name_of(reader, entries[site->callee].place.function),
 			           count_text(site->calls).text);
-		if (site->host_line != 0)
-			buf_printf(&text, "@%s:%u", name_of(reader, site->host_file),
-			           site->host_line);
+		if (site->inlined_at_line != 0)
+			buf_printf(&text, "@%s:%u", name_of(reader, site->inlined_at_file),
+			           site->inlined_at_line);
 		for (size_t event = 0; event < profile->events.len; event++)
 			buf_printf(&text, "%s%s", event == 0 ? "=" : "/",
 			           count_text(profile->events.at[event].site_costs[i]).text);

@@ -55,20 +55,21 @@ static uint32_t weigh_edits(struct weighing *weighing, uint32_t function)
 	const struct split *split = pricing->split;
 	while (weighing->weighed.len > 0)
 		weighing->weights[weighing->weighed.at[--weighing->weighed.len]] = 0;
-	double movement = 0, in_libraries = 0;
+	double gross_change = 0, in_libraries = 0;
 	uint32_t costless = NONE;
 	const struct site_pair *site;
 	FOR_SITES (split, in_function, function, site) {
 		double size = magnitude(site->blame);
 		struct nearness near[MAX_NEAR];
-		movement += size;
-		in_libraries += site->host != NONE && split->lines[site->line].patch_file == NONE
-		                        ? size
-		                        : 0;
+		gross_change += size;
+		in_libraries +=
+		        site->inlined_at != NONE && split->lines[site->line].patch_file == NONE
+		                ? size
+		                : 0;
 		for (size_t n = size > 0 ? nearby_edits(pricing, site, near) : 0; n-- > 0;) {
 			uint32_t edit = near[n].edit;
 			add_weight(weighing, edit, near[n].closeness * size);
-			if (!pricing->has_cost[edit] && site->host == NONE &&
+			if (!pricing->has_cost[edit] && site->inlined_at == NONE &&
 			    (costless == NONE || pricing->scores[edit] > pricing->scores[costless]))
 				costless = edit;
 		}
@@ -78,7 +79,7 @@ static uint32_t weigh_edits(struct weighing *weighing, uint32_t function)
 	uint32_t heaviest = NONE;
 	for (size_t i = 0; i < weighing->weighed.len; i++) {
 		uint32_t edit = weighing->weighed.at[i];
-		if (weighing->weights[edit] >= least_weight * movement &&
+		if (weighing->weights[edit] >= least_weight * gross_change &&
 		    (heaviest == NONE || weighing->weights[edit] > weighing->weights[heaviest]))
 			heaviest = edit;
 	}

@@ -14,14 +14,14 @@ static const struct function *main_function(const struct blame *blame, struct ed
 }
 
 static struct finding finding_of(const struct patch *patch, const struct blame *blame,
-                                 const struct variant *variant)
+                                 const struct reverted_build *reverted)
 {
 	struct finding finding = {
-	        variant->price, .is_exact = true, .variant = variant,
-	        .edit = edit_place_of(patch, variant->first_edit, variant->last_edit)};
+	        reverted->price, .is_exact = true, .reverted = reverted,
+	        .edit = edit_place_of(patch, reverted->first_edit, reverted->last_edit)};
 	finding.function = main_function(blame, finding.edit);
 	for (size_t i = 0; i < blame->edits.len; i++)
-		if (blame->edits.at[i].edit.first_edit == variant->first_edit &&
+		if (blame->edits.at[i].edit.first_edit == reverted->first_edit &&
 		    blame->edits.at[i].function != NULL)
 			finding.function = blame->edits.at[i].function;
 	return finding;
@@ -35,7 +35,7 @@ static bool is_any_measured(const bool *is_measured, struct edit_place place)
 	return false;
 }
 
-void blame_take_prices(struct arena *arena, const struct diff *diff, variant_list variants,
+void blame_take_prices(struct arena *arena, const struct diff *diff, reverted_list reverted_builds,
                        struct blame *blame)
 {
 	const struct patch *patch = diff->options->patch;
@@ -43,8 +43,9 @@ void blame_take_prices(struct arena *arena, const struct diff *diff, variant_lis
 	finding_list edits = {0};
 	size_t priced = 0;
 	int64_t rest = diff->compared->total.delta;
-	for (const struct variant *each = variants.at; each != VEC_END(variants); each++) {
-		if (each->outcome != VARIANT_MEASURED)
+	for (const struct reverted_build *each = reverted_builds.at;
+	     each != VEC_END(reverted_builds); each++) {
+		if (each->outcome != REVERT_MEASURED)
 			continue;
 		for (size_t i = 0; i < each->edits.len; i++)
 			is_measured[each->edits.at[i]] = true;

@@ -25,9 +25,9 @@ size_t nearby_edits(const struct pricing *pricing, const struct site_pair *site,
 	size_t count = 0;
 	if (site->folded != NONE && pricing->edit_within[site->folded] != NONE)
 		near[count++] = (struct nearness){pricing->edit_within[site->folded], if_guessed};
-	bool is_hosted = site->host != NONE;
+	bool is_inlined_at = site->inlined_at != NONE;
 	const struct source_line *line =
-	        &pricing->split->lines[is_hosted ? site->host : site->line];
+	        &pricing->split->lines[is_inlined_at ? site->inlined_at : site->line];
 	if (line->patch_file == NONE || (line->position == 0 && line->edit == NONE))
 		return count;
 	const struct patch_file *file = &pricing->patch->files.at[line->patch_file];
@@ -43,8 +43,8 @@ size_t nearby_edits(const struct pricing *pricing, const struct site_pair *site,
 		                                   : closeness_to(&pricing->patch->edits.at[e],
 		                                                  line->position);
 		if (closeness > 0)
-			near[count++] = (struct nearness){e, is_hosted ? if_guessed * closeness
-			                                               : closeness};
+			near[count++] = (struct nearness){e, is_inlined_at ? if_guessed * closeness
+			                                                   : closeness};
 	}
 	return count;
 }

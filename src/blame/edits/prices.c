@@ -82,7 +82,7 @@ static struct finding finding_of(struct arena *arena, const struct pricing *pric
 		const struct site_pair *site = share->site;
 		/* Rounded as a running sum, so that the parts add up exactly. */
 		price += share->amount;
-		struct part part = {PART_OWN, count_minus(count_round(price), finding.amount)};
+		struct part part = {PART_SELF, count_minus(count_round(price), finding.amount)};
 		finding.amount = count_round(price);
 		if (site == NULL)
 			part = (struct part){PART_ELSEWHERE, part.amount,
@@ -136,7 +136,7 @@ static void find_origins(struct arena *arena, const struct split *split, struct 
 	double size = magnitude((double)blame->unexplained);
 	blame->leaves_much = size >= much_of_the_change * magnitude((double)event->total.delta) &&
 	                     size > much_of_the_total * split->total &&
-	                     size > (double)spread_width(event->spread);
+	                     size > (double)noise_width(event->noise);
 	for (uint32_t function = 0; blame->leaves_much && function < split->function_count;
 	     function++) {
 		double left = split_blame_in(split, function);

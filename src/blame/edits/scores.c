@@ -83,7 +83,7 @@ static void find_enclosing_functions(struct pricing *pricing)
 	const struct split *split = pricing->split;
 	bool *library_changed = NEW(split->arena, bool, split->function_count);
 	for (const struct site_pair *site = split->sites.at; site != VEC_END(split->sites); site++)
-		library_changed[site->function] |= site->host != NONE && site->blame != 0;
+		library_changed[site->function] |= site->inlined_at != NONE && site->blame != 0;
 	struct tuples seen = {.arena = split->arena, .width = 3};
 	for (const struct site_pair *site = split->sites.at; site != VEC_END(split->sites);
 	     site++) {

@@ -18,7 +18,7 @@ static int64_t scaled(int64_t n, int64_t to, int64_t from)
 /* Own costs are sums of the scaled lines, so that rows of any kind still add up to the total. */
 static void scale_event(const struct profile *profile, struct event *event, int64_t to)
 {
-	int64_t from = profile->region.calls;
+	int64_t from = profile->measured.calls;
 	for (size_t i = 0; i < profile->calls.len; i++)
 		event->call_costs[i] = scaled(event->call_costs[i], to, from);
 	for (size_t i = 0; i < profile->entries.len; i++)
@@ -44,7 +44,7 @@ static int64_t scaled_count(int64_t count, int64_t to, int64_t from)
 
 static void scale(struct profile *profile, int64_t to)
 {
-	int64_t from = profile->region.calls;
+	int64_t from = profile->measured.calls;
 	for (size_t i = 0; i < profile->events.len; i++)
 		scale_event(profile, &profile->events.at[i], to);
 	for (size_t i = 0; i < profile->calls.len; i++)
@@ -56,17 +56,17 @@ static void scale(struct profile *profile, int64_t to)
 static bool count_calls(const struct names *names, struct profile *profile, struct diag *diag)
 {
 	const bool *is_start =
-	        region_mark_starts(diag->arena, names, profile, profile->region.symbols);
+	        measured_mark_starts(diag->arena, names, profile, profile->measured.symbols);
 	for (size_t i = 0; i < profile->calls.len; i++)
 		if (is_start[profile->calls.at[i].callee])
-			profile->region.calls =
-			        count_plus(profile->region.calls, profile->calls.at[i].count);
-	return profile->region.calls > 0 ||
+			profile->measured.calls =
+			        count_plus(profile->measured.calls, profile->calls.at[i].count);
+	return profile->measured.calls > 0 ||
 	       fail(diag, "%s: it measures %.*s, but holds no call to that", profile->path,
-	            STR_ARG(profile->region.function));
+	            STR_ARG(profile->measured.function));
 }
 
-bool region_equalise(struct pair *pair, struct diag *diag)
+bool measured_equalise(struct pair *pair, struct diag *diag)
 {
 	VEC(struct profile *) all = {0};
 	for (enum side side = first_side(pair); side < SIDES; side++) {
@@ -77,24 +77,24 @@ bool region_equalise(struct pair *pair, struct diag *diag)
 	}
 	const struct profile *measured = NULL, *whole = NULL;
 	for (size_t i = 0; i < all.len; i++)
-		*(all.at[i]->region.function.len > 0 ? &measured : &whole) = all.at[i];
+		*(all.at[i]->measured.function.len > 0 ? &measured : &whole) = all.at[i];
 	if (measured == NULL || pair->is_difference)
 		return true;
 	if (whole != NULL)
 		return fail(diag,
 		            "%s measures only %.*s, but %s the whole program; record both "
 		            "with the same --measure",
-		            measured->path, STR_ARG(measured->region.function), whole->path);
-	pair->region_calls = INT64_MAX;
+		            measured->path, STR_ARG(measured->measured.function), whole->path);
+	pair->measured_calls = INT64_MAX;
 	for (size_t i = 0; i < all.len; i++) {
 		if (!count_calls(pair->names, all.at[i], diag))
 			return false;
-		pair->region_calls = count_min(pair->region_calls, all.at[i]->region.calls);
+		pair->measured_calls = count_min(pair->measured_calls, all.at[i]->measured.calls);
 	}
 	mix_check(pair->names, (const struct profile *[]){all.at[0], all.at[all.len - 1]}, diag);
 	for (size_t i = 0; i < all.len; i++)
-		if (all.at[i]->region.calls > pair->region_calls)
-			scale(all.at[i], pair->region_calls);
+		if (all.at[i]->measured.calls > pair->measured_calls)
+			scale(all.at[i], pair->measured_calls);
 	/* With runs, these stand for the last of each side's, whose costs they share. */
 	for (enum side side = BASE; side < SIDES; side++)
 		if (pair->runs[side].len > 0)

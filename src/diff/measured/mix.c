@@ -44,7 +44,7 @@ static source_list list_sources(struct arena *arena, const struct profile *profi
 	size_t kept = 0;
 	for (size_t i = 0; i < sources.len; i++)
 		if (sources.at[i].calls > 0 &&
-		    (sources.at[i].calls > most_effect / 5 * (double)profile->region.calls ||
+		    (sources.at[i].calls > most_effect / 5 * (double)profile->measured.calls ||
 		     sources.at[i].cost > most_effect / 5 * (double)profile->events.at[0].listed))
 			sources.at[kept++] = sources.at[i];
 	sources.len = kept;
@@ -109,9 +109,9 @@ static bool have_same_shares(struct arena *arena, const source_list sources[SIDE
 /* Work that the function does, and that its recording lacks. */
 static void check_whole(const struct names *names, const struct profile *profile, struct diag *diag)
 {
-	struct str function = profile->region.function;
-	for (size_t i = 0; i < profile->region.symbols.len; i++)
-		if (str_has(profile->region.symbols.at[i], ".part."))
+	struct str function = profile->measured.function;
+	for (size_t i = 0; i < profile->measured.symbols.len; i++)
+		if (str_has(profile->measured.symbols.at[i], ".part."))
 			warning_add(diag, WARN_REGION_PARTIAL,
 			            "the start of %.*s was inlined into its callers, and is not "
 			            "counted; mark it noinline, or measure a caller",
@@ -135,7 +135,7 @@ void mix_check(const struct names *names, const struct profile *const profiles[S
 		check_whole(names, profile, diag);
 		sources[side] = list_sources(
 		        &arena, profile,
-		        region_mark_starts(&arena, names, profile, profile->region.symbols));
+		        measured_mark_starts(&arena, names, profile, profile->measured.symbols));
 	}
 	if ((effect_of_mix(sources[BASE], sources[CAND]) > most_effect ||
 	     effect_of_mix(sources[CAND], sources[BASE]) > most_effect) &&
@@ -144,6 +144,6 @@ void mix_check(const struct names *names, const struct profile *const profiles[S
 		            "calls to %.*s from different places differ in cost, and the sides "
 		            "have another mix of them, so its cost per call says little; it may "
 		            "be inlined at one place, or serve several benchmarks of a harness",
-		            STR_ARG(profiles[CAND]->region.function));
+		            STR_ARG(profiles[CAND]->measured.function));
 	arena_free(&arena);
 }

@@ -30,8 +30,8 @@ static bool fits_wildcards(struct str pattern, struct str text)
 
 static struct str without_return_type(struct arena *arena, struct str symbol)
 {
-	stable_name_demangled(&symbol, &(struct buf){.arena = arena},
-	                      &(struct buf){.arena = arena});
+	normalise_name_demangled(&symbol, &(struct buf){.arena = arena},
+	                         &(struct buf){.arena = arena});
 	bool is_cxx = false;
 	size_t start = symbol_path_start(symbol, &is_cxx);
 	return str_skip(symbol, is_cxx ? start : 0);
@@ -73,14 +73,14 @@ static struct str shortened(struct arena *arena, struct str name, unsigned kept)
 	return buf_str(&out);
 }
 
-struct str region_plain_name(struct arena *arena, struct str symbol)
+struct str measured_plain_name(struct arena *arena, struct str symbol)
 {
 	return shortened(arena, without_return_type(arena, symbol), 0);
 }
 
-static enum region_fit fit_of_form(struct str wanted, struct str form)
+static enum name_fit fit_of_form(struct str wanted, struct str form)
 {
-	for (enum region_fit fit = FIT_WHOLE; form.len > 0; fit = FIT_ENDING) {
+	for (enum name_fit fit = FIT_WHOLE; form.len > 0; fit = FIT_ENDING) {
 		if (fits_wildcards(wanted, form))
 			return fit;
 		form = str_skip(form, symbol_find_at_top(form, "::") + 2);
@@ -88,20 +88,20 @@ static enum region_fit fit_of_form(struct str wanted, struct str form)
 	return FIT_NONE;
 }
 
-enum region_fit region_fit(struct str wanted, struct str symbol)
+enum name_fit measured_name_fit(struct str wanted, struct str symbol)
 {
 	if (str_equal(wanted, symbol))
 		return FIT_WHOLE;
 	struct arena *scratch = &(struct arena){0};
 	struct str name = without_return_type(scratch, symbol);
-	enum region_fit best = FIT_NONE;
+	enum name_fit best = FIT_NONE;
 	for (unsigned kept = 0; kept <= KEEP_ALL; kept++) {
 		/* Or "Index::*" would also fit a function that only takes an Index. */
 		if ((kept & KEEP_PARAMETERS) != 0 && !str_has(wanted, "("))
 			continue;
 		if (kept == KEEP_ARGUMENTS && !str_has(wanted, "<"))
 			continue;
-		enum region_fit fit = fit_of_form(wanted, shortened(scratch, name, kept));
+		enum name_fit fit = fit_of_form(wanted, shortened(scratch, name, kept));
 		best = fit > best ? fit : best;
 	}
 	/* As the table prints it, less only its parameters. */
@@ -111,8 +111,8 @@ enum region_fit region_fit(struct str wanted, struct str symbol)
 	return best;
 }
 
-const bool *region_mark_starts(struct arena *arena, const struct names *names,
-                               const struct profile *profile, str_list symbols)
+const bool *measured_mark_starts(struct arena *arena, const struct names *names,
+                                 const struct profile *profile, str_list symbols)
 {
 	struct names set = {.arena = arena};
 	for (size_t i = 0; i < symbols.len; i++)

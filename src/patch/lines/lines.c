@@ -75,13 +75,16 @@ static void match_sites(const struct line_matcher *matcher, enum side side,
 	for (size_t i = 0; i < profile->sites.len; i++) {
 		const struct site *site = &profile->sites.at[i];
 		name_id file = matcher->matching->entries[side][site->entry].file;
-		name_id host = site->host_line != 0 ? matcher->files[side][site->host_file] : NONE;
+		name_id inlined_at = site->inlined_at_line != 0
+		                             ? matcher->files[side][site->inlined_at_file]
+		                             : NONE;
 		matched[i].line =
 		        line_id(numbering, describe_line(matcher, side, file, site->line));
-		matched[i].host = NONE;
-		if (host != NONE)
-			matched[i].host = line_id(
-			        numbering, describe_line(matcher, side, host, site->host_line));
+		matched[i].inlined_at = NONE;
+		if (inlined_at != NONE)
+			matched[i].inlined_at =
+			        line_id(numbering, describe_line(matcher, side, inlined_at,
+			                                         site->inlined_at_line));
 	}
 	numbering->result.sites[side] = matched;
 }

@@ -75,8 +75,8 @@ static void propose(struct search *search, name_id file, struct str path, struct
 
 static struct str profile_path(struct search *search, name_id written)
 {
-	stable_path(names_text(search->matcher->matching->pair->names, written), true,
-	            &search->path);
+	normalise_path(names_text(search->matcher->matching->pair->names, written), true,
+	               &search->path);
 	return buf_str(&search->path);
 }
 
@@ -111,7 +111,7 @@ static void find_main(struct search *search)
 		struct place place = profile->entries.at[i].place;
 		struct str name = matching->functions.at[entry->function].name;
 		if ((!str_is(name, "main") && !str_ends(name, "::main")) ||
-		    (place.home != NONE && place.home != place.file) ||
+		    (place.defining_file != NONE && place.defining_file != place.file) ||
 		    !search->matcher->is_project[search->side][entry->file])
 			continue;
 		struct str path = profile_path(search, place.file);

@@ -226,7 +226,7 @@ static bool rewrite(struct str name, struct buf *out)
 	       mangled_crate_hash(name, out); /* _RNvCs1a2B3c4D5e6_3app3run */
 }
 
-uint32_t stable_name(struct str *name, struct buf *store, struct buf *spare)
+uint32_t normalise_name(struct str *name, struct buf *store, struct buf *spare)
 {
 	/* One rule can uncover work for another. Real names settle in three rounds. */
 	enum {
@@ -244,7 +244,7 @@ uint32_t stable_name(struct str *name, struct buf *store, struct buf *spare)
 	return variant;
 }
 
-uint32_t stable_name_demangled(struct str *name, struct buf *store, struct buf *spare)
+uint32_t normalise_name_demangled(struct str *name, struct buf *store, struct buf *spare)
 {
 	uint32_t variant = 0;
 	while (shorten(name, &variant))
@@ -254,7 +254,7 @@ uint32_t stable_name_demangled(struct str *name, struct buf *store, struct buf *
 		buf_set(store, buf_str(spare));
 		*name = buf_str(store);
 	}
-	return variant | stable_name(name, store, spare);
+	return variant | normalise_name(name, store, spare);
 }
 
 bool symbol_is_unnamed(struct str name)

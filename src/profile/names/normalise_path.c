@@ -80,7 +80,7 @@ static void drop_last_directory(struct buf *out)
 		out->len = 0;
 }
 
-void stable_path(struct str path, bool keep_versions, struct buf *out)
+void normalise_path(struct str path, bool keep_versions, struct buf *out)
 {
 	enum {
 		NIX_HASH = 32,

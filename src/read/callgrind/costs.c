@@ -56,7 +56,7 @@ static uint32_t current_entry(struct raw *raw)
 		return raw->entry;
 	struct place place = raw->place;
 	if (raw->header.writer == WRITER_CACHEGRIND)
-		place.home = place.file;
+		place.defining_file = place.file;
 	if (place.function == NONE) /* cg_annotate's name for it */
 		place.function = builder_name(&raw->builder, STR("<unspecified>"));
 	uint32_t id = place.function != NONE ? builder_entry(&raw->builder, place) : NONE;
@@ -79,7 +79,7 @@ static bool begin_entry(struct raw *raw, struct str text)
 	return true;
 }
 
-static bool add_own_costs(struct raw *raw, uint64_t line, const int64_t *costs)
+static bool add_self_costs(struct raw *raw, uint64_t line, const int64_t *costs)
 {
 	for (size_t i = 0; i < raw->header.columns; i++)
 		if (costs[i] != 0 && !builder_add_cost(&raw->builder, raw->entry,
@@ -92,19 +92,19 @@ static bool add_own_costs(struct raw *raw, uint64_t line, const int64_t *costs)
 bool costs_book_pending(struct raw *raw)
 {
 	raw->has_pending = false;
-	bool is_added = add_own_costs(raw, raw->pending.line, (const int64_t *)raw->pending.sums);
+	bool is_added = add_self_costs(raw, raw->pending.line, (const int64_t *)raw->pending.sums);
 	raw->pending.sums[0] = 0;
 	for (size_t i = 1; i < raw->header.columns; i++)
 		raw->pending.sums[i] = 0;
 	return is_added;
 }
 
-void costs_note_host(struct raw *raw)
+void costs_note_inlined_at(struct raw *raw)
 {
 	uint32_t line = line_or_zero(raw->pending.line);
 	if (raw->entry != NONE && sites_is_own_line(&raw->sites, raw->place.file, line)) {
-		raw->host = raw->entry;
-		raw->host_line = line;
+		raw->inlined_at = raw->entry;
+		raw->inlined_at_line = line;
 	}
 }
 
@@ -114,7 +114,7 @@ static bool find_call(struct raw *raw)
 	struct place callee = raw->callee;
 	callee.object = callee.object != NONE ? callee.object : raw->place.object;
 	callee.file = callee.file != NONE ? callee.file : raw->place.file;
-	callee.home = callee.file;
+	callee.defining_file = callee.file;
 	/* A callee's name carries over to the next call, but its object and file do not. */
 	raw->callee.object = raw->callee.file = NONE;
 
@@ -135,8 +135,8 @@ static void note_call_lines(struct raw *raw, uint32_t line, int64_t cost)
 		profile->entries.at[call->caller].first_line = line;
 	if (raw->is_new_call) {
 		call->line = line;
-		call->host = raw->host;
-		call->host_line = raw->host_line;
+		call->inlined_at = raw->inlined_at;
+		call->inlined_at_line = raw->inlined_at_line;
 		/* ruby-prof repeats the caller's line where the target should be. */
 		if (raw->target_line != 0 &&
 		    (raw->target_line != line || raw->header.writer == WRITER_CALLGRIND))
@@ -154,7 +154,7 @@ static bool add_call(struct raw *raw, uint64_t line, const int64_t *costs)
 	struct profile *profile = &raw->builder.profile;
 	struct call *call = &profile->calls.at[raw->call];
 	raw->after_calls = false;
-	if (!raw->pending.layout.only_own_costs_move)
+	if (!raw->pending.layout.only_self_costs_move)
 		raw->pending.line = line;
 	note_call_lines(raw, line_or_zero(line), costs[0]);
 	profile->has_call_counts = profile->has_call_counts || raw->call_count > 0;
@@ -197,7 +197,7 @@ bool costs_read_line(struct raw *raw, struct str line)
 			return BUILDER_FAIL(builder, "expected a position, found '%.*s'",
 			                    STR_ARG(field));
 	}
-	if (line.len == 0 && raw->pending.layout.only_own_costs_move)
+	if (line.len == 0 && raw->pending.layout.only_self_costs_move)
 		source_line = raw->pending.line;
 	int64_t costs[MAX_EVENTS] = {0};
 	size_t columns = raw->header.columns;
@@ -211,7 +211,7 @@ bool costs_read_line(struct raw *raw, struct str line)
 	if (raw->after_calls)
 		return add_call(raw, source_line, costs);
 	raw->pending.line = source_line;
-	return add_own_costs(raw, source_line, costs);
+	return add_self_costs(raw, source_line, costs);
 }
 
 bool costs_read_calls(struct raw *raw, struct str value)

@@ -29,7 +29,7 @@ struct raw {
 	int64_t call_count;
 	uint32_t target_line; /* of a new call */
 	/* Where the function last left the program's own code; the line is 0 until it has. */
-	uint32_t host, host_line;
+	uint32_t inlined_at, inlined_at_line;
 
 	/* Own costs since the place last changed: most lines need only add to these. */
 	struct plain_costs pending;
@@ -49,7 +49,7 @@ bool costs_read_line(struct raw *raw, struct str line);
 bool costs_read_calls(struct raw *raw, struct str value);
 
 /* Notes the host of the calls that follow, before the place changes to an inlined file. */
-void costs_note_host(struct raw *raw);
+void costs_note_inlined_at(struct raw *raw);
 
 bool costs_book_pending(struct raw *raw);
 

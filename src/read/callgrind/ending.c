@@ -211,10 +211,10 @@ bool raw_finish(struct raw_header *header, struct builder *builder)
 	if (!set_totals(header, builder))
 		return false;
 	profile->has_graph = header->writer != WRITER_CACHEGRIND;
-	profile->knows_inlined_homes = profile->has_graph;
+	profile->knows_inlined_defining_files = profile->has_graph;
 	/* Cachegrind's fl= is just any file that was inlined. */
-	for (size_t i = 0; !profile->knows_inlined_homes && i < profile->entries.len; i++)
-		profile->entries.at[i].place.home = NONE;
+	for (size_t i = 0; !profile->knows_inlined_defining_files && i < profile->entries.len; i++)
+		profile->entries.at[i].place.defining_file = NONE;
 	/* gperftools and stackprof count samples where calls should be. */
 	profile->has_call_counts &= profile->events.at[0].kind != EVENT_SAMPLED;
 	count_processes(header, builder);

@@ -108,10 +108,10 @@ static void read_description(struct raw_header *header, struct builder *builder,
 	if (str_is(label, "Files compared")) {
 		builder->profile.kind = PROFILE_DIFFERENCE;
 		builder->profile.title = arena_copy(builder->arena, title_of_both(str_trim(value)));
-	} else if (str_is(label, REGION_FUNCTION_LABEL)) {
-		builder->profile.region.function = arena_copy(builder->arena, str_trim(value));
-	} else if (str_is(label, REGION_SYMBOL_LABEL)) {
-		VEC_PUSH(builder->arena, builder->profile.region.symbols,
+	} else if (str_is(label, MEASURED_FUNCTION_LABEL)) {
+		builder->profile.measured.function = arena_copy(builder->arena, str_trim(value));
+	} else if (str_is(label, MEASURED_SYMBOL_LABEL)) {
+		VEC_PUSH(builder->arena, builder->profile.measured.symbols,
 		         arena_copy(builder->arena, str_trim(value)));
 	} else if (str_is(label, "Trigger")) {
 		header->has_trigger = true;

@@ -25,7 +25,7 @@ void plain_costs_reset(struct plain_costs *costs, struct layout layout)
 {
 	if (costs->layout.positions != layout.positions ||
 	    costs->layout.line_position != layout.line_position ||
-	    costs->layout.only_own_costs_move != layout.only_own_costs_move)
+	    costs->layout.only_self_costs_move != layout.only_self_costs_move)
 		memset(costs->memo, 0, sizeof costs->memo);
 	/* A NUL would otherwise match this slot while it is empty. It is never filled. */
 	costs->memo[memo_slot(0)].text = UINT64_MAX;
@@ -119,7 +119,7 @@ static ALWAYS_INLINE const char *parse_line(const struct layout *layout, const c
 			return NULL;
 		counts[n] = count;
 	}
-	if (n == 0 && layout->only_own_costs_move)
+	if (n == 0 && layout->only_self_costs_move)
 		*step = no_step;
 	for (; n < columns; n++)
 		counts[n] = 0;

@@ -27,7 +27,7 @@ struct layout {
 	 * A position is relative to the cost line before it. But Callgrind itself counts only lines
 	 * of own cost: not a call's, nor the bare position after a jump.
 	 */
-	bool only_own_costs_move;
+	bool only_self_costs_move;
 };
 
 /* Start one as all zero, and reset it before use. */

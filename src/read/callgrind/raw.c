@@ -12,7 +12,7 @@ static const struct place no_callee = {NONE, NONE, NONE, NONE};
 enum effect {
 	NO_EFFECT,
 	SET_FUNCTION,
-	SET_HOME,
+	SET_DEFINING_FILE,
 	SET_FILE,
 	SET_OBJECT,
 	SET_CALLEE
@@ -27,11 +27,11 @@ struct name_key {
 
 /* The commonest come first. */
 static const struct name_key name_keys[] = {
-        {"cfn=", 4, SET_CALLEE, FUNCTIONS}, {"fn=", 3, SET_FUNCTION, FUNCTIONS},
-        {"cfi=", 4, SET_CALLEE, FILES},     {"cob=", 4, SET_CALLEE, OBJECTS},
-        {"fl=", 3, SET_HOME, FILES},        {"fi=", 3, SET_FILE, FILES},
-        {"fe=", 3, SET_FILE, FILES},        {"cfl=", 4, SET_CALLEE, FILES},
-        {"ob=", 3, SET_OBJECT, OBJECTS},    {"jfi=", 4, NO_EFFECT, FILES},
+        {"cfn=", 4, SET_CALLEE, FUNCTIONS},   {"fn=", 3, SET_FUNCTION, FUNCTIONS},
+        {"cfi=", 4, SET_CALLEE, FILES},       {"cob=", 4, SET_CALLEE, OBJECTS},
+        {"fl=", 3, SET_DEFINING_FILE, FILES}, {"fi=", 3, SET_FILE, FILES},
+        {"fe=", 3, SET_FILE, FILES},          {"cfl=", 4, SET_CALLEE, FILES},
+        {"ob=", 3, SET_OBJECT, OBJECTS},      {"jfi=", 4, NO_EFFECT, FILES},
         {"jfn=", 4, NO_EFFECT, FUNCTIONS},
 };
 
@@ -64,20 +64,20 @@ static inline bool apply_name(struct raw *raw, enum effect effect, enum name_kin
 	if (!costs_flush(raw))
 		return false;
 	if (effect == SET_FILE)
-		costs_note_host(raw);
+		costs_note_inlined_at(raw);
 	raw->entry = NONE;
 	if (effect == SET_OBJECT) {
 		raw->place.object = name.id;
 	} else if (effect == SET_FILE) {
 		raw->place.file = name.id;
-	} else if (effect == SET_HOME) {
-		raw->place.file = raw->place.home = name.id;
+	} else if (effect == SET_DEFINING_FILE) {
+		raw->place.file = raw->place.defining_file = name.id;
 		if (raw->header.writer == WRITER_CACHEGRIND)
 			raw->place.function = NONE;
 	} else {
 		raw->place.function = name.id;
-		raw->place.file = raw->place.home;
-		raw->host_line = 0;
+		raw->place.file = raw->place.defining_file;
+		raw->inlined_at_line = 0;
 		raw->lost_callers = name.lost_callers;
 		raw->in_function = raw->header.has_functions = true;
 		raw->header.has_positions = raw->header.awaits_call = false;
@@ -149,14 +149,14 @@ static bool read_other_line(struct raw *raw, struct str line)
 	    !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
 	/* The lines that call a region show whether it can be compared per call. */
-	raw->keep_lines |= raw->builder.profile.region.function.len > 0 && !in_body &&
+	raw->keep_lines |= raw->builder.profile.measured.function.len > 0 && !in_body &&
 	                   raw->builder.profile.entries.len == 0;
 	const struct raw_header *header = &raw->header;
 	plain_costs_reset(&raw->pending, (struct layout){.positions = header->positions,
 	                                                 .columns = header->columns,
 	                                                 .line_position = header->line_position,
-	                                                 .only_own_costs_move = header->writer ==
-	                                                                        WRITER_CALLGRIND});
+	                                                 .only_self_costs_move = header->writer ==
+	                                                                         WRITER_CALLGRIND});
 	sites_set_columns(&raw->sites, header->column_events, header->columns);
 	raw->builder.may_name_callers = header->writer == WRITER_CALLGRIND;
 	/* A file that does not say who wrote it may still mark recursion as Callgrind does. */

@@ -81,8 +81,8 @@ static bool store_waiting(struct sites *sites)
 		struct site site = {.entry = key[0],
 		                    .line = key[1],
 		                    .callee = key[2],
-		                    .host_file = sites->host_file,
-		                    .host_line = sites->host_line,
+		                    .inlined_at_file = sites->inlined_at_file,
+		                    .inlined_at_line = sites->inlined_at_line,
 		                    .calls = counts[0]};
 		if (!store(sites, &site, counts + 1))
 			return false;
@@ -104,22 +104,22 @@ bool sites_add(struct sites *sites, struct site site, const int64_t *costs)
 {
 	name_id file = sites->builder->profile.entries.at[site.entry].place.file;
 	if (sites_is_own_line(sites, file, site.line)) {
-		sites->host_file = file;
-		sites->host_line = site.line;
+		sites->inlined_at_file = file;
+		sites->inlined_at_line = site.line;
 		if (sites->waiting.len > 0 && !store_waiting(sites))
 			return false;
-	} else if (sites->host_line == 0) {
+	} else if (sites->inlined_at_line == 0) {
 		return is_empty(sites, &site, costs) || wait_for_host(sites, &site, costs);
 	} else {
-		site.host_file = sites->host_file;
-		site.host_line = sites->host_line;
+		site.inlined_at_file = sites->inlined_at_file;
+		site.inlined_at_line = sites->inlined_at_line;
 	}
 	return is_empty(sites, &site, costs) || store(sites, &site, costs);
 }
 
 bool sites_end_block(struct sites *sites)
 {
-	sites->host_file = NAME_UNKNOWN;
-	sites->host_line = 0;
+	sites->inlined_at_file = NAME_UNKNOWN;
+	sites->inlined_at_line = 0;
 	return sites->waiting.len == 0 || store_waiting(sites);
 }

@@ -9,8 +9,8 @@ struct sites {
 	const uint32_t *column_events;
 	size_t columns;
 	VEC(uint8_t) file_owners; /* by name, so that each path is judged once */
-	name_id host_file;
-	uint32_t host_line; /* 0 until the block has had a line of the program's own */
+	name_id inlined_at_file;
+	uint32_t inlined_at_line; /* 0 until the block has had a line of the program's own */
 
 	/* The sites before that line: by entry, line and callee, their calls and then costs. */
 	struct tuples waiting;

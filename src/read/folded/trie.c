@@ -66,7 +66,7 @@ static uint32_t add_entry(const struct trie *trie, uint32_t place, struct builde
 {
 	const uint32_t *key = tuples_key(&trie->places, place);
 	uint32_t entry = builder_entry(builder, (struct place){.object = key[0],
-	                                                       .home = key[1],
+	                                                       .defining_file = key[1],
 	                                                       .file = key[1],
 	                                                       .function = key[2]});
 	if (entry == NONE)
@@ -100,7 +100,7 @@ bool trie_build(const struct trie *trie, size_t column, struct builder *builder)
 	struct profile *profile = &builder->profile;
 	builder->has_no_contexts = true;
 	builder_event(builder, STR("samples"));
-	profile->has_graph = profile->knows_inlined_homes = true;
+	profile->has_graph = profile->knows_inlined_defining_files = true;
 	profile->frames.cap = trie->nodes.len;
 	profile->frames.at = NEW(builder->arena, struct frame, trie->nodes.len);
 	profile->events.at->frame_costs = NEW(builder->arena, int64_t, trie->nodes.len);

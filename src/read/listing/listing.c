@@ -179,7 +179,7 @@ static bool close_rows(struct scanner *scanner)
 		return true;
 	scanner->in_rows = false;
 	struct builder *builder = &scanner->listing->builder;
-	if (!rows_finish(scanner->listing) || !cutoff_settle(scanner->listing))
+	if (!rows_finish(scanner->listing) || !threshold_settle(scanner->listing))
 		return false;
 	struct found *found = scanner->found;
 	if (found->count == SIDES)

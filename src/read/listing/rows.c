@@ -253,7 +253,7 @@ static bool add_entry(struct listing *listing, struct place place, const int64_t
 	for (uint32_t i = 0; i < listing->columns; i++)
 		if (!builder_add_cost(&listing->builder, id, i, costs[i]))
 			return false;
-	if (listing->held->is_last_word && place.home == NONE &&
+	if (listing->held->is_last_word && place.defining_file == NONE &&
 	    (!listing->style.is_grouped || listing->style.by_file))
 		listing->builder.profile.unterminated = id;
 	return true;
@@ -370,7 +370,7 @@ static bool add_held_row(struct listing *listing, bool is_last)
 	                      builder_name(builder, location.file),
 	                      builder_name(builder, location.function)};
 	/* Only the row of a function's own file shows its object. */
-	place.home = location.object.len > 0 ? place.file : NONE;
+	place.defining_file = location.object.len > 0 ? place.file : NONE;
 	return add_entry(listing, place, costs, false);
 }
 
@@ -523,7 +523,7 @@ static bool held_row_is_broken(const struct listing *listing)
 	struct str last_word = str_tail(text, str_span_back(text, is_not_blank));
 	if (str_starts(last_word, "[") && !str_has(last_word, "]"))
 		return true;
-	return row->is_last_word && (str_last(text) == ':' || cutoff_falls_short(listing));
+	return row->is_last_word && (str_last(text) == ':' || threshold_falls_short(listing));
 }
 
 bool rows_finish(struct listing *listing)

@@ -85,9 +85,9 @@ bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row);
 bool rows_finish(struct listing *listing);
 
 /* Whether the rows so far, and the held one, stop before the listing's own threshold. */
-bool cutoff_falls_short(const struct listing *listing);
+bool threshold_falls_short(const struct listing *listing);
 
 /* Settles the totals, what kind of costs the rows are, and what the cut-off can hide. */
-bool cutoff_settle(struct listing *listing);
+bool threshold_settle(struct listing *listing);
 
 #endif

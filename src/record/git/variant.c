@@ -96,8 +96,8 @@ static bool change_tree(const struct git *store, struct str changes, struct modu
 	return true;
 }
 
-bool variant_make(const struct repository *repository, const struct source sides[SIDES],
-                  const struct patch *patch, edit_list edits, struct source *variant)
+bool revert_edits(const struct repository *repository, const struct source sides[SIDES],
+                  const struct patch *patch, edit_list edits, struct source *reverted)
 {
 	const struct git *store = &repository->store;
 	struct arena *arena = store->diag->arena;
@@ -110,13 +110,13 @@ bool variant_make(const struct repository *repository, const struct source sides
 		                  (edit_list){.at = edits.at + first, .len = end - first}, changes))
 			return false;
 	}
-	*variant = (struct source){.is_working_tree = sides[CAND].is_working_tree,
-	                           .untracked = sides[CAND].untracked};
+	*reverted = (struct source){.is_working_tree = sides[CAND].is_working_tree,
+	                            .untracked = sides[CAND].untracked};
 	for (size_t i = 0; i < sides[CAND].modules.len; i++) {
 		struct module module = sides[CAND].modules.at[i];
 		if (changes[i].len > 0 && !change_tree(store, buf_str(&changes[i]), &module))
 			return false;
-		VEC_PUSH(arena, variant->modules, module);
+		VEC_PUSH(arena, reverted->modules, module);
 	}
-	return source_join_modules(repository, variant);
+	return source_join_modules(repository, reverted);
 }

@@ -6,7 +6,7 @@
 #include "source.h"
 
 /* `edits` are in order. The new objects go to the store. */
-bool variant_make(const struct repository *repository, const struct source sides[SIDES],
-                  const struct patch *patch, edit_list edits, struct source *variant);
+bool revert_edits(const struct repository *repository, const struct source sides[SIDES],
+                  const struct patch *patch, edit_list edits, struct source *reverted);
 
 #endif

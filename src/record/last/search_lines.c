@@ -28,14 +28,14 @@ static void add_commit(struct buf *about, const struct found_commit *commit)
 	}
 }
 
-static void add_variant(struct buf *about, const struct variant *variant)
+static void add_reverted_build(struct buf *about, const struct reverted_build *reverted)
 {
 	add_line(about, "variant",
-	         (int64_t[]){variant->price, variant->outcome, variant->first_edit,
-	                     variant->last_edit},
+	         (int64_t[]){reverted->price, reverted->outcome, reverted->first_edit,
+	                     reverted->last_edit},
 	         4, NULL, 0);
-	for (size_t i = 0; i < variant->edits.len; i++)
-		add_line(about, "variant-edit", (int64_t[]){variant->edits.at[i]}, 1, NULL, 0);
+	for (size_t i = 0; i < reverted->edits.len; i++)
+		add_line(about, "variant-edit", (int64_t[]){reverted->edits.at[i]}, 1, NULL, 0);
 }
 
 void about_add_search(struct buf *about, const struct searched *searched)
@@ -43,7 +43,7 @@ void about_add_search(struct buf *about, const struct searched *searched)
 	if (searched->builds > 0)
 		add_line(about, "search",
 		         (int64_t[]){(int64_t)searched->builds, searched->has_commits,
-		                     searched->has_variants, (int64_t)searched->commit_count,
+		                     searched->has_reverts, (int64_t)searched->commit_count,
 		                     searched->has_uncommitted},
 		         5, NULL, 0);
 	for (size_t b = 0; b < searched->benchmarks.len; b++) {
@@ -51,8 +51,8 @@ void about_add_search(struct buf *about, const struct searched *searched)
 		add_line(about, "searched", NULL, 0, (struct str[]){each->name, each->event}, 2);
 		for (size_t i = 0; i < each->commits.len; i++)
 			add_commit(about, &each->commits.at[i]);
-		for (size_t i = 0; i < each->variants.len; i++)
-			add_variant(about, &each->variants.at[i]);
+		for (size_t i = 0; i < each->reverted_builds.len; i++)
+			add_reverted_build(about, &each->reverted_builds.at[i]);
 	}
 }
 
@@ -64,7 +64,8 @@ bool about_read_search(struct arena *arena, struct str key, const struct str fie
 		count_parse(fields[i], &n[i]);
 	struct searched_benchmark *benchmark = LAST(searched->benchmarks);
 	struct found_commit *commit = benchmark != NULL ? LAST(benchmark->commits) : NULL;
-	struct variant *variant = benchmark != NULL ? LAST(benchmark->variants) : NULL;
+	struct reverted_build *reverted =
+	        benchmark != NULL ? LAST(benchmark->reverted_builds) : NULL;
 	if (str_is(key, "search"))
 		*searched = (struct searched){n[1], n[2], (size_t)n[0], (size_t)n[3], n[4]};
 	else if (str_is(key, "searched"))
@@ -79,12 +80,13 @@ bool about_read_search(struct arena *arena, struct str key, const struct str fie
 		         (struct commit_edit){fields[3], fields[4], (uint32_t)n[1], (uint32_t)n[2],
 		                              n[0]});
 	else if (str_is(key, "variant") && benchmark != NULL &&
-	         (uint64_t)n[1] <= VARIANT_IMPLAUSIBLE)
-		VEC_PUSH(arena, benchmark->variants,
-		         (struct variant){(uint32_t)n[2], (uint32_t)n[3],
-		                          .outcome = (enum variant_outcome)n[1], .price = n[0]});
-	else if (str_is(key, "variant-edit") && variant != NULL)
-		VEC_PUSH(arena, variant->edits, (uint32_t)n[0]);
+	         (uint64_t)n[1] <= REVERT_IMPLAUSIBLE)
+		VEC_PUSH(arena, benchmark->reverted_builds,
+		         (struct reverted_build){(uint32_t)n[2], (uint32_t)n[3],
+		                                 .outcome = (enum revert_outcome)n[1],
+		                                 .price = n[0]});
+	else if (str_is(key, "variant-edit") && reverted != NULL)
+		VEC_PUSH(arena, reverted->edits, (uint32_t)n[0]);
 	else
 		return !str_starts(key, "commit") && !str_starts(key, "variant");
 	return true;

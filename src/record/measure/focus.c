@@ -82,9 +82,10 @@ typedef VEC(uint32_t) symbol_list;
 static symbol_list find_fitting(const struct view_of_run *run, const char *function)
 {
 	symbol_list found = {0};
-	enum region_fit best = FIT_ENDING;
+	enum name_fit best = FIT_ENDING;
 	for (uint32_t id = 0; id < run->symbols.texts.len; id++) {
-		enum region_fit fit = region_fit(str_from(function), names_text(&run->symbols, id));
+		enum name_fit fit =
+		        measured_name_fit(str_from(function), names_text(&run->symbols, id));
 		if (fit < best || run->costs[id] == 0)
 			continue;
 		found.len = fit > best ? 0 : found.len;
@@ -106,7 +107,7 @@ static bool check_one_function(const struct view_of_run *run, symbol_list found,
 	struct names plain = {.arena = run->arena};
 	for (size_t i = 0; i < found.len; i++)
 		names_add(&plain,
-		          region_plain_name(run->arena, names_text(&run->symbols, found.at[i])));
+		          measured_plain_name(run->arena, names_text(&run->symbols, found.at[i])));
 	if (plain.texts.len < 2 || strchr(function, '*') != NULL)
 		return true;
 	struct buf list = {.arena = run->arena};
@@ -118,7 +119,7 @@ static bool check_one_function(const struct view_of_run *run, symbol_list found,
 }
 
 /* Whether each symbol was called again, and all cost lies in those calls. */
-static bool is_just_the_region(const struct view_of_run *run, const struct focus *focus)
+static bool is_just_the_measured_function(const struct view_of_run *run, const struct focus *focus)
 {
 	int64_t within = 0;
 	for (size_t i = 0; i < focus->symbols.len; i++) {
@@ -174,13 +175,13 @@ static struct str last_segment(struct str name)
 static str_list find_near_names(const struct view_of_run *run, const char *function,
                                 struct arena *arena)
 {
-	struct str wanted = last_segment(region_plain_name(run->arena, str_from(function)));
+	struct str wanted = last_segment(measured_plain_name(run->arena, str_from(function)));
 	struct names near = {.arena = arena};
 	for (size_t most = 0; most <= 1 + wanted.len / 5 && near.texts.len == 0; most++) {
 		for (uint32_t id = 0; id < run->symbols.texts.len && near.texts.len < MOST_NAMES;
 		     id++) {
 			struct str name =
-			        region_plain_name(run->arena, names_text(&run->symbols, id));
+			        measured_plain_name(run->arena, names_text(&run->symbols, id));
 			if (str_distance(last_segment(name), wanted) <= most)
 				names_add(&near, name);
 		}
@@ -225,7 +226,7 @@ enum focus_result focus_review(struct focus *focus, const char *profile, const c
 		fail(diag, "%s: %.*s", label, STR_ARG(reading.error));
 	else if (focus->symbols.len == 0)
 		result = choose_symbols(focus, &run, diag);
-	else if (is_just_the_region(&run, focus))
+	else if (is_just_the_measured_function(&run, focus))
 		result = FOCUS_FOUND;
 	else
 		fail(diag,
@@ -255,8 +256,9 @@ void focus_check_repeat(const struct focus *focus, const char *label, struct dia
 const char *focus_description(const struct focus *focus, struct arena *arena)
 {
 	struct buf lines = {.arena = arena};
-	buf_printf(&lines, "desc: " REGION_FUNCTION_LABEL ": %s\n", focus->function);
+	buf_printf(&lines, "desc: " MEASURED_FUNCTION_LABEL ": %s\n", focus->function);
 	for (size_t i = 0; i < focus->symbols.len; i++)
-		buf_printf(&lines, "desc: " REGION_SYMBOL_LABEL ": %s\n", focus->symbols.at[i].ptr);
+		buf_printf(&lines, "desc: " MEASURED_SYMBOL_LABEL ": %s\n",
+		           focus->symbols.at[i].ptr);
 	return buf_terminated(&lines);
 }

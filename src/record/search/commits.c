@@ -37,11 +37,12 @@ static int64_t threshold(const struct lab *lab, size_t benchmark)
 }
 
 /* In thresholds, by the benchmark that moves most. */
-static double movement_of(const struct lab *lab, const struct contrast *contrast)
+static double gross_change_of(const struct lab *lab, const struct contrast *contrast)
 {
 	double most = 0;
 	for (size_t i = 0; i < lab->benchmark_count; i++) {
-		double times = (double)contrast->changes[i].movement / (double)threshold(lab, i);
+		double times =
+		        (double)contrast->changes[i].gross_change / (double)threshold(lab, i);
 		most = times > most ? times : most;
 	}
 	return most;
@@ -134,8 +135,8 @@ static bool is_more_urgent(const struct history *history, size_t one, size_t oth
 	size_t broken[] = {count_broken(history, one), count_broken(history, other)};
 	return broken[0] != broken[1]
 	               ? broken[0] < broken[1]
-	               : movement_of(history->lab, history->points[one].contrast) >
-	                         movement_of(history->lab, history->points[other].contrast);
+	               : gross_change_of(history->lab, history->points[one].contrast) >
+	                         gross_change_of(history->lab, history->points[other].contrast);
 }
 
 /* The start of the interval to split next, apart from that one; or SIZE_MAX. */
@@ -144,7 +145,7 @@ static size_t most_urgent(const struct history *history, size_t taken)
 	size_t best = SIZE_MAX;
 	for (size_t at = 0; at + 1 < history->steps.len; at = history->points[at].end)
 		if (at != taken && can_be_split(history, at) &&
-		    movement_of(history->lab, history->points[at].contrast) >= 1 &&
+		    gross_change_of(history->lab, history->points[at].contrast) >= 1 &&
 		    (best == SIZE_MAX || is_more_urgent(history, at, best)))
 			best = at;
 	return best;
@@ -168,8 +169,9 @@ static size_t choose(struct history *history, size_t choices[MOST_PROBES])
 static bool is_found(const struct history *history, size_t start, size_t benchmark)
 {
 	const struct change *change = &history->points[start].contrast->changes[benchmark];
-	return (can_be_split(history, start) ? change->movement : count_abs(change->sure_delta)) >=
-	       threshold(history->lab, benchmark);
+	return (can_be_split(history, start)
+	                ? change->gross_change
+	                : count_abs(change->sure_delta)) >= threshold(history->lab, benchmark);
 }
 
 static void announce_if_found(const struct history *history, size_t start)

@@ -40,9 +40,9 @@ static int64_t sure_change(const struct row *row)
 /* Each pair of probes has its own number of calls, and their changes must add up all the same. */
 static int64_t rescaled(int64_t count, const struct diff *diff, int64_t calls)
 {
-	if (diff->pair->region_calls == 0)
+	if (diff->pair->measured_calls == 0)
 		return count;
-	int64_t size = count_scale(count_abs(count), calls, diff->pair->region_calls).whole;
+	int64_t size = count_scale(count_abs(count), calls, diff->pair->measured_calls).whole;
 	return count < 0 ? -size : size;
 }
 
@@ -60,8 +60,8 @@ static void measure_change(const struct diff *diff, struct change *change)
 	change->base = rescaled(event->total.cost[BASE], diff, change->calls);
 	change->delta = rescaled(event->total.delta, diff, change->calls);
 	change->sure_delta = rescaled(sure_change(&event->chosen), diff, change->calls);
-	change->movement = count_max(rescaled(count_max(rises, falls), diff, change->calls),
-	                             count_abs(change->sure_delta));
+	change->gross_change = count_max(rescaled(count_max(rises, falls), diff, change->calls),
+	                                 count_abs(change->sure_delta));
 }
 
 static void find_steady(const struct diff *diff, struct arena *arena, struct change *whole)
@@ -106,13 +106,13 @@ static void add_suspicion(struct contrast *contrast, const struct diff *diff,
                           struct remainder *remainder)
 {
 	static const double least_remainder = 0.05;
-	double say = (double)change->movement / (double)count_max(change->base, 1);
+	double say = (double)change->gross_change / (double)count_max(change->base, 1);
 	double accounted = 0;
 	for (size_t i = 0; i < blame->suspects.len; i++)
 		accounted += blame->suspects.at[i].weight;
-	double moved = (double)change->movement;
+	double moved = (double)change->gross_change;
 	if (change->calls > 0)
-		moved *= (double)diff->pair->region_calls / (double)change->calls;
+		moved *= (double)diff->pair->measured_calls / (double)change->calls;
 	double all = accounted > moved ? accounted : moved;
 	if (all <= 0)
 		return;
@@ -161,12 +161,12 @@ static void compare_benchmark(const struct lab *lab, const struct probed_benchma
 	reader_start(&reader, &arena, &diag, reading);
 	struct diff diff;
 	if (read_runs(&reader, pair[BASE]->runs, BASE) &&
-	    read_runs(&reader, pair[CAND]->runs, CAND) && region_equalise(reader.pair, &diag) &&
+	    read_runs(&reader, pair[CAND]->runs, CAND) && measured_equalise(reader.pair, &diag) &&
 	    diff_make(&arena, reader.pair, &options, &diag, &diff)) {
 		struct change *change = &contrast->changes[index];
 		change->event = arena_copy(&contrast->arena, diff.compared->metric.name);
 		change->calls = lab->whole != NULL ? lab->whole->changes[index].calls
-		                                   : reader.pair->region_calls;
+		                                   : reader.pair->measured_calls;
 		change->output_differs = pair[BASE]->output != pair[CAND]->output;
 		measure_change(&diff, change);
 		if (lab->whole == NULL)

@@ -18,10 +18,10 @@ struct change {
 	bool is_compared; /* both have the benchmark */
 	struct str event;
 	int64_t base, delta, calls;
-	int64_t sure_delta;  /* without what is ignored, and as near to 0 as the runs allow */
-	int64_t movement;    /* the larger of the rows' sure rises and their sure falls */
-	int64_t skipped;     /* what its base saves by leaving undone what both sides do alike */
-	struct names steady; /* for the two sides: the functions that cost them the same */
+	int64_t sure_delta;   /* without what is ignored, and as near to 0 as the runs allow */
+	int64_t gross_change; /* the larger of the rows' sure rises and their sure falls */
+	int64_t skipped;      /* what its base saves by leaving undone what both sides do alike */
+	struct names steady;  /* for the two sides: the functions that cost them the same */
 	bool output_differs;
 	VEC(struct commit_edit) edits;
 };
@@ -76,6 +76,6 @@ edit_list find_needed_edits(struct arena *arena, const struct patch *patch, stru
                             edit_list left_out);
 
 void search_commits(struct lab *lab, step_list steps);
-void search_variants(struct lab *lab);
+void search_reverts(struct lab *lab);
 
 #endif

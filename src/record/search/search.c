@@ -5,7 +5,7 @@
 
 enum {
 	BUILDS_FOR_COMMITS = 32, /* with the two sides */
-	BUILDS_FOR_VARIANTS = 8
+	BUILDS_FOR_REVERTS = 8
 };
 
 static size_t limit_on_builds(const struct lab *lab, size_t usual)
@@ -26,12 +26,12 @@ static void announce_plan(const struct lab *lab, step_list steps)
 	const struct str *revisions = lab->provenance->revisions;
 	size_t most = searched->has_commits && steps.len > SIDES ? steps.len : SIDES;
 	most = limit_on_builds(lab, (most < BUILDS_FOR_COMMITS ? most : BUILDS_FOR_COMMITS) +
-	                                    (searched->has_variants ? BUILDS_FOR_VARIANTS : 0));
+	                                    (searched->has_reverts ? BUILDS_FOR_REVERTS : 0));
 	struct buf plan = {.arena = lab->diag->arena};
 	if (searched->has_commits && steps.len > SIDES)
 		buf_printf(&plan, ", then some of the %zu commit%s between", steps.len - SIDES,
 		           steps.len - SIDES == 1 ? "" : "s");
-	if (searched->has_variants)
+	if (searched->has_reverts)
 		buf_add_text(&plan, ", then the candidate without each likely edit");
 	lab_announce(lab, "building %.*s and %.*s%s: at most %zu builds", STR_ARG(revisions[BASE]),
 	             STR_ARG(revisions[CAND]), buf_terminated(&plan), most);
@@ -103,9 +103,9 @@ static bool run_searches(struct lab *lab, step_list steps)
 		                                     whole->changes[i].event});
 	if (searched->has_commits && !lab->diag->failed)
 		search_commits(lab, steps);
-	lab->most_builds = limit_on_builds(lab, searched->builds + BUILDS_FOR_VARIANTS);
-	if (searched->has_variants && !lab->diag->failed)
-		search_variants(lab);
+	lab->most_builds = limit_on_builds(lab, searched->builds + BUILDS_FOR_REVERTS);
+	if (searched->has_reverts && !lab->diag->failed)
+		search_reverts(lab);
 	arena_absorb(arena, &whole->arena);
 	return !lab->diag->failed;
 }
@@ -122,7 +122,7 @@ bool search_and_record(const struct search_options *options, const struct record
 	                  .places = (size_t)count_min(record->jobs, MOST_PROBES)};
 	lab.most_builds = limit_on_builds(&lab, BUILDS_FOR_COMMITS);
 	struct searched *searched = &recordings->provenance.searched;
-	*searched = (struct searched){options->wants_commits, options->wants_variants, SIDES};
+	*searched = (struct searched){options->wants_commits, options->wants_reverts, SIDES};
 	step_list steps = {0};
 	if (options->wants_commits) {
 		if (!steps_list(lab.recorder, &steps))

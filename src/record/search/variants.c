@@ -8,7 +8,7 @@
 enum {
 	MOST_RESCUES = 2,
 	/* A half-reverted program can print the right output, and still be nonsense. */
-	MOST_TIMES_THE_MOVEMENT = 3,
+	MOST_TIMES_THE_GROSS_CHANGE = 3,
 	/* As fractions: of the base, what is too little to matter; of the change, what is much. */
 	TRIFLE = 1000,
 	MUCH = 5,
@@ -22,7 +22,7 @@ enum group_state {
 };
 
 struct group {
-	struct variant variant; /* with no price */
+	struct reverted_build reverted; /* with no price */
 	enum group_state state;
 	double suspicion;
 	bool has_run;
@@ -42,7 +42,7 @@ static int compare_groups(const void *left, const void *right)
 {
 	const struct group *a = left, *b = right;
 	int order = ORDER(b->suspicion, a->suspicion);
-	return order != 0 ? order : ORDER(a->variant.first_edit, b->variant.first_edit);
+	return order != 0 ? order : ORDER(a->reverted.first_edit, b->reverted.first_edit);
 }
 
 static void make_groups(struct trials *trials)
@@ -51,23 +51,23 @@ static void make_groups(struct trials *trials)
 	const struct lead *leads = trials->lab->whole->leads;
 	for (uint32_t e = 0; e < trials->patch->edits.len; e++) {
 		if (e == 0 || !leads[e - 1].joins_next)
-			VEC_PUSH(arena, trials->groups, (struct group){.variant.first_edit = e});
+			VEC_PUSH(arena, trials->groups, (struct group){.reverted.first_edit = e});
 		struct group *group = &trials->groups.at[trials->groups.len - 1];
-		group->variant.last_edit = e;
-		VEC_PUSH(arena, group->variant.edits, e);
+		group->reverted.last_edit = e;
+		VEC_PUSH(arena, group->reverted.edits, e);
 		group->suspicion += leads[e].suspicion;
 		group->has_run |= leads[e].has_run;
 	}
 	sort(trials->groups.at, trials->groups.len, sizeof *trials->groups.at, compare_groups);
 	trials->group_of = NEW(arena, size_t, trials->patch->edits.len);
 	for (size_t g = 0; g < trials->groups.len; g++)
-		for (size_t i = 0; i < trials->groups.at[g].variant.edits.len; i++)
-			trials->group_of[trials->groups.at[g].variant.edits.at[i]] = g;
+		for (size_t i = 0; i < trials->groups.at[g].reverted.edits.len; i++)
+			trials->group_of[trials->groups.at[g].reverted.edits.at[i]] = g;
 }
 
 static bool is_measured(const struct group *group)
 {
-	return group->state == GROUP_TRIED && group->variant.outcome == VARIANT_MEASURED;
+	return group->state == GROUP_TRIED && group->reverted.outcome == REVERT_MEASURED;
 }
 
 static bool leaves_much(const struct trials *trials)
@@ -101,24 +101,24 @@ static size_t choose(struct trials *trials, struct group *chosen[MOST_PROBES])
 	return count;
 }
 
-static enum variant_outcome judge(const struct lab *lab, const struct probe *probe,
-                                  const struct contrast *contrast)
+static enum revert_outcome judge(const struct lab *lab, const struct probe *probe,
+                                 const struct contrast *contrast)
 {
 	if (probe->outcome == PROBE_DOES_NOT_BUILD)
-		return VARIANT_DOES_NOT_BUILD;
+		return REVERT_DOES_NOT_BUILD;
 	if (!lab_trusts(lab, probe, contrast, BASE))
-		return VARIANT_DOES_NOT_RUN;
-	enum variant_outcome outcome = VARIANT_MEASURED;
+		return REVERT_DOES_NOT_RUN;
+	enum revert_outcome outcome = REVERT_MEASURED;
 	for (size_t i = 0; i < lab->benchmark_count; i++) {
 		const struct change *whole = &lab->whole->changes[i], *own = &contrast->changes[i];
 		if (own->output_differs && !whole->output_differs)
-			return VARIANT_OTHER_OUTPUT;
-		if (count_abs(own->sure_delta) / MOST_TIMES_THE_MOVEMENT >
-		    count_max(whole->movement, whole->base / TRIFLE))
-			outcome = VARIANT_IMPLAUSIBLE;
+			return REVERT_OTHER_OUTPUT;
+		if (count_abs(own->sure_delta) / MOST_TIMES_THE_GROSS_CHANGE >
+		    count_max(whole->gross_change, whole->base / TRIFLE))
+			outcome = REVERT_IMPLAUSIBLE;
 		/* It gave up on some work, perhaps after an error that only stderr shows. */
 		if (own->sure_delta > whole->base / TRIFLE && own->skipped > own->delta / 2)
-			outcome = VARIANT_IMPLAUSIBLE;
+			outcome = REVERT_IMPLAUSIBLE;
 	}
 	return outcome;
 }
@@ -127,11 +127,11 @@ static void announce(const struct trials *trials, const struct group *group)
 {
 	const struct lab *lab = trials->lab;
 	struct edit_place place =
-	        edit_place_of(trials->patch, group->variant.first_edit, group->variant.last_edit);
+	        edit_place_of(trials->patch, group->reverted.first_edit, group->reverted.last_edit);
 	if (!is_measured(group))
 		lab_announce(lab, "after %zu builds: without %.*s:%u, %s",
 		             lab->provenance->searched.builds, STR_ARG(place.file),
-		             (unsigned)place.line, variant_trouble(group->variant.outcome));
+		             (unsigned)place.line, revert_trouble(group->reverted.outcome));
 	for (size_t i = 0; i < lab->benchmark_count && is_measured(group); i++) {
 		struct str name = lab->benchmark_count > 1 ? lab->sides[CAND]->benchmarks.at[i].name
 		                                           : STR("");
@@ -148,7 +148,7 @@ static void take_result(const struct trials *trials, struct group *group)
 	const struct lab *lab = trials->lab;
 	struct contrast *contrast = contrast_make(lab, group->probe, lab->sides[CAND], false);
 	group->state = GROUP_TRIED;
-	group->variant.outcome = judge(lab, group->probe, contrast);
+	group->reverted.outcome = judge(lab, group->probe, contrast);
 	group->prices = NEW(lab->diag->arena, int64_t, lab->benchmark_count);
 	for (size_t i = 0; i < lab->benchmark_count && is_measured(group); i++)
 		group->prices[i] =
@@ -161,7 +161,7 @@ static void take_result(const struct trials *trials, struct group *group)
 static bool is_worth_keeping(const struct lab *lab, const struct group *group)
 {
 	for (size_t i = 0; i < lab->benchmark_count && is_measured(group); i++)
-		if (count_abs(group->prices[i]) > lab->whole->changes[i].movement / CHEAP)
+		if (count_abs(group->prices[i]) > lab->whole->changes[i].gross_change / CHEAP)
 			return true;
 	return false;
 }
@@ -175,8 +175,8 @@ static void rescue(struct trials *trials, struct group *group)
 {
 	const struct lab *lab = trials->lab;
 	struct arena *arena = lab->diag->arena;
-	edit_list *edits = &group->variant.edits;
-	if (group->state != GROUP_TRIED || group->variant.outcome != VARIANT_DOES_NOT_BUILD ||
+	edit_list *edits = &group->reverted.edits;
+	if (group->state != GROUP_TRIED || group->reverted.outcome != REVERT_DOES_NOT_BUILD ||
 	    group->rescues++ >= MOST_RESCUES || lab_room(lab) == 0)
 		return;
 	edit_list needed =
@@ -186,9 +186,9 @@ static void rescue(struct trials *trials, struct group *group)
 			return;
 	for (size_t i = 0; i < needed.len; i++) {
 		struct group *other = &trials->groups.at[trials->group_of[needed.at[i]]];
-		for (size_t e = 0; other != group && e < other->variant.edits.len; e++) {
-			VEC_PUSH(arena, *edits, other->variant.edits.at[e]);
-			trials->group_of[other->variant.edits.at[e]] =
+		for (size_t e = 0; other != group && e < other->reverted.edits.len; e++) {
+			VEC_PUSH(arena, *edits, other->reverted.edits.at[e]);
+			trials->group_of[other->reverted.edits.at[e]] =
 			        (size_t)(group - trials->groups.at);
 		}
 		group->has_run |= other->has_run;
@@ -208,7 +208,7 @@ static void try_groups(struct trials *trials, struct group *const *chosen, size_
 		buf_printf(&owner, "variant %zu's",
 		           lab->provenance->searched.builds + to_build - 1);
 		chosen[i]->probe = probe_without(lab->recorder, trials->patch,
-		                                 chosen[i]->variant.edits, buf_terminated(&owner));
+		                                 chosen[i]->reverted.edits, buf_terminated(&owner));
 		if (probes_have_same_files(chosen[i]->probe, lab->sides[BASE]))
 			chosen[i]->probe = lab->sides[BASE];
 		else
@@ -225,12 +225,12 @@ static void try_groups(struct trials *trials, struct group *const *chosen, size_
 static bool has_moved(const struct lab *lab)
 {
 	for (size_t i = 0; i < lab->benchmark_count; i++)
-		if (lab->whole->changes[i].movement > 0)
+		if (lab->whole->changes[i].gross_change > 0)
 			return true;
 	return false;
 }
 
-void search_variants(struct lab *lab)
+void search_reverts(struct lab *lab)
 {
 	struct trials trials = {lab, &lab->whole->patch};
 	if (!has_moved(lab))
@@ -245,10 +245,11 @@ void search_variants(struct lab *lab)
 		if (group->probe == NULL || group->state == GROUP_ABSORBED)
 			continue;
 		for (size_t i = 0; i < lab->benchmark_count; i++) {
-			struct variant variant = group->variant;
-			variant.price = group->prices[i];
+			struct reverted_build reverted = group->reverted;
+			reverted.price = group->prices[i];
 			VEC_PUSH(lab->diag->arena,
-			         lab->provenance->searched.benchmarks.at[i].variants, variant);
+			         lab->provenance->searched.benchmarks.at[i].reverted_builds,
+			         reverted);
 		}
 	}
 }

@@ -124,11 +124,11 @@ bool workspace_open(struct workspace *workspace, void (*progress)(const char *),
 static text_list list_places(struct arena *arena)
 {
 	text_list places = {0};
-	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+	const char *cache = getenv("XDG_CACHE_HOME"), *defining_file = getenv("HOME");
 	if (cache != NULL && cache[0] == '/')
 		VEC_PUSH(arena, places, path_in(arena, cache, "cgdelta"));
-	if (home != NULL && home[0] == '/')
-		VEC_PUSH(arena, places, path_in(arena, home, ".cache/cgdelta"));
+	if (defining_file != NULL && defining_file[0] == '/')
+		VEC_PUSH(arena, places, path_in(arena, defining_file, ".cache/cgdelta"));
 	VEC_PUSH(arena, places, files_temporary_directory(arena));
 	VEC_PUSH(arena, places, "/tmp");
 	return places;

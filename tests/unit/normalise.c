@@ -1,10 +1,10 @@
 /* Each rule, on a name that it must change and on a near miss that it must leave alone. */
+#include "profile/normalise.h"
 #include "check.h"
 #include "profile/context.h"
-#include "profile/normalise.h"
 
 static const struct {
-	const char *written, *stable, *near_miss;
+	const char *written, *normalised, *near_miss;
 } names[] = {
         {"scan.constprop.0", "scan", "scan.constprop"},
         {"scan.isra.1.part.3", "scan", "scan.partial.3"},
@@ -45,7 +45,7 @@ static const struct {
 };
 
 static const struct {
-	const char *written, *stable;
+	const char *written, *normalised;
 } paths[] = {
         {"/tmp/.tmp9UqmyJ/src/a.c", "src/a.c"},
         {"/tmp/tmp.k3Fa9x/a.c", "a.c"},
@@ -75,22 +75,22 @@ static struct str stabilised(struct str written)
 	struct buf store = text_new();
 	struct buf spare = text_new();
 	struct str name = context_split(written).function;
-	stable_name(&name, &store, &spare);
+	normalise_name(&name, &store, &spare);
 	return name;
 }
 
-void test_stable_names(void)
+void test_normalised_names(void)
 {
 	for (size_t i = 0; i < LENGTH(names); i++) {
-		check_text(stabilised(str_from(names[i].written)), names[i].stable,
+		check_text(stabilised(str_from(names[i].written)), names[i].normalised,
 		           names[i].written);
 		check_text(stabilised(str_from(names[i].near_miss)), names[i].near_miss,
 		           names[i].near_miss);
 	}
 	for (size_t i = 0; i < LENGTH(paths); i++) {
 		struct buf path = text_new();
-		stable_path(str_from(paths[i].written), false, &path);
-		check_text(buf_str(&path), paths[i].stable, paths[i].written);
+		normalise_path(str_from(paths[i].written), false, &path);
+		check_text(buf_str(&path), paths[i].normalised, paths[i].written);
 	}
 	check(symbol_is_unnamed(STR("0x000000000001a2b0")) && !symbol_is_unnamed(STR("0xide")),
 	      "an address is unnamed code");

@@ -67,7 +67,7 @@ static bool lacks_rows(const struct listing *listing)
 	return false;
 }
 
-bool cutoff_falls_short(const struct listing *listing)
+bool threshold_falls_short(const struct listing *listing)
 {
 	if (has_no_threshold(listing))
 		return lacks_rows(listing);
@@ -126,7 +126,8 @@ static void drop_overlapping_rows(struct listing *listing)
 		struct entry *entry = &profile->entries.at[i];
 		uint32_t best = widest[entry->place.function];
 		bool is_namesake =
-		        entry->place.home != NONE && profile->entries.at[best].place.home != NONE &&
+		        entry->place.defining_file != NONE &&
+		        profile->entries.at[best].place.defining_file != NONE &&
 		        !str_is(names_text(listing->builder.names, entry->place.function),
 		                "(below main)");
 		if (!entry->is_nested && (best == i || is_namesake))
@@ -256,7 +257,7 @@ static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool 
 		            profile->path);
 }
 
-bool cutoff_settle(struct listing *listing)
+bool threshold_settle(struct listing *listing)
 {
 	struct profile *profile = &listing->builder.profile;
 	profile->lists_whole_functions = listing->style.is_grouped && !listing->style.by_file;
@@ -283,7 +284,7 @@ bool cutoff_settle(struct listing *listing)
 		         !settle_excess(listing, event))
 			return false;
 	}
-	bool is_cut_short = listing->damage.dropped_a_row || cutoff_falls_short(listing);
+	bool is_cut_short = listing->damage.dropped_a_row || threshold_falls_short(listing);
 	bool is_whole = has_no_threshold(listing) && !is_cut_short;
 	/* Listed rows that were left out of the middle are not bounded by the last. */
 	bool lacks_middle = listing->damage.has_gap &&
