@@ -5,6 +5,7 @@
 #ifndef CGDELTA_BLAME_BLAME_H
 #define CGDELTA_BLAME_BLAME_H
 
+#include "blame/reverted.h"
 #include "diff/diff.h"
 
 /* Cost that only moved between a callee and its callers. */
@@ -74,6 +75,7 @@ struct suspect {
 };
 
 struct blame {
+	const struct patch *patch; /* or NULL */
 	finding_list causes, edits;
 	bool names_edits; /* a patch fits, so the findings are the edits and not the causes */
 	inlining_list inlinings;
@@ -84,10 +86,13 @@ struct blame {
 	bool leaves_much;
 	finding_list origins; /* if it is much, the functions where most of it arose */
 	size_t unpriced_edits;
-	VEC(struct suspect) suspects; /* an edit may be here many times */
+	bool was_verified;
+	reverted_list reverted_builds; /* every one that --verify made */
+	VEC(struct suspect) suspects;  /* an edit may be here many times */
 };
 
-struct blame blame_find(struct arena *arena, const struct diff *diff);
+/* With a `patch`, the diff must have its lines. */
+struct blame blame_find(struct arena *arena, const struct diff *diff, const struct patch *patch);
 
 /* Puts the prices that --verify measured in the place of those that were inferred. */
 void blame_take_prices(struct arena *arena, const struct diff *diff, reverted_list reverted_builds,

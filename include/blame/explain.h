@@ -2,7 +2,7 @@
 #ifndef CGDELTA_BLAME_EXPLAIN_H
 #define CGDELTA_BLAME_EXPLAIN_H
 
-#include "diff/graph.h"
+#include "diff/diff.h"
 
 /* The calls between a function and one of its callers or callees. */
 struct share {
@@ -28,8 +28,9 @@ struct explanation explain_function(struct arena *arena, const struct graph *gra
 
 /*
  * Finds a function by its whole name, by its name as a report printed it, or by a part that no
- * other has. NONE after an error.
+ * other has, and explains that.
  */
-uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag);
+bool explain(const struct diff *diff, const char *wanted, struct diag *diag,
+             struct explanation *explanation);
 
 #endif

@@ -6,7 +6,7 @@
 #define CGDELTA_DIFF_DIFF_H
 
 #include "diff/graph.h"
-#include "record/provenance.h"
+#include "match/lines.h"
 
 enum grouping {
 	BY_FUNCTION,
@@ -21,9 +21,7 @@ struct diff_options {
 	const char *event; /* or NULL for the default */
 	struct match_options match;
 	pattern_list only, ignore;
-	int64_t base_total;        /* or UNKNOWN */
-	const struct patch *patch; /* or NULL */
-	struct provenance provenance;
+	int64_t base_total; /* or UNKNOWN */
 	/* What a row is. Limits are for functions and own costs, whatever these say. */
 	enum grouping by;
 	bool inclusive;
@@ -116,10 +114,10 @@ struct diff {
 	const struct pair *pair;
 	const struct diff_options *options;
 	struct matching matching;
-	struct line_matching lines; /* only with a patch, or by line */
-	const struct graph *graph;  /* or NULL, unless both sides have one */
-	bool *is_ignored;           /* by function */
-	bool *only_matched;         /* for each --only, whether any function has its name */
+	const struct line_map *lines; /* or NULL; BY_LINE needs it */
+	const struct graph *graph;    /* or NULL, unless both sides have one */
+	bool *is_ignored;             /* by function */
+	bool *only_matched;           /* for each --only, whether any function has its name */
 
 	/* A ready-made diff states only changes, and is the one input that both sides come from. */
 	bool has_sides;
@@ -148,9 +146,14 @@ struct diff {
 	size_t changed, surely_changed;
 };
 
-/* Everything that the diff points to lives in `arena`, as the pair does. */
-bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
+/*
+ * A diff is made in two steps: the first matches the two sides' functions, and the second makes the
+ * rows and sums. Between them, the caller may set `lines`. Everything that the diff points to lives
+ * in `arena`, as the pair does.
+ */
+bool diff_join(struct arena *arena, const struct pair *pair, const struct diff_options *options,
                struct diag *diag, struct diff *diff);
+bool diff_add_up(struct arena *arena, struct diff *diff, struct diag *diag);
 
 /* The event of that name in any letter case, or NULL after an error. */
 struct event_diff *diff_find_event(const struct diff *diff, struct str name, struct diag *diag);

@@ -55,6 +55,10 @@ bool gate_accepts_removal(const struct policy *policy, struct str benchmark);
 /* Fails if an --only matched no function, as `matched` tells for each. */
 bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag);
 
+/* The error for a limits file that has a limit for none of the `count` benchmarks. */
+bool gate_fail_for_no_limit(const struct gate_options *options, struct str benchmark, size_t count,
+                            struct diag *diag);
+
 /* A run that broke looks like an improvement, so such a warning must not pass a limit. */
 bool gate_means_broken_run(const char *code);
 

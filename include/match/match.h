@@ -3,7 +3,6 @@
 #define CGDELTA_MATCH_MATCH_H
 
 #include "base/pattern.h"
-#include "patch/patch.h"
 #include "profile/package.h"
 #include "profile/profile.h"
 
@@ -56,32 +55,5 @@ static inline enum role matching_role(const struct matching *matching, uint32_t 
 
 /* Whether an entry's lines are the program's own, wherever they were inlined. */
 bool matching_is_own_code(const struct matching *matching, enum side side, size_t entry);
-
-/* One line of source, on both sides or on one. */
-struct source_line {
-	name_id file;           /* as in matched_entry */
-	uint32_t number[SIDES]; /* NONE on the side that lacks it; 0 stands for code with no line */
-	/* Its number in the candidate; for a removed line, that of its edit's first. */
-	uint32_t position;
-	uint32_t patch_file; /* or NONE */
-	uint32_t edit;       /* that added or removed it; or NONE, also if it only moved */
-};
-
-struct matched_site {
-	uint32_t line;
-	uint32_t inlined_at; /* a line too, or NONE */
-};
-
-/* Which line is which, of those that either side has a site or a host for. */
-struct line_matching {
-	VEC(struct source_line) lines;
-	struct matched_site *sites[SIDES]; /* beside each profile's */
-	bool fits; /* false after a warning that the patch, or the lack of one, does not */
-};
-
-/* With no `patch`, lines pair by number. `why_no_lines` is as in struct provenance. */
-struct line_matching match_lines(struct arena *arena, const struct matching *matching,
-                                 const struct metric *metric, const struct patch *patch,
-                                 const char *const why_no_lines[SIDES], struct diag *diag);
 
 #endif

@@ -11,6 +11,7 @@ struct read_options {
 	bool expects_difference; /* so an excerpt with no header is one, even with no negative row
 	                          */
 	const char *scratch;     /* a directory to leave out when a file in it is named; or NULL */
+	void (*progress)(uint64_t bytes); /* told of what was read, from any thread; or NULL */
 };
 
 struct reader {

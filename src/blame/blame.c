@@ -1,18 +1,20 @@
 /* Runs the steps of blame. Each is explained at the top of its file. */
 #include "split.h"
 
-struct blame blame_find(struct arena *arena, const struct diff *diff)
+struct blame blame_find(struct arena *arena, const struct diff *diff, const struct patch *patch)
 {
 	const struct event *const *events = diff->compared->metric.events;
-	struct blame blame = {.names_edits = diff->options->patch != NULL && diff->lines.fits,
+	struct blame blame = {.patch = patch,
+	                      .names_edits = patch != NULL && diff->lines->fits,
 	                      .unexplained = diff->compared->total.delta};
 	if (diff->graph == NULL && !blame.names_edits)
 		return blame;
 	struct arena scratch = {0};
 	struct split split = {.arena = &scratch,
 	                      .diff = diff,
+	                      .patch = patch,
 	                      .graph = diff->graph,
-	                      .lines = blame.names_edits ? diff->lines.lines.at : NULL,
+	                      .lines = blame.names_edits ? diff->lines->lines.at : NULL,
 	                      .function_count = diff->matching.functions.len,
 	                      .total = (double)count_max(events[BASE]->gross, events[CAND]->gross)};
 	sites_join(&split);

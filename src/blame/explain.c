@@ -269,7 +269,7 @@ static void refuse(candidate_list found, struct request *request, struct diag *d
 		     found.len > LISTED ? ", ..." : "");
 }
 
-uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag)
+static uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag)
 {
 	const struct function *functions = graph->matching->functions.at;
 	struct request request = read_request(diag->arena, wanted);
@@ -302,4 +302,15 @@ uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag
 		return (uint32_t)(found.at[0].function - functions);
 	refuse(found, &request, diag);
 	return NONE;
+}
+
+bool explain(const struct diff *diff, const char *wanted, struct diag *diag,
+             struct explanation *explanation)
+{
+	if (!diff_require_graph(diff, "--explain", diag))
+		return false;
+	uint32_t function = explain_find(diff->graph, wanted, diag);
+	if (function != NONE)
+		*explanation = explain_function(diag->arena, diff->graph, function);
+	return function != NONE;
 }

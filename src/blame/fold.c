@@ -17,9 +17,8 @@ enum {
 static int64_t *count_lines_that_stayed(const struct split *split)
 {
 	const struct diff *diff = split->diff;
-	double(*costs)[SIDES] =
-	        arena_array(split->arena, diff->lines.lines.len + diff->options->patch->edits.len,
-	                    sizeof *costs);
+	double(*costs)[SIDES] = arena_array(
+	        split->arena, diff->lines->lines.len + split->patch->edits.len, sizeof *costs);
 	int64_t *stayed = NEW(split->arena, int64_t, split->function_count);
 	for (int is_second_pass = 0; is_second_pass < 2; is_second_pass++) {
 		for (enum side side = BASE; side < SIDES; side++) {
@@ -30,7 +29,7 @@ static int64_t *count_lines_that_stayed(const struct split *split)
 				    site->inlined_at_line != 0)
 					continue;
 				double *cost =
-				        costs[line_key(split, diff->lines.sites[side][i].line)];
+				        costs[line_key(split, diff->lines->sites[side][i].line)];
 				uint32_t function =
 				        diff->matching.entries[side][site->entry].function;
 				if (is_second_pass)

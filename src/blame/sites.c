@@ -42,8 +42,8 @@ static void add_lines(struct split *split, struct tuples *index, const caller_li
 		struct site_pair part = {
 		        .function = entries[site->entry].function,
 		        .callee = is_call ? entries[site->callee].function : NONE,
-		        .line = diff->lines.sites[side][i].line,
-		        .inlined_at = diff->lines.sites[side][i].inlined_at,
+		        .line = diff->lines->sites[side][i].line,
+		        .inlined_at = diff->lines->sites[side][i].inlined_at,
 		        .folded = NONE,
 		        .is_recursive = is_call && profile->entries.at[site->callee].is_nested};
 		if (is_call && (split->graph == NULL || folds[part.callee].len > 0))

@@ -26,6 +26,7 @@ struct site_pair {
 struct split {
 	struct arena *arena; /* for scratch */
 	const struct diff *diff;
+	const struct patch *patch;       /* or NULL */
 	const struct graph *graph;       /* or NULL */
 	const struct source_line *lines; /* or NULL, unless a patch fits */
 	size_t function_count;
@@ -62,7 +63,7 @@ static inline uint32_t edit_at(const struct split *split, const struct site_pair
 static inline uint32_t line_key(const struct split *split, uint32_t line)
 {
 	bool is_edited = line != NONE && split->lines[line].edit != NONE;
-	return is_edited ? (uint32_t)split->diff->lines.lines.len + split->lines[line].edit : line;
+	return is_edited ? (uint32_t)split->diff->lines->lines.len + split->lines[line].edit : line;
 }
 
 /* The nth function, in an order that has callees before their callers. */

@@ -1,20 +1,25 @@
-/*
- * The one driver. A pair is a suite of one, whose only section is its whole report. Nothing is
- * written until all has gone well.
- */
-#include <errno.h>
+/* Compares one pair, or hands a suite on. Nothing is written until all has gone well. */
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "jobs.h"
+#include "cli/cli.h"
+#include "report/describe.h"
+
+bool is_directory(const char *path)
+{
+	struct stat status;
+	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
 
 /* Sets *is_suite, unless directories and files are mixed, or the options do not suit a suite. */
-static bool check_operands(const struct options *options, struct diag *diag, bool *is_suite)
+static bool check_operands(const struct comparison *comparison, struct diag *diag, bool *is_suite)
 {
+	const struct options *options = comparison->options;
 	const char *directory = NULL, *file = NULL;
 	for (enum side side = BASE; side < SIDES; side++) {
-		for (size_t i = 0; i < options->operands[side].len; i++) {
-			const char *path = options->operands[side].at[i];
-			if (input_is_directory(path))
+		for (size_t i = 0; i < comparison->operands.sides[side].len; i++) {
+			const char *path = comparison->operands.sides[side].at[i];
+			if (is_directory(path))
 				directory = path;
 			else if (side == CAND || strcmp(path, "-") == 0 || access(path, F_OK) == 0)
 				file = path; /* a base that is missing may be a suite's first run */
@@ -23,7 +28,7 @@ static bool check_operands(const struct options *options, struct diag *diag, boo
 	*is_suite = directory != NULL;
 	if (*is_suite && file != NULL)
 		return fail(diag, "%s is a directory, so %s must be one too", directory, file);
-	if (*is_suite && options->format->draws_stacks)
+	if (*is_suite && options->format->write_suite == NULL)
 		return fail(diag,
 		            "this format shows one benchmark, not a suite; give the two files of "
 		            "one, as in 'cgdelta base/NAME cand/NAME', or a single --run");
@@ -31,137 +36,87 @@ static bool check_operands(const struct options *options, struct diag *diag, boo
 	       fail(diag, "--explain is for one pair of profiles, not two directories");
 }
 
-static bool analyse_lone_pair(struct comparison *comparison, struct report *report)
+static bool read_patch(struct comparison *comparison, const char *path, struct diag *diag)
 {
-	struct diag *diag = comparison->suite.diag;
-	struct reader reader;
-	reader_start(&reader, diag->arena, diag, comparison->options->read);
-	if (!input_read_operands(&reader, comparison->options) ||
-	    !analyse(&comparison->analysis, reader.pair, STR(""), diag, report))
+	struct input input;
+	if (!input_open(&input, path, &comparison->read, diag))
 		return false;
-	analysis_keep(&comparison->analysis, report, &comparison->suite);
-	return true;
+	struct patch *patch = NEW(diag->arena, struct patch, 1);
+	comparison->patch = patch;
+	patch_read(diag->arena, &input, diag, patch);
+	input_close(&input, path);
+	return !diag->failed;
 }
 
-/* What goes before the sections and after them. A lone pair has no more than its own. */
-struct frame_text {
-	struct buf head, tail;
-};
-
-/* All memory is taken here, so that running out leaves no partial report. */
-static struct frame_text prepare(struct comparison *comparison, const struct rendering *rendering,
-                                 const struct report *lone)
+/* What the format has no place for, and standard error gets. */
+static struct str aside_of(struct arena *arena, const struct analysis *analysis)
 {
-	struct suite *suite = &comparison->suite;
-	const struct format *format = rendering->format;
-	struct frame_text text = {{.arena = suite->diag->arena}, {.arena = suite->diag->arena}};
-	if (lone != NULL) {
-		format->pair(&text.head, lone, &comparison->style);
-	} else {
-		for (size_t i = 0; i < suite->benchmarks.len; i++)
-			suite->benchmarks.at[i].section_bytes =
-			        rendering->sections.at[suite->benchmarks.at[i].id].bytes;
-		suite_choose_details(suite, format);
-		format->suite(&text.head, &text.tail, suite, &comparison->style);
+	const struct format *format = analysis->comparison->options->format;
+	struct buf aside = {.arena = arena};
+	if (!format->lacks_verdict)
+		return STR("");
+	struct document additions = analysis_additions(arena, analysis);
+	struct document doc = describe_pair(arena, &analysis->report, &additions, 0);
+	if (format->join_stacks != NULL && analysis->recorded.searched != NULL) {
+		text_section(&aside, &doc, SECTION_COMMITS, &(struct style){0});
+		text_section(&aside, &doc, SECTION_CAUSES, &(struct style){0});
 	}
-	if (format->close != NULL)
-		format->close(&text.tail, suite);
-	for (size_t i = 0; i < rendering->sections.len; i++)
-		buf_reserve(&text.head,
-		            rendering->sections.at[i].bytes + strlen(format->section_separator));
-	return text;
+	if (analysis->report.verdict.violations.len > 0)
+		text_verdict(&aside, &doc, &(struct style){0});
+	return buf_str(&aside);
 }
 
-static bool write_to(FILE *file, struct str text, struct diag *diag)
+static bool write_pair(const struct analysis *analysis, struct diag *diag)
 {
-	if (file != NULL)
-		fwrite(text.ptr, 1, text.len, file);
-	return file != NULL || output_write(text, diag);
-}
-
-/* With no `file`, to standard output. */
-static bool write_out(const struct suite *suite, struct rendering *rendering,
-                      struct frame_text *text, FILE *file)
-{
-	struct buf *out = &text->head;
-	const char *separator = "";
-	for (size_t i = 0; i < suite->benchmarks.len; i++) {
-		if (!suite->benchmarks.at[i].is_detailed)
-			continue;
-		struct section_place place = rendering->sections.at[suite->benchmarks.at[i].id];
-		buf_add_text(out, separator);
-		if (!spool_read(&rendering->spool, place.at, place.bytes, out, suite->diag) ||
-		    !write_to(file, buf_str(out), suite->diag))
+	const struct comparison *comparison = analysis->comparison;
+	const struct format *format = comparison->options->format;
+	struct buf text = {.arena = diag->arena};
+	if (comparison->style.step_summary != NULL) {
+		format_markdown->write_pair(&text, analysis);
+		if (!output_step_summary(comparison->style.step_summary, buf_str(&text), diag))
 			return false;
-		out->len = 0;
-		separator = rendering->format->section_separator;
+		text.len = 0;
 	}
-	return write_to(file, buf_str(out), suite->diag) &&
-	       write_to(file, buf_str(&text->tail), suite->diag);
-}
-
-static bool append_step_summary(struct comparison *comparison, const struct report *lone)
-{
-	const char *path = comparison->style.step_summary;
-	struct frame_text text = prepare(comparison, &comparison->renderings[1], lone);
-	FILE *file = fopen(path, "a");
-	bool is_written = file != NULL &&
-	                  write_out(&comparison->suite, &comparison->renderings[1], &text, file) &&
-	                  !ferror(file);
-	is_written = file != NULL && fclose(file) == 0 && is_written;
-	return is_written || fail(comparison->suite.diag, "%s, which GITHUB_STEP_SUMMARY names: %s",
-	                          path, strerror(errno));
-}
-
-static bool write_reports(struct comparison *comparison, const struct report *lone)
-{
-	struct suite *suite = &comparison->suite;
-	if (comparison->rendering_count > 1 && !append_step_summary(comparison, lone))
+	format->write_pair(&text, analysis);
+	if (format->is_for_github)
+		github_write(&text, analysis_annotations(diag->arena, analysis));
+	struct str aside = aside_of(diag->arena, analysis);
+	output_warnings(diag);
+	if (!output_write(buf_str(&text), diag))
 		return false;
-	struct frame_text text = prepare(comparison, &comparison->renderings[0], lone);
-	struct buf verdict = {.arena = suite->diag->arena};
-	if (comparison->options->format->draws_stacks && lone != NULL && lone->searched != NULL)
-		report_search(&verdict, lone);
-	if (comparison->options->format->lacks_verdict && suite->failed > 0)
-		report_verdict(&verdict, lone, suite);
-	output_warnings(suite->diag);
-	if (!write_out(suite, &comparison->renderings[0], &text, NULL))
-		return false;
-	output_stderr(buf_str(&verdict));
+	output_stderr(aside);
 	return true;
 }
 
-enum status compare(struct options *options, struct diag *diag, total_list *totals)
+static enum status compare_pair(struct comparison *comparison, struct diag *diag)
+{
+	struct reader reader;
+	struct analysis analysis;
+	reader_start(&reader, diag->arena, diag, comparison->read);
+	progress_start(operands_size(&comparison->operands));
+	bool is_read = read_operands(&reader, &comparison->operands);
+	progress_wipe();
+	if (!is_read || !analyse_alone(comparison, reader.pair, diag, &analysis))
+		return STATUS_ERROR;
+	VEC_PUSH(diag->arena, comparison->totals, total_of(&analysis.report));
+	if (!write_pair(&analysis, diag))
+		return STATUS_ERROR;
+	return analysis.report.verdict.violations.len > 0 ? STATUS_OVER_LIMIT : STATUS_OK;
+}
+
+struct comparison comparison_of(const struct options *options)
+{
+	struct comparison comparison = {options, options->operands, options->read,
+	                                terminal_style(options)};
+	comparison.read.progress = progress_add;
+	return comparison;
+}
+
+enum status compare(struct comparison *comparison, const char *patch_path, struct diag *diag)
 {
 	bool is_suite = false;
-	if (!check_operands(options, diag, &is_suite) || !input_read_patch(options, diag))
+	if (!check_operands(comparison, diag, &is_suite) ||
+	    (patch_path != NULL && !read_patch(comparison, patch_path, diag)))
 		return STATUS_ERROR;
-	options_choose_top(options, is_suite);
-	struct comparison comparison = {
-	        .options = options,
-	        .analysis = options_analysis(options),
-	        .style = terminal_style(options),
-	        .suite = {.gate = &options->gate,
-	                  .provenance = &options->diff.provenance,
-	                  .diag = diag},
-	        .renderings = {{options->format, .spool.memory.arena = diag->arena},
-	                       {&format_markdown, .spool.memory.arena = diag->arena}}};
-	comparison.rendering_count = comparison.style.step_summary != NULL ? 2 : 1;
-	struct report lone;
-	bool is_analysed = is_suite ? jobs_run(&comparison) : analyse_lone_pair(&comparison, &lone);
-	/* Before any output, so that running out of memory leaves no report. */
-	for (size_t i = 0; i < comparison.suite.benchmarks.len; i++) {
-		const struct benchmark *each = &comparison.suite.benchmarks.at[i];
-		VEC_PUSH(diag->arena, *totals,
-		         (struct total){each->name, each->event, each->total.cost[CAND],
-		                        each->measured_calls});
-	}
-	bool is_written = is_analysed &&
-	                  analysis_conclude(&comparison.analysis, &comparison.suite) &&
-	                  write_reports(&comparison, is_suite ? NULL : &lone);
-	for (size_t i = 0; i < comparison.rendering_count; i++)
-		spool_close(&comparison.renderings[i].spool);
-	return !is_written                   ? STATUS_ERROR
-	       : comparison.suite.failed > 0 ? STATUS_OVER_LIMIT
-	                                     : STATUS_OK;
+	return is_suite ? compare_suite(comparison, diag) : compare_pair(comparison, diag);
 }

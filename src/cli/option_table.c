@@ -26,7 +26,7 @@ const struct option_spec option_specs[] = {
         {"env", 0, OPTION_LIST, "NAME[=VALUE]", AT(record.environment), NULL},
         {"valgrind-option", 0, OPTION_LIST, "OPTION", AT(record.valgrind_options), NULL},
         {"jobs", 'j', OPTION_COUNT, "N", AT(record.jobs), NULL},
-        {"vs", 0, OPTION_FLAG, NULL, AT(has_runs), NULL},
+        {"vs", 0, OPTION_FLAG, NULL, AT(operands.has_runs), NULL},
 
         {"patch", 0, OPTION_NAME, "FILE", AT(patch_path),
          "price each edit of this diff; - is stdin"},
@@ -59,8 +59,7 @@ const struct option_spec option_specs[] = {
         {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), NULL},
         {"allow-incomplete", 0, OPTION_FLAG, NULL, AT(gate.allow_incomplete), NULL},
 
-        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name), "",
-         "table|markdown|json|csv|github|folded|svg"},
+        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_choice), "", FORMAT_NAMES},
         {"link", 0, OPTION_NAME, "URL", AT(link), NULL},
         {"color", 0, OPTION_CHOICE, "WHEN", AT(colouring), NULL, "auto|always|never"},
         {"width", 0, OPTION_COUNT, "N", AT(width), NULL},

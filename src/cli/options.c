@@ -31,7 +31,7 @@ static bool unknown_option(struct str name, struct diag *diag)
 	return fail(diag, "unknown option --%.*s; cgdelta --help lists them", STR_ARG(name));
 }
 
-struct parser {
+struct option_parser {
 	struct options *options;
 	char *const *next;    /* argument */
 	const char *run_name; /* for the next --run; or NULL */
@@ -93,7 +93,7 @@ static bool store(const struct option_spec *spec, const char *value, void *field
 	}
 }
 
-static bool add_run(struct parser *parser, const struct option_spec *spec, const char *value)
+static bool add_run(struct option_parser *parser, const struct option_spec *spec, const char *value)
 {
 	const char *name = parser->run_name;
 	parser->run_name = spec->kind == OPTION_RUN_NAME ? value : NULL;
@@ -106,7 +106,7 @@ static bool add_run(struct parser *parser, const struct option_spec *spec, const
 }
 
 /* `value` is NULL if none was attached to the option. */
-static bool apply(struct parser *parser, const struct option_spec *spec, const char *value)
+static bool apply(struct option_parser *parser, const struct option_spec *spec, const char *value)
 {
 	if (spec->argument == NULL && value != NULL)
 		return fail(parser->diag, "--%s takes no value", spec->name);
@@ -123,7 +123,7 @@ static bool apply(struct parser *parser, const struct option_spec *spec, const c
 	             parser->diag);
 }
 
-static bool parse_long(struct parser *parser, const char *text)
+static bool parse_long(struct option_parser *parser, const char *text)
 {
 	const char *equals = strchr(text, '=');
 	struct str name = {text, equals != NULL ? (size_t)(equals - text) : strlen(text)};
@@ -133,7 +133,7 @@ static bool parse_long(struct parser *parser, const char *text)
 	return unknown_option(name, parser->diag);
 }
 
-static bool parse_letters(struct parser *parser, const char *letters)
+static bool parse_letters(struct option_parser *parser, const char *letters)
 {
 	for (const char *at = letters; *at != '\0'; at++) {
 		const struct option_spec *spec = option_specs;
@@ -154,9 +154,9 @@ static bool parse_letters(struct parser *parser, const char *letters)
 /* Without --vs, the second operand is the candidate. */
 static bool settle_operands(struct options *options, struct diag *diag)
 {
-	text_list *base = &options->operands[BASE];
-	if (options->has_runs)
-		return (base->len > 0 && options->operands[CAND].len > 0) ||
+	text_list *base = &options->operands.sides[BASE];
+	if (options->operands.has_runs)
+		return (base->len > 0 && options->operands.sides[CAND].len > 0) ||
 		       fail(diag,
 		            "--vs needs the base's runs before it, and the candidate's after it");
 	if (base->len > SIDES)
@@ -166,78 +166,18 @@ static bool settle_operands(struct options *options, struct diag *diag)
 		            base->at[SIDES]);
 	if (base->len == SIDES) {
 		base->len--;
-		VEC_PUSH(diag->arena, options->operands[CAND], base->at[1]);
+		VEC_PUSH(diag->arena, options->operands.sides[CAND], base->at[1]);
 	}
 	return true;
 }
 
-static bool settle_recording(struct options *options, struct diag *diag)
-{
-	struct record_options *record = &options->record;
-	const struct {
-		const char *name;
-		bool is_given;
-	} others[] = {{"against", record->against != NULL},
-	              {"build", record->build != NULL},
-	              {"record", record->directory != NULL},
-	              {"keep", record->keep != NULL},
-	              {"runs", record->runs != UNKNOWN},
-	              {"jobs", record->jobs != UNKNOWN},
-	              {"timeout", record->timeout != UNKNOWN},
-	              {"incremental", record->is_incremental},
-	              {"measure", record->functions.len > 0},
-	              {"env", record->environment.len > 0},
-	              {"valgrind-option", record->valgrind_options.len > 0}};
-	if (options->wants_last && (record->commands.len > 0 || options->patch_path != NULL ||
-	                            options->operands[BASE].len > 0))
-		return fail(diag, "--last has its own recordings and patch, so it takes no --run, "
-		                  "--patch or input");
-	for (size_t i = 0; i < LENGTH(others) && record->commands.len == 0; i++)
-		if (others[i].is_given)
-			return fail(diag, "--%s is for recording, so it needs a --run COMMAND",
-			            others[i].name);
-	if (record->commands.len > 0 && options->operands[BASE].len > 0)
-		return fail(diag,
-		            "'%s' is an input, but --run makes its own; to compare with stored "
-		            "profiles, use --record first",
-		            options->operands[BASE].at[0]);
-	if (record->against != NULL && options->patch_path != NULL)
-		return fail(diag, "--against takes its patch from git, so --patch has no place");
-	if (record->runs == 0 || record->jobs == 0 || record->timeout == 0)
-		return fail(diag, "--%s: expected 1 or more",
-		            record->runs == 0   ? "runs"
-		            : record->jobs == 0 ? "jobs"
-		                                : "timeout");
-	if (record->directory != NULL &&
-	    (options->gate.limits.len > 0 || options->limits_path != NULL))
-		return fail(diag, "--record compares nothing, so no limit would be judged; give "
-		                  "the limits when you compare");
-	record->runs = record->runs != UNKNOWN ? record->runs : 1;
-	record->timeout = record->timeout != UNKNOWN ? record->timeout : 0;
-	return true;
-}
-
-static bool check_search(const struct options *options, struct diag *diag)
-{
-	const struct search_options *search = &options->search;
-	bool is_wanted = search->wants_commits || search->wants_reverts;
-	if (is_wanted && options->record.against == NULL)
-		return fail(diag, "--%s builds more trees, so it needs --against REV%s",
-		            search->wants_commits ? "commits" : "verify",
-		            options->wants_last ? "; --last alone shows what it found" : "");
-	if (search->most_builds != UNKNOWN && !is_wanted)
-		return fail(diag, "--max-builds is for --commits and --verify");
-	return search->most_builds == UNKNOWN || search->most_builds >= SIDES ||
-	       fail(diag, "--max-builds: expected 2 or more, as it counts the two sides");
-}
-
 static bool check_combinations(const struct options *options, struct diag *diag)
 {
-	size_t from_stdin = options->operands[BASE].len + options->record.commands.len == 0 &&
+	size_t from_stdin = options->operands.sides[BASE].len + options->record.commands.len == 0 &&
 	                    !options->wants_last;
 	for (enum side side = BASE; side < SIDES; side++)
-		for (size_t i = 0; i < options->operands[side].len; i++)
-			from_stdin += strcmp(options->operands[side].at[i], "-") == 0;
+		for (size_t i = 0; i < options->operands.sides[side].len; i++)
+			from_stdin += strcmp(options->operands.sides[side].at[i], "-") == 0;
 	if (from_stdin > 1)
 		return fail(diag, "standard input can be only one of the two sides");
 	if (from_stdin > 0 && options->patch_path != NULL && strcmp(options->patch_path, "-") == 0)
@@ -255,47 +195,25 @@ static bool check_combinations(const struct options *options, struct diag *diag)
 		return fail(diag, "--accept needs a limit to make an exception to");
 	if (options->format->lacks_verdict && options->explain != NULL)
 		return fail(diag, "--explain has no place in %s; use --format json",
-		            options->format->draws_stacks ? "stacks" : "CSV");
+		            options->format->join_stacks != NULL ? "stacks" : "CSV");
 	return true;
-}
-
-void options_choose_top(struct options *options, bool is_suite)
-{
-	enum {
-		USUAL = 20,
-		FEWER = 10 /* for each of several benchmarks, or to leave room for the edits */
-	};
-	if (options->top != UNKNOWN)
-		options->view.top = (size_t)count_min(options->top, INT32_MAX);
-	else if (!options->view.all && options->format->is_for_people)
-		options->view.top = is_suite || options->diff.patch != NULL ? FEWER : USUAL;
-}
-
-struct analysis options_analysis(const struct options *options)
-{
-	return (struct analysis){&options->diff, &options->gate, &options->view, options->explain,
-	                         options->format};
 }
 
 bool options_parse(struct options *options, int argc, char *const *argv, struct diag *diag)
 {
-	static const struct format *const formats[] = {
-	        [FORMAT_TABLE] = &format_table,   [FORMAT_MARKDOWN] = &format_markdown,
-	        [FORMAT_JSON] = &format_json,     [FORMAT_CSV] = &format_csv,
-	        [FORMAT_GITHUB] = &format_github, [FORMAT_FOLDED] = &format_folded,
-	        [FORMAT_SVG] = &format_svg};
 	*options =
 	        (struct options){.diff.base_total = UNKNOWN,
 	                         .record = {.runs = UNKNOWN, .jobs = UNKNOWN, .timeout = UNKNOWN},
 	                         .search.most_builds = UNKNOWN,
 	                         .top = UNKNOWN,
 	                         .width = UNKNOWN};
-	struct parser parser = {.options = options, .next = argv + (argc > 0), .diag = diag};
+	struct option_parser parser = {.options = options, .next = argv + (argc > 0), .diag = diag};
 	bool takes_options = true;
 	while (*parser.next != NULL && options->action == ACTION_COMPARE) {
 		const char *argument = *parser.next++;
 		if (!takes_options || argument[0] != '-' || argument[1] == '\0') {
-			VEC_PUSH(diag->arena, options->operands[options->has_runs ? CAND : BASE],
+			VEC_PUSH(diag->arena,
+			         options->operands.sides[options->operands.has_runs ? CAND : BASE],
 			         argument);
 		} else if (strcmp(argument, "--") == 0) {
 			takes_options = false;
@@ -304,20 +222,37 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 			return false;
 		}
 	}
-	options->format = formats[options->format_name];
-	options->record.needs_stacks = options->format->draws_stacks;
+	options->format = &formats[options->format_choice];
 	options->read.keep_callers =
-	        options->diff.match.exact_names || options->format->draws_stacks;
+	        options->diff.match.exact_names || options->format->join_stacks != NULL;
 	options->read.keep_lines = options->patch_path != NULL || options->record.against != NULL ||
 	                           options->wants_last || options->diff.by == BY_LINE;
 	options->read.expects_difference =
-	        options->diff.base_total != UNKNOWN && options->operands[CAND].len == 0;
+	        options->diff.base_total != UNKNOWN && options->operands.sides[CAND].len == 0;
 	if (options->action != ACTION_COMPARE)
 		return true;
 	if (parser.run_name != NULL)
 		return fail(diag, "--name '%s' has no --run after it", parser.run_name);
-	return settle_operands(options, diag) && settle_recording(options, diag) &&
-	       check_search(options, diag) && check_combinations(options, diag);
+	return settle_operands(options, diag) && recording_settle_options(options, diag) &&
+	       check_combinations(options, diag);
+}
+
+static bool read_policy(struct options *options, const char *path,
+                        bool (*read)(struct policy *, const struct input *, struct diag *),
+                        struct diag *diag)
+{
+	struct input input;
+	if (path == NULL || !input_open(&input, path, &options->read, diag))
+		return path == NULL;
+	read(&options->gate.policy, &input, diag);
+	input_close(&input, path);
+	return !diag->failed;
+}
+
+bool options_read_policy(struct options *options, struct diag *diag)
+{
+	return read_policy(options, options->limits_path, policy_read_limits, diag) &&
+	       read_policy(options, options->accept_path, policy_read_acceptances, diag);
 }
 
 void options_free(struct options *options)

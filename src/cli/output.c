@@ -51,6 +51,16 @@ bool output_write(struct str text, struct diag *diag)
 	       fail(diag, "cannot write the report: %s", strerror(error));
 }
 
+bool output_step_summary(const char *path, struct str text, struct diag *diag)
+{
+	int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+	int error = fd >= 0 ? write_all(fd, text) : errno;
+	if (fd >= 0 && close(fd) != 0 && error == 0)
+		error = errno;
+	return error == 0 ||
+	       fail(diag, "%s, which GITHUB_STEP_SUMMARY names: %s", path, strerror(error));
+}
+
 void output_stderr(struct str text)
 {
 	write_all(STDERR_FILENO, text);

@@ -1,4 +1,5 @@
-/* Shows how far reading has got. It is the program's one piece of global state. */
+/* Shows how far reading or recording has got. There is one standard error, so its state is global.
+ */
 #include <pthread.h>
 #include <stdio.h>
 #include <time.h>

@@ -45,10 +45,10 @@ struct style terminal_style(const struct options *options)
 	bool is_terminal = isatty(STDOUT_FILENO);
 	bool may_colour = is_terminal && environment("NO_COLOR").len == 0 &&
 	                  !str_is(environment("TERM"), "dumb");
-	int64_t width = options->width != UNKNOWN               ? options->width
-	                : is_terminal                           ? terminal_width()
-	                : options->format_name == FORMAT_GITHUB ? LOG_WIDTH
-	                                                        : 0;
+	int64_t width = options->width != UNKNOWN        ? options->width
+	                : is_terminal                    ? terminal_width()
+	                : options->format->is_for_github ? LOG_WIDTH
+	                                                 : 0;
 	struct str summary = environment("GITHUB_STEP_SUMMARY");
 	return (struct style){
 	        .width = (size_t)count_min(width, INT32_MAX),
@@ -59,9 +59,8 @@ struct style terminal_style(const struct options *options)
 	        .ascii_names = is_terminal && !speaks_utf8(),
 	        .comment_width = options->width != UNKNOWN ? (size_t)count_min(width, INT32_MAX)
 	                                                   : USUAL_WIDTH,
-	        .step_summary = options->format_name == FORMAT_GITHUB && summary.len > 0
-	                                ? summary.ptr
-	                                : NULL,
+	        .step_summary =
+	                options->format->is_for_github && summary.len > 0 ? summary.ptr : NULL,
 	        .link = options->link,
 	};
 }

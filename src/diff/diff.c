@@ -56,25 +56,6 @@ bool diff_require_graph(const struct diff *diff, const char *option, struct diag
 	            option, diff->paths[diff->pair->profiles[BASE].has_graph ? CAND : BASE]);
 }
 
-static bool needs_lines(const struct diff_options *options)
-{
-	return options->patch != NULL || options->by == BY_LINE;
-}
-
-static bool require_lines(const struct diff *diff, struct diag *diag)
-{
-	for (enum side side = first_side(diff->pair); side < SIDES; side++)
-		if (!diff->has_sides || !diff->pair->profiles[side].has_sites)
-			return fail(
-			        diag,
-			        "%s needs each side's cost by line, which %s lacks; "
-			        "record both sides with 'valgrind --tool=callgrind', and give the "
-			        "raw callgrind.out files",
-			        diff->options->patch != NULL ? "--patch" : "--by line",
-			        diff->paths[side]);
-	return true;
-}
-
 static bool check_request(const struct diff *diff, struct diag *diag)
 {
 	const struct diff_options *options = diff->options;
@@ -91,8 +72,6 @@ static bool check_request(const struct diff *diff, struct diag *diag)
 	if (diff->rows_overlap && options->by != BY_FUNCTION)
 		return fail(diag,
 		            "--by: inclusive costs overlap, so they can only be shown by function");
-	if (needs_lines(options) && !require_lines(diff, diag))
-		return false;
 	if (options->base_total == UNKNOWN)
 		return true;
 	if (diff->has_sides)
@@ -173,9 +152,6 @@ static bool join(struct arena *arena, const struct pair *pair, const struct diff
 		return false;
 	warn_of_the_runs(diff, diag);
 	diff->matching = match_pair(arena, pair, &diff->primary->metric, &options->match, diag);
-	if (needs_lines(options))
-		diff->lines = match_lines(arena, &diff->matching, &diff->primary->metric,
-		                          options->patch, options->provenance.why_no_lines, diag);
 	mark_ignored(arena, diff);
 	if (has_graph(pair)) {
 		diff->graph = graph_build(arena, &diff->matching, &diff->compared->metric);
@@ -183,7 +159,6 @@ static bool join(struct arena *arena, const struct pair *pair, const struct diff
 		        graph_shows_calls(diff->graph) && options->by == BY_FUNCTION;
 	}
 	tally_event(arena, diff, diff->compared);
-	diff->rows = tally_rows(arena, diff);
 	return true;
 }
 
@@ -247,11 +222,19 @@ static bool join_runs(struct arena *arena, const struct pair *pair,
 	return true;
 }
 
-bool diff_make(struct arena *arena, const struct pair *pair, const struct diff_options *options,
+bool diff_join(struct arena *arena, const struct pair *pair, const struct diff_options *options,
                struct diag *diag, struct diff *diff)
 {
-	if (!(pair->runs[BASE].len > 0 ? join_runs : join)(arena, pair, options, diag, diff))
-		return false;
+	return (pair->runs[BASE].len > 0 ? join_runs : join)(arena, pair, options, diag, diff);
+}
+
+bool diff_add_up(struct arena *arena, struct diff *diff, struct diag *diag)
+{
+	diff->rows = tally_rows(arena, diff);
+	for (size_t i = 0; i < diff->other_runs.len; i++) {
+		struct diff *run = diff->other_runs.at[i].diff;
+		run->rows = tally_rows(arena, run);
+	}
 	warn_of_a_timed_loop(diff, diag);
 	diff->sampling = sampling_infer(diff);
 	if (!noise_of_event(arena, diff, diff->compared, diag))

@@ -1,4 +1,4 @@
-/* The steps of diff_make. */
+/* The steps of diff_join and diff_add_up. */
 #ifndef CGDELTA_DIFF_STEPS_H
 #define CGDELTA_DIFF_STEPS_H
 

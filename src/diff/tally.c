@@ -272,42 +272,12 @@ static struct row line_row(struct arena *arena, const struct diff *diff,
 	                    .was = STR("")};
 }
 
-/*
- * For each line, the one whose row it goes to. That is itself, except where an edit replaces lines
- * one for one: there a removed line goes to its replacement, if that has a cost.
- */
-static uint32_t *find_replacements(struct arena *arena, const struct diff *diff)
-{
-	const struct source_line *lines = diff->lines.lines.at;
-	uint32_t *targets = NEW(arena, uint32_t, diff->lines.lines.len);
-	struct tuples places = {.arena = arena, .width = 2};
-	VEC(uint32_t) added = {0}; /* by place */
-	for (uint32_t i = 0; i < diff->lines.lines.len; i++) {
-		targets[i] = i;
-		if (lines[i].edit != NONE && lines[i].number[BASE] == NONE &&
-		    tuples_add(&places, (uint32_t[]){lines[i].edit, lines[i].number[CAND]}) ==
-		            added.len)
-			VEC_PUSH(arena, added, i);
-	}
-	for (uint32_t i = 0; i < diff->lines.lines.len; i++) {
-		if (lines[i].edit == NONE || lines[i].number[CAND] != NONE)
-			continue;
-		const struct edit *edit = &diff->options->patch->edits.at[lines[i].edit];
-		uint32_t number = edit->first[CAND] + (lines[i].number[BASE] - edit->first[BASE]);
-		uint32_t place = tuples_find(&places, (uint32_t[]){lines[i].edit, number});
-		if (edit->count[BASE] == edit->count[CAND] && place < added.len)
-			targets[i] = added.at[place];
-	}
-	tuples_release(&places);
-	return targets;
-}
-
 /* A row for each line that has own cost in a function which is not ignored. */
 static row_list tally_lines(struct arena *arena, const struct diff *diff)
 {
 	struct tally tally = tally_new(arena, diff, &diff->compared->metric, BY_LINE);
-	const uint32_t *targets = find_replacements(arena, diff);
-	uint32_t *rows = ids_new(arena, diff->lines.lines.len);
+	const struct source_line *lines = diff->lines->lines.at;
+	uint32_t *rows = ids_new(arena, diff->lines->lines.len);
 	struct buf name = {.arena = arena};
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &diff->pair->profiles[side];
@@ -316,11 +286,10 @@ static row_list tally_lines(struct arena *arena, const struct diff *diff)
 			if (site->callee != NONE ||
 			    diff->is_ignored[diff->matching.entries[side][site->entry].function])
 				continue;
-			uint32_t line = targets[diff->lines.sites[side][i].line];
+			uint32_t line = lines[diff->lines->sites[side][i].line].shown_as;
 			if (rows[line] >= tally.evidence.len) {
 				rows[line] = (uint32_t)tally.rows.len;
-				add_row(&tally,
-				        line_row(arena, diff, &diff->lines.lines.at[line], &name));
+				add_row(&tally, line_row(arena, diff, &lines[line], &name));
 			}
 			tally.rows.at[rows[line]].cost[side] +=
 			        tally.metric->events[side]->site_costs[i];

@@ -1,14 +1,29 @@
 /* Every stack on a line, with the base's count and the candidate's, as flamegraph.pl reads them. */
 #include <inttypes.h>
 
-#include "report/report.h"
+#include "base/escape.h"
+#include "flame/flame.h"
 
-static void write_pair(struct buf *out, const struct report *report, const struct style *style)
+void flame_warn_of_estimates(const struct stacks *stacks, struct diag *diag)
 {
-	(void)style;
-	const struct stack_node *nodes = report->stacks.nodes.at;
+	bool has_estimates = false;
+	for (size_t i = 0; i < stacks->nodes.len; i++)
+		has_estimates |= stacks->nodes.at[i].is_estimate;
+	if (has_estimates)
+		warning_add(
+		        diag, WARN_STACKS_ESTIMATED,
+		        "some counts are estimates, as %s; for the real stacks, give raw "
+		        "profiles that were recorded with --separate-callers=32",
+		        stacks->source == STACKS_GRAPH
+		                ? "a call graph does not say what each caller's share was spent on"
+		                : "a listing is cut off");
+}
+
+void flame_write_folded(struct buf *out, const struct stacks *stacks)
+{
+	const struct stack_node *nodes = stacks->nodes.at;
 	VEC(uint32_t) path = {0};
-	for (uint32_t i = 0; i < report->stacks.nodes.len; i++, path.len = 0) {
+	for (uint32_t i = 0; i < stacks->nodes.len; i++, path.len = 0) {
 		if (nodes[i].own[BASE] == 0 && nodes[i].own[CAND] == 0)
 			continue;
 		for (uint32_t node = i; node != NONE; node = nodes[node].parent)
@@ -27,9 +42,3 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 		           nodes[i].own[CAND]);
 	}
 }
-
-const struct format format_folded = {
-        .lacks_verdict = true,
-        .draws_stacks = true,
-        .pair = write_pair,
-};

@@ -1,11 +1,12 @@
 /*
- * Draws the flame graph that flame.c lays out, as one SVG with no script, font or link: a heading,
+ * Draws the flame graph that boxes.c lays out, as one SVG with no script, font or link: a heading,
  * the boxes with their labels and tooltips, a legend and notes. It has its own background, so it
  * reads on any page.
  */
-#include "../report/writer.h"
 #include "boxes.h"
+#include "flame/flame.h"
 #include "profile/shorten.h"
+#include "report/report.h"
 
 /* In pixels. Monospace fonts are close to 0.6 em wide, and each label is held to that. */
 #define MARGIN 12
@@ -45,7 +46,9 @@ static const struct shade {
 struct picture {
 	struct arena *arena;
 	struct buf *out;
-	const struct report *report;
+	const struct diff *diff;
+	const struct stacks *stacks;
+	struct str finding;
 	struct flame flame;
 	const struct row *largest; /* or NULL */
 	unsigned y;                /* the top of the next line */
@@ -59,7 +62,7 @@ static int64_t net_of(const struct box *box)
 
 static bool is_noise(const struct picture *picture, const struct box *box)
 {
-	return sampling_is_noise(&picture->report->diff, box->sums.cost);
+	return sampling_is_noise(picture->diff, box->sums.cost);
 }
 
 static bool is_outlined(const struct picture *picture, const struct box *box)
@@ -229,7 +232,7 @@ static void draw_tooltip(struct picture *picture, struct arena *arena, const str
 	buf_add_text(out, "<title>");
 	escape_xml(out, name_of(arena, box, 0));
 	buf_add_byte(out, '\n');
-	add_change(out, net_of(box), box->sums.cost, picture->report->diff.has_sides);
+	add_change(out, net_of(box), box->sums.cost, picture->diff->has_sides);
 	if (box->sums.increases > 0 && box->sums.decreases > 0)
 		buf_printf(out, "\nincreases %s, decreases %s",
 		           delta_text(box->sums.increases).text,
@@ -307,7 +310,7 @@ static void draw_boxes(struct picture *picture)
 
 static void draw_heading(struct picture *picture)
 {
-	const struct diff *diff = &picture->report->diff;
+	const struct diff *diff = picture->diff;
 	const struct event_diff *event = diff->compared;
 	struct buf text = {.arena = picture->arena};
 	buf_add(&text, shown(picture->arena, event->metric.name, LINE_COLUMNS / 5));
@@ -331,17 +334,8 @@ static void draw_heading(struct picture *picture)
 		           delta_text(largest->delta).text);
 		draw_line(picture, buf_str(&text), "");
 	}
-	finding_list findings = blame_findings(&picture->report->blame);
-	const struct finding *edit = findings.at;
-	if (findings.len > 0 && edit->edit.file.len > 0) {
-		buf_set(&text, STR("Dearest edit: "));
-		buf_add(&text, shown(picture->arena, edit->edit.file, LINE_COLUMNS / 2));
-		buf_printf(
-		        &text, edit->reverted != NULL ? ":%u %s measured" : ":%u " ROUGHLY "%s",
-		        (unsigned)edit->edit.line,
-		        (edit->reverted != NULL ? delta_text : estimate_text)(edit->amount).text);
-		draw_line(picture, buf_str(&text), "");
-	}
+	if (picture->finding.len > 0)
+		draw_line(picture, picture->finding, "");
 }
 
 /* Parts of the legend. Each returns where the next thing goes. */
@@ -416,23 +410,17 @@ static void draw_notes(struct picture *picture)
 	           "all.",
 	           delta_text(all.increases).text, delta_text(-all.decreases).text);
 	draw_line(picture, buf_str(&text), "");
-	draw_line(picture, str_from(notes[picture->report->stacks.source].source), "");
+	draw_line(picture, str_from(notes[picture->stacks->source].source), "");
 	if (picture->has_estimates)
-		draw_line(picture, str_from(notes[picture->report->stacks.source].estimates), "");
+		draw_line(picture, str_from(notes[picture->stacks->source].estimates), "");
 }
 
 /* Returns the height. */
-static unsigned draw(struct buf *out, const struct report *report, uint32_t thinnest)
+static unsigned draw(struct picture picture, uint32_t thinnest)
 {
 	struct arena scratch = {0};
-	struct picture picture = {
-	        .arena = &scratch,
-	        .out = out,
-	        .report = report,
-	        .flame = flame_lay_out(&scratch, &report->stacks, thinnest),
-	        .largest = largest_change(&report->diff),
-	        .y = MARGIN,
-	};
+	picture.arena = &scratch;
+	picture.flame = flame_lay_out(&scratch, picture.stacks, thinnest);
 	draw_heading(&picture);
 	if (picture.flame.boxes.len > 0) {
 		picture.y += MARGIN / 2;
@@ -441,24 +429,30 @@ static unsigned draw(struct buf *out, const struct report *report, uint32_t thin
 		draw_legend(&picture);
 		draw_notes(&picture);
 	}
-	if (diff_is_filtered(&report->diff))
+	if (diff_is_filtered(picture.diff))
 		draw_line(&picture, STR("What --only and --ignore leave out is not drawn."), "");
 	arena_free(&scratch);
 	return picture.y + MARGIN;
 }
 
-static void write_pair(struct buf *out, const struct report *report, const struct style *style)
+void flame_write_svg(struct buf *out, const struct diff *diff, const struct stacks *stacks,
+                     struct str finding)
 {
-	(void)style;
 	struct arena scratch = {0};
 	struct buf body = {.arena = &scratch};
+	struct picture blank = {.out = &body,
+	                        .diff = diff,
+	                        .stacks = stacks,
+	                        .finding = finding,
+	                        .largest = largest_change(diff),
+	                        .y = MARGIN};
 	unsigned width = GRAPH_WIDTH + 2 * MARGIN;
 	unsigned height = 0;
 	/* This ends, as at last all frames are merged into one box. */
 	uint32_t thinnest = 3 * UNITS_PER_PIXEL;
 	do {
 		body.len = 0;
-		height = draw(&body, report, thinnest);
+		height = draw(blank, thinnest);
 		thinnest *= 2;
 	} while (body.len > MAX_BYTES);
 
@@ -476,9 +470,3 @@ static void write_pair(struct buf *out, const struct report *report, const struc
 	buf_add_text(out, "</svg>\n");
 	arena_free(&scratch);
 }
-
-const struct format format_svg = {
-        .lacks_verdict = true,
-        .draws_stacks = true,
-        .pair = write_pair,
-};

@@ -311,6 +311,14 @@ bool gate_check_only(const pattern_list *only, const bool *matched, struct diag 
 	return true;
 }
 
+bool gate_fail_for_no_limit(const struct gate_options *options, struct str benchmark, size_t count,
+                            struct diag *diag)
+{
+	return fail(diag, "%s has no limit for '%.*s'%s, so nothing would be judged",
+	            options->policy.limits_path, STR_ARG(benchmark),
+	            count > 1 ? " or any other benchmark" : "");
+}
+
 bool gate_means_broken_run(const char *code)
 {
 	static const char *const broken_runs[] = {WARN_CANDIDATE_TINY,

@@ -1,5 +1,5 @@
 /* The punctuation and the plain values of JSON. */
-#include "json_writer.h"
+#include "report/json_writer.h"
 
 #include <inttypes.h>
 
@@ -78,4 +78,10 @@ void json_put_percent(struct buf *out, bool is_known, double percent)
 	/* A reader that tells integers from fractions gets the same type every time. */
 	struct str number = str_skip(buf_str(out), start);
 	buf_add_text(out, str_has(number, ".") || str_has(number, "e") ? "" : ".0");
+}
+
+void json_open_object(struct buf *out)
+{
+	json_separate(out, " ");
+	buf_add_text(out, "{");
 }

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_REPORT_LAYOUT_H
 #define CGDELTA_REPORT_LAYOUT_H
 
-#include "table.h"
+#include "report/table.h"
 
 #define PLAIN ""
 #define BOLD "1"

@@ -1,5 +1,5 @@
 /* Marks up a document's sentences and tables. comment.c decides which are shown, and where. */
-#include "markdown.h"
+#include "report/markdown.h"
 
 #include "profile/shorten.h"
 

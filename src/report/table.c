@@ -1,5 +1,5 @@
-/* Fills the document's tables: of rows, of benchmarks, and of a function's callers and callees. */
-#include "table.h"
+/* Fills the table of a diff's rows. */
+#include "report/table.h"
 
 #include <stdio.h>
 
@@ -11,9 +11,10 @@ struct cell_text cell_text(struct cell cell)
 	else if (cell.kind != CELL_WORDS)
 		figure = cell.kind == CELL_COUNT ? count_text(cell.count) : delta_text(cell.count);
 	struct cell_text result;
+	bool hides_sign = cell.kind == CELL_SHARE && figure.text[0] == '+';
 	snprintf(result.text, sizeof result.text,
 	         cell.kind == CELL_BRACKETED_DELTA ? "%s (%s)" : "%s%s",
-	         cell.words != NULL ? cell.words : "", figure.text + (cell.kind == CELL_SHARE));
+	         cell.words != NULL ? cell.words : "", figure.text + hides_sign);
 	return result;
 }
 
@@ -32,7 +33,7 @@ static struct cell percent_cell(int64_t delta, int64_t base)
 	return delta != 0 && count_percent(delta, base, &cell.percent) ? cell : (struct cell){0};
 }
 
-static struct line line_of(struct sums sums)
+struct line table_line_of(struct sums sums)
 {
 	return (struct line){.cells = {
 	                             [COLUMN_DELTA] = {CELL_DELTA, .count = sums.delta},
@@ -44,21 +45,21 @@ static struct line line_of(struct sums sums)
 
 static struct line line_within(const struct diff *diff, struct sums sums)
 {
-	struct line line = line_of(sums);
+	struct line line = table_line_of(sums);
 	line.cells[COLUMN_SHARE] = percent_cell(sums.delta, diff->compared->total.cost[BASE]);
 	if (!diff->has_sides)
 		line.cells[COLUMN_CHANGE] = (struct cell){0};
 	return line;
 }
 
-static void add_line(struct table *table, enum line_kind kind, struct str name, struct line line)
+void table_add_line(struct table *table, enum line_kind kind, struct str name, struct line line)
 {
 	line.kind = kind;
 	line.name = name;
 	VEC_PUSH(table->arena, table->lines, line);
 }
 
-static struct str counted_label(const struct table *table, size_t count, const char *what)
+struct str table_counted_label(const struct table *table, size_t count, const char *what)
 {
 	struct buf label = {.arena = table->arena};
 	buf_printf(&label, "(%s %s)", count_text((int64_t)count).text, what);
@@ -119,7 +120,7 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 		table->headings[COLUMN_WHY] = "why";
 		describe_trend(row, &line);
 	}
-	add_line(table, LINE_ROW, row->name, line);
+	table_add_line(table, LINE_ROW, row->name, line);
 }
 
 static struct table table_of_rows(struct arena *arena, const struct diff *diff,
@@ -154,8 +155,8 @@ static void add_unlisted(struct table *table, const struct diff *diff)
 		line.cells[COLUMN_CHANGE] = (struct cell){0};
 	const struct event *const *events = diff->compared->metric.events;
 	bool is_complete = events[BASE]->rest_bound == 0 && events[CAND]->rest_bound == 0;
-	add_line(table, LINE_SUM,
-	         is_complete ? STR("(in no function)") : STR("(below the cut-off)"), line);
+	table_add_line(table, LINE_SUM,
+	               is_complete ? STR("(in no function)") : STR("(below the cut-off)"), line);
 }
 
 struct table table_of_view(struct arena *arena, const struct diff *diff, const struct view *view)
@@ -170,118 +171,18 @@ struct table table_of_view(struct arena *arena, const struct diff *diff, const s
 	             {diff->ignored, "ignored"}};
 	for (size_t i = 0; i < LENGTH(parts); i++)
 		if (parts[i].sums.count > 0)
-			add_line(&table, LINE_SUM,
-			         counted_label(&table, parts[i].sums.count, parts[i].label),
-			         diff->rows_overlap ? (struct line){0}
-			                            : line_within(diff, parts[i].sums));
+			table_add_line(
+			        &table, LINE_SUM,
+			        table_counted_label(&table, parts[i].sums.count, parts[i].label),
+			        diff->rows_overlap ? (struct line){0}
+			                           : line_within(diff, parts[i].sums));
 	if (diff->compared->total.delta == UNKNOWN) {
-		add_line(&table, LINE_TOTAL, STR("sum of the listed rows"),
-		         line_within(diff, diff->listed));
+		table_add_line(&table, LINE_TOTAL, STR("sum of the listed rows"),
+		               line_within(diff, diff->listed));
 		return table;
 	}
 	if (!diff->rows_overlap)
 		add_unlisted(&table, diff);
-	add_line(&table, LINE_TOTAL, STR("total"), line_within(diff, diff->compared->total));
-	return table;
-}
-
-struct table table_of_benchmarks(struct arena *arena, const struct suite *suite, size_t from,
-                                 size_t to)
-{
-	struct table table = {.arena = arena,
-	                      .headings = {"delta", "change", NULL, "base", "cand"},
-	                      .name_heading = "benchmark"};
-	for (size_t i = from; i < to && i < suite->benchmarks.len; i++) {
-		const struct benchmark *benchmark = &suite->benchmarks.at[i];
-		struct line line = line_of(benchmark->total);
-		if (suite->has_mixed_events)
-			line.owner = benchmark->event;
-		line.remark = benchmark->violations > 0   ? "FAIL"
-		              : benchmark->accepted > 0   ? "accepted"
-		              : benchmark->is_report_only ? "report-only"
-		                                          : NULL;
-		line.doubtful = benchmark->is_noise;
-		if (benchmark->is_noise)
-			line.cells[COLUMN_CHANGE] = (struct cell){.words = "noise"};
-		count_percent(benchmark->total.delta, benchmark->total.cost[BASE], &line.size);
-		add_line(&table, LINE_ROW, benchmark->name, line);
-	}
-	return table;
-}
-
-struct table table_of_suite(struct arena *arena, const struct suite *suite, size_t most)
-{
-	struct table table = table_of_benchmarks(arena, suite, 0, most);
-	if (most < suite->benchmarks.len)
-		add_line(&table, LINE_SUM,
-		         counted_label(&table, suite->benchmarks.len - most, "more"),
-		         (struct line){0});
-	if (suite->has_geomean)
-		add_line(&table, LINE_TOTAL, STR("geometric mean"),
-		         (struct line){.cells[COLUMN_CHANGE] = {
-		                               CELL_PERCENT, .percent = suite->geomean_percent}});
-	return table;
-}
-
-static void add_delta(struct table *table, enum line_kind kind, struct str label, int64_t delta)
-{
-	add_line(table, kind, label,
-	         (struct line){.cells[COLUMN_DELTA] = {CELL_DELTA, .count = delta}});
-}
-
-static struct table table_of_shares(struct arena *arena, const struct explanation *explanation,
-                                    const char *name_heading)
-{
-	if (!explanation->has_call_counts)
-		return (struct table){
-		        .arena = arena, .headings = {"delta"}, .name_heading = name_heading};
-	return (struct table){.arena = arena,
-	                      .headings = {"delta", NULL, NULL, "base calls", "cand calls"},
-	                      .name_heading = name_heading};
-}
-
-static void add_shares(struct table *table, const share_list *shares, int64_t rest,
-                       struct str rest_label, int64_t total)
-{
-	enum {
-		SHOWN = 12
-	};
-	size_t shown = 0;
-	int64_t others = 0;
-	for (size_t i = 0; i < shares->len; i++) {
-		const struct share *share = &shares->at[i];
-		if (shown == SHOWN || (share->delta == 0 && change(share->calls) == 0)) {
-			others = count_plus(others, share->delta);
-			continue;
-		}
-		shown++;
-		struct line line = line_of(
-		        (struct sums){1, {share->calls[BASE], share->calls[CAND]}, share->delta});
-		line.owner = share->function->owner;
-		line.size = (double)share->delta;
-		add_line(table, LINE_ROW, share->function->name, line);
-	}
-	if (shown < shares->len)
-		add_delta(table, LINE_SUM, counted_label(table, shares->len - shown, "more"),
-		          others);
-	if (rest != 0)
-		add_delta(table, LINE_SUM, rest_label, rest);
-	add_delta(table, LINE_TOTAL, STR("total"), total);
-}
-
-struct table table_of_callers(struct arena *arena, const struct explanation *explanation)
-{
-	struct table table = table_of_shares(arena, explanation, "caller");
-	add_shares(&table, &explanation->callers, explanation->callers_rest,
-	           STR("(from no one caller)"), explanation->delta);
-	return table;
-}
-
-struct table table_of_callees(struct arena *arena, const struct explanation *explanation)
-{
-	struct table table = table_of_shares(arena, explanation, "callee");
-	add_delta(&table, LINE_SUM, STR("(its own code)"), explanation->self);
-	add_shares(&table, &explanation->callees, explanation->callees_rest,
-	           STR("(counted twice in a cycle)"), explanation->delta);
+	table_add_line(&table, LINE_TOTAL, STR("total"), line_within(diff, diff->compared->total));
 	return table;
 }

@@ -1,7 +1,7 @@
 /* Prints a document as plain text, for a terminal or a log: the format that users call "table". */
-#include "document.h"
 #include "layout.h"
 #include "profile/shorten.h"
+#include "report/formats.h"
 
 enum {
 	LEAST_ROOM = 16,       /* for a name, or a line of source */
@@ -64,7 +64,7 @@ static void write_span(struct buf *out, struct span span, const struct style *st
 	buf_add(out, shorten_name(out->arena, text, width));
 }
 
-void block_as_text(struct buf *line, const struct block *block, const struct style *style)
+void text_block(struct buf *line, const struct block *block, const struct style *style)
 {
 	enum {
 		ITEMS_OF_AN_ASIDE = 5
@@ -99,7 +99,7 @@ static void print_section(struct buf *out, const struct section *section, struct
 		if (look->spacing == APART || (look->spacing == APART_IF_FIRST && i == 0))
 			buf_add_byte(out, '\n');
 		buf_add_text(line, look->prefix);
-		block_as_text(line, block, style);
+		text_block(line, block, style);
 		if (block->kind == BLOCK_TABLE)
 			layout_table(out, &block->table, style);
 		else
@@ -109,36 +109,33 @@ static void print_section(struct buf *out, const struct section *section, struct
 }
 
 /* Warnings go to standard error instead, and the verdict has a function of its own. */
-static void print_body(struct buf *out, const struct document *document, const struct style *style)
+void text_body(struct buf *out, const struct document *doc, const struct style *style)
 {
 	static const enum section_name order[] = {
 	        SECTION_TITLE,  SECTION_INPUTS,   SECTION_CAVEATS, SECTION_SUMMARY, SECTION_COMMITS,
 	        SECTION_CAUSES, SECTION_PACKAGES, SECTION_ROWS,    SECTION_ADVICE};
-	struct buf line = {.arena = document->arena};
-	if (document->benchmark.len > 0) {
+	struct buf line = {.arena = doc->arena};
+	if (doc->benchmark.len > 0) {
 		buf_add_byte(out, '\n');
 		buf_add_text(&line, "== ");
-		write_span(&line, (struct span){.kind = SPAN_TEXT, .text = document->benchmark},
-		           style);
+		write_span(&line, (struct span){.kind = SPAN_TEXT, .text = doc->benchmark}, style);
 		buf_add_text(&line, "  ");
 	}
 	for (size_t s = 0; s < LENGTH(order); s++)
-		print_section(out, &document->sections[order[s]], &line, style);
+		print_section(out, &doc->sections[order[s]], &line, style);
 }
 
 /* The worst comes last, and in a log it is one line however long, so that `tail -1` has it all. */
-static void print_verdict(struct buf *out, const struct document *document,
-                          const struct style *style)
+void text_verdict(struct buf *out, const struct document *doc, const struct style *style)
 {
-	const struct section *section = &document->sections[SECTION_VERDICT];
+	const struct section *section = &doc->sections[SECTION_VERDICT];
 	struct style unbroken = *style;
 	unbroken.width = style->is_terminal ? style->width : 0;
 	for (size_t i = section->blocks.len; i-- > 0;) {
 		const struct block *block = &section->blocks.at[i];
-		struct buf line = {.arena = document->arena};
-		buf_printf(&line, "%s: ",
-		           i > 0 || document->benchmark.len > 0 ? "over" : document->outcome);
-		block_as_text(&line, block, style);
+		struct buf line = {.arena = doc->arena};
+		buf_printf(&line, "%s: ", i > 0 || doc->benchmark.len > 0 ? "over" : doc->outcome);
+		text_block(&line, block, style);
 		size_t others = section->blocks.len - 1 + section->omitted;
 		if (i == 0 && others > 0)
 			buf_printf(&line, ", and %s more", count_text((int64_t)others).text);
@@ -149,52 +146,15 @@ static void print_verdict(struct buf *out, const struct document *document,
 	}
 }
 
-static void print(struct buf *body, struct buf *end, struct document document,
+void text_section(struct buf *out, const struct document *doc, enum section_name name,
                   const struct style *style)
 {
-	if (body != NULL) {
-		print_body(body, &document, style);
-		print_section(end, &document.sections[SECTION_ACCEPT],
-		              &(struct buf){.arena = document.arena}, style);
-		buf_add_text(end, document.outcome != NULL ? "\n" : "");
-	}
-	print_verdict(end, &document, style);
-	arena_free(document.arena);
+	print_section(out, &doc->sections[name], &(struct buf){.arena = doc->arena}, style);
 }
 
-static void write_pair(struct buf *out, const struct report *report, const struct style *style)
+void text_ending(struct buf *out, const struct document *doc, const struct style *style)
 {
-	print(out, out, document_of_pair(&(struct arena){0}, report, SIZE_MAX), style);
+	text_section(out, doc, SECTION_ACCEPT, style);
+	buf_add_text(out, doc->outcome != NULL ? "\n" : "");
+	text_verdict(out, doc, style);
 }
-
-static void write_suite(struct buf *head, struct buf *tail, const struct suite *suite,
-                        const struct style *style)
-{
-	print(head, tail, document_of_suite(&(struct arena){0}, suite, SIZE_MAX), style);
-}
-
-void report_search(struct buf *out, const struct report *report)
-{
-	struct arena arena = {0};
-	struct document document = document_of_pair(&arena, report, 0);
-	for (enum section_name name = SECTION_COMMITS; name <= SECTION_CAUSES; name++)
-		print_section(out, &document.sections[name], &(struct buf){.arena = &arena},
-		              &(struct style){0});
-	arena_free(&arena);
-}
-
-void report_verdict(struct buf *out, const struct report *lone, const struct suite *suite)
-{
-	struct arena arena = {0};
-	print(NULL, out,
-	      lone != NULL ? document_of_pair(&arena, lone, SIZE_MAX)
-	                   : document_of_suite(&arena, suite, SIZE_MAX),
-	      &(struct style){0});
-}
-
-const struct format format_table = {
-        .is_for_people = true,
-        .section_separator = "",
-        .pair = write_pair,
-        .suite = write_suite,
-};

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_SUITE_FILES_H
 #define CGDELTA_SUITE_FILES_H
 
-#include "suite/pairing.h"
+#include "pairing.h"
 
 /* walk.c: the files below a directory, in no order, and still without names. */
 bool walk_directory(const char *root, file_list *files, struct diag *diag);

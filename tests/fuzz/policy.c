@@ -47,17 +47,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		close(input.fd);
 	}
 	struct policy *policy = &options.gate.policy;
-	struct analysis analysis = options_analysis(&options);
-	struct report report;
+	struct comparison comparison = {&options};
+	struct analysis analysis;
+	const struct report *report = &analysis.report;
 	if (read_into(policy, text, size % 2 == 0 ? policy_read_limits : policy_read_acceptances,
 	              &diag) &&
-	    analyse(&analysis, reader.pair, STR(""), &diag, &report)) {
-		format_github.pair(&(struct buf){.arena = &arena}, &report, &(struct style){0});
-		for (size_t i = 0; i < report.verdict.accept_lines.len; i++)
-			read_into(policy, report.verdict.accept_lines.at[i],
+	    analyse(&comparison, reader.pair, STR(""), &diag, &analysis)) {
+		options.format->write_pair(&(struct buf){.arena = &arena}, &analysis);
+		for (size_t i = 0; i < report->verdict.accept_lines.len; i++)
+			read_into(policy, report->verdict.accept_lines.at[i],
 			          policy_read_acceptances, &diag);
-		if (!analyse(&analysis, reader.pair, STR(""), &diag, &report) ||
-		    report.verdict.violations.len > 0)
+		if (!analyse(&comparison, reader.pair, STR(""), &diag, &analysis) ||
+		    report->verdict.violations.len > 0)
 			abort();
 	}
 	options_free(&options);

@@ -29,7 +29,7 @@ static bool read_text(struct reader *reader, struct str text, enum side side)
 static bool read_patch(struct trial *trial, struct str text)
 {
 	struct input input = input_of(text, "patch");
-	trial->options.diff.patch = &trial->patch;
+	trial->comparison.patch = &trial->patch;
 	trial->options.read.keep_lines = true;
 	return patch_read(&trial->arena, &input, &trial->diag, &trial->patch);
 }
@@ -62,19 +62,16 @@ struct trial *trial_run_patched(struct str base, struct str cand, struct str pat
 	bool is_read = cand.ptr == NULL
 	                       ? read_text(&reader, base, NO_SIDE)
 	                       : read_text(&reader, base, BASE) && read_text(&reader, cand, CAND);
-	options_choose_top(&trial->options, false);
-	struct analysis analysis = options_analysis(options);
-	struct suite suite = {.gate = &options->gate, .diag = diag};
-	if (is_read && analyse(&analysis, reader.pair, STR(""), diag, &trial->result)) {
-		analysis_keep(&analysis, &trial->result, &suite);
-		trial->has_report = analysis_conclude(&analysis, &suite);
-	}
-	struct style style = {.width = options->width > 0 ? (size_t)options->width : 0,
-	                      .is_terminal = options->width > 0};
+	trial->comparison.options = options;
+	trial->comparison.style =
+	        (struct style){.width = options->width > 0 ? (size_t)options->width : 0,
+	                       .is_terminal = options->width > 0};
+	trial->has_report =
+	        is_read && analyse_alone(&trial->comparison, reader.pair, diag, &trial->analysis);
 	if (trial->has_report)
-		options->format->pair(&trial->report, &trial->result, &style);
-	if (trial->has_report && options->format->close != NULL)
-		options->format->close(&trial->report, &suite);
+		options->format->write_pair(&trial->report, &trial->analysis);
+	if (trial->has_report && options->format->is_for_github)
+		github_write(&trial->report, analysis_annotations(arena, &trial->analysis));
 	return trial;
 }
 
@@ -87,16 +84,16 @@ void trial_free(struct trial *trial)
 
 const struct row *trial_row(const struct trial *trial, const char *name)
 {
-	for (size_t i = 0; i < trial->result.view.rows.len; i++)
-		if (str_is(trial->result.view.rows.at[i]->name, name))
-			return trial->result.view.rows.at[i];
+	for (size_t i = 0; i < trial->analysis.report.view.rows.len; i++)
+		if (str_is(trial->analysis.report.view.rows.at[i]->name, name))
+			return trial->analysis.report.view.rows.at[i];
 	return NULL;
 }
 
 bool trial_adds_up(const struct trial *trial)
 {
-	const struct diff *c = &trial->result.diff;
-	const struct view *view = &trial->result.view;
+	const struct diff *c = &trial->analysis.report.diff;
+	const struct view *view = &trial->analysis.report.view;
 	/* Unsigned, and not the product's own sums: a wrong total must not hide behind clamping. */
 	uint64_t sums[3] = {0};
 	const struct sums *parts[] = {&view->more, &view->renamed, &view->unchanged, &c->ignored,

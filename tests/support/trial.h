@@ -10,7 +10,8 @@ struct trial {
 	struct options options;
 	struct patch patch;
 	bool has_report;
-	struct report result;
+	struct comparison comparison;
+	struct analysis analysis;
 	struct buf report; /* as the format wrote it */
 };
 

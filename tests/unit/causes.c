@@ -199,7 +199,7 @@ void test_causes(void)
 {
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		struct trial *trial = trial_run(profile(cases[i].base), profile(cases[i].cand), "");
-		const struct blame *blame = &trial->result.blame;
+		const struct blame *blame = &trial->analysis.blame;
 		struct buf found = text_new();
 		for (size_t c = 0; c < blame->causes.len; c++)
 			buf_printf(&found, " %s %s", blame->causes.at[c].function->name.ptr,
@@ -215,7 +215,7 @@ void test_causes(void)
 			check(parts_add_up(blame), "%s: the parts add up, the largest cause first",
 			      cases[i].what);
 		if (i + 1 == LENGTH(cases))
-			check(trial->result.view.renamed.count == 2,
+			check(trial->analysis.report.view.renamed.count == 2,
 			      "the graph shows both renames");
 		trial_free(trial);
 	}

@@ -10,7 +10,7 @@ static bool claims_a_change(const struct diff *diff)
 /* A diff's rows are taken as they stand, so each must be a true row of the whole file. */
 static bool misquotes_the_diff(const struct trial *cut, const struct trial *whole, struct str text)
 {
-	const struct view *view = &cut->result.view;
+	const struct view *view = &cut->analysis.report.view;
 	for (size_t i = 0; i < view->rows.len; i++) {
 		const struct row *row = trial_row(whole, view->rows.at[i]->name.ptr);
 		/*
@@ -21,7 +21,8 @@ static bool misquotes_the_diff(const struct trial *cut, const struct trial *whol
 		    (row == NULL || row->delta != view->rows.at[i]->delta))
 			return true;
 	}
-	return cut->result.diff.compared->total.delta != whole->result.diff.compared->total.delta;
+	return cut->analysis.report.diff.compared->total.delta !=
+	       whole->analysis.report.diff.compared->total.delta;
 }
 
 /* Some writers state no total, so nothing shows a cut that falls between two lines. */
@@ -41,7 +42,7 @@ static void test_file(const char *name, bool can_end_at_any_line)
 		if (trial->has_report && trial->diag.warnings.len == 0 &&
 		    !(can_end_at_any_line && str_last(part) == '\n'))
 			is_wrong = is_diff ? misquotes_the_diff(trial, whole, part)
-			                   : claims_a_change(&trial->result.diff);
+			                   : claims_a_change(&trial->analysis.report.diff);
 		trial_free(trial);
 	}
 	check(whole->has_report && size == text.len, "%s can be cut at each of %zu bytes", name,

@@ -90,7 +90,7 @@ static bool ranges_hold_the_truth(const struct trial *trial, const struct side_m
 
 static bool is_mirrored(const struct trial *forward, const struct trial *backward)
 {
-	const struct view *view = &forward->result.view;
+	const struct view *view = &forward->analysis.report.view;
 	for (size_t i = 0; i < view->rows.len; i++) {
 		const struct row *row = view->rows.at[i];
 		const struct row *mirror = trial_row(backward, row->name.ptr);
@@ -98,7 +98,7 @@ static bool is_mirrored(const struct trial *forward, const struct trial *backwar
 		    mirror->delta_min != -row->delta_max)
 			return false;
 	}
-	return view->rows.len == backward->result.view.rows.len;
+	return view->rows.len == backward->analysis.report.view.rows.len;
 }
 
 static const char *random_options(void)
@@ -128,7 +128,7 @@ static size_t violations(struct str base, struct str cand, const char *selection
 	buf_printf(&options, "--fail-above=1%% --fail-function-above=5%%+20 %s%s", selection, view);
 	struct trial *trial = trial_run(base, cand, buf_terminated(&options));
 	*adds_up = *adds_up && trial->has_report && trial_adds_up(trial);
-	size_t count = trial->result.verdict.violations.len;
+	size_t count = trial->analysis.report.verdict.violations.len;
 	trial_free(trial);
 	return count;
 }
@@ -149,7 +149,7 @@ void test_properties(void)
 		struct trial *same = trial_run(base, base, "");
 		struct trial *forward = trial_run(base, cand, "-a");
 		struct trial *backward = trial_run(cand, base, "-a");
-		is_still = is_still && same->has_report && same->result.view.rows.len == 0;
+		is_still = is_still && same->has_report && same->analysis.report.view.rows.len == 0;
 		mirrors = mirrors && forward->has_report && is_mirrored(forward, backward);
 		is_true = is_true && forward->has_report && ranges_hold_the_truth(forward, sides);
 		trial_free(same);

@@ -16,7 +16,9 @@ static struct str profile(const char *names, int cost)
 static size_t rows(const char *base, const char *cand, const char *options)
 {
 	struct trial *trial = trial_run(profile(base, 1000), profile(cand, 2000), options);
-	size_t count = trial->has_report && trial_adds_up(trial) ? trial->result.view.rows.len : 0;
+	size_t count = trial->has_report && trial_adds_up(trial)
+	                       ? trial->analysis.report.view.rows.len
+	                       : 0;
 	trial_free(trial);
 	return count;
 }

@@ -38,7 +38,9 @@ static bool is_any_measured(const bool *is_measured, struct edit_place place)
 void blame_take_prices(struct arena *arena, const struct diff *diff, reverted_list reverted_builds,
                        struct blame *blame)
 {
-	const struct patch *patch = diff->options->patch;
+	const struct patch *patch = blame->patch;
+	blame->was_verified = true;
+	blame->reverted_builds = reverted_builds;
 	bool *is_measured = NEW(arena, bool, patch->edits.len);
 	finding_list edits = {0};
 	size_t priced = 0;

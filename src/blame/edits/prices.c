@@ -181,7 +181,7 @@ static void list_suspects(struct arena *arena, const struct pricing *pricing, st
 
 void edits_price(struct arena *arena, struct split *split, struct blame *blame)
 {
-	const struct patch *patch = split->diff->options->patch;
+	const struct patch *patch = split->patch;
 	struct pricing pricing = {.split = split,
 	                          .patch = patch,
 	                          .scores = NEW(split->arena, double, patch->edits.len),

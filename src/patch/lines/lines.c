@@ -54,13 +54,14 @@ static struct source_line describe_line(const struct line_matcher *matcher, enum
 struct numbering {
 	struct arena *arena;
 	struct tuples known; /* by file and both numbers */
-	struct line_matching result;
+	struct line_map result;
 };
 
 static uint32_t line_id(struct numbering *numbering, struct source_line line)
 {
 	const uint32_t key[] = {line.file, line.number[BASE], line.number[CAND]};
 	uint32_t id = tuples_add(&numbering->known, key);
+	line.shown_as = id;
 	if (id == numbering->result.lines.len)
 		VEC_PUSH(numbering->arena, numbering->result.lines, line);
 	return id;
@@ -89,15 +90,39 @@ static void match_sites(const struct line_matcher *matcher, enum side side,
 	numbering->result.sites[side] = matched;
 }
 
-struct line_matching match_lines(struct arena *arena, const struct matching *matching,
-                                 const struct metric *metric, const struct patch *patch,
-                                 const char *const why_no_lines[SIDES], struct diag *diag)
+/* Where an edit replaces lines one for one, a removed line shares its replacement's row. */
+static void find_replacements(struct arena *scratch, const struct patch *patch,
+                              struct line_map *map)
+{
+	struct source_line *lines = map->lines.at;
+	struct tuples places = {.arena = scratch, .width = 2};
+	VEC(uint32_t) added = {0}; /* by place */
+	for (uint32_t i = 0; i < map->lines.len; i++)
+		if (lines[i].edit != NONE && lines[i].number[BASE] == NONE &&
+		    tuples_add(&places, (uint32_t[]){lines[i].edit, lines[i].number[CAND]}) ==
+		            added.len)
+			VEC_PUSH(scratch, added, i);
+	for (uint32_t i = 0; i < map->lines.len; i++) {
+		if (lines[i].edit == NONE || lines[i].number[CAND] != NONE)
+			continue;
+		const struct edit *edit = &patch->edits.at[lines[i].edit];
+		uint32_t number = edit->first[CAND] + (lines[i].number[BASE] - edit->first[BASE]);
+		uint32_t place = tuples_find(&places, (uint32_t[]){lines[i].edit, number});
+		if (edit->count[BASE] == edit->count[CAND] && place < added.len)
+			lines[i].shown_as = added.at[place];
+	}
+}
+
+static const struct line_map *map_lines(const struct diff *diff, const struct patch *patch,
+                                        const char *const why_no_lines[SIDES], struct diag *diag)
 {
 	static const struct patch no_patch = {0};
+	const struct matching *matching = &diff->matching;
+	struct arena *arena = diag->arena;
 	struct arena scratch = {0};
 	struct line_matcher matcher = {.scratch = &scratch,
 	                               .matching = matching,
-	                               .metric = metric,
+	                               .metric = &diff->primary->metric,
 	                               .patch = patch != NULL ? patch : &no_patch,
 	                               .why_no_lines = why_no_lines,
 	                               .name_count = matching->pair->names->texts.len};
@@ -110,6 +135,27 @@ struct line_matching match_lines(struct arena *arena, const struct matching *mat
 	numbering.result.fits = check_fit(&matcher, patch != NULL, diag);
 	for (enum side side = BASE; side < SIDES; side++)
 		match_sites(&matcher, side, &numbering);
+	find_replacements(&scratch, matcher.patch, &numbering.result);
 	arena_free(&scratch);
-	return numbering.result;
+	struct line_map *map = NEW(arena, struct line_map, 1);
+	*map = numbering.result;
+	return map;
+}
+
+bool line_map_fill(struct diff *diff, const struct patch *patch,
+                   const char *const why_no_lines[SIDES], struct diag *diag)
+{
+	for (size_t i = 0; i <= diff->other_runs.len; i++) {
+		struct diff *run = i == 0 ? diff : diff->other_runs.at[i - 1].diff;
+		for (enum side side = first_side(run->pair); side < SIDES; side++)
+			if (!run->has_sides || !run->pair->profiles[side].has_sites)
+				return fail(
+				        diag,
+				        "%s needs each side's cost by line, which %s lacks; "
+				        "record both sides with 'valgrind --tool=callgrind', and "
+				        "give the raw callgrind.out files",
+				        patch != NULL ? "--patch" : "--by line", run->paths[side]);
+		run->lines = map_lines(run, patch, why_no_lines, diag);
+	}
+	return true;
 }

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_PATCH_LINES_LINES_H
 #define CGDELTA_PATCH_LINES_LINES_H
 
-#include "match/match.h"
+#include "patch/line_map.h"
 
 /* The lines of one function in one file, which the profiles alone show to be the same code. */
 struct anchor {

@@ -6,6 +6,7 @@
 #include "blame/blame.h"
 #include "diff/measured.h"
 #include "lab.h"
+#include "patch/line_map.h"
 
 enum {
 	STEADY = 100 /* a function that moves by under this part of its cost has not moved */
@@ -122,9 +123,9 @@ static void add_suspicion(struct contrast *contrast, const struct diff *diff,
 		lead->suspicion += say * blame->suspects.at[i].weight / all;
 	}
 	remainder->suspicion += say * (1 + least_remainder - accounted / all);
-	for (size_t i = 0; i < diff->lines.lines.len; i++)
-		if (diff->lines.lines.at[i].patch_file != NONE)
-			remainder->has_cost[diff->lines.lines.at[i].patch_file] = true;
+	for (size_t i = 0; i < diff->lines->lines.len; i++)
+		if (diff->lines->lines.at[i].patch_file != NONE)
+			remainder->has_cost[diff->lines->lines.at[i].patch_file] = true;
 }
 
 /* A macro, a struct or a compiler's flag has no cost of its own, and can still move everything. */
@@ -153,16 +154,17 @@ static void compare_benchmark(const struct lab *lab, const struct probed_benchma
 	struct diff_options options = lab->options->diff;
 	options.by = BY_FUNCTION;
 	options.inclusive = false;
-	options.provenance = *lab->provenance;
-	options.patch = contrast->leads != NULL ? &contrast->patch : NULL;
+	const struct patch *patch = contrast->leads != NULL ? &contrast->patch : NULL;
 	struct read_options reading = lab->options->read;
-	reading.keep_lines = options.patch != NULL;
+	reading.keep_lines = patch != NULL;
 	struct reader reader;
 	reader_start(&reader, &arena, &diag, reading);
 	struct diff diff;
 	if (read_runs(&reader, pair[BASE]->runs, BASE) &&
 	    read_runs(&reader, pair[CAND]->runs, CAND) && measured_equalise(reader.pair, &diag) &&
-	    diff_make(&arena, reader.pair, &options, &diag, &diff)) {
+	    diff_join(&arena, reader.pair, &options, &diag, &diff) &&
+	    (patch == NULL || line_map_fill(&diff, patch, lab->provenance->why_no_lines, &diag)) &&
+	    diff_add_up(&arena, &diff, &diag)) {
 		struct change *change = &contrast->changes[index];
 		change->event = arena_copy(&contrast->arena, diff.compared->metric.name);
 		change->calls = lab->whole != NULL ? lab->whole->changes[index].calls
@@ -173,8 +175,8 @@ static void compare_benchmark(const struct lab *lab, const struct probed_benchma
 			find_steady(&diff, &contrast->arena, change);
 		else
 			change->skipped = skipped_work(&diff, &lab->whole->changes[index]);
-		if (options.patch != NULL) {
-			struct blame blame = blame_find(&arena, &diff);
+		if (patch != NULL) {
+			struct blame blame = blame_find(&arena, &diff, patch);
 			keep_edits(contrast, &diff, &blame, change);
 			add_suspicion(contrast, &diff, &blame, change, remainder);
 		}

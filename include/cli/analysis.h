@@ -1,0 +1,59 @@
+/* Internal. The one place that wires the extras to the core: for one pair, and for each format. */
+#ifndef CGDELTA_CLI_ANALYSIS_H
+#define CGDELTA_CLI_ANALYSIS_H
+
+#include "blame/report.h"
+#include "cli/options.h"
+#include "flame/flame.h"
+#include "record/report.h"
+#include "suite/suite.h"
+
+/* What is to be compared: the options, and the files that they name or that a recording made. */
+struct comparison {
+	const struct options *options;
+	struct operands operands;
+	struct read_options read;
+	struct style style;
+	const struct patch *patch; /* or NULL */
+	struct provenance provenance;
+	total_list totals; /* what each candidate cost, once it has been compared */
+};
+
+/* All that the core and the extras know of one pair. */
+struct analysis {
+	const struct comparison *comparison;
+	struct report report;
+	struct blame blame;
+	struct explanation explanation; /* of no function, without --explain */
+	struct recorded recorded;
+	struct stacks stacks; /* if the format draws them */
+};
+
+/* `benchmark` names the pair within a suite, or is empty. Uses the diag's arena. */
+bool analyse(const struct comparison *comparison, struct pair *pair, struct str benchmark,
+             struct diag *diag, struct analysis *analysis);
+
+/* The same for a pair that is the whole comparison, so that its verdict is final. */
+bool analyse_alone(const struct comparison *comparison, struct pair *pair, struct diag *diag,
+                   struct analysis *analysis);
+
+/* The extras' sentences, and the notes for a pull request. */
+struct document analysis_additions(struct arena *arena, const struct analysis *analysis);
+annotation_list analysis_annotations(struct arena *arena, const struct analysis *analysis);
+
+struct format {
+	bool is_for_people; /* it shows the top rows, not all */
+	bool lacks_verdict; /* so that goes to standard error */
+	bool is_for_github; /* annotations follow it, and the job's summary gets the comment */
+	/* For a format that draws stacks: makes them. Otherwise NULL. */
+	bool (*join_stacks)(struct analysis *analysis, struct diag *diag);
+	void (*write_pair)(struct buf *out, const struct analysis *analysis);
+	void (*write_suite)(struct page *page, const struct comparison *comparison); /* or NULL */
+};
+
+/* The table is in the order of the names. */
+#define FORMAT_NAMES "table|markdown|json|csv|github|folded|svg"
+extern const struct format formats[];
+extern const struct format *const format_markdown;
+
+#endif

@@ -1,0 +1,251 @@
+/* The sentences on causes, and on cost that only moved. */
+#include "profile/shorten.h"
+#include "sentences.h"
+
+static void describe_inlined_into(struct document *doc, const struct inlining *inlining)
+{
+	doc_words(doc, "%s%s inlined into ", inlining->is_doubtful ? "probably " : "",
+	          inlining->is_inlined ? "now" : "no longer");
+	doc_function(doc, inlining->caller->name, inlining->caller->owner);
+	if (inlining->callers > 1)
+		doc_words(doc, " and %zu more", inlining->callers - 1);
+}
+
+static void describe_move(struct document *doc, const struct inlining *inlining)
+{
+	doc_begin(doc, SECTION_CAUSES, BLOCK_MOVED, "moved");
+	doc_function(doc, inlining->callee->name, inlining->callee->owner);
+	doc_words(doc, " is ");
+	describe_inlined_into(doc, inlining);
+	doc_words(doc, ", for a net of");
+	doc_amount(doc, inlining->net, inlining->is_exact);
+}
+
+static void describe_location(struct document *doc, const struct source_location *location)
+{
+	if (location->file.len == 0)
+		return;
+	struct buf text = {.arena = doc->arena};
+	buf_add(&text, location->short_file);
+	if (location->line > 0)
+		buf_printf(&text, ":%lu", (unsigned long)location->line);
+	doc_words(doc, ", %s ", location->is_guess ? "near" : location->line > 0 ? "at" : "in");
+	doc_span(doc, SPAN_TEXT, buf_str(&text));
+	doc_words(doc, "%s%s", location->has_other_lines ? " and elsewhere" : "",
+	          location->is_in_base && location->line > 0 ? " in the base" : "");
+}
+
+static void describe_calls(struct document *doc, const int64_t calls[SIDES])
+{
+	int64_t count = count_abs(change(calls));
+	doc_words(doc, "%s %s call%s", count_text(count).text, change(calls) > 0 ? "more" : "fewer",
+	          count == 1 ? "" : "s");
+}
+
+static void describe_callee(struct document *doc, const struct part *part)
+{
+	int64_t calls = change(part->calls);
+	if (calls != 0 && (part->calls[BASE] == 0 || part->calls[CAND] == 0)) {
+		doc_words(doc, "%s calls ", calls > 0 ? "now" : "no longer");
+	} else if (calls != 0 && (calls > 0) == (part->amount > 0)) {
+		doc_words(doc, "in ");
+		describe_calls(doc, part->calls);
+		doc_words(doc, " to ");
+	} else {
+		doc_words(doc, "in %s work for ", part->amount > 0 ? "more" : "less");
+	}
+	doc_function(doc, part->function->name, part->function->owner);
+	describe_location(doc, &part->location);
+}
+
+static void describe_part(struct document *doc, const struct finding *finding,
+                          const struct part *part)
+{
+	switch (part->kind) {
+	case PART_SELF:
+		doc_words(doc, "in its own code");
+		if (part->location.file.len > 0) {
+			doc_words(doc, ", mostly inlined from ");
+			doc_span(doc, SPAN_TEXT, part->location.short_file);
+		}
+		break;
+	case PART_CALLEE:
+		describe_callee(doc, part);
+		break;
+	case PART_CALLERS:
+		if (finding->inlining != NULL) {
+			doc_words(doc, "in its caller%s", plural(finding->inlining->callers));
+		} else {
+			doc_words(doc, "left to its callers, for their ");
+			describe_calls(doc, part->calls);
+		}
+		break;
+	case PART_ELSEWHERE:
+		doc_words(doc, "in %s work in ", part->amount > 0 ? "more" : "less");
+		doc_function(doc, part->function->name, part->function->owner);
+		break;
+	case PART_OTHER:
+		doc_words(doc, "in the rest");
+		break;
+	}
+}
+
+/* One to a line with its figure first, rounded as the whole is, so that the eye can add them up. */
+void describe_parts(struct document *doc, const struct finding *finding)
+{
+	enum {
+		MOST = 3
+	};
+	struct part parts[MOST + 1] = {{0}};
+	size_t count = 0, widest = 0;
+	int64_t unit = count_precision(finding->amount), rest = finding->amount;
+	double gross_change = 0;
+	for (size_t i = 0; i < finding->parts.len; i++) {
+		struct part part = finding->parts.at[i];
+		gross_change += magnitude((double)part.amount);
+		if (count == MOST || part.kind == PART_OTHER ||
+		    count_to_nearest(part.amount, unit) == 0)
+			continue;
+		rest = count_minus(rest, part.amount);
+		part.amount = count_to_nearest(part.amount, unit);
+		parts[count++] = part;
+	}
+	if (count == 0 || dwarfs(gross_change, finding->amount))
+		return;
+	if (count_abs(rest) >= unit)
+		parts[count++] = (struct part){PART_OTHER, count_to_nearest(rest, unit)};
+	for (size_t i = 0; i < count; i++) {
+		size_t width = strlen(delta_text(parts[i].amount).text);
+		widest = width > widest ? width : widest;
+	}
+	for (size_t i = 0; i < count; i++) {
+		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+		doc_words(doc, "%-*s  ", (int)widest, delta_text(parts[i].amount).text);
+		describe_part(doc, finding, &parts[i]);
+	}
+}
+
+static bool is_main(struct str name)
+{
+	return str_is(name, "main") || str_ends(name, "::main") || str_is(name, "{main}");
+}
+
+static void add_path(struct document *doc, const struct finding *cause)
+{
+	enum {
+		NEAREST = 3
+	};
+	/* What comes before main is the same in every program. */
+	size_t first = 0;
+	size_t end = cause->path.len - 1;
+	for (size_t i = 0; i <= end; i++)
+		first = is_main(cause->path.at[i]->name) ? i : first;
+	if (first == end)
+		return;
+	doc_begin(doc, SECTION_CAUSES, BLOCK_PATH, NULL);
+	for (size_t i = first; i < end; i++) {
+		doc_words(doc, i == first ? "via " : " > ");
+		if (i > first && end - i > NEAREST + 1) {
+			doc_words(doc, "(%s more) > ",
+			          count_text((int64_t)(end - i - NEAREST)).text);
+			i = end - NEAREST;
+		}
+		doc_span(doc, SPAN_NAME, cause->path.at[i]->name);
+	}
+	if (cause->has_other_paths)
+		doc_words(doc, ", among others");
+}
+
+static void add_cause(struct document *doc, const struct finding *cause)
+{
+	const struct part *first = cause->parts.at;
+	bool is_own =
+	        cause->parts.len == 1 && first->kind == PART_SELF && first->location.file.len == 0;
+	doc_begin(doc, SECTION_CAUSES, BLOCK_CAUSE, "cause");
+	doc_function(doc, cause->function->name, cause->function->owner);
+	doc_amount(doc, cause->amount, cause->is_exact);
+	doc_words(doc, "%s", is_own ? " in its own code" : "");
+	describe_location(doc, &cause->location);
+	if (cause->inlining != NULL) {
+		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+		describe_inlined_into(doc, cause->inlining);
+	}
+	if (!is_own)
+		describe_parts(doc, cause);
+	add_path(doc, cause);
+}
+
+/*
+ * A printer shortens each name in a sentence by itself. So names that would look alike on a narrow
+ * screen are marked here, as in a table.
+ */
+static void mark_look_alikes(struct document *doc, size_t first_block)
+{
+	enum {
+		NARROW = 36 /* the room for a name in a sentence, at 60 columns */
+	};
+	struct arena *arena = doc->arena;
+	struct section *section = &doc->sections[SECTION_CAUSES];
+	struct names names = {.arena = arena};
+	for (size_t b = first_block; b < section->blocks.len; b++)
+		for (size_t i = 0; i < section->blocks.at[b].spans.len; i++)
+			if (section->blocks.at[b].spans.at[i].kind == SPAN_NAME)
+				names_add(&names, section->blocks.at[b].spans.at[i].text);
+	struct str *shortened = NEW(arena, struct str, names.texts.len);
+	size_t *widths = NEW(arena, size_t, names.texts.len);
+	for (name_id id = 0; id < names.texts.len; id++) {
+		shortened[id] = names_text(&names, id);
+		widths[id] = NARROW;
+	}
+	const struct str *marks = shorten_names(arena, shortened, widths, names.texts.len);
+	for (size_t b = first_block; b < section->blocks.len; b++) {
+		const struct block plain = section->blocks.at[b];
+		doc->block = &section->blocks.at[b];
+		*doc->block = (struct block){.kind = plain.kind, .label = plain.label};
+		for (size_t i = 0; i < plain.spans.len; i++) {
+			struct span span = plain.spans.at[i];
+			doc_span(doc, span.kind, span.text);
+			if (span.kind != SPAN_NAME || marks[names_find(&names, span.text)].len == 0)
+				continue;
+			doc_words(doc, " [");
+			doc_span(doc, SPAN_TEXT, marks[names_find(&names, span.text)]);
+			doc_words(doc, "]");
+		}
+	}
+}
+
+static bool is_a_cause(const struct blame *blame, const struct inlining *inlining)
+{
+	for (size_t i = 0; i < blame->causes.len; i++)
+		if (blame->causes.at[i].inlining == inlining)
+			return true;
+	return false;
+}
+
+void describe_moves(struct document *doc, const struct blame *blame)
+{
+	enum {
+		MOST = 2 /* the edits have most of the screen */
+	};
+	for (size_t i = 0; i < blame->inlinings.len && i < MOST; i++)
+		describe_move(doc, &blame->inlinings.at[i]);
+}
+
+void describe_causes(struct document *doc, const struct blame *blame)
+{
+	enum {
+		MOST_MOVES = 5
+	};
+	size_t first_block = doc->sections[SECTION_CAUSES].blocks.len;
+	for (size_t i = 0; i < blame->causes.len; i++)
+		add_cause(doc, &blame->causes.at[i]);
+	for (size_t i = 0; i < blame->inlinings.len && i < MOST_MOVES; i++)
+		if (!is_a_cause(blame, &blame->inlinings.at[i]))
+			describe_move(doc, &blame->inlinings.at[i]);
+	mark_look_alikes(doc, first_block);
+	if (blame->is_diffuse) {
+		doc_begin(doc, SECTION_CAUSES, BLOCK_HINT, NULL);
+		doc_words(doc, "No one function is behind this change; --inclusive shows how it is "
+		               "spread.");
+	}
+}

@@ -1,0 +1,131 @@
+/* The one pipeline, which a pair, a suite, the tests and the fuzzers all go through. */
+#include "cli/analysis.h"
+
+#include "diff/measured.h"
+#include "patch/line_map.h"
+
+enum {
+	USUAL_ROWS = 20,
+	FEWER_ROWS = 10 /* for each of several benchmarks, or to leave room for the edits */
+};
+
+/* A limits file's --only must match in each benchmark; the command line's, in any. */
+static bool check_only(const struct diff *diff, size_t first, struct diag *diag)
+{
+	const pattern_list *only = &diff->options->only;
+	return first == only->len ||
+	       gate_check_only(&(pattern_list){.at = only->at + first, .len = only->len - first},
+	                       diff->only_matched + first, diag);
+}
+
+/* A pair by itself goes by its candidate's file name. */
+static struct str name_for_limits(const struct pair *pair, struct str benchmark)
+{
+	if (benchmark.len > 0)
+		return benchmark;
+	struct str name = str_basename(str_from(pair->profiles[CAND].path));
+	str_chop(&name, ".gz");
+	return name;
+}
+
+static struct view_options view_options_of(const struct comparison *comparison, bool is_in_suite)
+{
+	const struct options *options = comparison->options;
+	struct view_options view = options->view;
+	if (options->top != UNKNOWN)
+		view.top = (size_t)count_min(options->top, INT32_MAX);
+	else if (!view.all && options->format->is_for_people)
+		view.top = is_in_suite || comparison->patch != NULL ? FEWER_ROWS : USUAL_ROWS;
+	return view;
+}
+
+static bool make_diff(const struct comparison *comparison, struct pair *pair,
+                      const struct benchmark_rules *rules, struct diag *diag, struct diff *diff)
+{
+	struct diff_options *options = NEW(diag->arena, struct diff_options, 1);
+	*options = comparison->options->diff;
+	options->ignore = rules->ignore;
+	options->only = rules->only;
+	if (!measured_equalise(pair, diag) || !diff_join(diag->arena, pair, options, diag, diff))
+		return false;
+	if ((comparison->patch != NULL || options->by == BY_LINE) &&
+	    !line_map_fill(diff, comparison->patch, comparison->provenance.why_no_lines, diag))
+		return false;
+	return diff_add_up(diag->arena, diff, diag);
+}
+
+static bool add_extras(struct analysis *analysis, struct diag *diag)
+{
+	const struct comparison *comparison = analysis->comparison;
+	const struct options *options = comparison->options;
+	struct report *report = &analysis->report;
+	analysis->blame = blame_find(diag->arena, &report->diff, comparison->patch);
+	if (options->explain != NULL &&
+	    !explain(&report->diff, options->explain, diag, &analysis->explanation))
+		return false;
+	analysis->recorded = recorded_find(&comparison->provenance, report);
+	memcpy(report->side_names, comparison->provenance.revisions, sizeof report->side_names);
+	if (recorded_has_reverts(&analysis->recorded))
+		blame_take_prices(diag->arena, &report->diff,
+		                  analysis->recorded.searched->reverted_builds, &analysis->blame);
+	return options->format->join_stacks == NULL || options->format->join_stacks(analysis, diag);
+}
+
+bool analyse(const struct comparison *comparison, struct pair *pair, struct str benchmark,
+             struct diag *diag, struct analysis *analysis)
+{
+	const struct options *options = comparison->options;
+	struct arena *arena = diag->arena;
+	*analysis = (struct analysis){comparison,
+	                              {.name = name_for_limits(pair, benchmark),
+	                               .is_in_suite = benchmark.len > 0,
+	                               .diag = diag}};
+	struct report *report = &analysis->report;
+	struct diff *diff = &report->diff;
+	struct verdict *verdict = &report->verdict;
+	verdict->rules = gate_rules(arena, &options->gate, &options->diff, report->name);
+	if (!make_diff(comparison, pair, &verdict->rules, diag, diff) ||
+	    !add_extras(analysis, diag) || !check_only(diff, options->diff.only.len, diag) ||
+	    !gate_judge(diff, &options->gate, diag, verdict))
+		return false;
+	gate_waive(arena, &options->gate.policy, report->name, diff, verdict);
+	for (size_t i = 0; i < diag->warnings.len; i++)
+		diag->warnings.at[i].is_of_ungated = verdict->rules.is_report_only;
+	report->packages = diff_packages(arena, diff);
+	struct view_options view = view_options_of(comparison, report->is_in_suite);
+	return view_make(arena, diff, &view, diag, &report->view);
+}
+
+bool analyse_alone(const struct comparison *comparison, struct pair *pair, struct diag *diag,
+                   struct analysis *analysis)
+{
+	const struct options *options = comparison->options;
+	const struct report *report = &analysis->report;
+	if (!analyse(comparison, pair, STR(""), diag, analysis) ||
+	    !gate_check_only(&options->diff.only, report->diff.only_matched, diag))
+		return false;
+	const struct benchmark_rules *rules = &report->verdict.rules;
+	if (gate_is_on(&options->gate) && rules->limits.len == 0 && !rules->is_report_only)
+		return gate_fail_for_no_limit(&options->gate, report->name, 1, diag);
+	return gate_check_warnings(&options->gate, diag);
+}
+
+struct document analysis_additions(struct arena *arena, const struct analysis *analysis)
+{
+	struct document doc = {.arena = arena};
+	recorded_describe(&doc, &analysis->recorded, &analysis->report);
+	/* Each commit has its own edits, which are surer than any that are inferred across them
+	 * all. */
+	if (analysis->explanation.function != NULL)
+		explanation_describe(&doc, &analysis->explanation);
+	else if (!recorded_found_commits(&analysis->recorded) || analysis->blame.was_verified)
+		blame_describe(&doc, &analysis->blame, &analysis->report);
+	return doc;
+}
+
+annotation_list analysis_annotations(struct arena *arena, const struct analysis *analysis)
+{
+	annotation_list list = blame_annotate(arena, &analysis->blame, &analysis->report);
+	github_annotate_failure(arena, &analysis->report, &list);
+	return list;
+}

@@ -1,0 +1,75 @@
+/* Wires suite/ to the pipeline and the formats. */
+#include "cli/cli.h"
+
+static bool compare_benchmark(const void *context, struct pair *pair, struct str name,
+                              struct diag *diag, struct compared_pair *result)
+{
+	const struct comparison *comparison = context;
+	const struct format *format = comparison->options->format;
+	struct analysis *analysis = NEW(diag->arena, struct analysis, 1);
+	if (!analyse(comparison, pair, name, diag, analysis))
+		return false;
+	result->report = &analysis->report;
+	result->headline = blame_describe_briefly(diag->arena, &analysis->blame, result->report);
+	result->is_always_detailed = recorded_found_commits(&analysis->recorded);
+	if (format->is_for_github)
+		result->annotations = analysis_annotations(diag->arena, analysis);
+	format->write_pair(&result->sections[0], analysis);
+	if (comparison->style.step_summary != NULL)
+		format_markdown->write_pair(&result->sections[1], analysis);
+	return true;
+}
+
+static bool write_step_summary(struct suite *suite, const struct comparison *comparison)
+{
+	struct page page = page_begin(suite, 1);
+	struct buf text = {.arena = suite->diag->arena};
+	format_markdown->write_suite(&page, comparison);
+	for (struct str piece; page_next(&page, &piece);)
+		buf_add(&text, piece);
+	return !suite->diag->failed &&
+	       output_step_summary(comparison->style.step_summary, buf_str(&text), suite->diag);
+}
+
+static bool write_suite(struct suite *suite, const struct comparison *comparison)
+{
+	const struct format *format = comparison->options->format;
+	struct diag *diag = suite->diag;
+	if (comparison->style.step_summary != NULL && !write_step_summary(suite, comparison))
+		return false;
+	struct page page = page_begin(suite, 0);
+	format->write_suite(&page, comparison);
+	if (format->is_for_github)
+		github_write(&page.tail, suite->annotations);
+	struct buf verdict = {.arena = diag->arena};
+	if (format->lacks_verdict && suite->failed > 0) {
+		struct document doc = describe_suite(diag->arena, suite, &(struct document){0}, 0);
+		text_verdict(&verdict, &doc, &(struct style){0});
+	}
+	output_warnings(diag);
+	for (struct str piece; !diag->failed && page_next(&page, &piece);)
+		output_write(piece, diag);
+	if (!diag->failed)
+		output_stderr(buf_str(&verdict));
+	return !diag->failed;
+}
+
+enum status compare_suite(struct comparison *comparison, struct diag *diag)
+{
+	const struct options *options = comparison->options;
+	struct suite_request request = {
+	        comparison->operands, options->baseline, comparison->read, &options->diff,
+	        &options->gate,       compare_benchmark, comparison};
+	struct suite suite;
+	progress_start(0);
+	bool is_done = suite_compare(&request, diag, &suite);
+	progress_wipe();
+	for (const struct benchmark *each = suite.benchmarks.at; each != VEC_END(suite.benchmarks);
+	     each++)
+		VEC_PUSH(diag->arena, comparison->totals,
+		         (struct total){each->name, each->event, each->total.cost[CAND],
+		                        each->measured_calls});
+	is_done = is_done && write_suite(&suite, comparison);
+	suite_close(&suite);
+	return !is_done ? STATUS_ERROR : suite.failed > 0 ? STATUS_OVER_LIMIT : STATUS_OK;
+}

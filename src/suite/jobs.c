@@ -1,0 +1,290 @@
+/*
+ * Reads two directories. Each benchmark is a job, and one worker for each processor takes
+ * jobs in order, each in an arena of its own. What a job leaves for the summary is gathered once
+ * all are done, in the order of the names, so the report does not depend on which ended first.
+ */
+#include <pthread.h>
+#include <unistd.h>
+
+#include "base/workers.h"
+#include "pairing.h"
+#include "summary.h"
+
+struct job {
+	struct file_pair files;
+	enum read_result results[SIDES];
+	struct diag diag;      /* its error and warnings */
+	struct str why_unread; /* if it holds no profile */
+};
+
+struct job_queue {
+	const struct suite_request *request;
+	struct suite_roots roots;
+	struct pairing pairing;
+	VEC(struct job) jobs;
+
+	pthread_mutex_t lock; /* guards all that follows, and the diag's arena */
+	size_t next_job;
+	bool has_failed;
+	bool *only_matched; /* for each --only of the command line, whether any benchmark has it */
+	struct diag *diag;
+	struct suite *suite;
+};
+
+static bool list_jobs(struct job_queue *queue)
+{
+	if (!pair_files(&queue->roots, &queue->pairing, queue->diag))
+		return false;
+	struct arena *arena = queue->diag->arena;
+	for (size_t i = 0; i < queue->pairing.pairs.len; i++)
+		VEC_PUSH(arena, queue->jobs,
+		         (struct job){.files = queue->pairing.pairs.at[i], .diag.arena = arena});
+	return true;
+}
+
+static bool is_profile(enum read_result result)
+{
+	return result == READ_OK || result == READ_BROKEN;
+}
+
+static bool has_a_profile(const struct job *job)
+{
+	return is_profile(job->results[BASE]) || is_profile(job->results[CAND]);
+}
+
+static bool is_paired(const struct job *job)
+{
+	return job->files.first[BASE] != NULL && job->files.first[CAND] != NULL;
+}
+
+static enum read_result read_files(struct reader *reader, const file_list *files, enum side side)
+{
+	text_list paths = {0};
+	for (size_t i = 0; i < files->len; i++) {
+		const struct file *file = &files->at[i];
+		VEC_PUSH(reader->arena, paths, file->path);
+		if (file->is_regular)
+			continue;
+		fail(reader->diag, "%s: %s", file->path,
+		     access(file->path, F_OK) == 0 ? "not a regular file"
+		                                   : "a link that leads nowhere");
+		return files->len > 1 ? READ_BROKEN : READ_NO_PROFILE;
+	}
+	if (paths.len > 1)
+		return read_files_sum(reader, &paths, side);
+	return paths.len == 1 ? read_file(reader, paths.at[0], side) : READ_NO_PROFILE;
+}
+
+/* A file that is a profile in one run must be one in all of that side's. */
+static enum read_result read_runs(const struct job_queue *queue, struct reader *reader,
+                                  const struct job *job, enum side side)
+{
+	if (!queue->request->directories.has_runs || job->files.first[side] == NULL)
+		return read_files(reader, &job->files.runs[side][0], side);
+	enum read_result failure = READ_OK;
+	bool has_profile = false;
+	for (size_t index = 0; index < roots_of(&queue->roots, side)->len; index++) {
+		struct diag *diag = reader->diag;
+		struct diag own = {.arena = diag->arena};
+		reader->diag = &own;
+		enum read_result result = read_files(reader, &job->files.runs[side][index], side);
+		reader->diag = diag;
+		if (job->files.runs[side][index].len == 0)
+			fail(&own, "the run %s lacks it", roots_of(&queue->roots, side)->at[index]);
+		diag_append(diag, &own, STR(""));
+		has_profile |= is_profile(result);
+		failure = failure != READ_OK ? failure : result;
+		reader_keep_run(reader, side);
+	}
+	return failure != READ_OK && has_profile ? READ_BROKEN : failure;
+}
+
+/* Under the lock. */
+static void keep_pair(struct job_queue *queue, struct job *job, const struct compared_pair *pair)
+{
+	for (size_t i = 0; i < queue->request->diff->only.len; i++)
+		queue->only_matched[i] |= pair->report->diff.only_matched[i];
+	suite_keep(queue->suite, pair, &job->diag);
+}
+
+static void do_job(struct job_queue *queue, struct job *job)
+{
+	struct arena arena = {0};
+	struct diag diag = {.arena = &arena};
+	struct reader reader;
+	reader_start(&reader, &arena, &diag, queue->request->read);
+	job->results[BASE] = read_runs(queue, &reader, job, BASE);
+	/*
+	 * It is no error for both files to be something else, so the candidate is read regardless.
+	 */
+	struct diag unheard = {.arena = &arena};
+	reader.diag = diag.failed ? &unheard : &diag;
+	job->results[CAND] = read_runs(queue, &reader, job, CAND);
+
+	const struct suite_request *request = queue->request;
+	struct compared_pair pair = {.sections = {{.arena = &arena}, {.arena = &arena}}};
+	bool has_report =
+	        is_paired(job) && !diag.failed &&
+	        request->compare(request->context, reader.pair, job->files.name, &diag, &pair);
+	struct buf prefix = {.arena = &arena};
+	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->files.name));
+
+	pthread_mutex_lock(&queue->lock);
+	if (has_report)
+		keep_pair(queue, job, &pair);
+	if (has_report || (diag.failed && has_a_profile(job)))
+		diag_append(&job->diag, &diag, buf_str(&prefix));
+	else
+		job->why_unread =
+		        arena_copy(queue->diag->arena, diag.failed ? diag.error : STR(""));
+	queue->has_failed |= job->diag.failed;
+	pthread_mutex_unlock(&queue->lock);
+	arena_free(&arena);
+}
+
+/* After an error no job is begun. All earlier ones have been, so the first error is still found. */
+static void *work(void *argument)
+{
+	struct job_queue *queue = argument;
+	for (;;) {
+		pthread_mutex_lock(&queue->lock);
+		size_t next = queue->has_failed ? queue->jobs.len : queue->next_job++;
+		pthread_mutex_unlock(&queue->lock);
+		if (next >= queue->jobs.len)
+			return NULL;
+		do_job(queue, &queue->jobs.at[next]);
+	}
+}
+
+static const struct file *any_file(const struct job *job)
+{
+	return job->files.first[job->files.first[BASE] != NULL ? BASE : CAND];
+}
+
+/* Logs and notes may have namesakes, as nothing depends on how they pair. */
+static void check_namesakes(struct job_queue *queue, const struct job *job)
+{
+	const struct file *file = any_file(job);
+	if (!is_paired(job) && file->namesake != NULL && has_a_profile(job))
+		fail_for_namesakes(file->path, file->namesake, queue->diag);
+}
+
+static bool is_left_empty(const struct job *job)
+{
+	for (enum side side = BASE; side < SIDES; side++)
+		if (job->files.first[side] != NULL && !job->files.first[side]->is_left_empty)
+			return false;
+	return true;
+}
+
+static void skip(struct job_queue *queue, const struct job *job)
+{
+	const enum read_result *results = job->results;
+	VEC_PUSH(queue->diag->arena, queue->suite->skipped, job->files.name);
+	/* A benchmark that always dies before its dump would otherwise never be missed. */
+	if (is_named_like_a_profile(any_file(job)) && !is_left_empty(job))
+		warning_add(queue->diag, WARN_BENCHMARK_SKIPPED,
+		            "%.*s is named like a profile, but cannot be read (%.*s)",
+		            STR_ARG(job->files.name), (int)job->why_unread.len,
+		            job->why_unread.ptr);
+	else if (results[BASE] == READ_COMPRESSED || results[CAND] == READ_COMPRESSED)
+		warning_add(queue->diag, WARN_COMPRESSED_SKIPPED,
+		            "%s is compressed, and was skipped; unpack it if it is a profile",
+		            any_file(job)->path);
+}
+
+static void add_unpaired(struct job_queue *queue, struct str name, enum side side)
+{
+	str_list *list = side == CAND ? &queue->suite->added : &queue->suite->removed;
+	VEC_PUSH(queue->diag->arena, *list, name);
+	const struct gate_options *gate = queue->request->gate;
+	struct arena *arena = queue->diag->arena;
+	bool is_report_only = gate_rules(arena, gate, queue->request->diff, name).is_report_only;
+	if (gate_accepts_removal(&gate->policy, name) || is_report_only || side == CAND)
+		return;
+	struct buf advice = {.arena = arena};
+	if (gate_is_on(gate))
+		buf_printf(&advice, "; if that is meant, give --accept the line '%s'",
+		           acceptance_line(arena, name, STR("removed")).ptr);
+	warning_add(queue->diag, WARN_BENCHMARK_REMOVED,
+	            "the benchmark %.*s is missing from %s%.*s", STR_ARG(name),
+	            roots_of(&queue->roots, CAND)->at[0], (int)advice.len,
+	            advice.len > 0 ? buf_str(&advice).ptr : "");
+}
+
+/* A file that was meant to be a profile counts, so that a damaged base is no first run. */
+static bool has_results(const struct job_queue *queue, enum side side)
+{
+	for (size_t i = 0; i < queue->jobs.len; i++) {
+		const struct job *job = &queue->jobs.at[i];
+		const struct file *file = job->files.first[side];
+		if (file != NULL &&
+		    (is_profile(job->results[side]) || job->results[side] == READ_COMPRESSED ||
+		     is_named_like_a_profile(file)))
+			return true;
+	}
+	return false;
+}
+
+static bool fail_for_no_pair(struct job_queue *queue)
+{
+	const text_list *sides = queue->request->directories.sides;
+	if (!has_results(queue, BASE) && queue->suite->added.len > 0)
+		return fail_for_no_base(&queue->roots, &queue->pairing, queue->diag);
+	if (sides[CAND].len == 0)
+		return fail(
+		        queue->diag,
+		        "nothing to compare: %s holds no new profile with an earlier one beside it",
+		        sides[BASE].at[0]);
+	return fail(queue->diag,
+	            "nothing to compare: %s and %s have no profile at the same relative path",
+	            sides[BASE].at[0], sides[CAND].at[0]);
+}
+
+static bool do_jobs(struct job_queue *queue)
+{
+	size_t workers = workers_available();
+	workers_run(workers < queue->jobs.len ? workers : queue->jobs.len, work, queue);
+	for (size_t i = 0; i < queue->jobs.len; i++) {
+		const struct job *job = &queue->jobs.at[i];
+		check_namesakes(queue, job);
+		diag_append(queue->diag, &job->diag, STR(""));
+		if (queue->diag->failed)
+			return false;
+		if (!has_a_profile(job))
+			skip(queue, job);
+		else if (!is_paired(job))
+			add_unpaired(queue, job->files.name,
+			             job->files.first[BASE] != NULL ? BASE : CAND);
+	}
+	return queue->suite->benchmarks.len > 0 || fail_for_no_pair(queue);
+}
+
+bool suite_compare(const struct suite_request *request, struct diag *diag, struct suite *suite)
+{
+	const text_list *sides = request->directories.sides;
+	*suite = (struct suite){
+	        .spool.memory.arena = diag->arena, .gate = request->gate, .diag = diag};
+	struct job_queue queue = {.request = request,
+	                          .roots = {{sides[BASE], sides[CAND]}, request->baseline},
+	                          .lock = PTHREAD_MUTEX_INITIALIZER,
+	                          .only_matched = NEW(diag->arena, bool, request->diff->only.len),
+	                          .diag = diag,
+	                          .suite = suite};
+	if (!list_jobs(&queue) || !do_jobs(&queue))
+		return false;
+	suite_summarise(suite);
+	size_t count = suite->benchmarks.len;
+	if (!gate_check_only(&request->diff->only, queue.only_matched, diag))
+		return false;
+	if (gate_is_on(suite->gate) && suite->unlimited > 0 &&
+	    suite->unlimited + suite->report_only == count)
+		return gate_fail_for_no_limit(suite->gate, suite->benchmarks.at[0].name, count,
+		                              diag);
+	return gate_check_warnings(suite->gate, diag);
+}
+
+void suite_close(struct suite *suite)
+{
+	spool_close(&suite->spool);
+}

@@ -1,0 +1,91 @@
+/* Puts a suite's report together from its summary and the sections that wait in the spool. */
+#include "report/json_writer.h"
+#include "summary.h"
+
+struct page page_begin(struct suite *suite, size_t index)
+{
+	struct arena *arena = suite->diag->arena;
+	return (struct page){suite, index, {.arena = arena}, {.arena = arena}, .separator = ""};
+}
+
+void page_choose_details(struct page *page, size_t budget)
+{
+	enum {
+		WORST_FEW = 3
+	};
+	const struct suite *suite = page->suite;
+	for (const struct benchmark *each = suite->benchmarks.at;
+	     each != VEC_END(suite->benchmarks); each++) {
+		size_t bytes = each->sections[page->index].bytes;
+		bool is_wanted = each->is_always_detailed ||
+		                 (suite->failed > 0 ? each->violations > 0
+		                                    : each->changed > 0 && !each->is_noise &&
+		                                              page->detailed.len < WORST_FEW);
+		page->undetailed_failures += bytes > budget && each->violations > 0;
+		if (is_wanted && bytes <= budget) {
+			VEC_PUSH(suite->diag->arena, page->detailed, each);
+			budget -= bytes;
+		}
+	}
+}
+
+static void detail_all(struct page *page)
+{
+	for (size_t i = 0; i < page->suite->benchmarks.len; i++)
+		VEC_PUSH(page->suite->diag->arena, page->detailed, &page->suite->benchmarks.at[i]);
+}
+
+void page_as_text(struct page *page, const struct document *additions, const struct style *style)
+{
+	page_choose_details(page, SIZE_MAX);
+	struct arena arena = {0};
+	struct document doc = describe_suite(&arena, page->suite, additions, SIZE_MAX);
+	text_body(&page->head, &doc, style);
+	text_ending(&page->tail, &doc, style);
+	arena_free(&arena);
+}
+
+void page_as_json(struct page *page, struct str fields)
+{
+	const struct suite *suite = page->suite;
+	struct buf *out = &page->tail;
+	detail_all(page);
+	page->separator = ",\n";
+	json_begin(&page->head, "suite", gate_is_on(suite->gate), suite->failed > 0);
+	buf_add_text(json_field(&page->head, "benchmarks"), "[\n");
+	buf_add_text(out, "\n  ]");
+	json_put_names(json_field(out, "added"), &suite->added);
+	json_put_names(json_field(out, "removed"), &suite->removed);
+	json_put_names(json_field(out, "skipped"), &suite->skipped);
+	json_put_percent(json_field(out, "geomean_percent"), suite->has_geomean,
+	                 suite->geomean_percent);
+	buf_add(out, fields);
+	json_end(out, suite->diag);
+	buf_add_byte(out, '\n');
+}
+
+void page_as_csv(struct page *page, const char *header)
+{
+	detail_all(page);
+	buf_printf(&page->head, "benchmark,%s", header);
+}
+
+bool page_next(struct page *page, struct str *piece)
+{
+	size_t taken = page->pieces_taken++;
+	/* The head's buffer serves every section. Running out of memory must leave no partial
+	 * report. */
+	for (size_t i = 0; taken == 0 && i < page->detailed.len; i++)
+		buf_reserve(&page->head, page->detailed.at[i]->sections[page->index].bytes +
+		                                 strlen(page->separator));
+	if (taken > 0 && taken <= page->detailed.len) {
+		const struct benchmark *benchmark = page->detailed.at[taken - 1];
+		buf_set(&page->head, str_from(taken > 1 ? page->separator : ""));
+		if (!spool_read(&page->suite->spool, benchmark->sections[page->index].at,
+		                benchmark->sections[page->index].bytes, &page->head,
+		                page->suite->diag))
+			return false;
+	}
+	*piece = buf_str(taken <= page->detailed.len ? &page->head : &page->tail);
+	return taken <= page->detailed.len + 1;
+}
