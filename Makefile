@@ -41,12 +41,13 @@ QUIET_0 = @
 SAY = $(SAY_$(V))
 Q = $(QUIET_$(V))
 LINK = $(COMPILE) $(LDFLAGS) -o $@
+LIBS = $(LDLIBS) -lm
 
 all: $(PROGRAM)
 
 $(PROGRAM): $(MAIN) $(LIBRARY)
 	$(SAY) LD $@
-	$(Q)$(LINK) $(MAIN) $(LIBRARY) $(LDLIBS)
+	$(Q)$(LINK) $(MAIN) $(LIBRARY) $(LIBS)
 
 # Appended, not replaced by name, as two folders may each have a file of one name.
 $(LIBRARY): $(LIBRARY_OBJECTS)
@@ -64,23 +65,24 @@ $(OBJECTS): $$(SOURCE)
 
 -include $(OBJECTS:.o=.d)
 
+# A manual page's suffix is its section: man/cgdelta-formats.5 goes to $(MANDIR)/man5.
 install: all
-	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" "$(DESTDIR)$(MANDIR)/man5" \
-		"$(DESTDIR)$(MANDIR)/man7" \
-		"$(DESTDIR)$(BASHDIR)" "$(DESTDIR)$(ZSHDIR)" "$(DESTDIR)$(FISHDIR)"
+	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(BASHDIR)" "$(DESTDIR)$(ZSHDIR)" "$(DESTDIR)$(FISHDIR)"
 	install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/cgdelta"
-	install -m 644 man/cgdelta.1 "$(DESTDIR)$(MANDIR)/man1"
-	install -m 644 man/cgdelta-formats.5 "$(DESTDIR)$(MANDIR)/man5"
-	install -m 644 man/cgdelta-method.7 man/cgdelta-recipes.7 "$(DESTDIR)$(MANDIR)/man7"
+	for page in man/*.[1-9]; do \
+		section="$(DESTDIR)$(MANDIR)/man$${page##*.}"; \
+		mkdir -p "$$section" && install -m 644 $$page "$$section" || exit; \
+	done
 	install -m 644 src/completions/cgdelta.bash "$(DESTDIR)$(BASHDIR)/cgdelta"
 	install -m 644 src/completions/cgdelta.zsh "$(DESTDIR)$(ZSHDIR)/_cgdelta"
 	install -m 644 src/completions/cgdelta.fish "$(DESTDIR)$(FISHDIR)"
 
 uninstall:
-	rm -f "$(DESTDIR)$(BINDIR)/cgdelta" "$(DESTDIR)$(MANDIR)/man1/cgdelta.1" \
-		"$(DESTDIR)$(MANDIR)/man5/cgdelta-formats.5" "$(DESTDIR)$(MANDIR)/man7/cgdelta-recipes.7" \
-		"$(DESTDIR)$(MANDIR)/man7/cgdelta-method.7" "$(DESTDIR)$(BASHDIR)/cgdelta" \
+	rm -f "$(DESTDIR)$(BINDIR)/cgdelta" "$(DESTDIR)$(BASHDIR)/cgdelta" \
 		"$(DESTDIR)$(ZSHDIR)/_cgdelta" "$(DESTDIR)$(FISHDIR)/cgdelta.fish"
+	for page in man/*.[1-9]; do \
+		rm -f "$(DESTDIR)$(MANDIR)/man$${page##*.}/$${page##*/}" || exit; \
+	done
 
 # Needs no git, so that an unpacked archive can make itself again.
 dist:
@@ -95,18 +97,18 @@ clean:
 
 $(BUILD)/unit: $(UNIT_OBJECTS) $(TRIAL) $(LIBRARY)
 	$(SAY) LD $@
-	$(Q)$(LINK) $(UNIT_OBJECTS) $(TRIAL) $(LIBRARY) $(LDLIBS)
+	$(Q)$(LINK) $(UNIT_OBJECTS) $(TRIAL) $(LIBRARY) $(LIBS)
 
 $(BUILD)/on-terminal: $(BUILD)/tests/support/on_terminal.o
 	$(SAY) LD $@
-	$(Q)$(LINK) $(BUILD)/tests/support/on_terminal.o $(LDLIBS)
+	$(Q)$(LINK) $(BUILD)/tests/support/on_terminal.o $(LIBS)
 
 # The program with an allocator and a write() that fail on demand. These copies of the two files
 # come before the library, so the linker takes them and leaves its own.
 FAULTY = tests/support/faults.c src/base/arena.c src/cli/output.c
 $(BUILD)/faulty: $(FAULTY) tests/support/faults.h $(MAIN) $(LIBRARY)
 	$(SAY) LD $@
-	$(Q)$(LINK) -include tests/support/faults.h $(FAULTY) $(MAIN) $(LIBRARY) $(LDLIBS)
+	$(Q)$(LINK) -include tests/support/faults.h $(FAULTY) $(MAIN) $(LIBRARY) $(LIBS)
 
 test: all $(BUILD)/unit $(BUILD)/on-terminal $(BUILD)/faulty
 	$(Q)sh tests/run.sh $(PROGRAM) $(BUILD)
@@ -134,14 +136,14 @@ fuzzers: $(FUZZERS)
 
 $(FUZZERS): tests/fuzz/*.c $(TRIAL) $(LIBRARY)
 	$(SAY) LD $@
-	$(Q)$(LINK) -fsanitize=fuzzer $(@:$(BUILD)/fuzz-%=tests/fuzz/%.c) $(TRIAL) $(LIBRARY)
+	$(Q)$(LINK) -fsanitize=fuzzer $(@:$(BUILD)/fuzz-%=tests/fuzz/%.c) $(TRIAL) $(LIBRARY) $(LIBS)
 
 sanitize:
 	$(MAKE) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/cgdelta CFLAGS='$(SANITIZE)' test
 
 $(BUILD)/measure $(BUILD)/generate: $(TOOL_OBJECTS)
 	$(SAY) LD $@
-	$(Q)$(LINK) $(@:$(BUILD)/%=$(BUILD)/tests/bench/%.o) $(LDLIBS)
+	$(Q)$(LINK) $(@:$(BUILD)/%=$(BUILD)/tests/bench/%.o) $(LIBS)
 
 # PROFILES may name a directory of real ones; tests/bench/speed.sh says which files.
 bench: all $(BUILD)/measure $(BUILD)/generate
