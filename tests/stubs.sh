@@ -2,7 +2,7 @@
 # Tests the tests. Runs the scripts in cli/ against programs that print nothing, and then end with
 # status 0, 1 or 2 or are killed. A check that passes proves nothing about cgdelta, so it is an
 # error, unless it says so itself with `static_verdict`.
-# usage: stubs.sh BUILD [SCRIPT...]    BUILD holds on-terminal.
+# usage: stubs.sh BUILD [SCRIPT...]    BUILD holds on-terminal. Name a script of recording/ to try it.
 set -u
 on_terminal=$(cd "$1" && pwd)/on-terminal
 shift
@@ -23,7 +23,6 @@ try_stub() { # DIRECTORY COMMAND SCRIPT...
 		CGDELTA=$directory/cgdelta BUILD=$directory sh "$script" </dev/null 2>/dev/null
 		[ $? -le 1 ] || echo "broke off: $script"
 	done | LC_ALL=C awk -v stub="$command" '
-		/^(not )?ok [^ ]*:[?]: / { print "no line number: " $0; wrong++ }
 		/^(not )?ok [^ ]* [[]static[]] / { static++; next }
 		/^not ok / { failed++ }
 		/^ok |^broke off: / { print stub ": " $0; wrong++ }

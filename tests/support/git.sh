@@ -1,7 +1,7 @@
 # For the tests of --against: repositories, under settings of their own. Builds copy what they see
 # to $seen, so that no check needs to know where the trees are.
 # shellcheck shell=sh disable=SC2016,SC2034,SC2154 # it shares variables with lib.sh and the test
-unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE MAKEFLAGS MFLAGS
+unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 seen=$work/seen
 GIT_CONFIG_GLOBAL=$work/gitconfig GIT_CONFIG_NOSYSTEM=1
 export seen GIT_CONFIG_GLOBAL GIT_CONFIG_NOSYSTEM

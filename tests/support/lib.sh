@@ -1,8 +1,10 @@
-# What the scripts in tests/cli/ share. Each runs in a scratch directory, with cgdelta on the PATH:
+# What the scripts in tests/cli/ and tests/recording/ share. Each runs in a scratch directory, with
+# cgdelta on the PATH. Either command runs one of them, and the second shows every check:
 #
+#	make test ONLY=gate
 #	CGDELTA=$PWD/cgdelta BUILD=$PWD/build sh tests/cli/gate.sh
 #
-# A check prints "ok FILE:LINE: NAME" or "not ok ...", and the script ends with status 1 if any
+# A check prints "ok SCRIPT: NAME" or "not ok ...", and the script ends with status 1 if any
 # failed. Most checks are one line: exits, prints, warns, changes, refuses or golden. Any other is a
 # command, best begun with `reports`, and then `verdict NAME`. Every check must fail when the
 # program says nothing, which tests/stubs.sh verifies.
@@ -10,7 +12,16 @@
 
 root=$(pwd)
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+
+# A script that broke off keeps its own status.
+finish() {
+	script_status=$?
+	[ $script_status -ne 0 ] || [ ! -e "$work/.failed" ] || script_status=1
+	rm -rf "$work"
+	exit $script_status
+}
+trap finish EXIT
+
 mkdir "$work/bin"
 ln -s "$CGDELTA" "$work/bin/cgdelta"
 ln -s "$root/testdata" "$work/testdata"
@@ -18,18 +29,19 @@ PATH=$work/bin:$PATH
 LC_ALL=C
 export LC_ALL
 unset NO_COLOR COLUMNS
+# The flags that built cgdelta are not for the programs that a test builds.
+unset CC CFLAGS CPPFLAGS LDFLAGS MAKEFLAGS MFLAGS
 XDG_CACHE_HOME=$work/cache
 export XDG_CACHE_HOME
 wanted_status=0
-numbered_script=$(awk -f tests/support/number_checks.awk tests/support/lib.sh "$0") || exit 2
 cd "$work" || exit 2
 
 # Reports on the command that ran just before.
 verdict() { # NAME
 	if [ $? -eq 0 ]; then
-		printf 'ok %s:%s: %s\n' "$0" "${check_line-?}" "$1"
+		printf 'ok %s: %s\n' "$0" "$1"
 	else
-		printf 'not ok %s:%s: %s\n' "$0" "${check_line-?}" "$1"
+		printf 'not ok %s: %s\n' "$0" "$1"
 		# A file, as a check in a pipeline cannot set the script's variables.
 		: >"$work/.failed"
 		for shown in out err; do
@@ -192,8 +204,3 @@ listing() { # FILE TOTAL THRESHOLD ROW=COST...    as callgrind_annotate prints i
 		echo
 	} >"$file"
 }
-
-# The script runs here, as a copy whose checks know their lines, and ends before its own text.
-eval "$numbered_script"'
-[ ! -e "$work/.failed" ]
-exit'
