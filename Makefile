@@ -110,8 +110,16 @@ $(BUILD)/faulty: $(FAULTY) tests/support/faults.h $(MAIN) $(LIBRARY)
 	$(SAY) LD $@
 	$(Q)$(LINK) -include tests/support/faults.h $(FAULTY) $(MAIN) $(LIBRARY) $(LIBS)
 
-test: all $(BUILD)/unit $(BUILD)/on-terminal $(BUILD)/faulty
-	$(Q)sh tests/run.sh $(PROGRAM) $(BUILD)
+TEST_PROGRAMS = $(PROGRAM) $(BUILD)/unit $(BUILD)/on-terminal $(BUILD)/faulty
+
+# The tests that need no Valgrind. ONLY=gate runs one script instead; tests/run.sh has the names.
+ONLY = unit cli
+test: $(TEST_PROGRAMS)
+	$(Q)sh tests/run.sh $(PROGRAM) $(BUILD) $(ONLY)
+
+# The slow scripts start first, so that the cores finish together.
+test-all: $(TEST_PROGRAMS)
+	$(Q)sh tests/run.sh $(PROGRAM) $(BUILD) recording unit cli
 
 # Rewrites the golden files from the program's output; read the diff before you commit it.
 bless:
@@ -119,7 +127,7 @@ bless:
 
 coverage:
 	rm -rf $(BUILD)/coverage
-	$(MAKE) BUILD=$(BUILD)/coverage PROGRAM=$(BUILD)/coverage/cgdelta CC=gcc CFLAGS='-O0 --coverage' test
+	$(MAKE) BUILD=$(BUILD)/coverage PROGRAM=$(BUILD)/coverage/cgdelta CC=gcc CFLAGS='-O0 --coverage' test-all
 	sh tests/coverage.sh $(BUILD)/coverage
 
 FUZZ_SECONDS = 600
@@ -141,6 +149,11 @@ $(FUZZERS): tests/fuzz/*.c $(TRIAL) $(LIBRARY)
 sanitize:
 	$(MAKE) BUILD=$(BUILD)/sanitize PROGRAM=$(BUILD)/sanitize/cgdelta CFLAGS='$(SANITIZE)' test
 
+# The scripts in which threads have work to share, under ThreadSanitizer.
+races:
+	TSAN_OPTIONS=halt_on_error=1 $(MAKE) BUILD=$(BUILD)/races PROGRAM=$(BUILD)/races/cgdelta \
+		CC=clang CFLAGS='$(CFLAGS) -fsanitize=thread' ONLY='threads suites suite_files policy' test
+
 $(BUILD)/measure $(BUILD)/generate: $(TOOL_OBJECTS)
 	$(SAY) LD $@
 	$(Q)$(LINK) $(@:$(BUILD)/%=$(BUILD)/tests/bench/%.o) $(LIBS)
@@ -155,4 +168,5 @@ bench-noise: all
 bench-causes: all
 	sh tests/bench/causes.sh $(PROGRAM)
 
-.PHONY: all install uninstall dist clean test bless coverage fuzz fuzzers sanitize bench bench-noise bench-causes
+.PHONY: all install uninstall dist clean test test-all bless coverage fuzz fuzzers sanitize races \
+	bench bench-noise bench-causes

@@ -1,14 +1,26 @@
 #!/bin/sh
-# Runs the unit tests and the scripts in cli/, a few at a time. Shows one line for each as it ends,
-# then what failed or was skipped, then the totals.
-# usage: run.sh PROGRAM BUILD    With NO_SKIPS set, a skip is a failure. TEST_JOBS run at once.
+# Runs tests on every core. Shows one line for each as it ends, then what failed or was skipped,
+# then the totals.
+# usage: run.sh PROGRAM BUILD NAME...
+# A NAME is `unit`, a folder of scripts (`cli` or `recording`), or one script, such as `gate`.
+# With NO_SKIPS set, a skip is a failure. TEST_JOBS sets how many tests run at once.
 set -u
 CGDELTA=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
 BUILD=$(cd "$2" && pwd)
 export CGDELTA BUILD
+shift 2
 logs=$(mktemp -d)
 trap 'rm -rf "$logs"' EXIT
 trap 'exit 130' INT TERM
+
+# Prints the path of each test that the name stands for, and fails if there is none.
+find_tests() { # NAME
+	case $1 in
+	unit) echo "$BUILD/unit" ;;
+	cli | recording) printf '%s\n' "tests/$1"/*.sh ;;
+	*) find tests/cli tests/recording -name "${1%.sh}.sh" | grep . ;;
+	esac
+}
 
 # Prints the counts of "ok", "not ok" and "skip" lines, and tells whether all is well.
 count() { # LOG...
@@ -34,18 +46,28 @@ run_test() { # TEST LOG
 	elif ! grep -qE '^(ok|not ok|skip) ' "$2"; then
 		printf '\nnot ok %s checked nothing\n' "$1" >>"$2"
 	fi
-	printf '%-14s %s\n' "${1##*/}" "$(count "$2")"
+	printf '%-16s %s\n' "${1##*/}" "$(count "$2")"
 }
 
 # Each worker takes the next test that is free: only one of them can make its directory.
 worker() {
-	for test in "$BUILD/unit" tests/cli/*.sh; do
-		mkdir "$logs/${test##*/}" 2>/dev/null || continue
-		run_test "$test" "$logs/${test##*/}/log"
-	done
+	number=0
+	while IFS= read -r test; do
+		number=$((number + 1))
+		mkdir "$logs/$number" 2>/dev/null || continue
+		run_test "$test" "$logs/$number/log"
+	done <"$logs/tests"
 }
 
-workers=${TEST_JOBS:-3}
+for name; do
+	find_tests "$name" && continue
+	echo "tests/run.sh: there is no script '$name' in tests/cli or tests/recording" >&2
+	exit 2
+done >"$logs/tests"
+
+# One more than the cores, as some tests wait for a pipe or a signal.
+cores=$(getconf _NPROCESSORS_ONLN 2>/dev/null) || cores=2
+workers=${TEST_JOBS:-$((cores + 1))}
 while [ $((workers -= 1)) -gt 0 ]; do worker & done
 worker
 wait

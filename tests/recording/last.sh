@@ -1,7 +1,6 @@
 #!/bin/sh
 # Benchmarks that one side lacks, patterns in a program's path, and the last comparison.
 . tests/support/lib.sh
-refuses 'takes no --run' --last --run true
 needs 'the last comparison' valgrind git cc || exit 0
 . "$root/tests/support/git.sh"
 

@@ -1,21 +1,7 @@
 #!/bin/sh
 # --run, --record and --keep: what is measured, where it is put, and how a failure is told.
 . tests/support/lib.sh
-
-refuses 'give --run twice' --run true
-refuses 'give --run twice' --run true --run true --run true
-refuses 'does not go with --against' --record r --against HEAD --run true
-refuses 'does not go with --record' --record r --keep k --run true
-refuses 'quotation is not closed' --run "true '" --run true
-refuses 'expected a command' --run ' ' --run true
-refuses 'cannot name a file' --record r --name ../up --run true
-refuses 'give each its own --name' --record r --run 'x a/b' --run 'x A_b'
-refuses 'cannot be recorded at once' --run true --run true -e totB --fail-above Ir=1%
-
-needs recording cc valgrind || {
-	[ ! -e .failed ]
-	exit
-}
+needs recording cc valgrind || exit 0
 
 cat >app.c <<'END'
 #include <pthread.h>

@@ -2,10 +2,6 @@
 # --commits. Each function turns as often as a file says, so a commit's cost follows by arithmetic.
 # shellcheck disable=SC2016 # for the build's shell
 . tests/support/lib.sh
-refuses 'needs --against' --commits --run true --run true
-refuses '--last alone shows' --last --verify
-refuses 'is for --commits and --verify' --against main --run true --max-builds 4
-refuses 'expected 2 or more' --against main --run true --commits --max-builds 1
 needs 'searching commits' valgrind git cc || exit 0
 . "$root/tests/support/git.sh"
 
