@@ -9,9 +9,10 @@
 struct pattern {
 	const char *source;
 	regex_t *regex;
-	regex_t *one_pass;               /* says only whether there is a match; or NULL */
-	struct backtracker *backtracker; /* used in their place, if there are back-references */
-	struct str replacement;          /* these two are for s/RE/TEXT/FLAGS */
+	regex_t *one_pass; /* says only whether there is a match; or NULL */
+	/* .(RE), so that \b sees the byte before a search where libc lacks REG_STARTEND; or NULL */
+	regex_t *after_a_byte;
+	struct str replacement; /* these two are for s/RE/TEXT/FLAGS */
 	bool global;
 };
 

@@ -4,22 +4,48 @@
  * regexec tries each start in turn, and from each may scan to the end: on a name of 100 KB,
  * `std::.*alloc` takes seconds to find nothing. Anchored as `^.*(std::.*alloc)`, it is one pass. So
  * that form says whether there is a match, and the plain one is run only to find out where.
+ *
+ * Threads may share a pattern: nothing here writes to one once it is compiled, and POSIX makes
+ * regexec safe for that.
  */
 #include "base/pattern.h"
 
-#include "backtrack.h"
 #include "base/capacity.h"
 #include "pattern_syntax.h"
 
 enum {
-	SHORT_TEXT = 200
+	SHORT_TEXT = 200,
+	PATTERN_GROUPS = 10 /* the whole match, and \1 to \9 */
 };
+
+/* POSIX does not promise them in extended expressions: musl takes \1 for the digit. */
+static bool libc_has_back_references(void)
+{
+	regex_t regex;
+	if (regcomp(&regex, "^(a)\\1$", REG_EXTENDED) != 0)
+		return false;
+	bool matches = regexec(&regex, "aa", 0, NULL, 0) == 0;
+	regfree(&regex);
+	return matches;
+}
+
+/* Compiles PREFIX(EXPRESSION), or returns NULL. The new group renumbers all the others. */
+static regex_t *compile_after(struct arena *arena, const char *prefix, const char *posix, int flags)
+{
+	struct buf whole = {.arena = arena};
+	buf_printf(&whole, "%s(%s)", prefix, posix);
+	regex_t *regex = NEW(arena, regex_t, 1);
+	return regcomp(regex, buf_terminated(&whole), REG_EXTENDED | flags) == 0 ? regex : NULL;
+}
 
 static bool compile(pattern_list *list, struct pattern pattern, struct str expression, int flags,
                     const char *option, struct diag *diag)
 {
 	struct buf posix = {.arena = diag->arena};
 	const char *problem = pattern_translate(&posix, expression);
+	bool refers_back = problem == NULL && pattern_refers_back(buf_str(&posix));
+	if (refers_back && !libc_has_back_references())
+		problem = "this system's C library has no back-references such as \\1";
 	if (problem != NULL)
 		return fail(diag, "%s '%s': %s", option, pattern.source, problem);
 	pattern.regex = NEW(diag->arena, regex_t, 1);
@@ -29,23 +55,14 @@ static bool compile(pattern_list *list, struct pattern pattern, struct str expre
 		regerror(code, pattern.regex, reason, sizeof reason);
 		return fail(diag, "%s '%s': %s", option, pattern.source, reason);
 	}
-	bool refers_back = pattern_refers_back(buf_str(&posix));
-	if (refers_back)
-		pattern.backtracker = backtrack_compile(diag->arena, buf_str(&posix), flags);
-	if (refers_back && pattern.backtracker == NULL) {
-		regfree(pattern.regex);
-		return fail(diag, "%s '%s': a back-reference has no group, or repeats are too many",
-		            option, pattern.source);
-	}
-	struct buf anchored = {.arena = diag->arena};
-	buf_printf(&anchored, "^.*(%s)", posix.ptr);
-	pattern.one_pass = NEW(diag->arena, regex_t, 1);
-	/* One that is anchored already is faster as it is. */
-	if ((posix.ptr[0] == '^' && !str_has(buf_str(&posix), "|")) || refers_back ||
-	    !pattern_can_be_grouped(buf_str(&posix)) ||
-	    regcomp(pattern.one_pass, buf_terminated(&anchored),
-	            REG_EXTENDED | REG_NOSUB | flags) != 0)
-		pattern.one_pass = NULL;
+	/* An expression that is anchored already is faster as it is. */
+	bool is_anchored = posix.ptr[0] == '^' && !str_has(buf_str(&posix), "|");
+	if (!is_anchored && !refers_back)
+		pattern.one_pass = compile_after(diag->arena, "^.*", posix.ptr, REG_NOSUB | flags);
+#ifndef REG_STARTEND
+	if (pattern.global && !refers_back)
+		pattern.after_a_byte = compile_after(diag->arena, ".", posix.ptr, flags);
+#endif
 	VEC_PUSH(diag->arena, *list, pattern);
 	return true;
 }
@@ -131,18 +148,29 @@ void patterns_free(pattern_list *list)
 		regfree(pattern->regex);
 		if (pattern->one_pass != NULL)
 			regfree(pattern->one_pass);
+		if (pattern->after_a_byte != NULL)
+			regfree(pattern->after_a_byte);
 	}
 }
 
-/* `groups` has room for PATTERN_GROUPS, but only `wanted` are filled. */
-static bool search(const regex_t *regex, struct str text, size_t wanted, regmatch_t *groups,
-                   int flags)
+/*
+ * Searches from `start` on, and fills `wanted` groups, with offsets in the whole text. `groups`
+ * must have room for at least one.
+ */
+static bool search(const regex_t *regex, struct str text, size_t start, size_t wanted,
+                   regmatch_t *groups)
 {
-#ifdef REG_STARTEND /* spares a strlen of all the rest, for each match of many */
-	groups[0] = (regmatch_t){0, (regoff_t)text.len};
-	flags |= REG_STARTEND;
+	int flags = start > 0 ? REG_NOTBOL : 0;
+#ifdef REG_STARTEND /* lets \b see the byte before the start, and spares a strlen */
+	groups[0] = (regmatch_t){(regoff_t)start, (regoff_t)text.len};
+	int code = regexec(regex, text.ptr, wanted, groups, flags | REG_STARTEND);
+#else
+	int code = regexec(regex, text.ptr + start, wanted, groups, flags);
+	for (size_t i = 0; code == 0 && i < wanted; i++)
+		if (groups[i].rm_so >= 0)
+			groups[i] = (regmatch_t){groups[i].rm_so + (regoff_t)start,
+			                         groups[i].rm_eo + (regoff_t)start};
 #endif
-	int code = regexec(regex, text.ptr, wanted, groups, flags);
 	if (code != 0 && code != REG_NOMATCH)
 		out_of_memory();
 	return code == 0;
@@ -157,18 +185,25 @@ static const regex_t *fastest_for(const struct pattern *pattern, struct str text
 
 bool pattern_matches(const struct pattern *pattern, struct str text)
 {
-	regmatch_t groups[PATTERN_GROUPS];
-	if (pattern->backtracker != NULL)
-		return backtrack_search(pattern->backtracker, text, groups, 0);
-	return search(fastest_for(pattern, text), text, 0, groups, 0);
+	regmatch_t whole;
+	return search(fastest_for(pattern, text), text, 0, 0, &whole);
 }
 
-static bool find(const struct pattern *pattern, struct str text, regmatch_t *groups, int flags)
+/* Finds the first match from `start` on. \b depends on the byte before that, too. */
+static bool find(const struct pattern *pattern, struct str text, size_t start,
+                 regmatch_t groups[PATTERN_GROUPS])
 {
-	if (pattern->backtracker != NULL)
-		return backtrack_search(pattern->backtracker, text, groups, flags);
-	return (fastest_for(pattern, text) == pattern->regex || pattern_matches(pattern, text)) &&
-	       search(pattern->regex, text, PATTERN_GROUPS, groups, flags);
+	struct str with_context = str_skip(text, start > 0 ? start - 1 : 0);
+	if (fastest_for(pattern, with_context) == pattern->one_pass &&
+	    !pattern_matches(pattern, with_context))
+		return false;
+	if (start == 0 || pattern->after_a_byte == NULL)
+		return search(pattern->regex, text, start, PATTERN_GROUPS, groups);
+	regmatch_t shifted[1 + PATTERN_GROUPS];
+	if (!search(pattern->after_a_byte, text, start - 1, LENGTH(shifted), shifted))
+		return false;
+	memcpy(groups, shifted + 1, PATTERN_GROUPS * sizeof *groups);
+	return true;
 }
 
 static void add_replacement(struct buf *out, struct str replacement, struct str subject,
@@ -184,24 +219,21 @@ static void add_replacement(struct buf *out, struct str replacement, struct str 
 	}
 }
 
-static void rewrite(const struct pattern *pattern, struct str rest, struct buf *out)
+static void rewrite(const struct pattern *pattern, struct str text, struct buf *out)
 {
 	regmatch_t groups[PATTERN_GROUPS];
-	for (int flags = 0; out->len < MAX_NAME_BYTES && find(pattern, rest, groups, flags);
-	     flags = REG_NOTBOL) {
+	size_t done = 0;
+	while (out->len < MAX_NAME_BYTES && find(pattern, text, done, groups)) {
 		size_t from = (size_t)groups[0].rm_so;
-		size_t to = (size_t)groups[0].rm_eo;
-		buf_add(out, str_head(rest, from));
-		add_replacement(out, pattern->replacement, rest, groups);
-		rest = str_skip(rest, to);
-		if (!pattern->global || (from == to && rest.len == 0))
+		buf_add(out, str_slice(text, done, from));
+		add_replacement(out, pattern->replacement, text, groups);
+		done = (size_t)groups[0].rm_eo;
+		if (!pattern->global || from == text.len)
 			break;
-		if (from == to) { /* an empty match must not be found again */
-			buf_add_byte(out, rest.ptr[0]);
-			rest = str_skip(rest, 1);
-		}
+		if (from == done) /* an empty match must not be found again */
+			buf_add_byte(out, text.ptr[done++]);
 	}
-	buf_add(out, rest);
+	buf_add(out, str_skip(text, done));
 }
 
 void patterns_rewrite(const pattern_list *list, struct buf *text, struct buf *spare)

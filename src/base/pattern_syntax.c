@@ -99,7 +99,7 @@ static size_t translate_bracket(struct buf *out, struct str source)
 
 const char *pattern_translate(struct buf *out, struct str source)
 {
-	while (source.len > 0) {
+	for (size_t depth = 0; source.len > 0;) {
 		char c = source.ptr[0];
 		char next = str_at(source, 1);
 		size_t taken = c == '\\' ? 2 : 1;
@@ -115,8 +115,12 @@ const char *pattern_translate(struct buf *out, struct str source)
 			return "the only letter escapes are \\d, \\w, \\s, their capitals, and \\b";
 		else if (c == '\\' && is_one_of(next, "<>`'")) /* plain in Perl, anchors in glibc */
 			buf_add_byte(out, next);
+		else if (c == ')' && depth == 0) /* or it would close a group put round the whole */
+			buf_add_text(out, "\\)");
 		else
 			buf_add(out, str_head(source, taken));
+		depth += c == '(';
+		depth -= c == ')' && depth > 0;
 		if (taken == 0)
 			return "in brackets, expected characters, ranges such as a-z, \\d, \\w, "
 			       "\\s or their capitals, and then ]";
@@ -125,10 +129,9 @@ const char *pattern_translate(struct buf *out, struct str source)
 	return NULL;
 }
 
+/* The length of the character, escape or [...] that a POSIX expression begins with. */
 static size_t item_length(struct str posix)
 {
-	if (posix.ptr[0] == '{' && str_has(posix, "}"))
-		return str_find_byte(posix, '}') + 1;
 	if (posix.ptr[0] != '[')
 		return posix.ptr[0] == '\\' ? 2 : 1;
 	size_t at = str_at(posix, 1) == '^' ? 2 : 1;
@@ -139,31 +142,10 @@ static size_t item_length(struct str posix)
 	return at + 1;
 }
 
-struct str pattern_take_item(struct str *posix)
-{
-	struct str item = str_head(*posix, item_length(*posix));
-	*posix = str_skip(*posix, item.len);
-	return item;
-}
-
 bool pattern_refers_back(struct str posix)
 {
-	while (posix.len > 0) {
-		struct str item = pattern_take_item(&posix);
-		if (item.ptr[0] == '\\' && is_one_of(str_at(item, 1), "123456789"))
+	for (; posix.len > 0; posix = str_skip(posix, item_length(posix)))
+		if (posix.ptr[0] == '\\' && is_one_of(str_at(posix, 1), "123456789"))
 			return true;
-	}
 	return false;
-}
-
-/* A stray ) would close the group. */
-bool pattern_can_be_grouped(struct str posix)
-{
-	for (size_t depth = 0; posix.len > 0;) {
-		char c = pattern_take_item(&posix).ptr[0];
-		if (c == ')' && depth-- == 0)
-			return false;
-		depth += c == '(';
-	}
-	return true;
 }

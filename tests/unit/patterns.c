@@ -1,6 +1,19 @@
 /* The expected values are what Perl's s/// gives. */
 #include "check.h"
 
+/* Where libc has no back-references, a pattern with one must be refused, and say why. */
+static bool is_rightly_refused(const char *source, const struct diag *diag)
+{
+	regex_t regex;
+	bool is_in_libc = false;
+	if (regcomp(&regex, "(x)\\1", REG_EXTENDED) == 0) {
+		is_in_libc = regexec(&regex, "xx", 0, NULL, 0) == 0;
+		regfree(&regex);
+	}
+	return !is_in_libc && str_has(str_from(source), "\\1") &&
+	       str_has(diag->error, "has no back-references");
+}
+
 /* A long text takes another way through the matcher, which must agree with the short one's. */
 static void test_long_texts(void)
 {
@@ -24,18 +37,32 @@ static void test_long_texts(void)
 		buf_repeat(&text, "std::a, ", 100);
 		buf_add_text(&text, cases[i].ending);
 		buf_terminated(&text);
-		/* Not every libc takes a stray ). */
 		bool is_taken = pattern_add_search(&list, cases[i].search, "option", &diag);
 		check(is_taken ? pattern_matches(&list.at[0], buf_str(&text)) == cases[i].matches
-		               : str_starts(str_from(cases[i].search), "f)"),
+		               : is_rightly_refused(cases[i].search, &diag),
 		      "%s on a long text that ends in '%s'", cases[i].search, cases[i].ending);
 		patterns_free(&list);
 	}
 }
 
+/* The dash begins a word boundary only because of the match before it. */
+static void test_boundary_in_a_long_text(void)
+{
+	struct diag diag = {.arena = &test_arena};
+	pattern_list list = {0};
+	struct buf text = text_new(), spare = text_new();
+	buf_add_text(&text, "a-");
+	buf_repeat(&text, ".", 300);
+	pattern_add_rewrite(&list, "s/a|\\b-/X/g", "option", &diag);
+	patterns_rewrite(&list, &text, &spare);
+	check_text(str_head(buf_str(&text), 3), "XX.", "\\b after a match in a long text");
+	patterns_free(&list);
+}
+
 void test_patterns(void)
 {
 	test_long_texts();
+	test_boundary_in_a_long_text();
 	static const struct {
 		const char *rewrite, *text, *result;
 	} cases[] = {
@@ -48,6 +75,12 @@ void test_patterns(void)
 	        {"s/^(x)?\\1a|b/-/g", "abxxa", "a-xxa"},
 	        {"s/(foo|ba{1,2}r)\\1{2,}/$1/i", "BaarbaaRBAARbar", "Baarbar"},
 	        {"s/(a*)*b\\1/-/", "aab", "-"},
+	        {"s/\\bfoo/X/g", "foofoo foo", "Xfoo X"},
+	        {"s/\\b(\\w)/<$1>/g", "ab cd", "<a>b <c>d"},
+	        {"s/\\b/|/g", "ab cd", "|ab| |cd|"},
+	        {"s/a|\\b-/X/g", "a- -", "XX -"},
+	        {"s/\\b(o)\\1/X/g", "oooo oo", "Xoo X"},
+	        {"s/x*/-/g", "xax", "--a--"},
 	        {"s/A/x/", "banana", "banana"},
 	        {"s/A/x/i", "banana", "bxnana"},
 	        {"s/^a/x/g", "aaa", "xaa"},
@@ -78,8 +111,9 @@ void test_patterns(void)
 		buf_add_text(&text, cases[i].text);
 		pattern_add_rewrite(&list, cases[i].rewrite, "option", &diag);
 		patterns_rewrite(&list, &text, &spare);
-		check_text(diag.failed ? diag.error : buf_str(&text), cases[i].result,
-		           cases[i].rewrite);
+		if (!is_rightly_refused(cases[i].rewrite, &diag))
+			check_text(diag.failed ? diag.error : buf_str(&text), cases[i].result,
+			           cases[i].rewrite);
 		patterns_free(&list);
 	}
 	static const char *const wrong[] = {"a/b/c/",     "sxaxbx",    "s/a",      "s/[a/b/",
