@@ -16,7 +16,10 @@ struct str {
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define NOT_FOUND SIZE_MAX
 
-/* For "%.*s" in a message, which a 100 KB symbol must not flood. */
+/*
+ * For "%.*s" in a message, which a 100 KB symbol must not flood. It cuts the text short, so text
+ * that is stored, compared or parsed must be copied with buf_add() instead.
+ */
 #define STR_ARG(s) str_quoted_length(s), (s).ptr
 
 static inline int str_quoted_length(struct str s)

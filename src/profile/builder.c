@@ -208,8 +208,10 @@ void builder_note_cache(struct builder *builder, struct str label, struct str va
 	struct buf caches = {.arena = builder->arena};
 	buf_set(&caches, known);
 	buf_printf(&caches, "%s%s", known.len > 0 ? "; " : "", wanted);
-	for (struct str word; (word = str_next_word(&value)).len > 0;)
-		buf_printf(&caches, " %.*s", STR_ARG(word));
+	for (struct str word; (word = str_next_word(&value)).len > 0;) {
+		buf_add_byte(&caches, ' ');
+		buf_add(&caches, word);
+	}
 	builder->profile.caches = buf_str(&caches);
 }
 

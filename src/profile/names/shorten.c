@@ -229,7 +229,9 @@ static struct str fit_with_mark(struct arena *arena, struct str name, size_t wid
 	struct buf marked = {.arena = arena};
 	size_t used = text_columns(mark) + strlen(" []");
 	buf_add(&marked, shorten_name(arena, name, width > used + 4 ? width - used : 4));
-	buf_printf(&marked, " [%.*s]", STR_ARG(mark));
+	buf_add_text(&marked, " [");
+	buf_add(&marked, mark);
+	buf_add_byte(&marked, ']');
 	return buf_str(&marked);
 }
 

@@ -3,14 +3,14 @@
  * "event: Sum = Ir + 2 Dr" defines an event that has no column.
  *
  * A formula may use other formulas, in any order, so each is first reduced to a weight for every
- * recorded event. One that is malformed, circular, stated in two ways or uses an event that the
- * file lacks defines nothing, and harms only those who ask for its event.
+ * recorded event. One that is malformed, circular, too long, stated in two ways or uses an event
+ * that the file lacks defines nothing, so only asking for its event is an error.
  */
 #include "raw.h"
 
 struct formula {
 	struct str name, terms, description;
-	bool is_contradicted; /* by another part's header */
+	bool is_unusable; /* it is too long, or another part's header contradicts it */
 	int64_t *weights;     /* by recorded event; NULL until it is reduced */
 };
 
@@ -37,16 +37,6 @@ static uint32_t find_formula(const struct formulas *formulas, struct str name)
 	return NONE;
 }
 
-static bool differ_beyond_blanks(struct str a, struct str b)
-{
-	for (;; a = str_skip(a, 1), b = str_skip(b, 1)) {
-		a = str_skip(a, str_span(a, is_blank));
-		b = str_skip(b, str_span(b, is_blank));
-		if (a.len == 0 || b.len == 0 || a.ptr[0] != b.ptr[0])
-			return a.len > 0 || b.len > 0;
-	}
-}
-
 /* Takes the "2 *" off "2 * Dr". It is 1 if there is none, and UNKNOWN if it is too large. */
 static int64_t take_factor(struct str *term)
 {
@@ -68,7 +58,7 @@ static int64_t take_factor(struct str *term)
 static bool reduce(const struct formulas *formulas, struct formula *formula)
 {
 	int64_t weights[MAX_EVENTS] = {0};
-	if (formula->weights != NULL || formula->is_contradicted || str_last(formula->terms) == '+')
+	if (formula->weights != NULL || formula->is_unusable || str_last(formula->terms) == '+')
 		return false;
 	for (struct str rest = formula->terms; rest.len > 0;) {
 		struct str term = str_trim(str_next_field(&rest, '+'));
@@ -127,13 +117,13 @@ void raw_describe_events(struct builder *builder, struct str descriptions)
 		if (event != NONE)
 			set_unit(builder->arena, &builder->profile.events.at[event], description);
 		else if (earlier != NONE)
-			formulas.at[earlier].is_contradicted |=
+			formulas.at[earlier].is_unusable |=
 			        terms.len > 0 &&
-			        differ_beyond_blanks(terms, formulas.at[earlier].terms);
-		else if (name.len > 0 && terms.len > 0 && terms.len <= LONGEST_FORMULA &&
+			        !str_equal_but_for_blanks(terms, formulas.at[earlier].terms);
+		else if (name.len > 0 && terms.len > 0 &&
 		         formulas.recorded + formulas.count < MAX_EVENTS)
 			formulas.at[formulas.count++] = (struct formula){
-			        .name = name, .terms = terms, .description = description};
+			        .name = name, .terms = terms, .description = description, .is_unusable = terms.len > LONGEST_FORMULA};
 	}
 	for (bool has_progressed = true; has_progressed;) {
 		has_progressed = false;

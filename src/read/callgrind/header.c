@@ -182,7 +182,8 @@ static bool read_field(struct raw_header *header, struct builder *builder, struc
 		header->has_positions = true;
 		return read_positions(header, builder, value);
 	} else if (str_is(key, "event") && header->descriptions.len < MAX_NAME_BYTES) {
-		buf_printf(&header->descriptions, "%.*s\n", STR_ARG(value));
+		buf_add(&header->descriptions, value);
+		buf_add_byte(&header->descriptions, '\n');
 	} else if (str_is(key, "pid")) {
 		header->pid = small_number(value);
 	} else if (str_is(key, "part")) {

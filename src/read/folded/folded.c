@@ -222,7 +222,9 @@ static void read_comment(struct folded *folded, struct str text)
 	/* Austin counts wall time, CPU time or memory, which are not comparable. */
 	if (folded->awaits_duration && folded->unit.len == 0 && str_eat(&text, "# mode: ")) {
 		struct buf unit = {.arena = folded->builder.arena};
-		buf_printf(&unit, "samples (Austin's mode %.*s)", STR_ARG(str_trim(text)));
+		buf_add_text(&unit, "samples (Austin's mode ");
+		buf_add(&unit, str_trim(text));
+		buf_add_byte(&unit, ')');
 		folded->unit = buf_str(&unit);
 	}
 }
