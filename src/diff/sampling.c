@@ -8,6 +8,8 @@
  * That is inferred from the counts. Too small a period lets chance fail a gate, but too large a one
  * lets a regression pass, so without good evidence a count is taken for a number of samples.
  */
+#include <math.h>
+
 #include "steps.h"
 
 enum {
@@ -107,21 +109,11 @@ static int64_t infer_period(const struct diff *diff)
 	return period;
 }
 
-/* By Newton's method, which spares the program a library. */
-static double square_root(double x)
-{
-	double root = 1;
-	while (root * root < x)
-		root *= 2;
-	for (int step = 0; step < 6; step++)
-		root = (root + x / root) / 2;
-	return x > 0 ? root : 0;
-}
-
 /*
- * Among m functions, chance has m tries. It passes z standard deviations with a probability that
- * falls as exp(-z^2 / 2), so adding 2 ln m to z^2 makes all tries together as unlikely as one. A
- * function with too few samples ever to pass is no try.
+ * Corrects for multiple comparisons: with m functions, noise has m chances to exceed z standard
+ * deviations. The probability of each falls as exp(-z^2 / 2), so adding 2 ln m to z^2 makes a false
+ * alarm in any function as unlikely as in one. Functions with too few samples to exceed z are not
+ * counted.
  */
 static double deviations_for_any(const struct diff *diff, int64_t period)
 {
@@ -135,7 +127,7 @@ static double deviations_for_any(const struct diff *diff, int64_t period)
 	double square = DEVIATIONS * DEVIATIONS;
 	for (size_t covered = 1; covered < tries; covered *= 2)
 		square += 2 * ln_2;
-	return square_root(square);
+	return sqrt(square);
 }
 
 struct sampling sampling_infer(const struct diff *diff)
@@ -147,14 +139,14 @@ struct sampling sampling_infer(const struct diff *diff)
 	return (struct sampling){period, DEVIATIONS, deviations_for_any(diff, period)};
 }
 
-/* The sides share the margin by their costs, so that their ranges meet just when it is reached. */
+/* Splits the margin between the sides by cost: their ranges overlap if the change is within it. */
 void sampling_widen(struct noise_range *noise, const int64_t costs[SIDES], int64_t period,
                     double deviations)
 {
 	double sum = (double)costs[BASE] + (double)costs[CAND];
 	if (sum <= 0)
 		return;
-	double margin = deviations * square_root(sum * (double)period);
+	double margin = deviations * sqrt(sum * (double)period);
 	int64_t shares[SIDES] = {count_round(margin * (double)costs[BASE] / sum)};
 	shares[CAND] = (int64_t)(margin < 9e18 ? margin : 9e18) - shares[BASE];
 	for (enum side side = BASE; side < SIDES; side++) {

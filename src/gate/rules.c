@@ -1,44 +1,10 @@
-/*
- * Reads a limits file, and finds the lines that apply to a benchmark.
- *
- * Every pattern has to be tried on every benchmark, which for a generated file is 50 million
- * tries. So each pattern notes the pairs of neighbouring letters that a name must have to match it,
- * as bits, and nearly all tries end at comparing those.
- */
+/* Reads a limits file, and finds the lines that apply to a benchmark. */
 #include <fnmatch.h>
 #include <inttypes.h>
 
 #include "base/words.h"
 #include "gate/policy.h"
 #include "profile/warnings.h"
-
-struct letter_pairs {
-	uint64_t bits[4];
-};
-
-static void add_pair(struct letter_pairs *pairs, char first, char second)
-{
-	uint32_t bit = (((uint32_t)(uint8_t)first << 8 | (uint8_t)second) * 0x9e3779b1U) >> 24;
-	pairs->bits[bit / 64] |= (uint64_t)1 << (bit % 64);
-}
-
-/* What follows a bracket or a backslash is left to fnmatch(). */
-static struct letter_pairs pairs_of_pattern(const char *pattern)
-{
-	struct letter_pairs pairs = {0};
-	for (size_t i = 1, end = strcspn(pattern, "[\\"); i < end; i++)
-		if (!is_one_of(pattern[i - 1], "*?") && !is_one_of(pattern[i], "*?"))
-			add_pair(&pairs, pattern[i - 1], pattern[i]);
-	return pairs;
-}
-
-static bool has_all(const struct letter_pairs *have, const struct letter_pairs *need)
-{
-	uint64_t missing = 0;
-	for (size_t i = 0; i < LENGTH(need->bits); i++)
-		missing |= need->bits[i] & ~have->bits[i];
-	return missing == 0;
-}
 
 static bool add_option(struct rule *rule, struct str name, const char *value, struct diag *diag)
 {
@@ -48,8 +14,8 @@ static bool add_option(struct rule *rule, struct str name, const char *value, st
 	if (!is_limit && !str_is(name, "--ignore") && !str_is(name, "--only"))
 		return fail(diag,
 		            "%s: '%.*s' has no place here; after its pattern, a line takes "
-		            "--fail-above, "
-		            "--fail-function-above, --ignore, --only and report-only",
+		            "--fail-above, --fail-function-above, --ignore, --only and "
+		            "report-only",
 		            rule->source, STR_ARG(name));
 	struct buf place = {.arena = diag->arena};
 	buf_printf(&place, "%s: %.*s", rule->source, STR_ARG(name));
@@ -79,7 +45,7 @@ static bool parse_rule(struct rule *rule, const text_list *words, struct diag *d
 		}
 		const char *equals = strchr(rest.ptr, '=');
 		const char *value = equals != NULL ? equals + 1 : words->at[++i];
-		/* Taken for a pattern, the next option would be lost without a word. */
+		/* In "--ignore --only f", the value is missing: --only is no expression. */
 		if (equals == NULL && value != NULL && str_starts(str_from(value), "--"))
 			value = NULL;
 		if (!add_option(rule, str_next_field(&rest, '='), value, diag))
@@ -116,9 +82,6 @@ bool policy_read_limits(struct policy *policy, const struct input *input, struct
 	if (policy->rules.len == 0)
 		fail(diag, "%s: has no limits; a line looks like '* --fail-above 2%%'",
 		     input->path);
-	policy->needs = NEW(diag->arena, struct letter_pairs, policy->rules.len);
-	for (size_t i = 0; i < policy->rules.len; i++)
-		policy->needs[i] = pairs_of_pattern(policy->rules.at[i].pattern);
 	return !diag->failed;
 }
 
@@ -145,16 +108,12 @@ void policy_apply(struct arena *arena, const struct policy *policy, struct str b
 {
 	if (policy->rules.len == 0)
 		return;
-	struct letter_pairs pairs = {0};
-	for (size_t i = 1; i < benchmark.len; i++)
-		add_pair(&pairs, benchmark.ptr[i - 1], benchmark.ptr[i]);
 	const char *whole = arena_copy(arena, benchmark).ptr;
 	const char *stem = str_chop(&benchmark, ".out") ? arena_copy(arena, benchmark).ptr : NULL;
 	for (size_t i = 0; i < policy->rules.len; i++) {
 		struct rule *rule = &policy->rules.at[i];
-		if (has_all(&pairs, &policy->needs[i]) &&
-		    (fnmatch(rule->pattern, whole, 0) == 0 ||
-		     (stem != NULL && fnmatch(rule->pattern, stem, 0) == 0))) {
+		if (fnmatch(rule->pattern, whole, 0) == 0 ||
+		    (stem != NULL && fnmatch(rule->pattern, stem, 0) == 0)) {
 			atomic_store_explicit(&rule->is_used, true, memory_order_relaxed);
 			apply_rule(arena, rule, rules);
 		}

@@ -11,7 +11,7 @@
 struct formula {
 	struct str name, terms, description;
 	bool is_unusable; /* it is too long, or another part's header contradicts it */
-	int64_t *weights;     /* by recorded event; NULL until it is reduced */
+	int64_t *weights; /* by recorded event; NULL until it is reduced */
 };
 
 struct formulas {
@@ -122,8 +122,11 @@ void raw_describe_events(struct builder *builder, struct str descriptions)
 			        !str_equal_but_for_blanks(terms, formulas.at[earlier].terms);
 		else if (name.len > 0 && terms.len > 0 &&
 		         formulas.recorded + formulas.count < MAX_EVENTS)
-			formulas.at[formulas.count++] = (struct formula){
-			        .name = name, .terms = terms, .description = description, .is_unusable = terms.len > LONGEST_FORMULA};
+			formulas.at[formulas.count++] =
+			        (struct formula){.name = name,
+			                         .terms = terms,
+			                         .description = description,
+			                         .is_unusable = terms.len > LONGEST_FORMULA};
 	}
 	for (bool has_progressed = true; has_progressed;) {
 		has_progressed = false;
