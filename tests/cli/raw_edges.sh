@@ -26,3 +26,17 @@ part() { # FORMULA
 { part 'A + 2 B' && part 'A + 9 B'; } >disagreeing
 prints 'f,,,unchanged,40,40' agreeing agreeing -e S -afcsv
 refuses 'S is not on both sides' agreeing disagreeing -e S
+
+# Forty events, each at 1, in a formula that is longer than any message would quote.
+events=$(awk 'BEGIN { for (i = 10; i < 50; i++) printf " Event%d", i }')
+write long "event: Total1234 =$(echo "$events" | sed 's/ / + /g; s/ +//')" "events:$events" fn=f \
+	"1$(echo "$events" | sed 's/Event../1/g')"
+prints 'f,,,unchanged,40,40' long long -e Total1234 -afcsv
+padding=$(printf '%0400d' 0)
+{ part "A + ${padding}2 B" && part "A + ${padding}9 B"; } >disagreeing
+refuses 'S is not on both sides' agreeing disagreeing -e S
+# A formula beyond the limit still contradicts a later one.
+{ part "A + $(printf '%05000d' 9) B" && part 'A + 2 B'; } >disagreeing
+refuses 'S is not on both sides' agreeing disagreeing -e S
+for size in 1 2; do write cache$size "desc: D1 cache: $padding$size B" 'events: Ir D1mr' fn=f '1 5 5'; done
+warns caches-differ cache1 cache2 -e D1mr

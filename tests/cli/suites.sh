@@ -129,3 +129,17 @@ verdict 'warnings come in the order of the names'
 echo 'fn=f' >>base/b10 && echo '1 x' >>base/b10
 printf 'events: Ir\nfn=f\n1 y\n' >base/b11
 refuses 'benchmark b10: ' base cand
+
+# The workers share one expression. If it missed a name, that function's rise would fail the gate.
+rm -rf base cand && mkdir base cand
+for side in base=10 cand=15; do
+	awk -v cost="${side#*=}" 'BEGIN { print "events: Ir\nfn=main\n1 9999"
+		for (i = 0; i < 1000; i++) printf "fn=m%d::W%d::W%d\n1 %d\n", i, i, i, cost }' >one
+	for n in 1 2 3 4 5 6 7 8; do cp one "${side%=*}/$n.out"; done
+done
+run base cand --ignore '(\w+)::\1' --fail-above 0
+if grep -q 'has no back-references' err; then
+	refuses 'has no back-references' base cand --ignore '(\w+)::\1'
+else
+	exits 0 base cand --ignore '(\w+)::\1' --fail-above 0
+fi
