@@ -1,5 +1,5 @@
 /*
- * Internal. Errors and warnings are recorded where they arise and printed at the edge. A message
+ * Internal. Errors and warnings are recorded where they arise and printed by cli/. A message
  * may hold text from a profile, so whoever prints one escapes it.
  */
 #ifndef CGDELTA_BASE_DIAG_H
@@ -29,7 +29,7 @@ bool fail_at(struct diag *diag, const char *path, uint64_t line, const char *for
 
 void warning_add(struct diag *diag, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Copies the other's error and warnings, each after the prefix. Quoted lines stay its own. */
+/* Copies the other's error and warnings, each after the prefix. Quoted lines are shared. */
 void diag_append(struct diag *diag, const struct diag *other, struct str prefix);
 
 #endif

@@ -188,7 +188,7 @@ static inline size_t str_span_back(struct str s, bool (*test)(char))
 	return n;
 }
 
-/* To pass over long dull text eight bytes at a time. The order of the bytes does not matter. */
+/* For scanning long text eight bytes at a time. The order of the bytes does not matter. */
 #define EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
 
 /* Nonzero if any byte is below `limit`, which is at most 128. */

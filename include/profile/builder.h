@@ -37,13 +37,13 @@ uint32_t builder_entry(struct builder *builder, struct place place);
 uint32_t builder_call(struct builder *builder, uint32_t caller, uint32_t callee);
 uint32_t builder_site(struct builder *builder, const struct site *site); /* with no calls yet */
 
-/* Notes that a call which had cost `before` has cost `cost` more, at a line not its only one. */
+/* Adds `cost` at one of several call sites of a call. `before` is what the call cost until now. */
 void builder_note_other_line(struct builder *builder, uint32_t call, uint32_t line, int64_t before,
                              int64_t cost);
 
 bool builder_add_cost(struct builder *builder, uint32_t entry, uint32_t event, int64_t cost);
 
-/* The file name that both of cg_diff's "A; B" have; or empty. */
+/* Given cg_diff's "old/x.out; new/x.out", the file name that both paths have; or empty. */
 struct str title_of_both(struct str paths);
 
 void builder_note_creator(struct builder *builder, struct str creator);

@@ -1,5 +1,5 @@
 /*
- * Internal. Stable names and paths: what is left of them without the hashes, clone numbers and
+ * Internal. Normalised names and paths: what is left of them without the hashes, clone numbers and
  * versions that change from build to build. What tells two things apart is kept.
  */
 #ifndef CGDELTA_PROFILE_NORMALISE_H
@@ -8,14 +8,14 @@
 #include "base/buf.h"
 
 /*
- * Makes a function's name stable; doing so twice changes nothing more. The result is a view of the
+ * Normalises a function's name; doing so twice changes nothing more. The result is a view of the
  * same text or of `store`. Returns the name's variant, a bit for each kind of suffix that marked a
  * clone or a piece of the function. So f and f.cold are different variants, and different rows of a
  * listing, while f.part.0 and f.part.1 are one variant, and may be one row renumbered.
  */
 uint32_t normalise_name(struct str *name, struct buf *store, struct buf *spare);
 
-/* The same, but that a Rust v0 symbol is demangled, where stable_name only drops its hashes. */
+/* The same, but first demangles a Rust v0 symbol. One that is malformed only loses its hashes. */
 uint32_t normalise_name_demangled(struct str *name, struct buf *store, struct buf *spare);
 
 enum {
@@ -27,7 +27,7 @@ enum {
 /* Whether the profiler wrote an address, or nothing, for want of a symbol. */
 bool symbol_is_unnamed(struct str name);
 
-/* Sets `out` to the stable path of a source file or an object. */
+/* Sets `out` to the normalised path of a source file or an object. */
 void normalise_path(struct str path, bool keep_versions, struct buf *out);
 
 #endif

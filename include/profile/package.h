@@ -1,13 +1,13 @@
 /*
- * Internal. Whose code something is, going by what names and paths usually mean. Only match/ asks
- * this of a function; later stages ask match/.
+ * Internal. Which package a function belongs to, going by what names and paths usually mean. Only
+ * match/ calls package_of(); later stages ask match/.
  */
 #ifndef CGDELTA_PROFILE_PACKAGE_H
 #define CGDELTA_PROFILE_PACKAGE_H
 
 #include "base/str.h"
 
-/* All but the program's are taken to be unedited. */
+/* Code in any role but ROLE_PROGRAM is assumed not to have been edited. */
 enum role {
 	ROLE_UNKNOWN, /* not looked up yet */
 	ROLE_PROGRAM,
@@ -29,7 +29,7 @@ struct package {
 struct package_evidence {
 	struct str name;
 	struct str object;  /* the program or shared library that holds the function */
-	struct str file;    /* the likeliest to be its own */
+	struct str file;    /* the likeliest to be its defining file */
 	bool has_own_lines; /* some of its code is from a file that is no library's */
 };
 

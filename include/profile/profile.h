@@ -17,8 +17,7 @@
 /* The code of one function that came from one source file. Names are as written. */
 struct place {
 	name_id object;
-	name_id defining_file; /* the function's own source file, or NONE if the dialect does not
-	                          tell */
+	name_id defining_file; /* the function's own source file; NONE if the format omits it */
 	name_id file;
 	name_id function;
 };
@@ -31,31 +30,30 @@ struct entry {
 	bool is_nested; /* an inner activation of a recursive function */
 	/* How much of place.function is the name. For the rest, see context.h and definition.h. */
 	uint32_t name_length;
-	uint32_t
-	        first_line; /* where calls to it arrive, in place.file; or 0 if that is not known */
+	uint32_t first_line; /* where calls to it arrive, in place.file; or 0 if unknown */
 };
 
 struct call {
 	uint32_t caller, callee; /* entries */
-	uint32_t line; /* in the caller's file: where the dearest of them are made; or 0 */
+	uint32_t line;           /* in the caller's file: the costliest call site; or 0 */
 	bool has_other_lines;
-	/* Of the first of them, as in struct site: the entry and line of its host; or line 0. */
+	/* The first call site's inlined-at line (see struct site) and its entry; or line 0. */
 	uint32_t inlined_at, inlined_at_line;
 	int64_t count;
 };
 
 /*
- * One source line's own cost within an entry, or the calls that it makes to one callee.
+ * One source line's self cost within an entry, or the calls that it makes to one callee.
  *
  * Inlined code carries only its innermost line, so nothing says which line of the program a
  * library's code was inlined for. But Callgrind writes a function in the order of its addresses,
- * and the last line before it that is no library's is a good guess. That is the site's host.
+ * and the last line before it that is no library's is a good guess. That is its inlined-at line.
  */
 struct site {
 	uint32_t entry;
 	uint32_t line;   /* in the entry's file; 0 for code that the compiler gave no line */
-	uint32_t callee; /* an entry, or NONE for own cost */
-	/* For a library's line, or line 0. Otherwise, or if there is none, host_line is 0. */
+	uint32_t callee; /* an entry, or NONE for self cost */
+	/* Only for a library's code, or code with no line. Otherwise inlined_at_line is 0. */
 	name_id inlined_at_file;
 	uint32_t inlined_at_line;
 	int64_t calls;
@@ -98,17 +96,17 @@ struct event {
 	int64_t listed;         /* the sum of `costs` */
 	int64_t gross;          /* the sum of their magnitudes */
 	/*
-	 * A listing stops at a cut-off, so an entry that it lacks may still have a cost. row_bound
-	 * is the most that any one missing row can cost, and rest_bound the most that all of them
-	 * can together. With a total of 1,000 and listed rows of 600, 250 and 40, they are 40 and
-	 * 110. Both are 0 if nothing is missing, as in any raw profile; either is UNKNOWN if
+	 * A listing stops at a threshold, so an entry that it lacks may still have a cost.
+	 * row_bound is the most that any one missing row can cost, and rest_bound the most that all
+	 * of them can together. With a total of 1,000 and listed rows of 600, 250 and 40, they are
+	 * 40 and 110. Both are 0 if nothing is missing, as in any raw profile; either is UNKNOWN if
 	 * nothing bounds it.
 	 */
 	int64_t row_bound, rest_bound;
-	int64_t *costs;       /* own cost, by entry */
+	int64_t *costs;       /* self cost, by entry */
 	int64_t *call_costs;  /* the callee's inclusive cost, by call */
-	int64_t *frame_costs; /* own cost, by frame */
-	int64_t *site_costs;  /* by site: own cost, or the callee's inclusive cost */
+	int64_t *frame_costs; /* self cost, by frame */
+	int64_t *site_costs;  /* by site: self cost, or the callee's inclusive cost */
 };
 
 /* An event with no costs yet, and with the kind and subject that its name implies. */
@@ -128,11 +126,11 @@ enum side {
 	NO_SIDE = SIDES /* neither, or not one side alone */
 };
 
-/* See region.h. All zero for a whole program. */
+/* What --measure recorded; see diff/measured.h. All zero for a whole program. */
 struct measured_function {
 	struct str function; /* as the user named it */
 	str_list symbols;
-	int64_t calls; /* as recorded; set by region_equalise() */
+	int64_t calls; /* as recorded; set by measured_equalise() */
 };
 
 struct profile {
@@ -151,22 +149,22 @@ struct profile {
 	VEC(struct call) calls;
 	VEC(struct site) sites;   /* only if the reader was asked to keep lines */
 	VEC(struct frame) frames; /* only from folded stacks */
-	int64_t sample_weight;    /* if those show what one sample counts for; otherwise 0 */
-	bool has_sites;           /* it was, and the format has lines */
+	int64_t sample_weight;    /* what one sample counts for, if the stacks show it; or 0 */
+	bool has_sites;           /* lines were kept, and the format has them */
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;         /* the format records calls, even if there were none */
 	bool has_call_counts;
 	bool has_false_rows;               /* what printed it gave costs to the wrong functions */
 	bool has_doubtful_spaces;          /* names were wrapped, and may have gained a space */
-	bool knows_inlined_defining_files; /* `home` is known for inlined code too */
-	bool lists_whole_functions;        /* a cut-off hides functions, but never part of one */
+	bool knows_inlined_defining_files; /* inlined code has a defining_file too */
+	bool lists_whole_functions;        /* a threshold never hides part of a function */
 	uint32_t unterminated; /* an entry whose name the end of the input may have cut, or NONE */
 };
 
 /* A derived event with no terms yet, for a profile that is complete. */
 struct event event_derived(struct arena *arena, struct str name, const struct profile *profile);
 
-/* Adds to own costs, calls, frames and sites alike. Returns false if a sum would overflow. */
+/* Adds to self costs, calls, frames and sites alike. Returns false if a sum would overflow. */
 bool event_add_term(struct event *sum, const struct event *term, int64_t weight,
                     const struct profile *profile);
 
@@ -179,7 +177,7 @@ struct pair {
 	struct profile profiles[SIDES];
 	VEC(struct profile) runs[SIDES]; /* all of each side's, if they were given as runs */
 	bool is_difference;
-	int64_t measured_calls; /* that every profile was scaled to; or 0 */
+	int64_t measured_calls; /* the number of calls that each profile was scaled to; or 0 */
 };
 
 static inline enum side other_side(enum side side)

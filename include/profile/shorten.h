@@ -17,7 +17,7 @@ const struct str *shorten_names(struct arena *arena, struct str *names, const si
 /* Whether the name is shortened to this text at some width. */
 bool shortens_to(struct str name, struct str text);
 
-/* Whether the name can get this mark, to tell it from the other. */
+/* Whether shorten_names() could give `name` this mark, to tell it from `other`. */
 bool shorten_mark_fits(struct str name, struct str other, struct str mark);
 
 #endif

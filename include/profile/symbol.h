@@ -18,7 +18,7 @@ enum bracket {
 };
 
 /* Whether the < or > at this place belongs to an arrow or to an operator's name. */
-bool symbol_is_sign(struct str name, size_t at);
+bool symbol_is_in_operator(struct str name, size_t at);
 
 /* What the byte at this place is. Inline, as it is asked of every byte of long names. */
 static inline enum bracket symbol_bracket(struct str name, size_t at)
@@ -28,7 +28,8 @@ static inline enum bracket symbol_bracket(struct str name, size_t at)
 	        ['{'] = BRACKET_OPEN,  ['>'] = BRACKET_CLOSE, [')'] = BRACKET_CLOSE,
 	        [']'] = BRACKET_CLOSE, ['}'] = BRACKET_CLOSE};
 	uint8_t c = (uint8_t)name.ptr[at];
-	if (brackets[c] == BRACKET_NONE || ((c == '<' || c == '>') && symbol_is_sign(name, at)))
+	if (brackets[c] == BRACKET_NONE ||
+	    ((c == '<' || c == '>') && symbol_is_in_operator(name, at)))
 		return BRACKET_NONE;
 	return (enum bracket)brackets[c];
 }

@@ -8,8 +8,7 @@
 struct read_options {
 	bool keep_callers; /* calling contexts, which can be most of a raw profile */
 	bool keep_lines;
-	bool expects_difference; /* so an excerpt with no header is one, even with no negative row
-	                          */
+	bool expects_difference; /* read an excerpt with no header as a precomputed diff */
 	const char *scratch;     /* a directory to leave out when a file in it is named; or NULL */
 	void (*progress)(uint64_t bytes); /* told of what was read, from any thread; or NULL */
 };
@@ -61,7 +60,7 @@ struct origin read_origin(const struct input *input);
 /* Adds the side that was just read to that side's runs. */
 void reader_keep_run(struct reader *reader, enum side side);
 
-/* An input that holds both sides, or a ready-made difference. */
+/* An input that holds both sides, or a precomputed diff. */
 enum read_result read_both(struct reader *reader, const struct input *input);
 
 /*

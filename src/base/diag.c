@@ -1,4 +1,4 @@
-/* Formats errors and warnings into the arena, for the program's edge to print. */
+/* Formats errors and warnings into the arena, for cli/ to print. */
 #include "base/diag.h"
 
 #include <inttypes.h>
@@ -39,7 +39,7 @@ void warning_add(struct diag *diag, const char *code, const char *format, ...)
 	va_start(arguments, format);
 	buf_vprintf(&message, format, arguments);
 	va_end(arguments);
-	/* A file that is given as both sides, or is held against several runs, says it again. */
+	/* Drop repeats: a file may be given as both sides, or be compared with several runs. */
 	enum {
 		RECENT = 16
 	};

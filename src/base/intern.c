@@ -66,7 +66,7 @@ static void grow(struct arena *arena, struct slots *slots)
 	arena_release(arena, old.at);
 }
 
-/* Apart from grow(), so that the test is inlined. */
+/* Kept separate from grow(), so that the test is inlined. */
 static inline void make_room(struct arena *arena, struct slots *slots, size_t members)
 {
 	if (members >= slots->count / 4 * 3)

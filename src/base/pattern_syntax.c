@@ -23,7 +23,7 @@ static const char *class_members(char letter)
  * POSIX has no escapes in brackets, and gives ] [ ^ - their plain meaning only by position. So the
  * members are gathered first, and then written in an order that is safe.
  */
-struct bracket {
+struct bracket_set {
 	bool has[UINT8_MAX + 1];
 	struct buf classes; /* such as [:alpha:], as written */
 };
@@ -48,7 +48,7 @@ static uint8_t take_character(struct str *text)
 	return (uint8_t)(is_escaped && c == 't' ? '\t' : c);
 }
 
-static bool take_member(struct str *text, struct bracket *bracket)
+static bool take_member(struct str *text, struct bracket_set *bracket)
 {
 	size_t size = class_length(*text);
 	char letter = str_at(*text, 1);
@@ -74,7 +74,7 @@ static bool take_member(struct str *text, struct bracket *bracket)
 /* Translates the [...] that `source` begins with. Returns its length, or 0 if it is wrong. */
 static size_t translate_bracket(struct buf *out, struct str source)
 {
-	struct bracket bracket = {.classes.arena = out->arena};
+	struct bracket_set bracket = {.classes.arena = out->arena};
 	struct str rest = str_skip(source, 1);
 	bool is_negated = str_eat(&rest, "^");
 	do {

@@ -17,7 +17,7 @@ static size_t find_tag(struct str name)
 	return NOT_FOUND;
 }
 
-static void eat_tags(struct str name, struct buf *out)
+static void strip_tags(struct str name, struct buf *out)
 {
 	out->len = 0;
 	for (size_t tag; (tag = find_tag(name)) != NOT_FOUND;) {
@@ -38,7 +38,7 @@ static bool has_tags(const struct matcher *matcher, enum side side)
 }
 
 /* What no demangler writes: ::encrypt, sort::, Vec>::push, or a return type with no template. */
-static bool is_scarred(struct str name)
+static bool has_lost_tags(struct str name)
 {
 	bool is_cxx;
 	return str_starts(name, "::") || str_ends(name, "::") || str_has(name, "::::") ||
@@ -47,47 +47,47 @@ static bool is_scarred(struct str name)
 }
 
 /*
- * Whether a name that only this side has is one of the other's without its tags, and cannot have
- * been written so: it is scarred, or is listed twice for one file.
+ * Whether a name that only this side has equals one of the other side's without its tags, and no
+ * profiler would have written it so: it is malformed, or is listed twice for one file.
  */
-static bool proves_eating(const struct matcher *matcher, enum side eaten)
+static bool proves_stripping(const struct matcher *matcher, enum side stripped)
 {
-	const struct profile *profile = &matcher->pair->profiles[eaten];
+	const struct profile *profile = &matcher->pair->profiles[stripped];
 	for (size_t i = 0; i < profile->entries.len; i++) {
-		uint32_t symbol = matcher->facts[eaten][i].symbol;
+		uint32_t symbol = matcher->facts[stripped][i].symbol;
 		struct str name = symbol_name(matcher, symbol);
-		if (matcher->symbols.at[symbol].only_side != eaten)
+		if (matcher->symbols.at[symbol].only_side != stripped)
 			continue;
 		uint32_t bucket = names_find(&matcher->keys, name);
-		if (bucket != NONE && matcher->buckets.at[bucket].count[other_side(eaten)] > 0 &&
-		    (profile->entries.at[i].rows > 1 || is_scarred(name)))
+		if (bucket != NONE && matcher->buckets.at[bucket].count[other_side(stripped)] > 0 &&
+		    (profile->entries.at[i].rows > 1 || has_lost_tags(name)))
 			return true;
 	}
 	return false;
 }
 
 /*
- * A web page takes <T as Trait> for a tag and drops it. One side then has no tags; but nor has a
- * program before its first template, so it takes proof as well.
+ * A web page takes <T as Trait> for a tag and drops it. One side then has no tags. But a program
+ * with no templates has none either, so names are pooled only if proves_stripping() agrees.
  */
-void pool_eaten_generics(struct matcher *matcher)
+void pool_stripped_generics(struct matcher *matcher)
 {
 	bool base_has_tags = has_tags(matcher, BASE);
-	enum side eaten = base_has_tags ? CAND : BASE;
-	if (!matcher->pair->profiles[eaten].may_lack_generics ||
+	enum side stripped = base_has_tags ? CAND : BASE;
+	if (!matcher->pair->profiles[stripped].may_lack_generics ||
 	    has_tags(matcher, CAND) == base_has_tags)
 		return;
 	step_begin(matcher);
 	for (uint32_t id = 0; id < matcher->symbols.len; id++) {
 		if (matcher->symbols.at[id].merged_into != id)
 			continue;
-		eat_tags(symbol_name(matcher, id), &matcher->key);
+		strip_tags(symbol_name(matcher, id), &matcher->key);
 		bucket_add(matcher, str_trim(buf_str(&matcher->key)), id);
 	}
-	if (!proves_eating(matcher, eaten))
+	if (!proves_stripping(matcher, stripped))
 		return;
 	for (uint32_t i = 0; i < matcher->buckets.len; i++)
-		if (matcher->buckets.at[i].count[eaten] > 0)
+		if (matcher->buckets.at[i].count[stripped] > 0)
 			bucket_merge(matcher, i, NULL);
 }
 

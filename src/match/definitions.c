@@ -2,17 +2,18 @@
  * Tells apart the functions that have one name in one file, by where each is defined (see
  * definition.h). An edit above moves their lines, and a sampler may miss any of them on one side,
  * so neither equal lines nor their order will do. Two are the same function if they stand in the
- * same column, and one shift of the lines explains them and another pair too, or there is none.
+ * same column and have not moved, or have moved by as many lines as another pair has, or are the
+ * only two left.
  *
- * Each pair gets a home of its own, such as job.js:12:9, by which owners.c splits the symbol. What
- * cannot be paired stays together under the plain name.
+ * Each pair gets a defining file of its own, such as job.js:12:9, by which owners.c splits the
+ * symbol. What cannot be paired stays together under the plain name.
  */
 #include <inttypes.h>
 
 #include "matcher.h"
 #include "profile/definition.h"
 
-struct member {
+struct defined_entry {
 	uint32_t symbol;
 	name_id defining_file;
 	int64_t column;
@@ -22,12 +23,12 @@ struct member {
 };
 
 /* Those of one symbol, file, column and side that are not yet paired, in order of their lines. */
-struct members {
-	struct member *at;
+struct defined_entries {
+	struct defined_entry *at;
 	size_t len;
 };
 
-static int compare_groups(const struct member *a, const struct member *b)
+static int compare_groups(const struct defined_entry *a, const struct defined_entry *b)
 {
 	if (a->symbol != b->symbol)
 		return ORDER(a->symbol, b->symbol);
@@ -37,16 +38,16 @@ static int compare_groups(const struct member *a, const struct member *b)
 
 static int compare_members(const void *left, const void *right)
 {
-	const struct member *a = left;
-	const struct member *b = right;
+	const struct defined_entry *a = left;
+	const struct defined_entry *b = right;
 	if (compare_groups(a, b) != 0)
 		return compare_groups(a, b);
 	return a->side != b->side ? ORDER(a->side, b->side) : ORDER(a->line, b->line);
 }
 
-static struct members sorted_members(struct matcher *matcher)
+static struct defined_entries sorted_members(struct matcher *matcher)
 {
-	VEC(struct member) members = {0};
+	VEC(struct defined_entry) members = {0};
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &matcher->pair->profiles[side];
 		for (uint32_t i = 0; profile->frames.len > 0 && i < profile->entries.len; i++) {
@@ -57,21 +58,22 @@ static struct members sorted_members(struct matcher *matcher)
 			struct definition definition = definition_split(name);
 			const struct entry_facts *facts = &matcher->facts[side][i];
 			VEC_PUSH(&matcher->scratch, members,
-			         (struct member){facts->symbol, facts->defining_file,
-			                         definition.column, side, definition.line, i});
+			         (struct defined_entry){facts->symbol, facts->defining_file,
+			                                definition.column, side, definition.line,
+			                                i});
 		}
 	}
 	sort(members.at, members.len, sizeof *members.at, compare_members);
-	return (struct members){members.at, members.len};
+	return (struct defined_entries){members.at, members.len};
 }
 
 /* With as many on each side, probably none was missed, so each must keep its place in the order. */
-static bool may_pair(struct members base, struct members cand, size_t i, size_t j)
+static bool may_pair(struct defined_entries base, struct defined_entries cand, size_t i, size_t j)
 {
 	return base.len != cand.len || i == j;
 }
 
-static size_t count_pairs(struct members base, struct members cand, int64_t shift)
+static size_t count_pairs(struct defined_entries base, struct defined_entries cand, int64_t shift)
 {
 	size_t pairs = 0;
 	for (size_t i = 0, j = 0; i < base.len && j < cand.len;) {
@@ -84,7 +86,7 @@ static size_t count_pairs(struct members base, struct members cand, int64_t shif
 }
 
 /* The shift that pairs the most, if that is more than one; or else 0. False if there is a tie. */
-static bool find_shift(struct members base, struct members cand, int64_t *best)
+static bool find_shift(struct defined_entries base, struct defined_entries cand, int64_t *best)
 {
 	enum {
 		TRIED = 8 /* of each side's first lines; it keeps the time linear */
@@ -107,8 +109,8 @@ static bool find_shift(struct members base, struct members cand, int64_t *best)
 	return !is_tied;
 }
 
-static void give_defining_file(struct matcher *matcher, const struct member *old,
-                               const struct member *new)
+static void give_defining_file(struct matcher *matcher, const struct defined_entry *old,
+                               const struct defined_entry *new)
 {
 	struct names *names = matcher->pair->names;
 	buf_set(&matcher->key, names_text(names, new->defining_file));
@@ -121,11 +123,11 @@ static void give_defining_file(struct matcher *matcher, const struct member *old
 }
 
 /* Pairs those that the shift explains, and takes them out. */
-static void pair_by_shift(struct matcher *matcher, struct members *base, struct members *cand,
-                          int64_t shift)
+static void pair_by_shift(struct matcher *matcher, struct defined_entries *base,
+                          struct defined_entries *cand, int64_t shift)
 {
-	struct members old = *base;
-	struct members new = *cand;
+	struct defined_entries old = *base;
+	struct defined_entries new = *cand;
 	base->len = cand->len = 0;
 	for (size_t i = 0, j = 0; i < old.len || j < new.len;) {
 		int order = i == old.len   ? 1
@@ -140,13 +142,14 @@ static void pair_by_shift(struct matcher *matcher, struct members *base, struct 
 	}
 }
 
-static struct members take_side(struct members *rest, const struct member *group, enum side side)
+static struct defined_entries take_side(struct defined_entries *rest,
+                                        const struct defined_entry *group, enum side side)
 {
-	struct members taken = {rest->at, 0};
+	struct defined_entries taken = {rest->at, 0};
 	while (taken.len < rest->len && rest->at[taken.len].side == side &&
 	       compare_groups(&rest->at[taken.len], group) == 0)
 		taken.len++;
-	*rest = (struct members){rest->at + taken.len, rest->len - taken.len};
+	*rest = (struct defined_entries){rest->at + taken.len, rest->len - taken.len};
 	return taken;
 }
 
@@ -156,10 +159,10 @@ void pair_definitions(struct matcher *matcher)
 		MOST_SHIFTS = 8 /* one for each edit between them */
 	};
 	step_begin(matcher);
-	for (struct members rest = sorted_members(matcher); rest.len > 0;) {
-		struct member group = rest.at[0];
-		struct members base = take_side(&rest, &group, BASE);
-		struct members cand = take_side(&rest, &group, CAND);
+	for (struct defined_entries rest = sorted_members(matcher); rest.len > 0;) {
+		struct defined_entry group = rest.at[0];
+		struct defined_entries base = take_side(&rest, &group, BASE);
+		struct defined_entries cand = take_side(&rest, &group, CAND);
 		int64_t shift = 0;
 		for (size_t i = 0; i < MOST_SHIFTS && find_shift(base, cand, &shift); i++)
 			pair_by_shift(matcher, &base, &cand, shift);

@@ -2,14 +2,14 @@
  * Decides which function of the base is which function of the candidate. The steps are:
  *
  * 1. Give each file and object one name on both sides (paths.c).
- * 2. Gather the entries that have one stable name into a symbol (symbols.c).
+ * 2. Gather the entries that have one normalised name into a symbol (symbols.c).
  * 3. Merge symbols that are the same code under different names. A merge of one name from each side
  *    is a rename (positions.c, renames.c). Where several names cannot be paired one to one, they
  *    become a pool, which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
  * 4. Make a function of each symbol, or several if it has several owners (definitions.c,
  *    owners.c).
- * 5. Count the rows that the other side's cut-off may hide (partners.c).
- * 6. Prepare to say whose code each function is (packages.c).
+ * 5. Count the rows that the other side's threshold may hide (partners.c).
+ * 6. Prepare to find the package of each function (packages.c).
  */
 #include "matcher.h"
 
@@ -34,7 +34,7 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 	}
 }
 
-/* In a difference, each row already holds both sides, so its cut-off hides no partner. */
+/* In a difference, each row already holds both sides, so its threshold hides no partner. */
 static void note_thresholds(struct matcher *matcher)
 {
 	const struct pair *pair = matcher->pair;
@@ -42,7 +42,7 @@ static void note_thresholds(struct matcher *matcher)
 	for (enum side side = BASE; matcher->profiled == BOTH_SIDES && side < SIDES; side++) {
 		matcher->row_bound[side] = matcher->metric->events[side]->row_bound;
 		for (size_t i = 0; i < pair->profiles[side].events.len; i++)
-			matcher->is_cut |= pair->profiles[side].events.at[i].row_bound != 0;
+			matcher->has_threshold |= pair->profiles[side].events.at[i].row_bound != 0;
 	}
 }
 
@@ -69,7 +69,7 @@ struct matching match_pair(struct arena *arena, const struct pair *pair,
 	if (!options->exact_names && !options->no_renames) {
 		rename_by_position(&matcher);
 		pool_wrapped_names(&matcher);
-		pool_eaten_generics(&matcher);
+		pool_stripped_generics(&matcher);
 		pool_renumbered_lambdas(&matcher);
 		symbols_list_unmatched(&matcher);
 		pool_rust_schemes(&matcher);

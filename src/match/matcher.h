@@ -9,14 +9,14 @@ enum {
 	BOTH_SIDES = 1 << BASE | 1 << CAND
 };
 
-/* All the entries, of both sides, that have one stable name. */
+/* All the entries, of both sides, that have one normalised name. */
 struct symbol {
 	name_id name;
 	name_id was;           /* its name in the base, if it was renamed; or NONE */
-	uint32_t merged_into;  /* the symbol that has taken it over; at first, itself */
+	uint32_t merged_into;  /* the symbol that it is now part of; at first, itself */
 	uint32_t next;         /* in its bucket */
 	enum side pooled_side; /* where one row stands for any number on the other; or NO_SIDE */
-	enum side only_side;   /* NO_SIDE if both have it, or neither, or it was taken over */
+	enum side only_side;   /* NO_SIDE if both have it, or neither, or it was merged */
 	uint8_t listed;        /* the profiles that have a row for it */
 	uint8_t sides;         /* the builds that have it, as far as the input tells */
 	int64_t net;           /* what the others in a merge must cancel; see settle_symbol */
@@ -26,8 +26,8 @@ struct symbol {
 
 struct entry_facts {
 	uint32_t symbol;
-	uint32_t variant;      /* see stable_name */
-	name_id defining_file; /* the stable path of the function's own source file, or NONE */
+	uint32_t variant;      /* see normalise_name() */
+	name_id defining_file; /* the normalised path of the function's own source file, or NONE */
 };
 
 /* The symbols to which a step gave one key, and which it may therefore merge. */
@@ -48,12 +48,12 @@ struct matcher {
 	VEC(struct symbol) symbols;
 	VEC(uint32_t) unmatched; /* those that had an only_side at symbols_list_unmatched */
 
-	/* What follows from the dialects, so that no rule has to ask for them. */
+	/* What the inputs' formats imply, so that no rule has to look at a format. */
 	uint8_t profiled;         /* the sides that have a profile */
-	bool is_cut;              /* a row of one side may be below the other's cut-off */
+	bool has_threshold;       /* a listing may omit a row that the other side has */
 	int64_t row_bound[SIDES]; /* the most that such a row costs in the metric; or UNKNOWN */
 
-	/* These belong to the step in hand, and step_begin empties them. */
+	/* These belong to the current step, and step_begin empties them. */
 	struct arena scratch;
 	struct buf key;
 	struct names keys;
@@ -86,9 +86,9 @@ static inline struct str symbol_name(const struct matcher *matcher, uint32_t sym
 	return names_text(matcher->pair->names, matcher->symbols.at[symbol].name);
 }
 
-/* A name that the other side's cut-off may merely hide is not known to be missing there. */
-static inline bool symbol_is_above_cut(const struct matcher *matcher, uint32_t symbol,
-                                       enum side side)
+/* A name that the other side's threshold may merely hide is not known to be missing there. */
+static inline bool symbol_is_above_threshold(const struct matcher *matcher, uint32_t symbol,
+                                             enum side side)
 {
 	int64_t bound = matcher->row_bound[other_side(side)];
 	return bound == 0 ||
@@ -103,12 +103,12 @@ struct named_path {
 
 typedef VEC(struct named_path) named_paths;
 
-/* paths.c. By path: one name for each file, on both sides. It lasts as long as the step in hand. */
+/* paths.c. By path: one name for each file, on both sides. It lasts as long as the current step. */
 const name_id *match_named_paths(struct matcher *matcher, const named_paths *paths);
 
 void match_paths(struct matcher *matcher);             /* paths.c */
 void pool_wrapped_names(struct matcher *matcher);      /* damaged.c */
-void pool_eaten_generics(struct matcher *matcher);     /* damaged.c */
+void pool_stripped_generics(struct matcher *matcher);  /* damaged.c */
 void pool_renumbered_lambdas(struct matcher *matcher); /* lambdas.c */
 void pool_rust_schemes(struct matcher *matcher);       /* rust_schemes.c */
 void rename_by_position(struct matcher *matcher);      /* positions.c */

@@ -1,6 +1,6 @@
 /*
  * One name can be several functions, such as the static hash() of two files. An entry's owner is
- * its object together with its home, the function's own source file. A symbol is split only if two
+ * its object together with the function's defining file. A symbol is split only if two
  * or more of its owners are listed on both sides: an owner on one side alone may be a function that
  * has moved. Each such owner gets a function, with the shortest label that tells it from the rest,
  * as in "hash (a.c)". All the symbol's other entries go to one function with no label.
@@ -25,7 +25,7 @@ struct owner {
 struct owned {
 	name_id object, defining_file; /* of its last entry in the base */
 	bool is_seen;
-	bool may_split;       /* its entries in the base differ in those */
+	bool may_split;       /* its entries in the base have several owners */
 	uint32_t first_owner; /* of those that both sides list, or NONE */
 	uint32_t unlabelled;  /* its function with no label, or NONE */
 };
@@ -65,7 +65,7 @@ static bool find_owner_key(const struct matcher *matcher, enum side side, size_t
 	key[KEY_SYMBOL] = matcher->facts[side][entry].symbol;
 	key[KEY_OBJECT] = matched->object;
 	key[KEY_DEFINING_FILE] = matcher->facts[side][entry].defining_file;
-	/* If one dialect gives inlined code no home, the other's must go unused too. */
+	/* If one format gives inlined code no defining file, ignore the other's too. */
 	bool both_know = profiles[BASE].knows_inlined_defining_files &&
 	                 profiles[CAND].knows_inlined_defining_files;
 	bool is_known = key[KEY_DEFINING_FILE] != NONE &&
@@ -82,7 +82,7 @@ static void collect_owners(struct splitter *splitter)
 		for (size_t i = 0; i < profile->entries.len; i++) {
 			const struct entry_facts *facts = &matcher->facts[side][i];
 			struct owned *owned = &splitter->symbols[facts->symbol];
-			/* A cold piece often starts in inlined code, so its home misleads. */
+			/* A cold piece often starts in an inlined file, not its own. */
 			if (!owned->may_split || profile->entries.at[i].rows == 0 ||
 			    (facts->variant & (VARIANT_COLD | VARIANT_WARM)) != 0 ||
 			    !find_owner_key(matcher, side, i, key))

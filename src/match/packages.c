@@ -1,5 +1,5 @@
 /*
- * Decides whose code each function is, once, from all of its entries on both sides. A large profile
+ * Decides each function's package, once, from all of its entries on both sides. A large profile
  * has tens of thousands of functions of which few changed, so each is decided when first asked for.
  */
 #include "matcher.h"
@@ -26,7 +26,7 @@ static bool is_library_file(const struct matching *matching, name_id file)
 	return *kind == FILE_LIBRARY;
 }
 
-/* A function can begin with inlined code, so any file of the program's beats its stated home. */
+/* A function can begin with inlined code, so a program's file outranks the defining file. */
 static struct package_evidence gather_evidence(const struct matching *matching, uint32_t function)
 {
 	const struct packages *packages = matching->packages;
@@ -65,7 +65,7 @@ const struct package *matching_package(const struct matching *matching, uint32_t
 	return package;
 }
 
-/* The C library's paths are relative, like a project's, so only its functions give it away. */
+/* The C library's paths are relative, like a project's, so the function's role decides. */
 bool matching_is_own_code(const struct matching *matching, enum side side, size_t entry)
 {
 	if (is_library_file(matching, matching->pair->profiles[side].entries.at[entry].place.file))

@@ -1,11 +1,11 @@
 /*
- * Decides how much of a function a cut-off may hide, and so how wide its range is.
+ * Decides how much of a function a threshold may hide, and so how wide its range is.
  *
- * A listing stops at a cut-off. That hides rows, not functions: a function has a row for each file
- * inlined into it, and for each clone. So the rows of the two sides are paired first. A row with a
- * partner is known on both sides. A row without one may exist on the other side too, below the
- * cut-off, where it costs anything from 0 to that side's row_bound. This file counts such rows, in
- * rows_alone; diff/tally.c multiplies by the bound, up to all that the listing leaves out.
+ * A listing stops at a threshold. That hides rows, not functions: a function has a row for each
+ * file inlined into it, and for each clone. So the rows of the two sides are paired first. A row
+ * with a partner is known on both sides. A row without one may exist on the other side too, below
+ * the threshold, where it costs anything from 0 to that side's row_bound. This file counts such
+ * rows, in rows_alone; diff/tally.c multiplies by the bound, up to all that the listing leaves out.
  *
  * Say that the candidate hides no row above 50:
  *
@@ -15,8 +15,8 @@
  *
  * Then f went from 1,100 to between 1,000 and 1,050: a change of -100 to -50.
  *
- * Partners have the same function, file and variant (see stable_name). Where rows cannot be counted
- * against each other, rows_alone is ROWS_UNKNOWN, and only the cap is left.
+ * Partners have the same function, file and variant (see normalise_name). Where rows cannot be
+ * counted against each other, rows_alone is ROWS_UNKNOWN, and the only bound is rest_bound.
  */
 #include "matcher.h"
 
@@ -29,7 +29,7 @@ enum {
 	KEYS
 };
 
-struct pairing {
+struct partner_row {
 	uint32_t key[KEYS];
 	enum side side;
 	uint32_t entry;
@@ -37,27 +37,27 @@ struct pairing {
 	bool is_pool;   /* it stands for any number of rows */
 };
 
-struct rows {
-	struct pairing *at;
+struct partner_rows {
+	struct partner_row *at;
 	size_t len;
 };
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct pairing *a = left;
-	const struct pairing *b = right;
+	const struct partner_row *a = left;
+	const struct partner_row *b = right;
 	for (size_t i = 0; i < KEYS; i++)
 		if (a->key[i] != b->key[i])
 			return ORDER(a->key[i], b->key[i]);
 	return a->side != b->side ? ORDER(a->side, b->side) : ORDER(a->entry, b->entry);
 }
 
-static struct rows sorted_rows(struct matcher *matcher, bool by_file)
+static struct partner_rows sorted_rows(struct matcher *matcher, bool by_file)
 {
 	const struct profile *profiles = matcher->pair->profiles;
 	step_begin(matcher);
 	size_t most = profiles[BASE].entries.len + profiles[CAND].entries.len;
-	struct rows rows = {.at = NEW(&matcher->scratch, struct pairing, most)};
+	struct partner_rows rows = {.at = NEW(&matcher->scratch, struct partner_row, most)};
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (uint32_t i = 0; i < profiles[side].entries.len; i++) {
 			const struct entry *entry = &profiles[side].entries.at[i];
@@ -65,7 +65,7 @@ static struct rows sorted_rows(struct matcher *matcher, bool by_file)
 			const struct entry_facts *facts = &matcher->facts[side][i];
 			enum side pooled_side = matcher->symbols.at[facts->symbol].pooled_side;
 			if (entry->rows > 0)
-				rows.at[rows.len++] = (struct pairing){
+				rows.at[rows.len++] = (struct partner_row){
 				        .key = {matched->function, by_file ? matched->file : 0,
 				                facts->variant, entry->place.function},
 				        .side = side,
@@ -79,9 +79,9 @@ static struct rows sorted_rows(struct matcher *matcher, bool by_file)
 }
 
 /* Takes off the leading rows that agree in the keys up to and including `last`. */
-static struct rows next_run(struct rows *rest, size_t last)
+static struct partner_rows next_run(struct partner_rows *rest, size_t last)
 {
-	struct rows run = {rest->at, 0};
+	struct partner_rows run = {rest->at, 0};
 	while (run.len < rest->len &&
 	       memcmp(run.at[0].key, run.at[run.len].key, (last + 1) * sizeof(uint32_t)) == 0)
 		run.len++;
@@ -94,7 +94,7 @@ static struct rows next_run(struct rows *rest, size_t last)
  * Pairs as many rows as both sides have left, and returns whether there were any. With `whole`, one
  * row is the partner of any number on the other side.
  */
-static bool pair_off(struct rows run, bool whole)
+static bool pair_off(struct partner_rows run, bool whole)
 {
 	uint64_t waiting[SIDES] = {0};
 	for (size_t i = 0; i < run.len; i++)
@@ -102,7 +102,7 @@ static bool pair_off(struct rows run, bool whole)
 	if (waiting[BASE] == 0 || waiting[CAND] == 0)
 		return false;
 	for (size_t i = 0; i < run.len; i++) {
-		struct pairing *row = &run.at[i];
+		struct partner_row *row = &run.at[i];
 		uint64_t *partners = &waiting[other_side(row->side)];
 		uint32_t paired =
 		        whole || row->alone < *partners ? row->alone : (uint32_t)*partners;
@@ -113,13 +113,13 @@ static bool pair_off(struct rows run, bool whole)
 }
 
 /* Pairs the rows of one function, and returns whether any found a partner. */
-static bool pair_function(struct rows rows, bool whole)
+static bool pair_function(struct partner_rows rows, bool whole)
 {
 	bool has_partner = false;
 	while (rows.len > 0) {
-		struct rows alike = next_run(&rows, VARIANT);
+		struct partner_rows alike = next_run(&rows, VARIANT);
 		bool keeps_spelling = false;
-		for (struct rows rest = alike; rest.len > 0;)
+		for (struct partner_rows rest = alike; rest.len > 0;)
 			keeps_spelling |= pair_off(next_run(&rest, WRITTEN), whole);
 		/* If no name is spelt alike, hashes or clone numbers changed: pair any two. */
 		has_partner |= keeps_spelling || pair_off(alike, whole);
@@ -127,7 +127,7 @@ static bool pair_function(struct rows rows, bool whole)
 	return has_partner;
 }
 
-static bool names_no_file(struct rows rows, enum side side)
+static bool names_no_file(struct partner_rows rows, enum side side)
 {
 	for (size_t i = 0; i < rows.len; i++)
 		if (rows.at[i].side == side && rows.at[i].key[SOURCE_FILE] != NAME_UNKNOWN)
@@ -137,10 +137,10 @@ static bool names_no_file(struct rows rows, enum side side)
 
 static void pair_by_file(struct matcher *matcher)
 {
-	struct rows all = sorted_rows(matcher, true);
+	struct partner_rows all = sorted_rows(matcher, true);
 	bool lacks_debug_information[SIDES] = {false, false};
-	for (struct rows rest = all; rest.len > 0;) {
-		struct rows rows = next_run(&rest, FUNCTION);
+	for (struct partner_rows rest = all; rest.len > 0;) {
+		struct partner_rows rows = next_run(&rest, FUNCTION);
 		const bool *is_listed =
 		        matcher->result.functions.at[rows.at[0].key[FUNCTION]].is_listed;
 		if (pair_function(rows, false) || !is_listed[BASE] || !is_listed[CAND])
@@ -152,7 +152,7 @@ static void pair_by_file(struct matcher *matcher)
 			lacks_debug_information[side] |=
 			        names_no_file(rows, side) && !names_no_file(rows, other_side(side));
 	}
-	for (const struct pairing *row = all.at; row != VEC_END(all); row++) {
+	for (const struct partner_row *row = all.at; row != VEC_END(all); row++) {
 		/* Without debug information, one row holds what the other side splits by file. */
 		bool may_be_split = row->alone > 0 && row->key[SOURCE_FILE] == NAME_UNKNOWN &&
 		                    lacks_debug_information[row->side];
@@ -167,10 +167,10 @@ static void pair_by_file(struct matcher *matcher)
  */
 static void pair_whole_functions(struct matcher *matcher)
 {
-	struct rows all = sorted_rows(matcher, false);
-	for (struct rows rest = all; rest.len > 0;)
+	struct partner_rows all = sorted_rows(matcher, false);
+	for (struct partner_rows rest = all; rest.len > 0;)
 		pair_function(next_run(&rest, FUNCTION), true);
-	for (const struct pairing *row = all.at; row != VEC_END(all); row++)
+	for (const struct partner_row *row = all.at; row != VEC_END(all); row++)
 		matcher->result.entries[row->side][row->entry].is_covered =
 		        row->alone == 0 &&
 		        matcher->pair->profiles[other_side(row->side)].lists_whole_functions;
@@ -179,7 +179,7 @@ static void pair_whole_functions(struct matcher *matcher)
 void find_partners(struct matcher *matcher)
 {
 	const struct pair *pair = matcher->pair;
-	if (!matcher->is_cut)
+	if (!matcher->has_threshold)
 		return;
 	pair_by_file(matcher);
 	if (pair->profiles[BASE].lists_whole_functions ||

@@ -2,15 +2,15 @@
  * Decides which source file is which, and which object. Two builds are often made in different
  * directories, so that /old/src/a.c and /new/src/a.c are one file.
  *
- * Paths that are equal once stable are the same. The rest are sorted by their endings, so that each
- * stands next to its likeliest match. Two neighbours from different sides are paired if they share
- * more of an ending than either does with its other neighbour, and that ending, src/a.c, names
- * them. Taking a pair out makes new neighbours, so this is done a few times.
+ * Paths that are equal once normalised are the same. The rest are sorted by their endings, so that
+ * each stands next to its likeliest match. Two neighbours from different sides are paired if they
+ * share more of an ending than either does with its other neighbour, and that ending, src/a.c,
+ * names them. Taking a pair out makes new neighbours, so this is done a few times.
  */
 #include "matcher.h"
 #include "profile/normalise.h"
 
-/* A stable path that only one side has. */
+/* A normalised path that only one side has. */
 struct path {
 	struct str text;
 	name_id id;
@@ -30,15 +30,15 @@ struct path_map {
 	struct arena *arena;
 	VEC(name_id) written;
 	uint8_t *written_sides; /* by written path */
-	name_id *mapped; /* likewise: its number in `stable`, and in the end its final name */
+	name_id *mapped;        /* likewise: its id in `normalised`, and later its final name */
 	struct names normalised;
-	VEC(struct normalised_facts) facts; /* by stable path */
+	VEC(struct normalised_facts) facts; /* by normalised path */
 	VEC(struct path) alone;
 	struct buf text, spare;
 	bool doubts_moves; /* an equal file name is not enough: see are_two_files */
 };
 
-static name_id stabilise(struct path_map *map, name_id written, bool keep_versions)
+static name_id normalised_id(struct path_map *map, name_id written, bool keep_versions)
 {
 	const struct match_options *options = map->matcher->options;
 	struct str original = names_text(map->matcher->pair->names, written);
@@ -59,13 +59,13 @@ static void normalise(struct path_map *map)
 {
 	for (size_t i = 0; i < map->written.len; i++) {
 		name_id id = map->written.at[i];
-		name_id normalised = map->mapped[id] = stabilise(map, id, false);
+		name_id normalised = map->mapped[id] = normalised_id(map, id, false);
 		for (enum side side = BASE; side < SIDES; side++) {
 			if ((map->written_sides[id] & 1 << side) == 0)
 				continue;
 			name_id other = map->facts.at[normalised].written[side];
 			if (other != NONE &&
-			    stabilise(map, other, true) != stabilise(map, id, true))
+			    normalised_id(map, other, true) != normalised_id(map, id, true))
 				map->facts.at[normalised].needs_version = true;
 			map->facts.at[normalised].written[side] = id;
 		}
@@ -73,7 +73,7 @@ static void normalise(struct path_map *map)
 	for (size_t i = 0; i < map->written.len; i++) {
 		name_id id = map->written.at[i];
 		if (map->facts.at[map->mapped[id]].needs_version)
-			map->mapped[id] = stabilise(map, id, true);
+			map->mapped[id] = normalised_id(map, id, true);
 		map->facts.at[map->mapped[id]].sides |= map->written_sides[id];
 	}
 }
@@ -100,19 +100,19 @@ static int compare_endings(const void *left, const void *right)
 }
 
 /* Directories; for each, the sides that have a file below it, and whether both have the same. */
-struct tree {
+struct directory_tree {
 	struct names directories;
 	VEC(uint8_t) sides;
 	VEC(bool) holds_shared_file;
 };
 
 /* Only so deep, or a very long path would take quadratic time. */
-static struct tree survey_tree(const struct path_map *map)
+static struct directory_tree survey_tree(const struct path_map *map)
 {
 	enum {
 		MAX_DEPTH = 64
 	};
-	struct tree tree = {.directories.arena = map->arena};
+	struct directory_tree tree = {.directories.arena = map->arena};
 	for (name_id id = 0; id < map->facts.len; id++) {
 		struct str path = names_text(&map->normalised, id);
 		uint8_t sides = map->facts.at[id].sides;
@@ -134,11 +134,12 @@ static struct tree survey_tree(const struct path_map *map)
 }
 
 /*
- * ptr/mod.rs and slice/mod.rs end alike, and a cut-off can leave each on one side only. If only the
- * file names agree, they are two files when their directories have plainly not moved: both sides
- * have files in one of them, or share a file below the directory that holds both.
+ * ptr/mod.rs and slice/mod.rs end alike, and a threshold can leave each on one side only. If only
+ * the file names agree, they are two files when their directories have plainly not moved: both
+ * sides have files in one of them, or share a file below the directory that holds both.
  */
-static bool are_two_files(const struct tree *tree, struct str a, struct str b, struct str ending)
+static bool are_two_files(const struct directory_tree *tree, struct str a, struct str b,
+                          struct str ending)
 {
 	if (str_has(ending, "/") || a.len == ending.len || b.len == ending.len)
 		return false;
@@ -163,8 +164,8 @@ static size_t overlap(const struct path_map *map, size_t i)
 	               : 0;
 }
 
-static void share(struct path_map *map, const struct path *a, const struct path *b,
-                  struct str label)
+static void join_paths(struct path_map *map, const struct path *a, const struct path *b,
+                       struct str label)
 {
 	/* A third path may be spelt just like the label. The candidate's then names the pair. */
 	name_id id = names_find(&map->normalised, label);
@@ -175,7 +176,7 @@ static void share(struct path_map *map, const struct path *a, const struct path 
 }
 
 /* Pairs the neighbours that are closer to each other than to any third. */
-static bool pair_neighbours(struct path_map *map, const struct tree *tree)
+static bool pair_neighbours(struct path_map *map, const struct directory_tree *tree)
 {
 	for (size_t i = 1; i < map->alone.len; i++) {
 		const struct path *a = &map->alone.at[i - 1];
@@ -184,7 +185,7 @@ static bool pair_neighbours(struct path_map *map, const struct tree *tree)
 		if (a->side != b->side && ending.len > overlap(map, i - 1) &&
 		    ending.len > overlap(map, i + 1) &&
 		    (tree == NULL || !are_two_files(tree, a->text, b->text, ending)))
-			share(map, a, b, ending);
+			join_paths(map, a, b, ending);
 	}
 	size_t before = map->alone.len;
 	map->alone.len = 0;
@@ -205,7 +206,7 @@ static void pair_programs(struct path_map *map)
 			programs[path->side] = path;
 	}
 	if (programs[BASE] != NULL && programs[CAND] != NULL)
-		share(map, programs[BASE], programs[CAND], programs[CAND]->text);
+		join_paths(map, programs[BASE], programs[CAND], programs[CAND]->text);
 }
 
 static void pair_paths(struct path_map *map, bool are_objects)
@@ -224,7 +225,8 @@ static void pair_paths(struct path_map *map, bool are_objects)
 	if (map->alone.len == 0 || map->matcher->options->exact_names)
 		return;
 	sort(map->alone.at, map->alone.len, sizeof *map->alone.at, compare_endings);
-	struct tree tree = map->doubts_moves ? survey_tree(map) : (struct tree){0};
+	struct directory_tree tree =
+	        map->doubts_moves ? survey_tree(map) : (struct directory_tree){0};
 	for (size_t round = 0; round < MAX_ROUNDS; round++)
 		if (!pair_neighbours(map, map->doubts_moves ? &tree : NULL))
 			break;
@@ -275,9 +277,9 @@ const name_id *match_named_paths(struct matcher *matcher, const named_paths *pat
 		for (size_t i = 0; i < profiles[side].entries.len; i++)
 			map_add(&files, profiles[side].entries.at[i].place.file, side);
 	/* If both sides ran the very same script, the checkout has not moved. */
-	files.doubts_moves =
-	        matcher->is_cut || (str_starts(profiles[BASE].command, "/") &&
-	                            str_equal(profiles[BASE].command, profiles[CAND].command));
+	files.doubts_moves = matcher->has_threshold ||
+	                     (str_starts(profiles[BASE].command, "/") &&
+	                      str_equal(profiles[BASE].command, profiles[CAND].command));
 	pair_paths(&files, false);
 	name_paths(&files);
 	return files.mapped;
@@ -298,7 +300,7 @@ void match_paths(struct matcher *matcher)
 				map_add(&files, place.defining_file, side);
 		}
 	}
-	files.doubts_moves = matcher->is_cut;
+	files.doubts_moves = matcher->has_threshold;
 	pair_paths(&files, false);
 	name_paths(&files);
 	pair_paths(&objects, true);

@@ -21,7 +21,7 @@ struct position {
 };
 
 /* An entry whose name holds a position; of several, the last gives the lines. */
-struct member {
+struct positioned_entry {
 	uint32_t stem;
 	enum side side;
 	int64_t line, span;
@@ -29,8 +29,8 @@ struct member {
 	uint32_t symbol, entry;
 };
 
-struct members {
-	const struct member *at;
+struct positioned_entries {
+	const struct positioned_entry *at;
 	size_t len;
 };
 
@@ -140,8 +140,8 @@ static name_id path_id(struct matcher *matcher, struct str path, struct buf *spa
 	return names_add(matcher->pair->names, buf_str(spare));
 }
 
-static void find_stem(struct matcher *matcher, struct member *member, const name_id *files,
-                      struct buf *spare)
+static void find_stem(struct matcher *matcher, struct positioned_entry *member,
+                      const name_id *files, struct buf *spare)
 {
 	struct buf *stem = &matcher->key;
 	struct str rest = member->name;
@@ -163,15 +163,15 @@ static void find_stem(struct matcher *matcher, struct member *member, const name
 	member->stem = names_add(&matcher->keys, buf_str(stem));
 }
 
-static int compare_lines(const struct member *a, const struct member *b)
+static int compare_lines(const struct positioned_entry *a, const struct positioned_entry *b)
 {
 	return a->line != b->line ? ORDER(a->line, b->line) : ORDER(a->span, b->span);
 }
 
 static int compare_members(const void *left, const void *right)
 {
-	const struct member *a = left;
-	const struct member *b = right;
+	const struct positioned_entry *a = left;
+	const struct positioned_entry *b = right;
 	if (a->stem != b->stem)
 		return ORDER(a->stem, b->stem);
 	if (a->side != b->side)
@@ -181,9 +181,9 @@ static int compare_members(const void *left, const void *right)
 	return a->symbol != b->symbol ? str_compare(a->name, b->name) : ORDER(a->entry, b->entry);
 }
 
-static struct members sorted_members(struct matcher *matcher)
+static struct positioned_entries sorted_members(struct matcher *matcher)
 {
-	VEC(struct member) members = {0};
+	VEC(struct positioned_entry) members = {0};
 	named_paths paths = {0};
 	struct buf spare = {.arena = &matcher->scratch};
 	for (enum side side = BASE; side < SIDES; side++) {
@@ -193,7 +193,7 @@ static struct members sorted_members(struct matcher *matcher)
 			if (!has_position(name))
 				continue;
 			VEC_PUSH(&matcher->scratch, members,
-			         (struct member){
+			         (struct positioned_entry){
 			                 .side = side, .name = name, .symbol = symbol, .entry = i});
 			for (struct position position; eat_position(&name, &position);)
 				if (position.path.len > 0)
@@ -207,17 +207,18 @@ static struct members sorted_members(struct matcher *matcher)
 	for (size_t i = 0; i < members.len; i++)
 		find_stem(matcher, &members.at[i], files, &spare);
 	sort(members.at, members.len, sizeof *members.at, compare_members);
-	return (struct members){members.at, members.len};
+	return (struct positioned_entries){members.at, members.len};
 }
 
-static struct members take(struct members *rest, size_t count)
+static struct positioned_entries take(struct positioned_entries *rest, size_t count)
 {
-	struct members taken = {rest->at, count};
-	*rest = (struct members){rest->at + count, rest->len - count};
+	struct positioned_entries taken = {rest->at, count};
+	*rest = (struct positioned_entries){rest->at + count, rest->len - count};
 	return taken;
 }
 
-static struct members take_side(struct members *rest, uint32_t stem, enum side side)
+static struct positioned_entries take_side(struct positioned_entries *rest, uint32_t stem,
+                                           enum side side)
 {
 	size_t count = 0;
 	while (count < rest->len && rest->at[count].stem == stem && rest->at[count].side == side)
@@ -226,7 +227,7 @@ static struct members take_side(struct members *rest, uint32_t stem, enum side s
 }
 
 /* The entries of the first function, of which there must be one. */
-static struct members take_function(struct members *rest)
+static struct positioned_entries take_function(struct positioned_entries *rest)
 {
 	size_t count = 1;
 	while (count < rest->len && rest->at[count].symbol == rest->at[0].symbol)
@@ -235,7 +236,7 @@ static struct members take_function(struct members *rest)
 }
 
 /* Whether any of them stands on the same lines as `wanted`. */
-static bool has_lines(struct members members, const struct member *wanted)
+static bool has_lines(struct positioned_entries members, const struct positioned_entry *wanted)
 {
 	while (members.len > 0) {
 		size_t half = members.len / 2;
@@ -251,24 +252,24 @@ static bool has_lines(struct members members, const struct member *wanted)
 }
 
 /*
- * Whether the functions of one stem are the same ones in the same order. One may have gone and
- * another come, and the signs of that are that more than one has a new length, or that one stands
- * just where another stood. The latter is mere chance if all that moved did so by the same amount.
+ * Whether the functions of one stem are the same ones in the same order. One may have been
+ * removed and another added. We assume so if more than one has a new length, or if one now stands
+ * where another stood, unless all that moved did so by the same number of lines.
  */
-static bool have_only_shifted(const struct matcher *matcher, struct members base,
-                              struct members cand)
+static bool have_only_shifted(const struct matcher *matcher, struct positioned_entries base,
+                              struct positioned_entries cand)
 {
 	size_t resized = 0;
 	int64_t shift = 0;
 	bool is_uniform = true;
 	bool takes_a_place = false;
 	while (base.len > 0 && cand.len > 0) {
-		const struct member *old = take_function(&base).at;
-		const struct member *new = take_function(&cand).at;
+		const struct positioned_entry *old = take_function(&base).at;
+		const struct positioned_entry *new = take_function(&cand).at;
 		if (compare_lines(old, new) == 0)
 			continue;
-		if (!symbol_is_above_cut(matcher, old->symbol, BASE) ||
-		    !symbol_is_above_cut(matcher, new->symbol, CAND))
+		if (!symbol_is_above_threshold(matcher, old->symbol, BASE) ||
+		    !symbol_is_above_threshold(matcher, new->symbol, CAND))
 			return false;
 		resized += old->span != new->span;
 		is_uniform &= shift == 0 || shift == new->line - old->line;
@@ -278,7 +279,8 @@ static bool have_only_shifted(const struct matcher *matcher, struct members base
 	return base.len == 0 && cand.len == 0 && resized <= 1 && (is_uniform || !takes_a_place);
 }
 
-static void pair_stem(struct matcher *matcher, struct members base, struct members cand)
+static void pair_stem(struct matcher *matcher, struct positioned_entries base,
+                      struct positioned_entries cand)
 {
 	bool is_in_order = have_only_shifted(matcher, base, cand);
 	while (base.len > 0 && cand.len > 0) {
@@ -287,7 +289,7 @@ static void pair_stem(struct matcher *matcher, struct members base, struct membe
 			take_function(order < 0 ? &base : &cand);
 			continue;
 		}
-		struct members old = take_function(&base);
+		struct positioned_entries old = take_function(&base);
 		uint32_t new = take_function(&cand).at->symbol;
 		if (old.at->symbol != new)
 			matcher->symbols.at[new].was = matcher->symbols.at[old.at->symbol].name;
@@ -301,9 +303,9 @@ void rename_by_position(struct matcher *matcher)
 	if (matcher->pair->is_difference || !some_position_differs(matcher))
 		return;
 	step_begin(matcher);
-	for (struct members rest = sorted_members(matcher); rest.len > 0;) {
+	for (struct positioned_entries rest = sorted_members(matcher); rest.len > 0;) {
 		uint32_t stem = rest.at->stem;
-		struct members base = take_side(&rest, stem, BASE);
+		struct positioned_entries base = take_side(&rest, stem, BASE);
 		pair_stem(matcher, base, take_side(&rest, stem, CAND));
 	}
 	symbols_recount(matcher);

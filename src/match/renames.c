@@ -212,7 +212,7 @@ static bool without_parameters(struct str name, struct buf *stem)
 static const struct rename_rule {
 	stem_rule *stem;
 	bool (*agree)(const struct names *names, struct str a, struct str b); /* optional */
-	bool is_spelling; /* the names are the same, so a cut-off casts no doubt */
+	bool is_spelling; /* only the spelling differs, so a threshold does not matter */
 	bool changes_processor;
 } rules[] = {
         {.stem = stem_without_spaces, .is_spelling = true},
@@ -239,8 +239,9 @@ static void rename_bucket(struct matcher *matcher, const struct rename_rule *rul
 		        "so their totals are hardly comparable",
 		        STR_ARG(old), STR_ARG(new));
 	}
-	if ((rule->is_spelling || (symbol_is_above_cut(matcher, bucket->member[BASE], BASE) &&
-	                           symbol_is_above_cut(matcher, bucket->member[CAND], CAND))) &&
+	if ((rule->is_spelling ||
+	     (symbol_is_above_threshold(matcher, bucket->member[BASE], BASE) &&
+	      symbol_is_above_threshold(matcher, bucket->member[CAND], CAND))) &&
 	    (rule->agree == NULL || rule->agree(matcher->pair->names, old, new)))
 		bucket_merge(matcher, id, NULL);
 }
@@ -257,8 +258,7 @@ void rename_by_stem(struct matcher *matcher)
 			if (matcher->symbols.at[id].only_side == NO_SIDE ||
 			    !rule->stem(symbol_name(matcher, id), stem))
 				continue;
-			/* The key of a ready-made diff has the size of the change, so only names
-			 * that cancel pair. */
+			/* In a precomputed diff, only names whose changes cancel may pair. */
 			int64_t size = count_abs(matcher->symbols.at[id].net);
 			buf_add(stem, (struct str){(const char *)&size, sizeof size});
 			bucket_add(matcher, buf_str(stem), id);
@@ -275,7 +275,8 @@ struct signature {
 	int64_t cost;
 };
 
-static void sign_side(const struct matcher *matcher, enum side side, struct signature *signatures)
+static void add_to_signatures(const struct matcher *matcher, enum side side,
+                              struct signature *signatures)
 {
 	const struct profile *profile = &matcher->pair->profiles[side];
 	const struct entry_facts *facts = matcher->facts[side];
@@ -298,8 +299,8 @@ static bool rename_by_signature(struct matcher *matcher)
 	symbols_follow_merges(matcher);
 	struct signature *signatures =
 	        NEW(&matcher->scratch, struct signature, matcher->symbols.len);
-	sign_side(matcher, BASE, signatures);
-	sign_side(matcher, CAND, signatures);
+	add_to_signatures(matcher, BASE, signatures);
+	add_to_signatures(matcher, CAND, signatures);
 	for (size_t i = 0; i < matcher->unmatched.len; i++) {
 		uint32_t id = matcher->unmatched.at[i];
 		const struct symbol *symbol = &matcher->symbols.at[id];

@@ -48,7 +48,7 @@ static bool is_spelt_alike(char c)
 	return is_identifier(c) || c == ',' || c == '>';
 }
 
-/* Without spaces, on which the two also differ. */
+/* Drops spaces too, since the two schemes differ in those. */
 static void add_in_legacy_spelling(struct buf *out, struct str text, bool keep_arguments)
 {
 	while (text.len > 0) {

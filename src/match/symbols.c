@@ -1,21 +1,21 @@
 /*
- * Gathers entries into symbols, one for each stable name, and merges symbols. Every step that
+ * Gathers entries into symbols, one for each normalised name, and merges symbols. Every step that
  * merges works alike: it gives symbols a key, those with equal keys fall into a bucket, and it
  * merges the buckets that pass its test.
  */
 #include "matcher.h"
 #include "profile/normalise.h"
 
-struct collector {
+struct symbol_collector {
 	struct matcher *matcher;
 	struct buf name, spare;
-	/* By name, so that each is made stable once. All zero until it is. */
+	/* By name, so that each is normalised once. All zero until it is. */
 	struct known_name {
 		bool is_known;
 		uint16_t variant;
 		uint32_t symbol; /* NONE for unnamed code, whose symbol depends on the object */
 	} * written;
-	VEC(uint32_t) symbol_of; /* by stable name */
+	VEC(uint32_t) symbol_of; /* by normalised name */
 	bool knows_objects;
 };
 
@@ -27,7 +27,7 @@ void step_begin(struct matcher *matcher)
 	memset(&matcher->buckets, 0, sizeof matcher->buckets);
 }
 
-static inline uint32_t symbol_named(struct collector *collector, name_id name)
+static inline uint32_t symbol_named(struct symbol_collector *collector, name_id name)
 {
 	struct matcher *matcher = collector->matcher;
 	while (collector->symbol_of.len <= name)
@@ -44,7 +44,7 @@ static inline uint32_t symbol_named(struct collector *collector, name_id name)
 	return *id;
 }
 
-static struct known_name learn_name(struct collector *collector, const struct entry *entry)
+static struct known_name learn_name(struct symbol_collector *collector, const struct entry *entry)
 {
 	struct names *names = collector->matcher->pair->names;
 	const struct match_options *options = collector->matcher->options;
@@ -71,7 +71,7 @@ static struct known_name learn_name(struct collector *collector, const struct en
 }
 
 /* Addresses move with every build, so all of an object's are one symbol. */
-static uint32_t symbol_for_unnamed_code(struct collector *collector, name_id object)
+static uint32_t symbol_for_unnamed_code(struct symbol_collector *collector, name_id object)
 {
 	struct names *names = collector->matcher->pair->names;
 	buf_set(&collector->name, STR("unnamed code"));
@@ -91,7 +91,7 @@ static inline void count_entry(struct symbol *symbol, enum side side, const stru
 	symbol->largest_row[side] = count_max(symbol->largest_row[side], cost);
 }
 
-static void collect_side(struct collector *collector, enum side side)
+static void collect_side(struct symbol_collector *collector, enum side side)
 {
 	struct matcher *matcher = collector->matcher;
 	const struct profile *profile = &matcher->pair->profiles[side];
@@ -142,7 +142,7 @@ void symbols_collect(struct matcher *matcher)
 {
 	step_begin(matcher);
 	const struct pair *pair = matcher->pair;
-	struct collector collector = {
+	struct symbol_collector collector = {
 	        .matcher = matcher,
 	        .name.arena = &matcher->scratch,
 	        .spare.arena = &matcher->scratch,
@@ -178,7 +178,7 @@ void symbols_recount(struct matcher *matcher)
 		settle_symbol(matcher, &symbols[id]);
 }
 
-/* They are few, and renames look at no others. */
+/* Unmatched symbols are few, and the rules for renames look at no others. */
 void symbols_list_unmatched(struct matcher *matcher)
 {
 	for (uint32_t id = 0; id < matcher->symbols.len; id++)

@@ -50,10 +50,10 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 /* Whether a profile's or a listing's line breaks are written as a backslash and a letter. */
 static bool is_escaped(struct str preview)
 {
-	static const char *const signs[] = {
+	static const char *const markers[] = {
 	        "\\nevents:", "\\nfn=", "\\nEvents shown:", "PROGRAM TOTALS\\", "file:function\\"};
-	for (size_t i = 0; i < LENGTH(signs); i++)
-		if (str_has(preview, signs[i]))
+	for (size_t i = 0; i < LENGTH(markers); i++)
+		if (str_has(preview, markers[i]))
 			return true;
 	return false;
 }

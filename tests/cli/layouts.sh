@@ -37,7 +37,7 @@ echo words >cand/callgrind.out.97-01
 refuses 'cand/callgrind.out.97-01: named like a part' base cand
 slice cand/callgrind.out.97-01 97 2 1 300
 rm cand/callgrind.out.97.1-0?
-refuses 'only a slice' base cand --fail-above 1%
+refuses 'only part of a run' base cand --fail-above 1%
 
 # Slices add up under equal names too, but not with what another run left.
 for name in x.out callgrind.out; do

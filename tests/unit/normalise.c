@@ -70,7 +70,7 @@ static const struct {
         {"/lib/foo.socket.c", "/lib/foo.socket.c"},
 };
 
-static struct str stabilised(struct str written)
+static struct str normalised(struct str written)
 {
 	struct buf store = text_new();
 	struct buf spare = text_new();
@@ -82,9 +82,9 @@ static struct str stabilised(struct str written)
 void test_normalised_names(void)
 {
 	for (size_t i = 0; i < LENGTH(names); i++) {
-		check_text(stabilised(str_from(names[i].written)), names[i].normalised,
+		check_text(normalised(str_from(names[i].written)), names[i].normalised,
 		           names[i].written);
-		check_text(stabilised(str_from(names[i].near_miss)), names[i].near_miss,
+		check_text(normalised(str_from(names[i].near_miss)), names[i].near_miss,
 		           names[i].near_miss);
 	}
 	for (size_t i = 0; i < LENGTH(paths); i++) {
@@ -102,8 +102,8 @@ void test_normalised_names(void)
 		struct str tail = str_from(names[i % LENGTH(names)].written);
 		buf_add_text(&spliced, names[i / LENGTH(names)].written);
 		buf_add(&spliced, str_skip(tail, i % 5));
-		struct str once = stabilised(buf_str(&spliced));
-		unsettled += !str_equal(once, stabilised(once));
+		struct str once = normalised(buf_str(&spliced));
+		unsettled += !str_equal(once, normalised(once));
 	}
 	check(unsettled == 0, "normalising twice equals normalising once");
 }

@@ -128,7 +128,8 @@ void test_renames(void)
 	check(rows("m::$_0::f()|m::$_1::f()", "m::$_0::f()|m::$_1::f()", "") == 2,
 	      "lambdas that kept their numbers stay apart");
 	check(rows("a::T::new", "b::T::new", "--no-renames") == 2, "--no-renames");
-	check(rows("f.part.0", "f.part.1", "--no-renames") == 1, "--no-renames keeps stable names");
+	check(rows("f.part.0", "f.part.1", "--no-renames") == 1,
+	      "--no-renames still normalises names");
 	check(rows("f.part.0", "f.part.1", "--exact-names") == 2, "--exact-names");
 	check(rows("old|old'2", "new|new'2", "--mod-funcname s/^old$/new/") == 1,
 	      "a rewrite reaches inner activations");

@@ -1,5 +1,5 @@
 /*
- * Unpacks DEFLATE data (RFC 1951) a piece at a time, and lends its input to the format around it.
+ * Unpacks DEFLATE data (RFC 1951) a piece at a time, and lets gzip.c read the bytes round it.
  */
 #ifndef CGDELTA_BASE_STREAM_INFLATE_H
 #define CGDELTA_BASE_STREAM_INFLATE_H

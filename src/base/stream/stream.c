@@ -55,7 +55,7 @@ static size_t occurrences(struct str text, char c)
 	return n;
 }
 
-/* A return on its own ends a line in old Mac files, but elsewhere may be part of a name. */
+/* Whether lines end in a lone carriage return. In other files, one may be part of a name. */
 static bool uses_lone_returns(struct str text)
 {
 	if (str_find_byte(text, '\r') == NOT_FOUND)

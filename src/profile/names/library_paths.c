@@ -1,4 +1,4 @@
-/* Which source files are others', going by where such files usually lie. */
+/* Which source files belong to libraries, going by where such files usually lie. */
 #include "profile/package.h"
 
 #include "profile/profile.h"

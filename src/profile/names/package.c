@@ -95,18 +95,18 @@ static bool is_allocator(const struct package_evidence *evidence, struct str lib
 	                                       "__rdl_",
 	                                       "__rg_",
 	                                       NULL};
-	static const char *const homes[] = {
+	static const char *const libraries[] = {
 	        "libjemalloc",       "libmimalloc",     "libtcmalloc", "libtcmalloc_minimal",
 	        "jemalloc",          "mimalloc",        "tcmalloc",    "jemalloc-sys",
 	        "tikv-jemalloc-sys", "libmimalloc-sys", NULL};
 	struct str name = evidence->name;
 	str_eat(&name, "__rustc::");
 	if (str_is_any(name, names) || str_starts_any(name, prefixes) || str_is(glibc, "malloc") ||
-	    (str_starts(library, "lib") && str_is_any(library, homes)))
+	    (str_starts(library, "lib") && str_is_any(library, libraries)))
 		return true;
 	bool names_one = str_has(evidence->file, "malloc");
 	for (struct str rest = evidence->file; names_one && str_has(rest, "/");)
-		if (str_is_any(without_version(str_next_field(&rest, '/')), homes))
+		if (str_is_any(without_version(str_next_field(&rest, '/')), libraries))
 			return true;
 	return false;
 }
@@ -221,8 +221,7 @@ static enum role role_of(const struct package_evidence *evidence, struct str seg
 	/* Rust's HashMap is this crate. */
 	if (str_is(segment, "hashbrown"))
 		return ROLE_COMPILED_IN;
-	/* A small function of the program's may be nothing but the standard library's code,
-	 * inlined. */
+	/* A library's file is no proof: a program's small function may be all inlined code. */
 	bool is_others = !evidence->has_own_lines && is_known(evidence->file) &&
 	                 (path_dependency(evidence->file).len > 0 ||
 	                  str_ends(evidence->file, ".go") || str_ends(evidence->file, ".py"));

@@ -6,18 +6,18 @@ static bool ends_in_operator(struct str text)
 	return str_chop(&text, "operator") && !is_identifier(str_last(text));
 }
 
-static bool is_operator_sign(char c)
+static bool is_operator_part(char c)
 {
 	return c == '<' || c == '>' || c == '=' || c == '-' || c == '*';
 }
 
-bool symbol_is_sign(struct str name, size_t at)
+bool symbol_is_in_operator(struct str name, size_t at)
 {
 	struct str before = str_head(name, at);
 	if (name.ptr[at] == '>' && str_last(before) == '-')
 		return true;
-	/* The longest signs, such as <<= and ->*, have three characters. */
-	before.len -= str_span_back(str_tail(before, 2), is_operator_sign);
+	/* The longest operators, such as <<= and ->*, have three characters. */
+	before.len -= str_span_back(str_tail(before, 2), is_operator_part);
 	return ends_in_operator(before);
 }
 

@@ -84,7 +84,7 @@ static void drop_qualifiers(struct str name, size_t keep, struct buf *out)
 	buf_add(out, name);
 }
 
-/* As many whole characters from the start as fit in `width` columns. */
+/* As many whole characters from the end as fit in `width` columns. */
 static struct str tail_within(struct str text, size_t width)
 {
 	size_t columns = text_columns(text);
@@ -201,7 +201,7 @@ static struct str first_difference(struct str name, struct str other)
 	return str_slice(name, at, at + str_span(str_skip(name, at), is_identifier));
 }
 
-/* For names that no word tells apart. It depends on the name alone, so it can be looked up. */
+/* The mark for names that no word tells apart. It depends only on the name, not on others. */
 struct checksum {
 	char text[sizeof "#abc"];
 };

@@ -1,5 +1,5 @@
 /*
- * The costs of a raw profile. Each line of numbers is a position and then the current place's own
+ * The costs of a raw profile. Each line of numbers is a position and then the current place's self
  * costs. After "calls=", the next such line is instead the inclusive cost of calls to the function
  * that "cfn=" named. plain_costs.c is a fast way through the commonest lines.
  *
@@ -55,7 +55,7 @@ static uint32_t current_entry(struct raw *raw)
 	if (raw->entry != NONE)
 		return raw->entry;
 	struct place place = raw->place;
-	if (raw->header.writer == WRITER_CACHEGRIND)
+	if (raw->header.profiler == PROFILER_CACHEGRIND)
 		place.defining_file = place.file;
 	if (place.function == NONE) /* cg_annotate's name for it */
 		place.function = builder_name(&raw->builder, STR("<unspecified>"));
@@ -89,7 +89,7 @@ static bool add_self_costs(struct raw *raw, uint64_t line, const int64_t *costs)
 	       add_site(raw, (struct site){.entry = raw->entry, .callee = NONE}, line, costs);
 }
 
-bool costs_book_pending(struct raw *raw)
+bool costs_add_pending(struct raw *raw)
 {
 	raw->has_pending = false;
 	bool is_added = add_self_costs(raw, raw->pending.line, (const int64_t *)raw->pending.sums);
@@ -126,7 +126,7 @@ static bool find_call(struct raw *raw)
 	return raw->call != NONE;
 }
 
-/* Which line is the dearest goes by the first event. */
+/* The costliest call site is chosen by the first event. */
 static void note_call_lines(struct raw *raw, uint32_t line, int64_t cost)
 {
 	struct profile *profile = &raw->builder.profile;
@@ -139,7 +139,7 @@ static void note_call_lines(struct raw *raw, uint32_t line, int64_t cost)
 		call->inlined_at_line = raw->inlined_at_line;
 		/* ruby-prof repeats the caller's line where the target should be. */
 		if (raw->target_line != 0 &&
-		    (raw->target_line != line || raw->header.writer == WRITER_CALLGRIND))
+		    (raw->target_line != line || raw->header.profiler == PROFILER_CALLGRIND))
 			profile->entries.at[call->callee].first_line = raw->target_line;
 	} else if (call->has_other_lines || line != call->line) {
 		builder_note_other_line(
@@ -263,7 +263,7 @@ bool costs_read_plain(struct raw *raw, struct str *lines)
 	                     (count = plain_costs_run_of_a_line(&raw->pending, lines)) > 0;) {
 		raw->builder.line += count;
 		raw->has_pending = true;
-		if (!costs_book_pending(raw))
+		if (!costs_add_pending(raw))
 			return false;
 	}
 	return true;

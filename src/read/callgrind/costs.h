@@ -1,5 +1,5 @@
 /*
- * The state of a raw profile's reader: raw.c sets the place in it, and costs.c books costs there.
+ * The state of a raw profile's reader: raw.c sets the place in it, and costs.c adds costs there.
  */
 #ifndef CGDELTA_READ_CALLGRIND_COSTS_H
 #define CGDELTA_READ_CALLGRIND_COSTS_H
@@ -31,7 +31,7 @@ struct raw {
 	/* Where the function last left the program's own code; the line is 0 until it has. */
 	uint32_t inlined_at, inlined_at_line;
 
-	/* Own costs since the place last changed: most lines need only add to these. */
+	/* Self costs since the place last changed: most lines need only add to these. */
 	struct plain_costs pending;
 	bool has_pending;
 	bool has_progressed; /* in the lines at hand */
@@ -48,15 +48,15 @@ bool costs_read_line(struct raw *raw, struct str line);
 /* "calls=" has a count, and then the position at which the calls arrive. */
 bool costs_read_calls(struct raw *raw, struct str value);
 
-/* Notes the host of the calls that follow, before the place changes to an inlined file. */
+/* Notes the inlined-at line of the next calls, before the place changes to an inlined file. */
 void costs_note_inlined_at(struct raw *raw);
 
-bool costs_book_pending(struct raw *raw);
+bool costs_add_pending(struct raw *raw);
 
 /* Must come before the place or the columns change. */
 static inline bool costs_flush(struct raw *raw)
 {
-	return !raw->has_pending || costs_book_pending(raw);
+	return !raw->has_pending || costs_add_pending(raw);
 }
 
 #endif

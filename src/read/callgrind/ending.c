@@ -1,17 +1,17 @@
 /*
  * Whether a raw profile is whole. One that is cut short would read as an improvement, so a missing
- * or wrong total is an error; for writers that give none, we warn on circumstantial signs.
+ * or wrong total is an error; if the profiler writes no total, we look for other clues.
  */
 #include "raw.h"
 
-/* The key of the line that must close a part, or NULL if this writer has none. */
+/* The key of the line that must close a part, or NULL if this profiler writes none. */
 static const char *closing_key(const struct raw_header *header)
 {
-	if (header->writer == WRITER_CALLGRIND || header->writer == WRITER_STACKPROF)
+	if (header->profiler == PROFILER_CALLGRIND || header->profiler == PROFILER_STACKPROF)
 		return "totals:";
-	if (header->writer == WRITER_MEMPROF)
+	if (header->profiler == PROFILER_MEMPROF)
 		return "total:";
-	return header->writer == WRITER_CACHEGRIND ? "summary:" : NULL;
+	return header->profiler == PROFILER_CACHEGRIND ? "summary:" : NULL;
 }
 
 static bool fail_cut_short(struct builder *builder, const char *missing)
@@ -29,9 +29,9 @@ bool raw_check_total(struct raw_header *header, struct builder *builder)
 		int64_t stated = header->stated[i];
 		int64_t sum = event->listed - header->listed_before[i];
 		/* stackprof's total includes samples in C functions, which have no cost line. */
-		if (header->writer == WRITER_STACKPROF && stated < sum)
+		if (header->profiler == PROFILER_STACKPROF && stated < sum)
 			header->has_wrong_summary = true;
-		else if (stated != sum && header->writer != WRITER_STACKPROF)
+		else if (stated != sum && header->profiler != PROFILER_STACKPROF)
 			return BUILDER_FAIL(
 			        builder,
 			        "the total of %.*s is given as %s, but the costs add up "
@@ -56,14 +56,14 @@ bool raw_end_part(struct raw_header *header, struct builder *builder)
 }
 
 /* Each part but the first needs an earlier one, and each thread but the first needs the first. */
-static bool lacks_a_slice(const struct raw_header *header, struct arena *arena)
+static bool lacks_a_part(const struct raw_header *header, struct arena *arena)
 {
 	struct tuples parts = {.arena = arena, .width = 2};
 	bool has_first_thread = false;
-	for (uint32_t i = 0; i < header->slices.len; i++) {
-		const uint32_t *slice = tuples_key(&header->slices, i);
-		tuples_add(&parts, slice);
-		has_first_thread = has_first_thread || slice[2] <= 1;
+	for (uint32_t i = 0; i < header->part_ids.len; i++) {
+		const uint32_t *id = tuples_key(&header->part_ids, i);
+		tuples_add(&parts, id);
+		has_first_thread = has_first_thread || id[2] <= 1;
 	}
 	for (uint32_t i = 0; i < parts.len; i++) {
 		const uint32_t *part = tuples_key(&parts, i);
@@ -74,12 +74,12 @@ static bool lacks_a_slice(const struct raw_header *header, struct arena *arena)
 	return !has_first_thread || (header->has_trigger && !header->has_termination);
 }
 
-/* Other writers may repeat a header for each thread, so only the other side can tell. */
+/* Other profilers may repeat a header for each thread, so only the other side can tell. */
 static bool holds_several_runs(const struct raw_header *header)
 {
-	if (header->writer == WRITER_CALLGRIND)
-		return header->repeated_slices > 0 && header->pid != 0 && header->part != 0;
-	return (header->writer == WRITER_XDEBUG || header->writer == WRITER_CACHEGRIND) &&
+	if (header->profiler == PROFILER_CALLGRIND)
+		return header->repeated_parts > 0 && header->pid != 0 && header->part != 0;
+	return (header->profiler == PROFILER_XDEBUG || header->profiler == PROFILER_CACHEGRIND) &&
 	       header->runs > header->files;
 }
 
@@ -87,18 +87,18 @@ static void count_processes(const struct raw_header *header, struct builder *bui
 {
 	struct tuples processes = {.arena = builder->arena, .width = 1};
 	struct tuples threads = {.arena = builder->arena, .width = 2};
-	for (uint32_t i = 0; i < header->slices.len; i++) {
-		const uint32_t *slice = tuples_key(&header->slices, i);
-		tuples_add(&processes, slice);
-		if (slice[2] != 0)
-			tuples_add(&threads, (const uint32_t[]){slice[0], slice[2]});
+	for (uint32_t i = 0; i < header->part_ids.len; i++) {
+		const uint32_t *id = tuples_key(&header->part_ids, i);
+		tuples_add(&processes, id);
+		if (id[2] != 0)
+			tuples_add(&threads, (const uint32_t[]){id[0], id[2]});
 	}
-	builder->profile.processes = (uint32_t)processes.len +
-	                             (holds_several_runs(header) ? 0 : header->repeated_slices);
+	builder->profile.processes =
+	        (uint32_t)processes.len + (holds_several_runs(header) ? 0 : header->repeated_parts);
 	builder->profile.threads = (uint32_t)threads.len;
 }
 
-/* Whether some call has a cost that the file books to no function. */
+/* Whether some call has a cost that the file gives to no function. */
 static bool calls_what_it_lacks(const struct builder *builder)
 {
 	const struct profile *profile = &builder->profile;
@@ -115,30 +115,30 @@ static bool calls_what_it_lacks(const struct builder *builder)
 	return false;
 }
 
-/* For a file that ends with no total, where only circumstances can tell. */
-static void warn_of_a_cut(const struct raw_header *header, const struct builder *builder,
-                          bool ends_mid_line)
+/* For a file that ends with no total, so that only indirect clues show it to be cut short. */
+static void warn_if_cut_short(const struct raw_header *header, const struct builder *builder,
+                              bool ends_mid_line)
 {
 	struct diag *diag = builder->diag;
 	const struct profile *profile = &builder->profile;
-	if (header->writer == WRITER_XDEBUG && header->summaries < header->runs)
+	if (header->profiler == PROFILER_XDEBUG && header->summaries < header->runs)
 		warning_add(diag, WARN_NO_SUMMARY,
 		            "%s has no summary line, so the request probably did not finish",
 		            profile->path);
-	else if (header->writer != WRITER_XDEBUG &&
+	else if (header->profiler != PROFILER_XDEBUG &&
 	         header->summary - header->summary / 100 > profile->events.at[0].gross)
 		warning_add(diag, WARN_PARTIAL_RUN,
 		            "%s is cut short: its costs fall well short of its summary",
 		            profile->path);
 	/* pprofile leaves out the files that it was told to, but not the calls into them. */
-	else if (header->writer != WRITER_PPROFILE && calls_what_it_lacks(builder))
+	else if (header->profiler != PROFILER_PPROFILE && calls_what_it_lacks(builder))
 		warning_add(diag, WARN_PARTIAL_RUN,
 		            "%s is cut short: it calls a function that it does not hold",
 		            profile->path);
 	else if (header->awaits_call && !ends_mid_line)
 		warning_add(diag, WARN_PARTIAL_RUN,
 		            "%s is cut short: it ends in the middle of a call", profile->path);
-	else if (ends_mid_line && header->writer != WRITER_YAPPI) /* which never ends it */
+	else if (ends_mid_line && header->profiler != PROFILER_YAPPI) /* which never ends it */
 		warning_add(diag, WARN_MAYBE_CUT_SHORT,
 		            "%s may be cut short: its last line is unfinished", profile->path);
 	else if (profile->entries.len == 0 && header->summaries == 0)
@@ -150,9 +150,9 @@ static void warn_of_a_broken_run(const struct raw_header *header, const struct b
 {
 	struct diag *diag = builder->diag;
 	const char *path = builder->profile.path;
-	if (header->writer == WRITER_CALLGRIND && lacks_a_slice(header, builder->arena))
+	if (header->profiler == PROFILER_CALLGRIND && lacks_a_part(header, builder->arena))
 		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s holds only a slice of a run; give all of its dumps and threads as "
+		            "%s holds only part of a run; give all of its dumps and threads as "
 		            "one side, as in <(cat callgrind.out.PID*)",
 		            path);
 	if (holds_several_runs(header))
@@ -167,7 +167,7 @@ static void warn_of_a_broken_run(const struct raw_header *header, const struct b
 /* cg_annotate takes negative costs, but only a difference has a negative total. */
 static bool is_wrongly_negative(const struct raw_header *header, const struct event *event)
 {
-	return header->writer == WRITER_CACHEGRIND
+	return header->profiler == PROFILER_CACHEGRIND
 	               ? event->listed < 0
 	               : closing_key(header) != NULL && event->gross != event->listed;
 }
@@ -184,7 +184,8 @@ static bool set_totals(const struct raw_header *header, struct builder *builder)
 			return fail(builder->diag,
 			            "%s: %.*s has negative costs, but the file is not a difference",
 			            profile->path, STR_ARG(event->name));
-		if (header->writer == WRITER_STACKPROF) /* which calls its samples "Instructions" */
+		if (header->profiler ==
+		    PROFILER_STACKPROF) /* which calls its samples "Instructions" */
 			event->kind = EVENT_SAMPLED;
 	}
 	return true;
@@ -198,7 +199,7 @@ bool raw_end_file(struct raw_header *header, struct builder *builder, bool ends_
 	if (header->is_open && needs_closing && !raw_end_part(header, builder))
 		return false;
 	if (header->is_open)
-		warn_of_a_cut(header, builder, ends_mid_line);
+		warn_if_cut_short(header, builder, ends_mid_line);
 	header->is_open = header->in_body = false;
 	header->runs_in_earlier_files = header->runs;
 	header->files++;
@@ -210,7 +211,7 @@ bool raw_finish(struct raw_header *header, struct builder *builder)
 	struct profile *profile = &builder->profile;
 	if (!set_totals(header, builder))
 		return false;
-	profile->has_graph = header->writer != WRITER_CACHEGRIND;
+	profile->has_graph = header->profiler != PROFILER_CACHEGRIND;
 	profile->knows_inlined_defining_files = profile->has_graph;
 	/* Cachegrind's fl= is just any file that was inlined. */
 	for (size_t i = 0; !profile->knows_inlined_defining_files && i < profile->entries.len; i++)

@@ -1,6 +1,6 @@
 /*
  * A raw profile's header fields and totals. A file is one or more parts, each a header, a body and,
- * from most writers, a closing total. ending.c judges whether they are whole.
+ * from most profilers, a closing total. ending.c judges whether they are whole.
  */
 #include "raw.h"
 
@@ -35,17 +35,17 @@ bool raw_count(struct builder *builder, struct str field, int64_t *count)
 	       BUILDER_FAIL(builder, "expected a count, found '%.*s'", STR_ARG(field));
 }
 
-static void note_slice(struct raw_header *header)
+static void note_part(struct raw_header *header)
 {
 	const uint32_t key[] = {header->pid, header->part, header->thread};
-	header->repeated_slices += tuples_find(&header->slices, key) != NONE;
-	tuples_add(&header->slices, key);
+	header->repeated_parts += tuples_find(&header->part_ids, key) != NONE;
+	tuples_add(&header->part_ids, key);
 }
 
 static bool read_events(struct raw_header *header, struct builder *builder, struct str value)
 {
-	if (header->writer == WRITER_CACHEGRIND && !header->has_command)
-		header->writer = WRITER_OTHER;
+	if (header->profiler == PROFILER_CACHEGRIND && !header->has_command)
+		header->profiler = PROFILER_OTHER;
 	header->columns = 0;
 	for (struct str name; (name = str_next_word(&value)).len > 0; header->columns++) {
 		uint32_t id = builder_event(builder, name);
@@ -56,15 +56,15 @@ static bool read_events(struct raw_header *header, struct builder *builder, stru
 				return BUILDER_FAIL(builder, "the event %.*s is named twice",
 				                    STR_ARG(name));
 		/* php-memprof states no creator. */
-		if (header->writer == WRITER_OTHER && str_is(name, "BlocksCount"))
-			header->writer = WRITER_MEMPROF;
+		if (header->profiler == PROFILER_OTHER && str_is(name, "BlocksCount"))
+			header->profiler = PROFILER_MEMPROF;
 		header->column_events[header->columns] = id;
 		header->listed_before[header->columns] = builder->profile.events.at[id].listed;
 	}
 	header->has_summary = header->has_functions = header->has_positions = false;
 	header->in_body = true;
 	header->runs++;
-	note_slice(header);
+	note_part(header);
 	return header->columns > 0 || BUILDER_FAIL(builder, "the 'events:' line names no event");
 }
 
@@ -86,10 +86,10 @@ static bool read_total(struct raw_header *header, struct builder *builder, struc
 static bool read_summary(struct raw_header *header, struct builder *builder, struct str value)
 {
 	/* Cachegrind's comes last. A difference may have no rows before it. */
-	if (header->writer == WRITER_CACHEGRIND && !header->has_functions &&
+	if (header->profiler == PROFILER_CACHEGRIND && !header->has_functions &&
 	    builder->profile.kind != PROFILE_DIFFERENCE)
-		header->writer = WRITER_OTHER;
-	if (header->writer == WRITER_CACHEGRIND)
+		header->profiler = PROFILER_OTHER;
+	if (header->profiler == PROFILER_CACHEGRIND)
 		return read_total(header, builder, value);
 	int64_t summary = 0;
 	struct str first = str_next_word(&value);
@@ -139,20 +139,20 @@ static bool read_positions(struct raw_header *header, struct builder *builder, s
 	       BUILDER_FAIL(builder, "expected one to three kinds of position");
 }
 
-static enum writer writer_named(struct str creator)
+static enum profiler profiler_named(struct str creator)
 {
 	static const struct {
 		const char *start;
-		enum writer writer;
-	} creators[] = {{"callgrind-", WRITER_CALLGRIND},
-	                {"xdebug", WRITER_XDEBUG},
-	                {"stackprof", WRITER_STACKPROF},
-	                {"pprofile", WRITER_PPROFILE},
-	                {"yappi", WRITER_YAPPI}};
+		enum profiler profiler;
+	} creators[] = {{"callgrind-", PROFILER_CALLGRIND},
+	                {"xdebug", PROFILER_XDEBUG},
+	                {"stackprof", PROFILER_STACKPROF},
+	                {"pprofile", PROFILER_PPROFILE},
+	                {"yappi", PROFILER_YAPPI}};
 	for (size_t i = 0; i < LENGTH(creators); i++)
 		if (str_starts(creator, creators[i].start))
-			return creators[i].writer;
-	return WRITER_OTHER;
+			return creators[i].profiler;
+	return PROFILER_OTHER;
 }
 
 static bool read_field(struct raw_header *header, struct builder *builder, struct str key,
@@ -172,12 +172,12 @@ static bool read_field(struct raw_header *header, struct builder *builder, struc
 		return true;
 	}
 	/* Cachegrind writes no other field. */
-	if (header->writer == WRITER_CACHEGRIND)
-		header->writer = WRITER_OTHER;
+	if (header->profiler == PROFILER_CACHEGRIND)
+		header->profiler = PROFILER_OTHER;
 	if (str_is(key, "creator")) {
 		builder_note_creator(builder, value);
 		header->has_creator = true;
-		header->writer = writer_named(value);
+		header->profiler = profiler_named(value);
 	} else if (str_is(key, "positions")) {
 		header->has_positions = true;
 		return read_positions(header, builder, value);

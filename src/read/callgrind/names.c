@@ -20,7 +20,7 @@ static bool take_hexadecimal_number(struct str *text, uint64_t *number)
 	return true;
 }
 
-/* Writers count up from 0, so a number is an index; but one that does not must still work. */
+/* Profilers count up from 0, so a number is an index. Very large numbers are hashed instead. */
 static struct raw_name *definition(struct raw_names *names, enum name_kind kind, uint64_t number)
 {
 	enum {

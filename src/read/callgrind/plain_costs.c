@@ -21,7 +21,7 @@ static inline size_t memo_slot(uint64_t text)
 	return (size_t)(text * 0x9e3779b97f4a7c15U >> (64 - MEMO_BITS));
 }
 
-void plain_costs_reset(struct plain_costs *costs, struct layout layout)
+void plain_costs_reset(struct plain_costs *costs, struct cost_layout layout)
 {
 	if (costs->layout.positions != layout.positions ||
 	    costs->layout.line_position != layout.line_position ||
@@ -35,18 +35,18 @@ void plain_costs_reset(struct plain_costs *costs, struct layout layout)
 }
 
 /* How a position changes the source line: `keep` is 0 if it is absolute, and else -1. */
-struct step {
+struct line_step {
 	int64_t keep, add;
 };
 
-static const struct step no_step = {.keep = -1};
+static const struct line_step no_step = {.keep = -1};
 
 static inline uint64_t after_step(uint64_t line, int64_t keep, int64_t add)
 {
 	return (line & (uint64_t)keep) + (uint64_t)add;
 }
 
-static ALWAYS_INLINE const char *parse_step(const char *p, struct step *step)
+static ALWAYS_INLINE const char *parse_step(const char *p, struct line_step *step)
 {
 	char first = *p;
 	if (first == '*')
@@ -81,8 +81,8 @@ static ALWAYS_INLINE const char *skip_address(const char *p)
 	return p;
 }
 
-static ALWAYS_INLINE const char *parse_positions(const struct layout *layout, const char *p,
-                                                 struct step *step)
+static ALWAYS_INLINE const char *parse_positions(const struct cost_layout *layout, const char *p,
+                                                 struct line_step *step)
 {
 	*step = no_step;
 	/* The usual layouts, "line" and "instr line", need no loop. */
@@ -103,8 +103,9 @@ static ALWAYS_INLINE const char *parse_positions(const struct layout *layout, co
 	}
 }
 
-static ALWAYS_INLINE const char *parse_line(const struct layout *layout, const char *p,
-                                            size_t columns, struct step *step, uint64_t *counts)
+static ALWAYS_INLINE const char *parse_line(const struct cost_layout *layout, const char *p,
+                                            size_t columns, struct line_step *step,
+                                            uint64_t *counts)
 {
 	p = parse_positions(layout, p, step);
 	if (p == NULL)
@@ -130,7 +131,7 @@ static ALWAYS_INLINE const char *parse_line(const struct layout *layout, const c
 const char *plain_costs_line(const struct plain_costs *costs, const char *text, uint64_t *line,
                              uint64_t *counts)
 {
-	struct step step;
+	struct line_step step;
 	const char *after = parse_line(&costs->layout, text, costs->layout.columns, &step, counts);
 	*line = after_step(costs->line, step.keep, step.add);
 	return after;
@@ -138,7 +139,7 @@ const char *plain_costs_line(const struct plain_costs *costs, const char *text, 
 
 bool plain_costs_position(const struct plain_costs *costs, const char *text, uint64_t *line)
 {
-	struct step step;
+	struct line_step step;
 	const char *after = parse_positions(&costs->layout, text, &step);
 	*line = after_step(costs->line, step.keep, step.add);
 	return after != NULL && (*after == ' ' || *after == '\n');
@@ -167,14 +168,14 @@ static inline size_t lowest_byte(uint64_t bits)
 }
 
 /* Where a run has got to. */
-struct run {
+struct cost_run {
 	const char *at;
 	uint64_t lines; /* of text */
 	uint64_t line;  /* in the source */
 	bool is_of_one_line;
 };
 
-static inline bool run_ends_before(const struct run *run, uint64_t line)
+static inline bool run_ends_before(const struct cost_run *run, uint64_t line)
 {
 	return run->is_of_one_line && line != run->line && run->lines > 0;
 }
@@ -196,7 +197,7 @@ static inline uint64_t memo_key(uint64_t word)
  * Looking a line up takes no branch on its bytes, and those branches are what costs time. Returns
  * false if the run has ended.
  */
-static ALWAYS_INLINE bool add_known_lines(const struct plain_costs *costs, struct run *run,
+static ALWAYS_INLINE bool add_known_lines(const struct plain_costs *costs, struct cost_run *run,
                                           const char *last, uint64_t *sum)
 {
 	for (; run->at <= last; run->lines++) {
@@ -217,7 +218,7 @@ static ALWAYS_INLINE bool add_known_lines(const struct plain_costs *costs, struc
 
 /* `line` is one whole line, and eight bytes can be read from its start. */
 static inline void remember(struct plain_costs *costs, struct str line, uint64_t count,
-                            struct step step)
+                            struct line_step step)
 {
 	if (line.len > sizeof(uint64_t) || step.add < INT16_MIN || step.add > INT16_MAX)
 		return;
@@ -230,12 +231,13 @@ static inline void remember(struct plain_costs *costs, struct str line, uint64_t
 }
 
 /* For one event. Known lines have small counts, so they cannot overflow half the range. */
-static ALWAYS_INLINE bool run_memoised(struct plain_costs *costs, struct run *run, const char *last)
+static ALWAYS_INLINE bool run_memoised(struct plain_costs *costs, struct cost_run *run,
+                                       const char *last)
 {
 	uint64_t sum = costs->sums[0];
 	for (; sum < INT64_MAX / 2 && add_known_lines(costs, run, last, &sum); run->lines++) {
 		uint64_t count;
-		struct step step;
+		struct line_step step;
 		const char *after = parse_line(&costs->layout, run->at, 1, &step, &count);
 		uint64_t line = after_step(run->line, step.keep, step.add);
 		if (after == NULL || run_ends_before(run, line))
@@ -251,11 +253,11 @@ static ALWAYS_INLINE bool run_memoised(struct plain_costs *costs, struct run *ru
 	return sum < INT64_MAX / 2;
 }
 
-static ALWAYS_INLINE void run_parsed(struct plain_costs *costs, struct run *run)
+static ALWAYS_INLINE void run_parsed(struct plain_costs *costs, struct cost_run *run)
 {
 	size_t columns = costs->layout.columns;
 	uint64_t counts[MAX_EVENTS];
-	struct step step;
+	struct line_step step;
 	for (const char *after;
 	     (after = parse_line(&costs->layout, run->at, columns, &step, counts)) != NULL;
 	     run->at = after, run->lines++) {
@@ -275,7 +277,8 @@ static ALWAYS_INLINE void run_parsed(struct plain_costs *costs, struct run *run)
 static ALWAYS_INLINE uint64_t add_run(struct plain_costs *costs, struct str *text,
                                       bool is_of_one_line)
 {
-	struct run run = {.at = text->ptr, .line = costs->line, .is_of_one_line = is_of_one_line};
+	struct cost_run run = {
+	        .at = text->ptr, .line = costs->line, .is_of_one_line = is_of_one_line};
 	if (costs->layout.columns != 1 || text->len < sizeof(uint64_t) ||
 	    !run_memoised(costs, &run, run.at + text->len - sizeof(uint64_t)))
 		run_parsed(costs, &run);

@@ -20,25 +20,25 @@ struct memo {
 };
 
 /* What the fields of a cost line are. */
-struct layout {
+struct cost_layout {
 	size_t positions, columns;
 	size_t line_position; /* from 1; or 0 */
 	/*
 	 * A position is relative to the cost line before it. But Callgrind itself counts only lines
-	 * of own cost: not a call's, nor the bare position after a jump.
+	 * of self cost: not a call's, nor the bare position after a jump.
 	 */
 	bool only_self_costs_move;
 };
 
 /* Start one as all zero, and reset it before use. */
 struct plain_costs {
-	struct layout layout;
+	struct cost_layout layout;
 	uint64_t line;             /* in the source; what the next position is relative to */
 	uint64_t sums[MAX_EVENTS]; /* each fits an int64_t */
 	struct memo memo[1 << MEMO_BITS];
 };
 
-void plain_costs_reset(struct plain_costs *costs, struct layout layout);
+void plain_costs_reset(struct plain_costs *costs, struct cost_layout layout);
 
 /* Lines must end in a newline, and a NUL must follow the last. */
 

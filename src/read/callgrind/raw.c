@@ -72,7 +72,7 @@ static inline bool apply_name(struct raw *raw, enum effect effect, enum name_kin
 		raw->place.file = name.id;
 	} else if (effect == SET_DEFINING_FILE) {
 		raw->place.file = raw->place.defining_file = name.id;
-		if (raw->header.writer == WRITER_CACHEGRIND)
+		if (raw->header.profiler == PROFILER_CACHEGRIND)
 			raw->place.function = NONE;
 	} else {
 		raw->place.function = name.id;
@@ -97,8 +97,8 @@ static bool is_beyond_cachegrind(enum effect effect, struct str value)
 
 static bool read_name(struct raw *raw, enum effect effect, enum name_kind kind, struct str value)
 {
-	if (raw->header.writer == WRITER_CACHEGRIND && is_beyond_cachegrind(effect, value))
-		raw->header.writer = WRITER_OTHER;
+	if (raw->header.profiler == PROFILER_CACHEGRIND && is_beyond_cachegrind(effect, value))
+		raw->header.profiler = PROFILER_OTHER;
 	if (raw->cleans_names) {
 		struct str cleaned = markup_remove(value, &raw->cleaned_name);
 		/* Where the header has no colour codes, one in a name is part of it. */
@@ -148,20 +148,21 @@ static bool read_other_line(struct raw *raw, struct str line)
 	if (!costs_flush(raw) || !sites_end_block(&raw->sites) ||
 	    !raw_header_line(&raw->header, &raw->builder, line, &known))
 		return false;
-	/* The lines that call a region show whether it can be compared per call. */
+	/* A measured function's call sites show whether it can be compared per call. */
 	raw->keep_lines |= raw->builder.profile.measured.function.len > 0 && !in_body &&
 	                   raw->builder.profile.entries.len == 0;
 	const struct raw_header *header = &raw->header;
-	plain_costs_reset(&raw->pending, (struct layout){.positions = header->positions,
-	                                                 .columns = header->columns,
-	                                                 .line_position = header->line_position,
-	                                                 .only_self_costs_move = header->writer ==
-	                                                                         WRITER_CALLGRIND});
+	plain_costs_reset(&raw->pending,
+	                  (struct cost_layout){.positions = header->positions,
+	                                       .columns = header->columns,
+	                                       .line_position = header->line_position,
+	                                       .only_self_costs_move =
+	                                               header->profiler == PROFILER_CALLGRIND});
 	sites_set_columns(&raw->sites, header->column_events, header->columns);
-	raw->builder.may_name_callers = header->writer == WRITER_CALLGRIND;
+	raw->builder.may_name_callers = header->profiler == PROFILER_CALLGRIND;
 	/* A file that does not say who wrote it may still mark recursion as Callgrind does. */
-	raw->builder.has_no_contexts = header->writer != WRITER_CALLGRIND &&
-	                               (header->writer != WRITER_OTHER || header->has_creator);
+	raw->builder.has_no_contexts = header->profiler != PROFILER_CALLGRIND &&
+	                               (header->profiler != PROFILER_OTHER || header->has_creator);
 	raw->names.keeps_callers = raw->keep_callers || !raw->builder.may_name_callers;
 	raw->in_function = raw->in_function && raw->header.in_body;
 	raw->entry = NONE;
@@ -186,9 +187,9 @@ static bool read_line(struct raw *raw, struct str line)
 {
 	bool in_body = raw->header.in_body;
 	if (line.ptr[0] == '#' || is_coloured_comment(raw, line)) {
-		if (raw->header.writer == WRITER_CACHEGRIND && !in_body &&
+		if (raw->header.profiler == PROFILER_CACHEGRIND && !in_body &&
 		    str_is(line, "# callgrind format"))
-			raw->header.writer = WRITER_OTHER;
+			raw->header.profiler = PROFILER_OTHER;
 		return true;
 	}
 	raw->has_progressed |= in_body;
@@ -294,7 +295,7 @@ struct raw *callgrind_start(struct reader *reader, struct arena *scratch, const 
 	raw->keep_lines = reader->options.keep_lines;
 	sites_start(&raw->sites, &raw->builder, scratch);
 	raw->header.descriptions.arena = scratch;
-	raw->header.slices = (struct tuples){.arena = scratch, .width = 3};
+	raw->header.part_ids = (struct tuples){.arena = scratch, .width = 3};
 	raw->cleaned_name.arena = scratch;
 	return raw;
 }

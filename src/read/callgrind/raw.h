@@ -66,20 +66,20 @@ static inline bool raw_name_take_known(const struct raw_names *names, enum name_
 }
 
 /* Who wrote a file decides how it must end. */
-enum writer {
-	WRITER_CACHEGRIND, /* assumed until the file holds something that Cachegrind never writes */
-	WRITER_CALLGRIND,
-	WRITER_XDEBUG,
-	WRITER_STACKPROF,
-	WRITER_MEMPROF,
-	WRITER_PPROFILE,
-	WRITER_YAPPI,
-	WRITER_OTHER
+enum profiler {
+	PROFILER_CACHEGRIND, /* assumed until the file has a line that Cachegrind never writes */
+	PROFILER_CALLGRIND,
+	PROFILER_XDEBUG,
+	PROFILER_STACKPROF,
+	PROFILER_MEMPROF,
+	PROFILER_PPROFILE,
+	PROFILER_YAPPI,
+	PROFILER_OTHER
 };
 
 /* The header of the current part, and what all headers so far say about the run. */
 struct raw_header {
-	enum writer writer;
+	enum profiler profiler;
 	bool is_open;       /* a part has begun and not been closed by its total */
 	bool in_body;       /* its events are known */
 	bool has_functions; /* in this part */
@@ -93,13 +93,13 @@ struct raw_header {
 	int64_t listed_before[MAX_EVENTS]; /* by column, as the part began */
 	struct buf descriptions;           /* the values of all "event:" lines */
 	int64_t stated[MAX_EVENTS];        /* by column: the part's total */
-	bool has_early_total; /* that stood in the header, and is still to be checked */
+	bool has_early_total; /* the total came before the costs, and is not yet checked */
 
 	uint32_t pid, part, thread;
-	struct tuples slices; /* of those three */
+	struct tuples part_ids; /* pid, part and thread, of each part so far */
 	bool has_trigger, has_termination;
 	uint64_t files, runs_in_earlier_files; /* of those that have been read to their end */
-	uint32_t repeated_slices;
+	uint32_t repeated_parts;
 	size_t runs, summaries;
 	int64_t summary;  /* the first count of the latest */
 	bool has_summary; /* in this part */

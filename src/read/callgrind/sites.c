@@ -1,15 +1,15 @@
 /*
- * Finds each site's host, which profile.h defines. A block is all that follows one "fn=" line.
- * Within it, the host is the latest line of the program's own. Sites that come before the first
- * such line wait for it, or for the end of the block, and are merged meanwhile, so that a long
- * block takes no more memory than its distinct lines.
+ * Finds each site's inlined-at line, which profile.h defines. A block is all that follows one "fn="
+ * line. Within it, that is the latest line of the program's own code. Sites that come before the
+ * first such line wait for it, or for the end of the block, and are merged meanwhile, so that a
+ * long block takes no more memory than its distinct lines.
  */
 #include "sites.h"
 
 #include "base/capacity.h"
 #include "profile/package.h"
 
-enum owner {
+enum file_owner {
 	OWNER_UNKNOWN,
 	OWNER_PROGRAM,
 	OWNER_LIBRARY
@@ -56,7 +56,7 @@ static bool store(struct sites *sites, const struct site *site, const int64_t *c
 	return fits || overflows(sites->builder);
 }
 
-static bool wait_for_host(struct sites *sites, const struct site *site, const int64_t *costs)
+static bool wait_for_own_line(struct sites *sites, const struct site *site, const int64_t *costs)
 {
 	size_t width = 1 + sites->columns;
 	size_t id = tuples_add(&sites->waiting,
@@ -109,7 +109,7 @@ bool sites_add(struct sites *sites, struct site site, const int64_t *costs)
 		if (sites->waiting.len > 0 && !store_waiting(sites))
 			return false;
 	} else if (sites->inlined_at_line == 0) {
-		return is_empty(sites, &site, costs) || wait_for_host(sites, &site, costs);
+		return is_empty(sites, &site, costs) || wait_for_own_line(sites, &site, costs);
 	} else {
 		site.inlined_at_file = sites->inlined_at_file;
 		site.inlined_at_line = sites->inlined_at_line;

@@ -1,4 +1,4 @@
-/* Turns a raw profile's costs, in the order written, into sites that each have their host. */
+/* Turns a raw profile's costs, in the order written, into sites with their inlined-at lines. */
 #ifndef CGDELTA_READ_CALLGRIND_SITES_H
 #define CGDELTA_READ_CALLGRIND_SITES_H
 
@@ -22,10 +22,10 @@ void sites_start(struct sites *sites, struct builder *builder, struct arena *scr
 /* Says which event each cost belongs to. Only between blocks. */
 void sites_set_columns(struct sites *sites, const uint32_t *column_events, size_t columns);
 
-/* Whether a line can be a host. */
+/* Whether a line is the program's own, and so can be an inlined-at line. */
 bool sites_is_own_line(struct sites *sites, name_id file, uint32_t line);
 
-/* The site's host is not set yet. Both return false after an error. */
+/* The site's inlined-at line is not set yet. Both return false after an error. */
 bool sites_add(struct sites *sites, struct site site, const int64_t *costs);
 bool sites_end_block(struct sites *sites);
 

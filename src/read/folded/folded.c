@@ -25,7 +25,7 @@ struct meaning {
 };
 
 /* One frame of the last stack. */
-struct step {
+struct stack_step {
 	size_t end; /* the offset of the semicolon after it */
 	uint32_t node;
 };
@@ -57,7 +57,7 @@ struct folded {
 	struct label_stores label_stores;
 	struct buf stack_store;
 	struct buf last_stack;
-	VEC(struct step) steps; /* those that another stack can share */
+	VEC(struct stack_step) steps; /* those that another stack can share */
 };
 
 static uint32_t text_id(struct folded *folded, struct str text)
@@ -136,7 +136,7 @@ static void share_steps(struct folded *folded, struct str stack)
 static uint32_t find_node(struct folded *folded, struct str stack)
 {
 	share_steps(folded, stack);
-	struct step step = {.node = NONE};
+	struct stack_step step = {.node = NONE};
 	struct str rest = stack;
 	if (folded->steps.len > 0) {
 		step = folded->steps.at[folded->steps.len - 1];
@@ -151,8 +151,8 @@ static uint32_t find_node(struct folded *folded, struct str stack)
 			id = text_id(folded, text);
 			can_share = false;
 		}
-		step = (struct step){stack.len - rest.len + text.len,
-		                     descend(folded, step.node, id)};
+		step = (struct stack_step){stack.len - rest.len + text.len,
+		                           descend(folded, step.node, id)};
 		if (step.node == NONE)
 			return NONE;
 		if (can_share)
@@ -248,9 +248,10 @@ static bool next_line(struct folded *folded, struct stream *stream, struct str *
 		/* Nothing else would show that a count of 120 was cut to 12. */
 		if (!has_newline)
 			return !is_empty &&
-			       BUILDER_FAIL(builder, "the stacks are cut short: the last "
-			                             "line does not end in a newline; add one if "
-			                             "its count is whole");
+			       BUILDER_FAIL(
+			               builder,
+			               "the stacks are cut short: the last line does not end in "
+			               "a newline; add one if its count is whole");
 		if (!is_empty)
 			return true;
 	}
@@ -320,8 +321,8 @@ static int64_t weight_of_a_sample(struct weights weights)
 {
 	enum {
 		LEAST_LINES = 100,
-		LINES_PER_REPEAT =
-		        20 /* Austin had about 5; a file that is added up has no repeats */
+		/* Austin repeats about one line in 5; a file that is added up has no repeats. */
+		LINES_PER_REPEAT = 20
 	};
 	bool has_single_samples = weights.lines >= LEAST_LINES &&
 	                          LINES_PER_REPEAT * weights.repeats >= weights.lines &&

@@ -1,4 +1,4 @@
-/* Each rule is one writer's, and narrow: two functions that get one name hide each other. */
+/* Each rule is for one profiler, and narrow: two functions with one name hide each other. */
 #include "ids.h"
 
 #include "syntax.h"

@@ -1,4 +1,4 @@
-/* Takes out of a frame's text the numbers that a run hands out, which the next run does anew. */
+/* Takes out of a frame's text the ids that change from run to run, such as a thread's. */
 #ifndef CGDELTA_READ_FOLDED_IDS_H
 #define CGDELTA_READ_FOLDED_IDS_H
 

@@ -1,7 +1,7 @@
 /*
  * Splits a frame's text into a function and its file or object, and takes off what samplers add:
  * addresses, offsets, line numbers and ids (ids.c). Left on, they would make one function a new one
- * in every run. What compilers add is left for symbol/, as in any other format.
+ * in every run. What compilers add is left for match/, as in any other format.
  */
 #include "labels.h"
 

@@ -1,6 +1,6 @@
 /*
  * Tells folded stacks from other text. Any sentence that ends in a number is a well-formed stack,
- * so the sign that we go by is a semicolon between two frames, with no space after it as prose has.
+ * so we look for a semicolon between two frames, with no space after it as prose has.
  * Once a line shows that, the input is stacks, and a bad line further on is an error.
  *
  * Some writers do put a space there, and then it takes more: see is_unlike_prose().
@@ -74,14 +74,14 @@ static bool is_unlike_prose(struct str stack, struct str neighbour)
 bool folded_sniff(struct text *text)
 {
 	enum {
-		MOST_BYTES_BEFORE_THE_SIGN = 1 << 20
+		MOST_BYTES_SNIFFED = 1 << 20
 	};
 	if (shows_a_listing(buf_str(&text->preview)))
 		return false;
 	struct buf last_stack = {.arena = text->arena};
 	struct str line;
 	for (size_t offset = 0;
-	     offset < MOST_BYTES_BEFORE_THE_SIGN && peek_line(&text->stream, offset, &line);) {
+	     offset < MOST_BYTES_SNIFFED && peek_line(&text->stream, offset, &line);) {
 		offset += line.len + 1;
 		if (str_starts(str_trim(line), "# austin: "))
 			return true;

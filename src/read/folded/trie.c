@@ -79,13 +79,13 @@ static uint32_t add_entry(const struct trie *trie, uint32_t place, struct builde
 	return entry;
 }
 
-static bool add_frame(struct builder *builder, struct frame frame, int64_t own, int64_t inclusive)
+static bool add_frame(struct builder *builder, struct frame frame, int64_t self, int64_t inclusive)
 {
 	struct profile *profile = &builder->profile;
 	struct event *event = profile->events.at;
-	if (frame.entry == NONE || !builder_add_cost(builder, frame.entry, 0, own))
+	if (frame.entry == NONE || !builder_add_cost(builder, frame.entry, 0, self))
 		return false;
-	event->frame_costs[profile->frames.len] = own;
+	event->frame_costs[profile->frames.len] = self;
 	profile->frames.at[profile->frames.len++] = frame;
 	if (frame.parent == NONE)
 		return true;

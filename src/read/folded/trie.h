@@ -14,7 +14,7 @@ struct trie {
 	struct arena *arena;
 	struct tuples places; /* object, file and function */
 	VEC(struct trie_node) nodes;
-	VEC(int64_t) costs[SIDES];    /* own cost, by node */
+	VEC(int64_t) costs[SIDES];    /* self cost, by node */
 	size_t sides;                 /* how many of those are in use */
 	struct tuples later_children; /* parent and place */
 	VEC(uint32_t) later_nodes;

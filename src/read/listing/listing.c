@@ -194,7 +194,7 @@ static bool close_rows(struct scanner *scanner)
 	return true;
 }
 
-/* Ends the listing in hand, however far it got. One that reached its totals is worth having. */
+/* Ends the current listing, however far it got. It is kept if it reached its totals. */
 static bool close_listing(struct scanner *scanner, uint64_t line)
 {
 	if (!scanner->in_rows && scanner->spare == NULL &&

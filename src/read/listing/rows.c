@@ -70,8 +70,7 @@ static bool is_symbol(const struct token *token, const char *symbols)
 	       is_one_of(token->word.text.ptr[0], symbols);
 }
 
-/* Python marks a function's own line with ">", and a file's with "<". Returns 1 at such a mark,
- * else 0. */
+/* 1 at a mark, else 0. Python marks a function's own line with ">", and a file's with "<". */
 static size_t marker_length(const struct listing *listing, struct tokens *tokens)
 {
 	return listing->style.is_grouped &&
@@ -287,7 +286,7 @@ static bool add_function_first(struct listing *listing, const struct listed_row 
 		listing->group = builder_name(builder, location.function);
 		memcpy(listing->unaccounted, costs, listing->columns * sizeof *costs);
 	}
-	/* More than the function has left is no file of it, but prose that begins with a number. */
+	/* A cost above what is left of the function's is prose that begins with a number. */
 	bool is_prose = !listing->header->is_difference && listing->unaccounted[0] >= 0 &&
 	                costs[0] > listing->unaccounted[0] &&
 	                listing->header->script == SCRIPT_PYTHON;
@@ -301,7 +300,7 @@ static bool add_function_first(struct listing *listing, const struct listed_row 
 	return add_entry(listing, place, costs, false);
 }
 
-/* What a file's listed functions leave of its cost is below the cut-off. */
+/* The part of a file's cost that its listed functions do not cover is below the threshold. */
 static bool add_by_file(struct listing *listing, const struct listed_row *row)
 {
 	struct builder *builder = &listing->builder;
@@ -397,7 +396,7 @@ static bool starts_row(const struct listing *listing, struct tokens *tokens, enu
 	return !listing->is_interrupted || resumes_rows(listing, tokens);
 }
 
-/* A stray percentage, on the line where the listed rows broke off, is left of a damaged one. */
+/* A stray percentage, on the line where the listed rows broke off, is part of a damaged row. */
 static void note_interruption(struct listing *listing, const struct token *token)
 {
 	const struct word *word = &token->word;

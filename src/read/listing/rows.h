@@ -1,6 +1,6 @@
 /*
  * One listing as it is being read. listing.c finds it and reads its header, rows.c reads its listed
- * rows, and cutoff.c works out what those leave out.
+ * rows, and threshold.c works out what those leave out.
  */
 #ifndef CGDELTA_READ_LISTING_ROWS_H
 #define CGDELTA_READ_LISTING_ROWS_H
@@ -71,8 +71,7 @@ struct listing {
 	struct listed_row rows[2];
 	struct listed_row *held, *fresh; /* those two, in turn */
 
-	/* Python: the function or file whose parts are being listed, and its costs less theirs so
-	 * far. */
+	/* Python: the function or file whose parts are being listed, and what they leave over. */
 	name_id group;
 	int64_t unaccounted[MAX_EVENTS];
 };
@@ -87,7 +86,7 @@ bool rows_finish(struct listing *listing);
 /* Whether the rows so far, and the held one, stop before the listing's own threshold. */
 bool threshold_falls_short(const struct listing *listing);
 
-/* Settles the totals, what kind of costs the rows are, and what the cut-off can hide. */
+/* Settles the totals, what kind of costs the rows are, and what the threshold can hide. */
 bool threshold_settle(struct listing *listing);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * What a listing leaves out. The scripts stop listing at a threshold, the cut-off, so a function
+ * What a listing leaves out. The scripts stop listing at a threshold, so a function
  * that is missing from a listing may still have a cost. Two bounds on that cost go into each event:
  *
  *   rest_bound  all that is missing, together: the total less the listed rows.
@@ -21,7 +21,7 @@ enum {
 	THREAD_SLACK_PER = 10000, /* with threads it can be less, by under one part in this many */
 };
 
-/* glibc's __libc_start_main, the dearest function under main, runs about 75 instructions itself. */
+/* glibc's __libc_start_main, the costliest function below main, has a self cost of about 75. */
 enum {
 	MOST_ENTRY_COST = 1000
 };
@@ -125,12 +125,12 @@ static void drop_overlapping_rows(struct listing *listing)
 	for (uint32_t i = 0; i < profile->entries.len; i++) {
 		struct entry *entry = &profile->entries.at[i];
 		uint32_t best = widest[entry->place.function];
-		bool is_namesake =
+		bool is_another_function =
 		        entry->place.defining_file != NONE &&
 		        profile->entries.at[best].place.defining_file != NONE &&
 		        !str_is(names_text(listing->builder.names, entry->place.function),
 		                "(below main)");
-		if (!entry->is_nested && (best == i || is_namesake))
+		if (!entry->is_nested && (best == i || is_another_function))
 			continue;
 		entry->rows = 0;
 		for (size_t e = 0; e < profile->events.len; e++)
@@ -210,8 +210,8 @@ static bool is_entry_point(const struct names *names, struct place place)
 }
 
 /*
- * If the counters were zeroed, callgrind_annotate books each call that was under way as the
- * caller's own cost. An entry point then seems to have done most of the work.
+ * If the counters were zeroed, callgrind_annotate counts each call that was under way as the
+ * caller's self cost. An entry point then seems to have done most of the work.
  */
 static void notice_zeroed_run(struct listing *listing)
 {
@@ -241,8 +241,8 @@ static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool 
 	struct diag *diag = listing->builder.diag;
 	if (is_cut_short)
 		warning_add(diag, WARN_LISTING_CUT_SHORT,
-		            "%s: the listing is cut short, so more is below the cut-off than its "
-		            "threshold promises",
+		            "%s: the listing is cut short, so it omits more than its "
+		            "threshold allows",
 		            profile->path);
 	else if (profile->kind == PROFILE_DIFFERENCE && !is_whole && !listing->has_rows)
 		warning_add(
@@ -252,7 +252,7 @@ static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool 
 		        profile->path);
 	if (is_partial_dump(listing))
 		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s lists only a slice of a run, which callgrind_annotate can misread; "
+		            "%s lists only part of a run, which callgrind_annotate can misread; "
 		            "give all the raw files as one side, as in <(cat callgrind.out.PID*)",
 		            profile->path);
 }

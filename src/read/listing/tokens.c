@@ -1,6 +1,6 @@
 /*
  * Splits unwrap.c's pieces into words, joining any that a cut divided. The next words wait in a
- * ring, where a count and the percentages after it are folded into one token, an amount. Last come
+ * ring, where a count and the percentages after it are joined into one token, an amount. Last come
  * the phrases that say which side a listing is.
  */
 #include "tokens.h"
@@ -146,7 +146,7 @@ static bool parse_percentages(struct str text, struct amount *amount)
 }
 
 /* If the newest tokens are a count and its percentages, makes them one. */
-static void fold_percentages(struct tokens *tokens)
+static void attach_percentages(struct tokens *tokens)
 {
 	char joined[64];
 	size_t start = sizeof joined;
@@ -186,7 +186,7 @@ static void read_token(struct tokens *tokens)
 	        str_is(text, ".") ? COUNT_OK : count_parse(text, &token->amount.count);
 	tokens->count++;
 	if (str_ends(text, "%)") || str_ends(text, "n/a)"))
-		fold_percentages(tokens);
+		attach_percentages(tokens);
 }
 
 void tokens_fill(struct tokens *tokens, size_t ahead)
