@@ -17,6 +17,7 @@ struct symbol_collector {
 	} * written;
 	VEC(uint32_t) symbol_of; /* by normalised name */
 	bool knows_objects;
+	bool demangles;
 };
 
 void step_begin(struct matcher *matcher)
@@ -58,7 +59,10 @@ static struct known_name learn_name(struct symbol_collector *collector, const st
 	struct known_name known = {.is_known = true, .symbol = NONE};
 	if (!options->exact_names) {
 		uint32_t variant =
-		        normalise_name_demangled(&name, &collector->name, &collector->spare);
+		        collector->demangles
+		                ? normalise_name_demangled(&name, &collector->name,
+		                                           &collector->spare)
+		                : normalise_name(&name, &collector->name, &collector->spare);
 		known.variant = (uint16_t)(variant | (entry->is_nested ? VARIANT_NESTED : 0));
 		if (symbol_is_unnamed(name) || (name.len == 0 && written.len > 0))
 			return known;
@@ -138,25 +142,58 @@ static bool names_an_object(const struct profile *profile)
 	return false;
 }
 
-void symbols_collect(struct matcher *matcher)
+/* Starts afresh, and returns how many symbols only one side has. */
+static size_t collect(struct matcher *matcher, bool demangles)
 {
 	step_begin(matcher);
 	const struct pair *pair = matcher->pair;
 	struct symbol_collector collector = {
 	        .matcher = matcher,
+	        .demangles = demangles,
 	        .name.arena = &matcher->scratch,
 	        .spare.arena = &matcher->scratch,
 	        .written = NEW(&matcher->scratch, struct known_name, pair->names->texts.len),
 	        .knows_objects = names_an_object(&pair->profiles[first_side(pair)]) &&
 	                         names_an_object(&pair->profiles[CAND]),
 	};
+	matcher->symbols.len = 0;
 	matcher->symbols.cap = pair->names->texts.len;
-	matcher->symbols.at =
-	        arena_resize(matcher->arena, NULL, matcher->symbols.cap, sizeof(struct symbol));
+	matcher->symbols.at = arena_resize(matcher->arena, matcher->symbols.at,
+	                                   matcher->symbols.cap, sizeof(struct symbol));
 	for (enum side side = BASE; side < SIDES; side++)
 		collect_side(&collector, side);
-	for (size_t id = 0; id < matcher->symbols.len; id++)
+	size_t unmatched = 0;
+	for (size_t id = 0; id < matcher->symbols.len; id++) {
 		settle_symbol(matcher, &matcher->symbols.at[id]);
+		unmatched += matcher->symbols.at[id].only_side != NO_SIDE;
+	}
+	return unmatched;
+}
+
+static bool has_unmatched_v0(const struct matcher *matcher)
+{
+	for (uint32_t id = 0; id < matcher->symbols.len; id++) {
+		if (matcher->symbols.at[id].only_side == NO_SIDE)
+			continue;
+		struct str name = symbol_name(matcher, id);
+		if ((str_eat(&name, "_R") || str_eat(&name, "__R")) && is_upper(str_at(name, 0)))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Rust's v0 symbols keep their mangled names if all of them match that way, since those names are
+ * in released JSON and CSV. Otherwise all are demangled. A listing's threshold leaves some names
+ * unmatched anyway, so there the demangled names are used only if more of them match.
+ */
+void symbols_collect(struct matcher *matcher)
+{
+	size_t unmatched = collect(matcher, false);
+	if (unmatched == 0 || !has_unmatched_v0(matcher))
+		return;
+	if (collect(matcher, true) >= unmatched && matcher->has_threshold)
+		collect(matcher, false);
 }
 
 void symbols_recount(struct matcher *matcher)

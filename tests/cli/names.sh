@@ -48,8 +48,7 @@ raw cand _RINvCsTQFjaJRBiL_1a3genNtB2_1PBl_EB2_=40409
 prints 'a::gen::<a::P, a::P>' base cand
 exits 0 base cand --no-renames --fail-function-above 400
 
-prints 'a::gen::<a::P, a::P>' base base --all
-prints _RINvCsdKmGX6TnrLs_1a3gen base base --all --exact-names
+prints _RINvC1a3gen base base --all
 
 # Symbols from rustc, and what c++filt -i and Valgrind make of them.
 awk -F '\t' 'BEGIN { print "events: Ir" } { print "fn=" $1 "\n1 " NR }' testdata/rust-v0.tsv >base

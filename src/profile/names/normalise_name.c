@@ -246,8 +246,6 @@ uint32_t normalise_name(struct str *name, struct buf *store, struct buf *spare)
 
 uint32_t normalise_name_demangled(struct str *name, struct buf *store, struct buf *spare)
 {
-	if (!str_starts(*name, "_R") && !str_starts(*name, "__R")) /* for speed: most names */
-		return normalise_name(name, store, spare);
 	uint32_t variant = 0;
 	while (shorten(name, &variant))
 		continue;
