@@ -22,7 +22,7 @@ struct diff_options {
 	struct match_options match;
 	pattern_list only, ignore;
 	int64_t base_total; /* or UNKNOWN */
-	/* What a row is. Limits are for functions and own costs, whatever these say. */
+	/* What a row is. Limits are for functions and self costs, whatever these say. */
 	enum grouping by;
 	bool inclusive;
 };
@@ -34,7 +34,7 @@ enum row_status {
 	ROW_GONE
 };
 
-/* Why a row's own cost moved, as far as its calls tell. */
+/* Why a row's self cost moved, as far as its calls tell. */
 enum call_trend {
 	TREND_NONE,
 	TREND_CALLS,
@@ -48,9 +48,9 @@ struct noise_range {
 };
 
 /*
- * Each side's true cost lies between `cost` and `most`, which differ only where a listing's cut-off
- * may hide some. Any count may be UNKNOWN: a ready-made diff has no sides, and an excerpt may have
- * no bounds.
+ * Each side's true cost lies between `cost` and `most`, which differ only where a listing's
+ * threshold may hide some. Any count may be UNKNOWN: a cg_diff has no sides, and an excerpt may
+ * have no bounds.
  */
 struct row {
 	struct str name, owner, was; /* as in struct function */
@@ -75,14 +75,14 @@ struct sums {
 };
 
 /*
- * One event that both sides have. The rows and spreads are set once diff_tally() has been called.
+ * One event that both sides have. The rows and ranges are set once diff_tally() has been called.
  */
 struct event_diff {
 	struct metric metric;
 	struct sums total;
 	bool is_checked;                 /* by diff_check_heap_event() */
 	const struct noise_range *noise; /* of the total; or NULL */
-	row_list functions;              /* own costs */
+	row_list functions;              /* self costs */
 	struct row chosen;               /* the total, as far as --only and --ignore leave it */
 };
 
@@ -119,7 +119,7 @@ struct diff {
 	bool *is_ignored;             /* by function */
 	bool *only_matched;           /* for each --only, whether any function has its name */
 
-	/* A ready-made diff states only changes, and is the one input that both sides come from. */
+	/* A cg_diff states only changes, and is the one input that both sides come from. */
 	bool has_sides;
 	const char *paths[SIDES];
 	struct str commands[SIDES];
@@ -187,7 +187,7 @@ void sums_add(struct sums *sums, struct sums more);
 /* The change nearest to 0 that the row's range allows. */
 int64_t row_least_change(const struct row *row);
 
-/* Each takes NULL for no spread. The width is the wider side's. */
+/* Each takes NULL for no range. The width is the wider side's. */
 int64_t noise_width(const struct noise_range *noise);
 bool is_within_noise(const struct noise_range *noise);
 

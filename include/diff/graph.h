@@ -55,7 +55,8 @@ static inline int64_t change(const int64_t values[SIDES])
 struct graph *graph_build(struct arena *arena, const struct matching *matching,
                           const struct metric *metric);
 
-/* A region's counts take in the calls that were made outside it, so a reader is not given them. */
+/* A measured function's counts take in the calls that were made outside it, so a reader is not
+ * given them. */
 static inline bool graph_shows_calls(const struct graph *graph)
 {
 	return graph->has_call_counts && graph->matching->pair->measured_calls == 0;

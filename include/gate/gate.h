@@ -26,7 +26,7 @@ struct limit_result {
 	struct str name, owner; /* empty for the total */
 	int64_t delta;          /* the low end of its range, or UNKNOWN if it has none */
 	int64_t allowed;
-	bool is_lower_bound; /* a cut-off or noise gave it the benefit of the doubt */
+	bool is_lower_bound; /* a threshold or noise gave it the benefit of the doubt */
 	bool is_filtered;    /* a total without the ignored functions */
 };
 

@@ -40,7 +40,6 @@ struct acceptance {
 struct policy {
 	const char *limits_path; /* or NULL */
 	VEC(struct rule) rules;
-	struct letter_pairs *needs; /* by rule; see rules.c */
 	VEC(struct acceptance) acceptances;
 };
 

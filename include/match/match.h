@@ -27,7 +27,7 @@ struct function {
 struct matched_entry {
 	uint32_t function;
 	name_id file, object; /* the same on both sides, if they are the same thing */
-	/* Its rows with no partner, which the other side's cut-off may hide. See partners.c. */
+	/* Its rows with no partner, which the other side's threshold may hide. See partners.c. */
 	uint32_t rows_alone;
 	/* The other side lists the function's whole cost, so for the function nothing is hidden. */
 	bool is_covered;

@@ -1,5 +1,5 @@
 /*
- * A harness that runs for a set time does fewer turns when the code gets dearer, so its total
+ * A harness that runs for a set time does fewer turns when the code gets costlier, so its total
  * hardly moves. It shows as a function that reads the clock again and again, spends its time in one
  * callee, and calls that a different number of times on each side. One with a fixed count does not.
  */

@@ -75,7 +75,7 @@ static bool check_request(const struct diff *diff, struct diag *diag)
 	if (options->base_total == UNKNOWN)
 		return true;
 	if (diff->has_sides)
-		return fail(diag, "--base-total is for a ready-made diff; %s has its own base",
+		return fail(diag, "--base-total is for a cg_diff; %s has its own base",
 		            diff->paths[BASE]);
 	struct sums total = diff->compared->total;
 	if (total.delta != UNKNOWN && (total.cost[CAND] < 0 || change(total.cost) != total.delta))

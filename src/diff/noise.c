@@ -3,8 +3,8 @@
  *
  * The diff is of one real run for each side, the median, so that its rows still add up. Every other
  * run gets a diff of its own against the other side's median, which matches its functions and
- * checks it for a broken run in the usual way. Each row's spread is then widened by the row of the
- * same name there. A change is noise if the two sides' spreads overlap.
+ * checks it for a broken run in the usual way. Each row's range is then widened by the row of the
+ * same name there. A change is noise if the two sides' ranges overlap.
  */
 #include "steps.h"
 
@@ -115,7 +115,7 @@ static name_id key_of(struct names *names, struct buf *key, struct str name, str
 }
 
 /* What another run has under one name and owner. */
-struct namesake {
+struct same_name {
 	const struct row *row;
 	/* These are for a name with no owner. */
 	int64_t owned_cost;     /* of its rows that do have one */
@@ -134,10 +134,10 @@ static void widen_rows(row_list rows, struct noise_range *noise_ranges, row_list
 	struct arena arena = {0};
 	struct names names = {.arena = &arena};
 	struct buf key = {.arena = &arena};
-	struct namesake *known = NEW(&arena, struct namesake, 2 * (rows.len + others.len));
+	struct same_name *known = NEW(&arena, struct same_name, 2 * (rows.len + others.len));
 	for (size_t i = 0; i < others.len; i++) {
 		const struct row *row = &others.at[i];
-		struct namesake *same =
+		struct same_name *same =
 		        &known[key_of(&names, &key, name_on(row, side), row->owner)];
 		if (same->row == NULL || row->cost[side] != 0)
 			same->row = row;
@@ -145,13 +145,13 @@ static void widen_rows(row_list rows, struct noise_range *noise_ranges, row_list
 			known[key_of(&names, &key, name_on(row, side), STR(""))].owned_cost +=
 			        row->cost[side];
 	}
-	const struct namesake **sames = NEW(&arena, const struct namesake *, rows.len);
-	const struct namesake **plains = NEW(&arena, const struct namesake *, rows.len);
+	const struct same_name **sames = NEW(&arena, const struct same_name *, rows.len);
+	const struct same_name **plains = NEW(&arena, const struct same_name *, rows.len);
 	for (size_t i = 0; i < rows.len; i++) {
 		const struct row *row = &rows.at[i];
-		struct namesake *same =
+		struct same_name *same =
 		        &known[key_of(&names, &key, name_on(row, side), row->owner)];
-		struct namesake *plain =
+		struct same_name *plain =
 		        row->owner.len == 0
 		                ? same
 		                : &known[key_of(&names, &key, name_on(row, side), STR(""))];

@@ -1,5 +1,5 @@
 /*
- * Adds entries up into rows, and gives each row the range that the cut-offs leave open.
+ * Adds entries up into rows, and gives each row the range that the thresholds leave open.
  *
  * A listing stops at a threshold, so what it does not list is not zero. match/ has counted, for
  * each entry, its listed rows that have no partner on the other side. Each of those may cost up to
@@ -37,7 +37,7 @@ int64_t row_least_change(const struct row *row)
 }
 
 /* What is gathered for a row beside its costs, until its range can be worked out. */
-struct evidence {
+struct row_facts {
 	int64_t hidden[SIDES]; /* what the other side's unpartnered rows may cost on this one */
 	bool is_listed[SIDES];
 };
@@ -48,7 +48,7 @@ struct tally {
 	const struct metric *metric;
 	enum grouping by;
 	row_list rows;
-	VEC(struct evidence) evidence; /* by row */
+	VEC(struct row_facts) facts; /* by row */
 	int64_t row_bound[SIDES], rest_bound[SIDES];
 };
 
@@ -83,7 +83,7 @@ static void add_row(struct tally *tally, struct row row)
 {
 	row.calls[BASE] = row.calls[CAND] = UNKNOWN;
 	VEC_PUSH(tally->arena, tally->rows, row);
-	VEC_PUSH(tally->arena, tally->evidence, (struct evidence){0});
+	VEC_PUSH(tally->arena, tally->facts, (struct row_facts){0});
 }
 
 /* What an entry's unpartnered rows may cost on `side`, which does not list them. */
@@ -101,20 +101,20 @@ static int64_t hidden_cost(const struct tally *tally, const struct matched_entry
 
 static void add_entry(struct tally *tally, size_t row, enum side side, size_t entry)
 {
-	assert(row < tally->evidence.len && tally->evidence.at != NULL);
-	struct evidence *evidence = &tally->evidence.at[row];
+	assert(row < tally->facts.len && tally->facts.at != NULL);
+	struct row_facts *facts = &tally->facts.at[row];
 	enum side other = other_side(side);
 	int64_t hidden = hidden_cost(tally, &tally->diff->matching.entries[side][entry], other);
 	tally->rows.at[row].cost[side] += tally->metric->events[side]->costs[entry];
-	evidence->hidden[other] = count_plus(evidence->hidden[other], hidden);
-	evidence->is_listed[side] = true;
+	facts->hidden[other] = count_plus(facts->hidden[other], hidden);
+	facts->is_listed[side] = true;
 }
 
-/* Sets the delta, range and status. A row is new or gone only if no cut-off can be hiding it. */
-static void settle_row(const struct tally *tally, struct row *row, struct evidence evidence)
+/* Sets the delta, range and status. A row is new or gone only if no threshold can be hiding it. */
+static void settle_row(const struct tally *tally, struct row *row, struct row_facts facts)
 {
 	for (enum side side = BASE; side < SIDES; side++) {
-		int64_t hidden = evidence.hidden[side];
+		int64_t hidden = facts.hidden[side];
 		if (tally->rest_bound[side] != UNKNOWN)
 			hidden = count_min(hidden, tally->rest_bound[side]);
 		row->most[side] = count_plus(row->cost[side], hidden);
@@ -127,13 +127,13 @@ static void settle_row(const struct tally *tally, struct row *row, struct eviden
 	row->status = row->delta == 0 ? ROW_UNCHANGED : ROW_CHANGED;
 	if (!tally->diff->has_sides)
 		row->cost[BASE] = row->cost[CAND] = row->most[BASE] = row->most[CAND] = UNKNOWN;
-	else if (row->delta != 0 && !evidence.is_listed[BASE] && row->most[BASE] == 0)
+	else if (row->delta != 0 && !facts.is_listed[BASE] && row->most[BASE] == 0)
 		row->status = ROW_NEW;
-	else if (row->delta != 0 && !evidence.is_listed[CAND] && row->most[CAND] == 0)
+	else if (row->delta != 0 && !facts.is_listed[CAND] && row->most[CAND] == 0)
 		row->status = ROW_GONE;
 }
 
-/* Three quarters of the change, by more calls or by dearer ones, make that the reason. */
+/* Three quarters of the change, by more calls or by costlier ones, make that the reason. */
 static enum call_trend find_trend(const struct row *row, const struct graph *graph)
 {
 	if (row->status != ROW_CHANGED || row->calls[BASE] <= 0 || row->calls[CAND] <= 0)
@@ -154,15 +154,15 @@ static row_list settle_rows(const struct tally *tally)
 	row_list rows = tally->rows;
 	rows.len = 0;
 	for (size_t i = 0; i < tally->rows.len; i++) {
-		struct evidence evidence = tally->evidence.at[i];
-		if (!evidence.is_listed[BASE] && !evidence.is_listed[CAND])
+		struct row_facts facts = tally->facts.at[i];
+		if (!facts.is_listed[BASE] && !facts.is_listed[CAND])
 			continue;
 		struct row *row = &rows.at[rows.len++];
 		*row = tally->rows.at[i];
-		settle_row(tally, row, evidence);
+		settle_row(tally, row, facts);
 		row->trend = find_trend(row, tally->diff->graph);
 	}
-	arena_release(tally->arena, tally->evidence.at);
+	arena_release(tally->arena, tally->facts.at);
 	return rows;
 }
 
@@ -252,7 +252,7 @@ static row_list tally_groups(struct arena *arena, const struct diff *diff)
 			                        diff->options->by == BY_LOCATION ? entry->function
 			                                                         : 0};
 			uint32_t id = tuples_add(&groups, key);
-			if (id >= tally.evidence.len)
+			if (id >= tally.facts.len)
 				add_row(&tally, group_row(arena, diff, key));
 			add_entry(&tally, id, side, i);
 		}
@@ -272,7 +272,7 @@ static struct row line_row(struct arena *arena, const struct diff *diff,
 	                    .was = STR("")};
 }
 
-/* A row for each line that has own cost in a function which is not ignored. */
+/* A row for each line that has self cost in a function which is not ignored. */
 static row_list tally_lines(struct arena *arena, const struct diff *diff)
 {
 	struct tally tally = tally_new(arena, diff, &diff->compared->metric, BY_LINE);
@@ -287,13 +287,13 @@ static row_list tally_lines(struct arena *arena, const struct diff *diff)
 			    diff->is_ignored[diff->matching.entries[side][site->entry].function])
 				continue;
 			uint32_t line = lines[diff->lines->sites[side][i].line].shown_as;
-			if (rows[line] >= tally.evidence.len) {
+			if (rows[line] >= tally.facts.len) {
 				rows[line] = (uint32_t)tally.rows.len;
 				add_row(&tally, line_row(arena, diff, &lines[line], &name));
 			}
 			tally.rows.at[rows[line]].cost[side] +=
 			        tally.metric->events[side]->site_costs[i];
-			tally.evidence.at[rows[line]].is_listed[side] = true;
+			tally.facts.at[rows[line]].is_listed[side] = true;
 		}
 	}
 	return settle_rows(&tally);
@@ -312,7 +312,7 @@ row_list tally_rows(struct arena *arena, const struct diff *diff)
 
 /*
  * With --only, the sum of the functions that are kept. With --ignore alone, the total less those
- * that are ignored, so that cost below the cut-off still counts. Only the base and the range are
+ * that are ignored, so that cost below the threshold still counts. Only the base and the range are
  * set.
  */
 static struct row chosen_total(const struct diff *diff, const struct event_diff *event)
@@ -339,7 +339,7 @@ static struct row chosen_total(const struct diff *diff, const struct event_diff 
 		                   .delta_min = count_minus(total.delta, sum.delta_max),
 		                   .delta_max = count_minus(total.delta, sum.delta_min)};
 	/*
-	 * A ready-made diff does not say what the ignored functions cost, so the whole base stands.
+	 * A cg_diff does not say what the ignored functions cost, so the whole base stands.
 	 */
 	if (!diff->has_sides)
 		sum.cost[BASE] = sum.most[BASE] = total.cost[BASE];

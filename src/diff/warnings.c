@@ -1,4 +1,4 @@
-/* Signs that the two runs are not comparable, or that one of them failed. */
+/* Evidence that the two runs are not comparable, or that one of them failed. */
 #include "steps.h"
 
 static void warn_of_versions(const struct pair *pair, struct diag *diag)

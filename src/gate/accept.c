@@ -102,6 +102,6 @@ struct str acceptance_line(struct arena *arena, struct str benchmark, struct str
 {
 	struct str name = without_out(benchmark).len > 0 ? without_out(benchmark) : benchmark;
 	struct buf line = {.arena = arena};
-	buf_printf(&line, KEY " %.*s %.*s", (int)name.len, name.ptr, STR_ARG(size));
+	buf_printf(&line, KEY " %.*s %.*s", (int)name.len, name.ptr, (int)size.len, size.ptr);
 	return buf_str(&line);
 }

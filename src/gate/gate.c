@@ -1,5 +1,5 @@
 /*
- * Holds each total and function against its limits. A cut-off and noise get the benefit of the
+ * Holds each total and function against its limits. A threshold and noise get the benefit of the
  * doubt: only the low end of a range can fail, and where the high end would, there is a warning.
  */
 #include "gate/gate.h"
@@ -74,11 +74,11 @@ static void warn_cannot_tell(const struct judge *judge, const char *subject,
 		            diff_is_sampled(judge->diff) ? "; record more samples" : "");
 		return;
 	}
-	warning_add(
-	        judge->diag, WARN_CANNOT_TELL,
-	        "%s %s: a listing's cut-off could hide %s over the limit, so the gate cannot tell; "
-	        "give raw profiles, or listings of every row",
-	        gate_option_name(judge->limit), judge->limit->limit.text, subject);
+	warning_add(judge->diag, WARN_CANNOT_TELL,
+	            "%s %s: a listing's threshold could hide %s over the limit, so the gate cannot "
+	            "tell; "
+	            "give raw profiles, or listings of every row",
+	            gate_option_name(judge->limit), judge->limit->limit.text, subject);
 }
 
 static bool judge_total(const struct judge *judge)
@@ -89,10 +89,9 @@ static bool judge_total(const struct judge *judge)
 		        judge, sums.cost[BASE] == UNKNOWN ? BASE : CAND,
 		        "has no PROGRAM TOTALS for that event, so its total is unknown");
 	if (judge->limit->limit.has_percentage && sums.cost[BASE] == UNKNOWN)
-		return cannot_judge(
-		        judge, CAND,
-		        "is a ready-made diff, so a percentage has no base; give a count, "
-		        "or --base-total for the compared event");
+		return cannot_judge(judge, CAND,
+		                    "is a cg_diff, so a percentage has no base; give a count, "
+		                    "or --base-total for the compared event");
 	struct row total = row_across_runs(&judge->event->chosen);
 	struct limit_result result = weigh(judge, &total);
 	result.is_filtered = diff_is_filtered(judge->diff);
@@ -107,9 +106,8 @@ static bool judge_total(const struct judge *judge)
 static bool judge_functions(const struct judge *judge)
 {
 	if (judge->limit->limit.has_percentage && !judge->diff->has_sides)
-		return cannot_judge(
-		        judge, CAND,
-		        "is a ready-made diff, so its functions have no base; give a count");
+		return cannot_judge(judge, CAND,
+		                    "is a cg_diff, so its functions have no base; give a count");
 	/*
 	 * A function has a row for each file inlined into it. So all that the candidate leaves out
 	 * may be one function's: a new one's, or a listed one's unless those are listed whole.

@@ -62,7 +62,7 @@ static void propose(struct arena *arena, struct str benchmark, const struct diff
 		return;
 	struct buf size = {.arena = arena};
 	if (event != diff->compared)
-		buf_printf(&size, "%.*s=", STR_ARG(event->metric.name));
+		buf_printf(&size, "%.*s=", (int)event->metric.name.len, event->metric.name.ptr);
 	add_size(&size, diff, event);
 	VEC_PUSH(arena, verdict->accept_lines, acceptance_line(arena, benchmark, buf_str(&size)));
 }

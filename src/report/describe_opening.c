@@ -50,7 +50,7 @@ static void add_title(struct document *doc, const struct report *report)
 	if (is_within_noise(report->diff.compared->noise))
 		doc_words(doc, ", within noise");
 	if (total.cost[BASE] == UNKNOWN)
-		doc_words(doc, " (a ready-made diff, so there is no base total)");
+		doc_words(doc, " (a cg_diff, so there is no base total)");
 }
 
 /* Where a build happened to be made says nothing about it. */
@@ -136,7 +136,8 @@ static void add_caveat(struct document *doc, const struct diff *diff)
 	if ((events[BASE]->rest_bound != 0 || events[CAND]->rest_bound != 0) && total != 0 &&
 	    (double)unlisted / (double)total > 0.5) {
 		doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
-		doc_words(doc, "%s of the change (%s) is below the cut-off, where no row shows it.",
+		doc_words(doc,
+		          "%s of the change (%s) is below the threshold, where no row shows it.",
 		          count_abs(unlisted) < count_abs(total) ? "Most" : "All",
 		          delta_text(unlisted).text);
 	} else if (diff->surely_changed > 1 && !diff_is_filtered(diff) &&

@@ -34,7 +34,7 @@ struct str layout_printable(struct arena *arena, const struct style *style, stru
 	return text;
 }
 
-struct plan {
+struct column_plan {
 	size_t widths[COLUMNS]; /* 0 for a column that is left out */
 	size_t brief_why_width;
 	bool has_brief_why;
@@ -47,7 +47,7 @@ static size_t larger(size_t a, size_t b)
 	return a > b ? a : b;
 }
 
-static size_t name_room(const struct plan *plan, size_t width)
+static size_t name_room(const struct column_plan *plan, size_t width)
 {
 	size_t used = plan->has_bars ? BAR_WIDTH + 1 : 0;
 	for (size_t c = 0; c < COLUMNS; c++)
@@ -56,7 +56,7 @@ static size_t name_room(const struct plan *plan, size_t width)
 }
 
 /* Gives up what the other columns imply, until the names have room. */
-static void make_room(struct plan *plan, size_t width, size_t wanted, size_t longest_label)
+static void make_room(struct column_plan *plan, size_t width, size_t wanted, size_t longest_label)
 {
 	if (name_room(plan, width) < wanted && plan->widths[COLUMN_WHY] > 0) {
 		plan->has_brief_why = true;
@@ -75,9 +75,9 @@ static void make_room(struct plan *plan, size_t width, size_t wanted, size_t lon
 		plan->widths[COLUMN_CHANGE] = 0;
 }
 
-static struct plan make_plan(const struct table *table, const struct style *style)
+static struct column_plan make_plan(const struct table *table, const struct style *style)
 {
-	struct plan plan = {0};
+	struct column_plan plan = {0};
 	size_t longest_name = 0;
 	size_t longest_label = 0;
 	for (size_t i = 0; i < table->lines.len; i++) {
@@ -114,7 +114,7 @@ static const char *colour_of(const struct line *line)
 }
 
 /* Decreases grow to the left of the axis, and increases to the right, in half columns. */
-static void add_bar(struct buf *out, const struct line *line, const struct plan *plan,
+static void add_bar(struct buf *out, const struct line *line, const struct column_plan *plan,
                     const struct style *style)
 {
 	size_t halves = (size_t)(magnitude(line->size) / plan->largest * 2 * BAR_SIDE + 0.5);
@@ -138,7 +138,7 @@ static void add_bar(struct buf *out, const struct line *line, const struct plan 
 }
 
 static void add_line(struct buf *out, const struct line *line, struct str name,
-                     const struct plan *plan, const struct style *style)
+                     const struct column_plan *plan, const struct style *style)
 {
 	const char *colour = colour_of(line);
 	const char *quiet_colour = line->kind != LINE_ROW || line->doubtful ? colour : PLAIN;
@@ -201,7 +201,7 @@ static struct str name_suffix(const struct table *table, const struct line *line
 
 void layout_table(struct buf *out, const struct table *table, const struct style *style)
 {
-	struct plan plan = make_plan(table, style);
+	struct column_plan plan = make_plan(table, style);
 	size_t room =
 	        style->width > 0 ? larger(name_room(&plan, style->width), LEAST_NAME_WIDTH) : 0;
 	size_t count = table->lines.len;

@@ -156,7 +156,7 @@ static void add_unlisted(struct table *table, const struct diff *diff)
 	const struct event *const *events = diff->compared->metric.events;
 	bool is_complete = events[BASE]->rest_bound == 0 && events[CAND]->rest_bound == 0;
 	table_add_line(table, LINE_SUM,
-	               is_complete ? STR("(in no function)") : STR("(below the cut-off)"), line);
+	               is_complete ? STR("(in no function)") : STR("(below the threshold)"), line);
 }
 
 struct table table_of_view(struct arena *arena, const struct diff *diff, const struct view *view)

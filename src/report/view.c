@@ -1,4 +1,4 @@
-/* Ranks a diff's rows, and folds those that are not shown into sums, so that all still adds up. */
+/* Ranks a diff's rows, and sums up those that are not shown, so that all still adds up. */
 #include "report/report.h"
 
 int64_t row_weight(const struct row *row)
@@ -49,7 +49,7 @@ static int by_decrease(const void *left, const void *right)
 	return compare_by(a, b, -row_weight(a), -row_weight(b));
 }
 
-static void fold(struct view *view, const struct row *row)
+static void leave_out(struct view *view, const struct row *row)
 {
 	sums_add(row->delta != 0    ? &view->more
 	         : row->was.len > 0 ? &view->renamed
@@ -60,20 +60,20 @@ static void fold(struct view *view, const struct row *row)
 struct view view_head(struct view view, size_t count)
 {
 	while (view.rows.len > count)
-		fold(&view, view.rows.at[--view.rows.len]);
+		leave_out(&view, view.rows.at[--view.rows.len]);
 	return view;
 }
 
 /*
  * Most rows of a large diff are never shown, and sorting them would take longer than all else here.
- * So once twice as many are in hand as will be shown, the worse half is folded, and any later row
+ * So once twice as many are in hand as will be shown, the worse half is left out, and any later row
  * must beat the last that stayed.
  */
 static void offer(struct arena *arena, struct view *view, const struct row *row, size_t top,
                   int (*order)(const void *, const void *), const struct row **last)
 {
 	if (*last != NULL && order(&row, last) > 0) {
-		fold(view, row);
+		leave_out(view, row);
 		return;
 	}
 	VEC_PUSH(arena, view->rows, row);
@@ -107,7 +107,7 @@ bool view_make(struct arena *arena, const struct diff *diff, const struct view_o
 		if (row->is_ignored)
 			continue;
 		if (is_small || (size == 0 && !options->all))
-			fold(view, row);
+			leave_out(view, row);
 		else
 			offer(arena, view, row, options->top, orders[options->sort], &last);
 	}

@@ -7,8 +7,8 @@
 /* walk.c: the files below a directory, in no order, and still without names. */
 bool walk_directory(const char *root, file_list *files, struct diag *diag);
 
-/* slices.c: gives one name to the files of one run. */
-bool join_slices(file_list *files, struct diag *diag);
+/* parts.c: gives one name to the files of one run. */
+bool join_parts(file_list *files, struct diag *diag);
 
 /* file_names.c */
 struct str without_gz(struct str path);
@@ -19,7 +19,7 @@ struct str without_process_id(struct arena *arena, struct str path, int64_t *pid
 /* ".old", ".base@NAME", or nothing. */
 struct str earlier_ending(struct str path);
 
-/* What a name would mean if its file were a slice of a run. */
+/* What a name would mean if its file were a part of a run. */
 struct numbered_name {
 	struct str stem;           /* without the numbers */
 	struct str process;        /* the stem, but with Valgrind's process id */

@@ -10,7 +10,7 @@
 #include "pairing.h"
 #include "summary.h"
 
-struct job {
+struct pair_job {
 	struct file_pair files;
 	enum read_result results[SIDES];
 	struct diag diag;      /* its error and warnings */
@@ -21,7 +21,7 @@ struct job_queue {
 	const struct suite_request *request;
 	struct suite_roots roots;
 	struct pairing pairing;
-	VEC(struct job) jobs;
+	VEC(struct pair_job) jobs;
 
 	pthread_mutex_t lock; /* guards all that follows, and the diag's arena */
 	size_t next_job;
@@ -38,7 +38,8 @@ static bool list_jobs(struct job_queue *queue)
 	struct arena *arena = queue->diag->arena;
 	for (size_t i = 0; i < queue->pairing.pairs.len; i++)
 		VEC_PUSH(arena, queue->jobs,
-		         (struct job){.files = queue->pairing.pairs.at[i], .diag.arena = arena});
+		         (struct pair_job){.files = queue->pairing.pairs.at[i],
+		                           .diag.arena = arena});
 	return true;
 }
 
@@ -47,12 +48,12 @@ static bool is_profile(enum read_result result)
 	return result == READ_OK || result == READ_BROKEN;
 }
 
-static bool has_a_profile(const struct job *job)
+static bool has_a_profile(const struct pair_job *job)
 {
 	return is_profile(job->results[BASE]) || is_profile(job->results[CAND]);
 }
 
-static bool is_paired(const struct job *job)
+static bool is_paired(const struct pair_job *job)
 {
 	return job->files.first[BASE] != NULL && job->files.first[CAND] != NULL;
 }
@@ -77,7 +78,7 @@ static enum read_result read_files(struct reader *reader, const file_list *files
 
 /* A file that is a profile in one run must be one in all of that side's. */
 static enum read_result read_runs(const struct job_queue *queue, struct reader *reader,
-                                  const struct job *job, enum side side)
+                                  const struct pair_job *job, enum side side)
 {
 	if (!queue->request->directories.has_runs || job->files.first[side] == NULL)
 		return read_files(reader, &job->files.runs[side][0], side);
@@ -100,14 +101,15 @@ static enum read_result read_runs(const struct job_queue *queue, struct reader *
 }
 
 /* Under the lock. */
-static void keep_pair(struct job_queue *queue, struct job *job, const struct compared_pair *pair)
+static void keep_pair(struct job_queue *queue, struct pair_job *job,
+                      const struct compared_pair *pair)
 {
 	for (size_t i = 0; i < queue->request->diff->only.len; i++)
 		queue->only_matched[i] |= pair->report->diff.only_matched[i];
 	suite_keep(queue->suite, pair, &job->diag);
 }
 
-static void do_job(struct job_queue *queue, struct job *job)
+static void do_job(struct job_queue *queue, struct pair_job *job)
 {
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
@@ -156,20 +158,20 @@ static void *work(void *argument)
 	}
 }
 
-static const struct file *any_file(const struct job *job)
+static const struct file *any_file(const struct pair_job *job)
 {
 	return job->files.first[job->files.first[BASE] != NULL ? BASE : CAND];
 }
 
-/* Logs and notes may have namesakes, as nothing depends on how they pair. */
-static void check_namesakes(struct job_queue *queue, const struct job *job)
+/* Logs and notes may have same_names, as nothing depends on how they pair. */
+static void check_same_names(struct job_queue *queue, const struct pair_job *job)
 {
 	const struct file *file = any_file(job);
-	if (!is_paired(job) && file->namesake != NULL && has_a_profile(job))
-		fail_for_namesakes(file->path, file->namesake, queue->diag);
+	if (!is_paired(job) && file->same_name != NULL && has_a_profile(job))
+		fail_for_same_names(file->path, file->same_name, queue->diag);
 }
 
-static bool is_left_empty(const struct job *job)
+static bool is_left_empty(const struct pair_job *job)
 {
 	for (enum side side = BASE; side < SIDES; side++)
 		if (job->files.first[side] != NULL && !job->files.first[side]->is_left_empty)
@@ -177,7 +179,7 @@ static bool is_left_empty(const struct job *job)
 	return true;
 }
 
-static void skip(struct job_queue *queue, const struct job *job)
+static void skip(struct job_queue *queue, const struct pair_job *job)
 {
 	const enum read_result *results = job->results;
 	VEC_PUSH(queue->diag->arena, queue->suite->skipped, job->files.name);
@@ -216,7 +218,7 @@ static void add_unpaired(struct job_queue *queue, struct str name, enum side sid
 static bool has_results(const struct job_queue *queue, enum side side)
 {
 	for (size_t i = 0; i < queue->jobs.len; i++) {
-		const struct job *job = &queue->jobs.at[i];
+		const struct pair_job *job = &queue->jobs.at[i];
 		const struct file *file = job->files.first[side];
 		if (file != NULL &&
 		    (is_profile(job->results[side]) || job->results[side] == READ_COMPRESSED ||
@@ -246,8 +248,8 @@ static bool do_jobs(struct job_queue *queue)
 	size_t workers = workers_available();
 	workers_run(workers < queue->jobs.len ? workers : queue->jobs.len, work, queue);
 	for (size_t i = 0; i < queue->jobs.len; i++) {
-		const struct job *job = &queue->jobs.at[i];
-		check_namesakes(queue, job);
+		const struct pair_job *job = &queue->jobs.at[i];
+		check_same_names(queue, job);
 		diag_append(queue->diag, &job->diag, STR(""));
 		if (queue->diag->failed)
 			return false;

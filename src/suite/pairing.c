@@ -1,6 +1,6 @@
 /*
  * Decides which files of a suite are one benchmark. A file pairs by its relative path, without a
- * process id or ".gz"; slices.c then gives the files of one run a common name. A single directory
+ * process id or ".gz"; parts.c then gives the files of one run a common name. A single directory
  * holds both sides, and the base is told by the ending that gungraun gives to earlier results.
  */
 #include "files.h"
@@ -62,7 +62,7 @@ static void name_files(file_list *files, struct arena *arena)
 				struct file *file = &files->at[i];
 				file->name =
 				        round == 0 ? without_gz(file->relative) : file->relative;
-				file->namesake = files->at[i == first ? i + 1 : first].path;
+				file->same_name = files->at[i == first ? i + 1 : first].path;
 			}
 		}
 		sort(files->at, files->len, sizeof *files->at, compare_files);
@@ -104,7 +104,7 @@ bool pair_files(const struct suite_roots *roots, struct pairing *pairing, struct
 	struct arena *arena = diag->arena;
 	file_list files = {0};
 	if (!list_side(pairing, roots, BASE, &files, diag) ||
-	    !list_side(pairing, roots, CAND, &files, diag) || !join_slices(&files, diag))
+	    !list_side(pairing, roots, CAND, &files, diag) || !join_parts(&files, diag))
 		return false;
 	struct names names = {.arena = arena};
 	for (size_t i = 0; i < files.len; i++) {

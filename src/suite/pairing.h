@@ -17,7 +17,7 @@ struct file {
 	struct str name;     /* of its benchmark */
 	/* Another file that differs only in a process id or ".gz", so that both keep theirs; or
 	 * NULL. */
-	const char *namesake;
+	const char *same_name;
 	enum side side;
 	size_t run;         /* which of that side's directories it is in */
 	bool is_regular;    /* a pipe or a device could block for ever, so it is never opened */
@@ -47,7 +47,7 @@ const text_list *roots_of(const struct suite_roots *roots, enum side side);
 /* The error of a first run. Scripts look for its first words. */
 bool fail_for_no_base(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag);
 
-bool fail_for_namesakes(const char *path, const char *namesake, struct diag *diag);
+bool fail_for_same_names(const char *path, const char *same_name, struct diag *diag);
 
 /* Whether a file that holds no profile was meant to. */
 bool is_named_like_a_profile(const struct file *file);

@@ -1,5 +1,5 @@
 /*
- * Finds the files that are slices of one run: its threads, dumps and processes.
+ * Finds the files that are parts of one run: its threads, dumps and processes.
  *
  * A name cannot tell alone, as sort.out.2 may be a second dump or a second benchmark. So files
  * whose names differ only in such numbers are a family, and a number counts only if the file's
@@ -24,7 +24,7 @@ static struct origin origin_of(const char *path)
 	return origin;
 }
 
-struct slice {
+struct run_part {
 	struct file *file;
 	struct numbered_name name;
 	struct origin origin;
@@ -32,26 +32,26 @@ struct slice {
 
 /* Sorted by directory, process, dump and thread. */
 struct family {
-	struct slice *at;
+	struct run_part *at;
 	size_t len;
 };
 
-static int compare_directories(const struct slice *a, const struct slice *b)
+static int compare_directories(const struct run_part *a, const struct run_part *b)
 {
 	int order = ORDER(a->file->side, b->file->side);
 	return order != 0 ? order : ORDER(a->file->run, b->file->run);
 }
 
-static int compare_processes(const struct slice *a, const struct slice *b)
+static int compare_processes(const struct run_part *a, const struct run_part *b)
 {
 	int order = compare_directories(a, b);
 	return order != 0 ? order : ORDER(a->name.pid, b->name.pid);
 }
 
-static int compare_slices(const void *left, const void *right)
+static int compare_parts(const void *left, const void *right)
 {
-	const struct slice *a = left;
-	const struct slice *b = right;
+	const struct run_part *a = left;
+	const struct run_part *b = right;
 	int order = str_compare(a->name.stem, b->name.stem);
 	order = order != 0 ? order : compare_processes(a, b);
 	order = order != 0 ? order : ORDER(a->origin.dump, b->origin.dump);
@@ -60,10 +60,10 @@ static int compare_slices(const void *left, const void *right)
 }
 
 /* A file that cannot be read agrees, so that it fails its benchmark instead of leaving it. */
-static bool agrees_with_its_name(const struct slice *slice)
+static bool agrees_with_its_name(const struct run_part *part)
 {
-	const struct numbered_name *name = &slice->name;
-	const struct origin *origin = &slice->origin;
+	const struct numbered_name *name = &part->name;
+	const struct origin *origin = &part->origin;
 	if (!origin->has_header)
 		return true;
 	/* Cachegrind states no process id. */
@@ -77,43 +77,42 @@ static bool agrees_with_its_name(const struct slice *slice)
 /* Reads the headers. Returns whether one is of a later dump or thread. */
 static bool read_origins(struct family family)
 {
-	bool is_sliced = false;
-	for (struct slice *slice = family.at; slice != VEC_END(family); slice++) {
-		struct numbered_name *name = &slice->name;
-		if (slice->file->is_regular)
-			slice->origin = origin_of(slice->file->path);
+	bool is_partd = false;
+	for (struct run_part *part = family.at; part != VEC_END(family); part++) {
+		struct numbered_name *name = &part->name;
+		if (part->file->is_regular)
+			part->origin = origin_of(part->file->path);
 		/* The dumps of a file named callgrind.out look as if they had a process id. */
-		if (!name->is_gungrauns && name->dump == 0 && name->pid == slice->origin.dump &&
-		    name->pid != slice->origin.pid) {
+		if (!name->is_gungrauns && name->dump == 0 && name->pid == part->origin.dump &&
+		    name->pid != part->origin.pid) {
 			name->dump = name->pid;
 			name->pid = 0;
 		}
-		is_sliced |= agrees_with_its_name(slice) &&
-		             (slice->origin.dump > 1 || slice->origin.thread > 1);
+		is_partd |= agrees_with_its_name(part) &&
+		            (part->origin.dump > 1 || part->origin.thread > 1);
 	}
-	sort(family.at, family.len, sizeof *family.at, compare_slices);
-	return is_sliced;
+	sort(family.at, family.len, sizeof *family.at, compare_parts);
+	return is_partd;
 }
 
 /* With --separate-threads, Callgrind leaves its main file empty. It sorts before the threads'. */
 static bool is_left_empty(struct family family, size_t i)
 {
-	const struct slice *slice = &family.at[i];
-	return slice->origin.is_empty && slice->name.thread == 0 && slice->name.dump == 0 &&
-	       i + 1 < family.len && compare_processes(slice, slice + 1) == 0 &&
-	       slice[1].name.thread > 0;
+	const struct run_part *part = &family.at[i];
+	return part->origin.is_empty && part->name.thread == 0 && part->name.dump == 0 &&
+	       i + 1 < family.len && compare_processes(part, part + 1) == 0 &&
+	       part[1].name.thread > 0;
 }
 
-static struct family members_of(struct family family, bool is_sliced, struct arena *arena)
+static struct family members_of(struct family family, bool is_partd, struct arena *arena)
 {
-	struct family members = {NEW(arena, struct slice, family.len), 0};
+	struct family members = {NEW(arena, struct run_part, family.len), 0};
 	for (size_t i = 0; i < family.len; i++) {
-		const struct slice *slice = &family.at[i];
+		const struct run_part *part = &family.at[i];
 		bool is_numbered_whole =
-		        !is_sliced && slice->name.dump > 0 && !slice->name.is_gungrauns;
-		if (agrees_with_its_name(slice) && !is_numbered_whole &&
-		    !slice->file->is_left_empty)
-			members.at[members.len++] = *slice;
+		        !is_partd && part->name.dump > 0 && !part->name.is_gungrauns;
+		if (agrees_with_its_name(part) && !is_numbered_whole && !part->file->is_left_empty)
+			members.at[members.len++] = *part;
 	}
 	return members;
 }
@@ -141,16 +140,16 @@ static struct census take_census(struct family family, struct arena *arena)
 		for (; end < family.len &&
 		       compare_directories(&family.at[start], &family.at[end]) == 0;
 		     end++) {
-			const struct slice *slice = &family.at[end];
-			census.has_header |= slice->origin.has_header;
-			census.states_ids &= slice->name.pid == slice->origin.pid;
+			const struct run_part *part = &family.at[end];
+			census.has_header |= part->origin.has_header;
+			census.states_ids &= part->name.pid == part->origin.pid;
 			census.has_same_names &=
-			        str_equal(slice->file->name, family.at[end - start].file->name);
-			if (end > start && slice->name.pid == slice[-1].name.pid)
+			        str_equal(part->file->name, family.at[end - start].file->name);
+			if (end > start && part->name.pid == part[-1].name.pid)
 				continue;
 			if (start == 0)
-				first_ids[processes] = slice->name.pid;
-			census.has_same_ids &= first_ids[processes++] == slice->name.pid;
+				first_ids[processes] = part->name.pid;
+			census.has_same_ids &= first_ids[processes++] == part->name.pid;
 		}
 		if (start == 0) {
 			first_files = end;
@@ -166,11 +165,11 @@ static struct census take_census(struct family family, struct arena *arena)
 }
 
 /* The first of two neighbours that cannot be of one run, such as one left from an earlier run. */
-static const struct slice *find_clash(struct family family)
+static const struct run_part *find_clash(struct family family)
 {
 	for (size_t i = 1; i < family.len; i++) {
-		const struct slice *a = &family.at[i - 1];
-		const struct slice *b = &family.at[i];
+		const struct run_part *a = &family.at[i - 1];
+		const struct run_part *b = &family.at[i];
 		if (compare_directories(a, b) != 0 || !a->origin.has_header ||
 		    !b->origin.has_header)
 			continue;
@@ -199,7 +198,7 @@ static void rename_family(struct family family, struct family members, bool is_b
 	for (size_t i = 0; i < family.len; i++) {
 		struct file *file = family.at[i].file;
 		file->name = file->relative;
-		file->namesake = NULL;
+		file->same_name = NULL;
 		file->is_replaced = file->is_left_empty;
 	}
 	for (size_t i = 0; i < members.len; i++) {
@@ -210,17 +209,17 @@ static void rename_family(struct family family, struct family members, bool is_b
 
 static bool join_family(struct family family, struct diag *diag)
 {
-	bool is_sliced = read_origins(family);
+	bool is_partd = read_origins(family);
 	for (size_t i = 0; i < family.len; i++)
 		family.at[i].file->is_left_empty = is_left_empty(family, i);
-	struct family members = members_of(family, is_sliced, diag->arena);
+	struct family members = members_of(family, is_partd, diag->arena);
 	struct census census = take_census(members, diag->arena);
 	bool pairs_as_it_is = census.has_both_sides ? census.has_same_names : census.processes == 1;
-	if (!census.has_header || (!is_sliced && pairs_as_it_is))
+	if (!census.has_header || (!is_partd && pairs_as_it_is))
 		return true;
-	const struct slice *clash = find_clash(members);
+	const struct run_part *clash = find_clash(members);
 	if (clash != NULL)
-		return !is_sliced ||
+		return !is_partd ||
 		       fail(diag,
 		            "%s and %s are named like parts of one run, but their headers "
 		            "disagree; remove what is left from an earlier run",
@@ -235,7 +234,7 @@ static bool join_family(struct family family, struct diag *diag)
 		const char *first = NULL;
 		const char *second = second_process(members, &first);
 		if (!census.has_both_sides || !census.has_as_many_processes || !census.states_ids)
-			return !is_sliced || fail_for_namesakes(first, second, diag);
+			return !is_partd || fail_for_same_names(first, second, diag);
 		warning_add(diag, WARN_SEVERAL_RUNS,
 		            "%s and %s are added up as processes of one run; if they are separate "
 		            "runs, name each with --callgrind-out-file",
@@ -245,30 +244,29 @@ static bool join_family(struct family family, struct diag *diag)
 	return true;
 }
 
-bool join_slices(file_list *files, struct diag *diag)
+bool join_parts(file_list *files, struct diag *diag)
 {
-	struct slice *slices = NEW(diag->arena, struct slice, files->len);
+	struct run_part *parts = NEW(diag->arena, struct run_part, files->len);
 	for (size_t i = 0; i < files->len; i++)
-		slices[i] = (struct slice){
+		parts[i] = (struct run_part){
 		        .file = &files->at[i],
 		        .name = numbered_name_of(diag->arena, files->at[i].relative)};
-	sort(slices, files->len, sizeof *slices, compare_slices);
+	sort(parts, files->len, sizeof *parts, compare_parts);
 	for (size_t first = 0, end = 0; first < files->len; first = end) {
 		bool has_numbers = false;
-		for (;
-		     end < files->len && str_equal(slices[first].name.stem, slices[end].name.stem);
+		for (; end < files->len && str_equal(parts[first].name.stem, parts[end].name.stem);
 		     end++)
-			has_numbers |= !str_equal(slices[end].file->name, slices[end].name.stem);
-		if (has_numbers && !join_family((struct family){slices + first, end - first}, diag))
+			has_numbers |= !str_equal(parts[end].file->name, parts[end].name.stem);
+		if (has_numbers && !join_family((struct family){parts + first, end - first}, diag))
 			return false;
 	}
 	return true;
 }
 
-bool fail_for_namesakes(const char *path, const char *namesake, struct diag *diag)
+bool fail_for_same_names(const char *path, const char *same_name, struct diag *diag)
 {
 	return fail(diag,
 	            "%s and %s differ only in a process id or '.gz', so it is ambiguous which to "
 	            "pair; remove one, or name each with --callgrind-out-file",
-	            path, namesake);
+	            path, same_name);
 }
