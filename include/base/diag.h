@@ -10,7 +10,7 @@
 struct warning {
 	const char *code;
 	struct str message;
-	bool is_of_ungated; /* it is about a benchmark that may never fail the gate */
+	struct str benchmark; /* the one of a suite that it is about; or empty, for all */
 };
 
 /* Start one as {.arena = arena}. */

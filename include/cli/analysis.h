@@ -14,7 +14,8 @@ struct comparison {
 	struct operands operands;
 	struct read_options read;
 	struct style style;
-	const struct patch *patch; /* or NULL */
+	const struct diag *earlier; /* has the warnings from before a suite was read */
+	const struct patch *patch;  /* or NULL */
 	struct provenance provenance;
 	total_list totals; /* what each candidate cost, once it has been compared */
 };
@@ -29,13 +30,9 @@ struct analysis {
 	struct stacks stacks; /* if the format draws them */
 };
 
-/* `benchmark` names the pair within a suite, or is empty. Uses the diag's arena. */
+/* `benchmark` names the pair within a suite, or is empty for a lone pair. Uses the diag's arena. */
 bool analyse(const struct comparison *comparison, struct pair *pair, struct str benchmark,
              struct diag *diag, struct analysis *analysis);
-
-/* The same for a pair that is the whole comparison, so that its verdict is final. */
-bool analyse_alone(const struct comparison *comparison, struct pair *pair, struct diag *diag,
-                   struct analysis *analysis);
 
 /* The extras' sentences, and the notes for a pull request. */
 struct document analysis_additions(struct arena *arena, const struct analysis *analysis);

@@ -9,8 +9,15 @@
 enum status {
 	STATUS_OK,
 	STATUS_OVER_LIMIT,
-	STATUS_ERROR
+	STATUS_ERROR /* or an inconclusive verdict */
 };
+
+static inline enum status status_of(enum outcome outcome)
+{
+	return outcome == OUTCOME_FAIL           ? STATUS_OVER_LIMIT
+	       : outcome == OUTCOME_INCONCLUSIVE ? STATUS_ERROR
+	                                         : STATUS_OK;
+}
 
 /* Each compares and writes the report. On STATUS_ERROR, the cause is in `diag`. */
 enum status compare(struct comparison *comparison, const char *patch_path, struct diag *diag);
@@ -36,6 +43,8 @@ bool output_step_summary(const char *path, struct str text, struct diag *diag);
 
 /* Both go to standard error, escaped. */
 void output_warnings(const struct diag *diag);
+/* Follows the warnings, if they make the verdict inconclusive. */
+void output_doubts(struct arena *arena, enum outcome outcome, const struct doubts *doubts);
 void output_error(const struct diag *diag);
 
 /* Text that is ours, or escaped already. */

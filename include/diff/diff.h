@@ -72,7 +72,14 @@ struct sums {
 	size_t count; /* of rows */
 	int64_t cost[SIDES];
 	int64_t delta;
+	int64_t below,
+	        above; /* how far the true change may lie from `delta`; either may be UNKNOWN */
 };
+
+static inline bool sums_are_exact(struct sums sums)
+{
+	return sums.below == 0 && sums.above == 0;
+}
 
 /*
  * One event that both sides have. The rows and ranges are set once diff_tally() has been called.
@@ -90,8 +97,8 @@ struct event_diff {
 struct package_change {
 	struct package package;
 	int64_t delta;
-	int64_t doubtful; /* the part of that which is in doubtful rows */
-	size_t changed;   /* functions */
+	bool is_uncertain; /* one of its rows has a range */
+	size_t changed;    /* functions */
 };
 
 /* The largest change first, and none of 0. */
@@ -122,8 +129,6 @@ struct diff {
 	/* A cg_diff states only changes, and is the one input that both sides come from. */
 	bool has_sides;
 	const char *paths[SIDES];
-	struct str commands[SIDES];
-	struct str title;    /* the benchmark's name, if both sides give the same; or empty */
 	bool has_self_costs; /* false if the inputs list inclusive costs only */
 
 	VEC(struct other_run) other_runs;
@@ -142,7 +147,7 @@ struct diff {
 	struct sums listed, ignored, unlisted; /* `ignored` is part of `listed` */
 
 	/* Over the rows that are not ignored. */
-	int64_t increases, decreases;
+	int64_t increases, decreases; /* a row with a range counts for its least change */
 	size_t changed, surely_changed;
 };
 
@@ -181,8 +186,30 @@ static inline bool diff_is_sampled(const struct diff *diff)
 	return diff->sampling.period > 0;
 }
 
+/* Whether either side is a listing that stops at a threshold. */
+static inline bool event_omits_rows(const struct event_diff *event)
+{
+	return event->metric.events[BASE]->rest_bound != 0 ||
+	       event->metric.events[CAND]->rest_bound != 0;
+}
+
+/* What each side's total has beyond its own rows. */
+struct sums event_unlisted(const struct diff *diff, const struct event_diff *event);
+
+/* The benchmark's name, if the inputs give one: the file that both listings were made from. */
+struct str pair_title(const struct pair *pair);
+
+/* One side's command, without the directory of its program; or empty. */
+struct str pair_command(const struct pair *pair, enum side side);
+
+/* What a report calls the pair: its measured function, title or command; or empty. */
+struct str pair_name(const struct pair *pair);
+
 struct sums row_sums(const struct row *row);
 void sums_add(struct sums *sums, struct sums more);
+
+/* Narrows the range of a sum of rows to what the listings omit in all. */
+struct sums sums_capped(const struct diff *diff, struct sums sums);
 
 /* The change nearest to 0 that the row's range allows. */
 int64_t row_least_change(const struct row *row);

@@ -1,4 +1,7 @@
-/* Internal. Limits, and the verdict. A gate never passes for want of data: that is an error. */
+/*
+ * Internal. Limits, and the verdict. PASS means that every limit was shown to hold, and FAIL that
+ * one was shown not to. Anything else is INCONCLUSIVE.
+ */
 #ifndef CGDELTA_GATE_GATE_H
 #define CGDELTA_GATE_GATE_H
 
@@ -9,7 +12,8 @@ struct gate_options {
 	limit_list limits; /* the command line's */
 	struct policy policy;
 	bool strict;
-	bool allow_incomplete;
+	bool waives_every_doubt;
+	str_list waived; /* codes of warnings */
 };
 
 static inline bool gate_is_on(const struct gate_options *options)
@@ -23,34 +27,91 @@ struct limit_result {
 	size_t rank;                         /* of the limit, among the benchmark's */
 	const struct acceptance *acceptance; /* or NULL */
 	struct str event;
-	struct str name, owner; /* empty for the total */
-	int64_t delta;          /* the low end of its range, or UNKNOWN if it has none */
+	struct str name, owner;       /* empty for the total */
+	int64_t delta_min, delta_max; /* either may be UNKNOWN */
+	int64_t base;                 /* or UNKNOWN */
 	int64_t allowed;
-	bool is_lower_bound; /* a threshold or noise gave it the benefit of the doubt */
-	bool is_filtered;    /* a total without the ignored functions */
+	bool is_filtered; /* a total without the ignored functions */
+	bool is_listed; /* a function's figure, which counts only the rows that the listings show */
+	bool is_unlisted; /* all that the listings omit, held against a limit on functions */
 };
 
 typedef VEC(struct limit_result) result_list;
 
+/* From the best to the worst. */
+enum outcome {
+	OUTCOME_NONE, /* there is no limit */
+	OUTCOME_PASS,
+	OUTCOME_INCONCLUSIVE,
+	OUTCOME_FAIL
+};
+
+/* As "PASS". */
+const char *outcome_name(enum outcome outcome);
+
+/* What keeps a verdict from being PASS or FAIL. */
+struct doubts {
+	str_list codes;    /* of the warnings, each once */
+	struct str reason; /* the first one's message */
+};
+
 struct verdict {
+	enum outcome outcome;
 	struct benchmark_rules rules; /* without the limits that later ones replace */
-	result_list violations;       /* totals first, then by excess */
+	result_list violations;       /* only of a FAIL: totals first, then by excess */
+	result_list undecided; /* for each limit that a range crosses, the worst such range */
 	result_list accepted, passed_totals;
-	str_list accept_lines; /* which would accept the violations */
+	struct doubts doubts;
+	bool is_reason_undecided; /* the doubts' reason is the first of `undecided` */
+	str_list waived;          /* the codes that --allow-incomplete kept from being doubts */
+	str_list accept_lines;    /* which would accept the violations */
 };
 
 /* What is asked of a benchmark. `options` gives the command line's --ignore and --only. */
 struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options *gate,
-                                  const struct diff_options *options, struct str benchmark);
+                                  const struct diff_options *options, struct benchmark_name name);
 
-/* Tallies the events that `verdict->terms` limit, and fills in the rest of the verdict. */
-bool gate_judge(struct diff *diff, const struct gate_options *options, struct diag *diag,
-                struct verdict *verdict);
+/* Tallies the events that `verdict->rules` limit, and holds them against those limits. */
+bool gate_judge(struct diff *diff, struct diag *diag, struct verdict *verdict);
 
 /* waive.c */
-void gate_waive(struct arena *arena, const struct policy *policy, struct str benchmark,
-                const struct diff *diff, struct verdict *verdict);
+void gate_waive(struct arena *arena, const struct policy *policy, const struct diff *diff,
+                struct verdict *verdict);
 bool gate_accepts_removal(const struct policy *policy, struct str benchmark);
+
+/*
+ * doubts.c: sets the outcome, given the pair's own warnings. `earlier` has those from before a
+ * suite was read, or is NULL.
+ */
+void gate_decide(const struct gate_options *options, const struct diff *diff, struct diag *diag,
+                 const struct diag *earlier, struct verdict *verdict);
+
+/* Adds a warning about a suite as a whole to the doubts, if it is one. */
+void gate_note_doubt(struct arena *arena, const struct gate_options *options,
+                     const struct warning *warning, struct doubts *doubts);
+
+/* Adds the codes that the list lacks. They are constants, so they outlive any arena. */
+void codes_add(struct arena *arena, str_list *codes, str_list more);
+
+/* Reads the value of --allow-incomplete. */
+bool gate_waive_codes(struct gate_options *options, const char *codes, struct diag *diag);
+bool gate_waives(const struct gate_options *options, const char *code);
+
+/* Whether a warning means that even the total may be wrong, in either direction. */
+bool gate_means_broken_run(const char *code);
+
+/* wording.c: "instructions" for Ir. NULL for an event that we have no words for. */
+const char *event_in_words(struct str name);
+
+/*
+ * A result's sentence is the event, its scope (as " in "), any function's name, and then words such
+ * as " rose 28.24% (+265,022); the limit is 2%". Only the event and the name are an input's text.
+ */
+const char *result_scope(const struct limit_result *result);
+void result_add_words(struct buf *out, const struct limit_result *result);
+
+/* The whole sentence as plain text. */
+struct str result_sentence(struct arena *arena, const struct limit_result *result);
 
 /* Fails if an --only matched no function, as `matched` tells for each. */
 bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag);
@@ -59,12 +120,11 @@ bool gate_check_only(const pattern_list *only, const bool *matched, struct diag 
 bool gate_fail_for_no_limit(const struct gate_options *options, struct str benchmark, size_t count,
                             struct diag *diag);
 
-/* A run that broke looks like an improvement, so such a warning must not pass a limit. */
-bool gate_means_broken_run(const char *code);
+/* Once every benchmark has been seen. */
+void gate_warn_of_unused_lines(const struct gate_options *options, struct diag *diag);
 
-/* Once every benchmark has been seen. Turns into an error the first warning that the options do not
- * let through. */
-bool gate_check_warnings(const struct gate_options *options, struct diag *diag);
+/* Under --strict, turns the first warning into an error. */
+bool gate_check_strictly(const struct gate_options *options, struct diag *diag);
 
 /* The events that must be recorded for the limits, and for `compared` unless that is NULL. */
 str_list gate_list_events(struct arena *arena, const struct gate_options *options,

@@ -17,7 +17,11 @@ struct limit {
 /* `option` names the source in an error. */
 bool limit_parse(const char *text, const char *option, struct limit *limit, struct diag *diag);
 
+/* As it was written, without the event. */
+const char *limit_size(const struct limit *limit);
+
 /* `base` may be UNKNOWN only if the limit has no percentage. */
 struct quotient limit_allowance(const struct limit *limit, int64_t base);
+bool limit_is_above(const struct limit *limit, int64_t base, int64_t size);
 
 #endif

@@ -40,11 +40,20 @@ struct acceptance {
 struct policy {
 	const char *limits_path; /* or NULL */
 	VEC(struct rule) rules;
+	bool reads_acceptances; /* --accept was given */
 	VEC(struct acceptance) acceptances;
+};
+
+/* A line of a limits file, or one that accepts, may name a benchmark in either way. */
+struct benchmark_name {
+	struct str file;
+	struct str printed; /* what the report on a lone pair calls it; or empty */
+	bool has_title;     /* the inputs themselves give that name, so it is the one to propose */
 };
 
 /* What the command line and the matching rules ask of one benchmark. */
 struct benchmark_rules {
+	struct benchmark_name name;
 	VEC(const struct gate_limit *) limits;
 	pattern_list ignore, only; /* the command line's come first */
 	bool is_report_only;
@@ -52,19 +61,19 @@ struct benchmark_rules {
 
 /* rules.c. These use the diag's arena. */
 bool policy_read_limits(struct policy *policy, const struct input *input, struct diag *diag);
-void policy_apply(struct arena *arena, const struct policy *policy, struct str benchmark,
-                  struct benchmark_rules *rules);
+void policy_apply(struct arena *arena, const struct policy *policy, struct benchmark_rules *rules);
 void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag);
 void policy_free(struct policy *policy);
 
 /* accept.c */
 bool policy_read_acceptances(struct policy *policy, const struct input *input, struct diag *diag);
 /* A line that names a real benchmark is no mistake, even if that is within its limits. */
-void policy_mark_acceptances_used(const struct policy *policy, struct str benchmark);
+void policy_mark_acceptances_used(const struct policy *policy, struct benchmark_name name);
 void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag *diag);
 
 /* The benchmark's next acceptance after `previous`, which is NULL at first; or NULL. */
-const struct acceptance *policy_next_acceptance(const struct policy *policy, struct str benchmark,
+const struct acceptance *policy_next_acceptance(const struct policy *policy,
+                                                struct benchmark_name name,
                                                 const struct acceptance *previous);
 
 /* The line that accepts `size`, which is a limit or "removed". */

@@ -1,6 +1,6 @@
 /*
- * Internal. The code of each warning, as scripts see it. cgdelta(1) explains them, and gate/ says
- * which of them mean a broken run.
+ * Internal. The code of each warning, as scripts see it. cgdelta(1) explains them, and
+ * gate/doubts.c says what each casts doubt on.
  */
 #ifndef CGDELTA_PROFILE_WARNINGS_H
 #define CGDELTA_PROFILE_WARNINGS_H

@@ -32,7 +32,6 @@ void comment_copy(struct buf *out, struct str text);
 
 void comment_open_details(struct buf *out, const char *summary);
 void comment_close_details(struct buf *out);
-bool comment_has_outcome(const struct document *document, const char *outcome);
 struct section comment_accepted(const struct document *document);
 
 void comment_section(struct markdown *markdown, const struct document *document,

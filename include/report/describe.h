@@ -4,6 +4,9 @@
 
 #include "report/document.h"
 
+/* A change under this is said to be slight. */
+#define SLIGHT_PERCENT 0.1
+
 /*
  * `additions` has the extras' blocks, which follow the core's in each section. If it has rows, they
  * take the place of the table. Rows past `most_rows` are summed up in one line.
@@ -14,14 +17,16 @@ void describe_warnings(struct document *doc, const struct diag *diag);
 
 /* describe_opening.c */
 void describe_opening(struct document *doc, const struct report *report);
+void describe_event(struct document *doc, struct str event); /* to begin a sentence */
 void describe_sides(struct document *doc, const struct str side_names[SIDES]);
 void describe_packages(struct document *doc, const struct report *report);
 void doc_delta_per_call(struct document *doc, struct sums sums, int64_t calls); /* 0 for all */
 
 /* describe_verdict.c */
 void describe_verdict(struct document *doc, const struct report *report);
-void describe_limit(struct document *doc, const struct gate_limit *limit);
 void describe_result(struct document *doc, const struct limit_result *result);
+void describe_waiver(struct document *doc, const struct doubts *doubts);
+void describe_waived(struct document *doc, const str_list *codes);
 void describe_accepted(struct document *doc, struct str benchmark, const struct limit_result *first,
                        size_t count);
 void describe_accept_lines(struct document *doc, const str_list *lines);

@@ -34,7 +34,8 @@ enum block_kind {
 	BLOCK_SUBJECT, /* of the tables that follow */
 	BLOCK_TABLE,
 	BLOCK_PARAGRAPH,
-	BLOCK_FOOTNOTE,
+	BLOCK_FOOTNOTE, /* explains the mark ~ */
+	BLOCK_NOTE,     /* any other remark below a table */
 	BLOCK_COMMIT,
 	BLOCK_CAUSE,
 	BLOCK_DETAIL, /* of the commit or cause before it, as are the next two */
@@ -46,8 +47,7 @@ enum block_kind {
 	BLOCK_ACCEPTED,    /* a violation that does not fail */
 	BLOCK_ACCEPT_LINE, /* to be pasted, so it is never broken or shortened */
 	BLOCK_VIOLATION,
-	BLOCK_PASS,
-	BLOCK_FAIL, /* of a suite */
+	BLOCK_VERDICT, /* any other than a pair's FAIL */
 	BLOCK_KINDS
 };
 
@@ -70,6 +70,7 @@ enum section_name {
 	SECTION_HEADLINE, /* the findings in one line, for where there is no room for more */
 	SECTION_PACKAGES,
 	SECTION_ROWS,
+	SECTION_NOTES, /* on the rows */
 	SECTION_ADVICE,
 	SECTION_ACCEPT, /* what is accepted, and how to accept the rest */
 	SECTION_VERDICT,
@@ -84,8 +85,9 @@ struct section {
 /* Start one as {.arena = arena}. */
 struct document {
 	struct arena *arena;
-	struct str benchmark; /* its name, if this is part of a suite's report */
-	const char *outcome;  /* "PASS" or "FAIL"; or NULL if there is none to announce */
+	struct str name; /* of the benchmark; or empty */
+	bool is_section; /* of a suite's report */
+	enum outcome outcome;
 	struct section sections[SECTIONS];
 	struct block *block; /* the one that was begun last, to which words are added */
 };

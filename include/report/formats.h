@@ -22,7 +22,8 @@ void json_begin_pair(struct buf *out, const struct report *report);
 void json_end_pair(struct buf *out, const struct report *report);
 
 /* The fields that every document begins with, and ends with. */
-void json_begin(struct buf *out, const char *kind, bool is_judged, bool has_failed);
+void json_begin(struct buf *out, const char *kind, enum outcome outcome,
+                const struct doubts *doubts);
 void json_end(struct buf *out, const struct diag *diag);
 
 void json_add_function(struct buf *out, struct str name, struct str owner);
@@ -49,9 +50,12 @@ struct annotation {
 
 typedef VEC(struct annotation) annotation_list;
 
-/* Adds one for the pair's failure, if it has one and the list has nothing else to show for it. */
+/* Adds one for a pair that is in doubt, or that failed while the list has nothing to show for it.
+ */
 void github_annotate_failure(struct arena *arena, const struct report *report,
                              annotation_list *list);
+/* Adds one that has a document's verdict. */
+void github_annotate_verdict(const struct document *doc, int64_t delta, annotation_list *list);
 void github_write(struct buf *out, annotation_list list);
 
 #endif

@@ -42,6 +42,7 @@ int64_t row_weight(const struct row *row);
 struct report {
 	struct str name;              /* that limits go by */
 	bool is_in_suite;             /* so this is a section of a larger report */
+	bool advises_accepting;       /* as --accept is in use */
 	struct str side_names[SIDES]; /* as in "main (9f3c2e1)"; or empty */
 	struct diff diff;
 	package_list packages;

@@ -19,6 +19,7 @@ enum cell_kind {
 	CELL_COUNT,
 	CELL_DELTA,
 	CELL_BRACKETED_DELTA,
+	CELL_RANGE, /* from `count` to `high`, either of which may be UNKNOWN */
 	CELL_PERCENT,
 	CELL_SHARE /* a percentage with no sign */
 };
@@ -31,6 +32,7 @@ struct cell {
 		int64_t count;
 		double percent;
 	};
+	int64_t high;
 };
 
 struct cell_text {
@@ -53,6 +55,7 @@ struct line {
 	struct str name;       /* a profile's text in a LINE_ROW; otherwise ours */
 	struct str owner, was;
 	const char *remark; /* ours, or NULL */
+	bool is_alarming;   /* its remark */
 	double size;        /* for the bar and the colour; 0 for neither */
 	bool doubtful;
 };
@@ -62,11 +65,15 @@ struct table {
 	const char *headings[COLUMNS]; /* NULL for a column that is not there */
 	const char *name_heading;
 	VEC(struct line) lines;
-	bool has_ranges;
+	bool has_ranges, has_startup;
+	bool keeps_names_whole; /* as a benchmark's name has no part that could go */
 };
 
 /* The view's rows, and then the sums that make them add up to the total. */
 struct table table_of_view(struct arena *arena, const struct diff *diff, const struct view *view);
+
+/* A row's change: a delta, or a range. */
+struct cell table_change_cell(const struct row *row);
 
 /* For an extra's tables. */
 struct line table_line_of(struct sums sums);

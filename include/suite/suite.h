@@ -29,6 +29,7 @@ struct suite_request {
 	struct read_options read;
 	const struct diff_options *diff;
 	const struct gate_options *gate;
+	const struct view_options *view;
 	/* Called from several threads at once. */
 	bool (*compare)(const void *context, struct pair *pair, struct str name, struct diag *diag,
 	                struct compared_pair *result);
@@ -42,10 +43,14 @@ struct benchmark {
 	int64_t measured_calls;
 	bool is_noise, is_always_detailed;
 	size_t changed; /* functions */
-	bool has_limits, is_report_only;
-	size_t violations, accepted;
+	bool is_slight; /* it moved too little to get a line, and no limit is troubled */
+	enum outcome outcome;
+	bool is_report_only;
+	size_t accepted;
 	struct limit_result first_violation, first_accepted;
 	str_list accept_lines;
+	struct doubts doubts;
+	str_list waived;
 	struct block headline;
 	struct {
 		uint64_t at; /* in the spool */
@@ -59,10 +64,17 @@ struct suite {
 	annotation_list annotations;
 	struct spool spool;
 	const struct gate_options *gate;
+	const struct view_options *view;
 	struct diag *diag;
 
-	size_t worse, better, failed, accepted;
+	enum outcome outcome;
+	struct doubts doubts;
+	str_list waived; /* as in a pair's verdict */
+	size_t worse, better, slight;
+	size_t passed, failed, in_doubt, accepted; /* the accepted ones are not among the passed */
 	size_t report_only, unlimited; /* not judged: by choice, and for want of a limit */
+	size_t unreadable;             /* skipped files that may be benchmarks */
+	bool has_listings;             /* which omit their smallest rows */
 	bool has_mixed_events;         /* then there is no mean */
 	bool has_geomean;
 	double geomean_percent;
@@ -95,8 +107,8 @@ void page_as_csv(struct page *page, const char *header);
 /* Takes the next piece of the text to write. False at the end, or after an error. */
 bool page_next(struct page *page, struct str *piece);
 
-/* Rows past `most_rows` are summed up in one line. */
+/* Rows past `most_rows` are summed up in one line, as are slight changes unless `lists_all`. */
 struct document describe_suite(struct arena *arena, const struct suite *suite,
-                               const struct document *additions, size_t most_rows);
+                               const struct document *additions, size_t most_rows, bool lists_all);
 
 #endif

@@ -61,7 +61,8 @@ void diag_append(struct diag *diag, const struct diag *other, struct str prefix)
 		size_t before = diag->warnings.len;
 		warning_add(diag, warning->code, "%.*s%.*s", STR_ARG(prefix),
 		            (int)warning->message.len, warning->message.ptr);
-		if (diag->warnings.len > before)
-			diag->warnings.at[before].is_of_ungated = warning->is_of_ungated;
+		if (diag->warnings.len > before && warning->benchmark.len > 0)
+			diag->warnings.at[before].benchmark =
+			        arena_copy(diag->arena, warning->benchmark);
 	}
 }

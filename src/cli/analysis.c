@@ -18,13 +18,14 @@ static bool check_only(const struct diff *diff, size_t first, struct diag *diag)
 	                       diff->only_matched + first, diag);
 }
 
-/* A pair by itself goes by its candidate's file name. */
-static struct str name_for_limits(const struct pair *pair, struct str benchmark)
+/* A pair by itself goes by its candidate's file name, and by the name that its report prints. */
+static struct benchmark_name name_for_limits(const struct pair *pair, struct str benchmark)
 {
 	if (benchmark.len > 0)
-		return benchmark;
-	struct str name = str_basename(str_from(pair->profiles[CAND].path));
-	str_chop(&name, ".gz");
+		return (struct benchmark_name){benchmark, STR("")};
+	struct benchmark_name name = {str_basename(str_from(pair->profiles[CAND].path)),
+	                              pair_name(pair), pair_title(pair).len > 0};
+	str_chop(&name.file, ".gz");
 	return name;
 }
 
@@ -71,43 +72,49 @@ static bool add_extras(struct analysis *analysis, struct diag *diag)
 	return options->format->join_stacks == NULL || options->format->join_stacks(analysis, diag);
 }
 
+/* A suite does this once, for all of its pairs. */
+static bool check_lone_pair(const struct options *options, const struct report *report,
+                            struct diag *diag)
+{
+	const struct benchmark_rules *rules = &report->verdict.rules;
+	if (!gate_check_only(&options->diff.only, report->diff.only_matched, diag))
+		return false;
+	if (gate_is_on(&options->gate) && rules->limits.len == 0 && !rules->is_report_only)
+		return gate_fail_for_no_limit(
+		        &options->gate, rules->name.has_title ? rules->name.printed : report->name,
+		        1, diag);
+	gate_warn_of_unused_lines(&options->gate, diag);
+	return true;
+}
+
 bool analyse(const struct comparison *comparison, struct pair *pair, struct str benchmark,
              struct diag *diag, struct analysis *analysis)
 {
 	const struct options *options = comparison->options;
+	const struct gate_options *gate = &options->gate;
 	struct arena *arena = diag->arena;
+	struct benchmark_name name = name_for_limits(pair, benchmark);
+	bool is_alone = benchmark.len == 0;
 	*analysis = (struct analysis){comparison,
-	                              {.name = name_for_limits(pair, benchmark),
-	                               .is_in_suite = benchmark.len > 0,
+	                              {.name = name.file,
+	                               .is_in_suite = !is_alone,
+	                               .advises_accepting = gate->policy.reads_acceptances,
 	                               .diag = diag}};
 	struct report *report = &analysis->report;
 	struct diff *diff = &report->diff;
 	struct verdict *verdict = &report->verdict;
-	verdict->rules = gate_rules(arena, &options->gate, &options->diff, report->name);
+	verdict->rules = gate_rules(arena, gate, &options->diff, name);
 	if (!make_diff(comparison, pair, &verdict->rules, diag, diff) ||
 	    !add_extras(analysis, diag) || !check_only(diff, options->diff.only.len, diag) ||
-	    !gate_judge(diff, &options->gate, diag, verdict))
+	    !gate_judge(diff, diag, verdict) ||
+	    (is_alone && !check_lone_pair(options, report, diag)))
 		return false;
-	gate_waive(arena, &options->gate.policy, report->name, diff, verdict);
-	for (size_t i = 0; i < diag->warnings.len; i++)
-		diag->warnings.at[i].is_of_ungated = verdict->rules.is_report_only;
+	gate_waive(arena, &gate->policy, diff, verdict);
+	gate_decide(gate, diff, diag, comparison->earlier, verdict);
 	report->packages = diff_packages(arena, diff);
 	struct view_options view = view_options_of(comparison, report->is_in_suite);
-	return view_make(arena, diff, &view, diag, &report->view);
-}
-
-bool analyse_alone(const struct comparison *comparison, struct pair *pair, struct diag *diag,
-                   struct analysis *analysis)
-{
-	const struct options *options = comparison->options;
-	const struct report *report = &analysis->report;
-	if (!analyse(comparison, pair, STR(""), diag, analysis) ||
-	    !gate_check_only(&options->diff.only, report->diff.only_matched, diag))
-		return false;
-	const struct benchmark_rules *rules = &report->verdict.rules;
-	if (gate_is_on(&options->gate) && rules->limits.len == 0 && !rules->is_report_only)
-		return gate_fail_for_no_limit(&options->gate, report->name, 1, diag);
-	return gate_check_warnings(&options->gate, diag);
+	return view_make(arena, diff, &view, diag, &report->view) &&
+	       (!is_alone || gate_check_strictly(gate, diag));
 }
 
 struct document analysis_additions(struct arena *arena, const struct analysis *analysis)

@@ -61,7 +61,7 @@ static struct str aside_of(struct arena *arena, const struct analysis *analysis)
 		text_section(&aside, &doc, SECTION_COMMITS, &(struct style){0});
 		text_section(&aside, &doc, SECTION_CAUSES, &(struct style){0});
 	}
-	if (analysis->report.verdict.violations.len > 0)
+	if (analysis->report.verdict.outcome == OUTCOME_FAIL)
 		text_verdict(&aside, &doc, &(struct style){0});
 	return buf_str(&aside);
 }
@@ -82,6 +82,8 @@ static bool write_pair(const struct analysis *analysis, struct diag *diag)
 		github_write(&text, analysis_annotations(diag->arena, analysis));
 	struct str aside = aside_of(diag->arena, analysis);
 	output_warnings(diag);
+	output_doubts(diag->arena, analysis->report.verdict.outcome,
+	              &analysis->report.verdict.doubts);
 	if (!output_write(buf_str(&text), diag))
 		return false;
 	output_stderr(aside);
@@ -96,12 +98,12 @@ static enum status compare_pair(struct comparison *comparison, struct diag *diag
 	progress_start(operands_size(&comparison->operands));
 	bool is_read = read_operands(&reader, &comparison->operands);
 	progress_wipe();
-	if (!is_read || !analyse_alone(comparison, reader.pair, diag, &analysis))
+	if (!is_read || !analyse(comparison, reader.pair, STR(""), diag, &analysis))
 		return STATUS_ERROR;
 	VEC_PUSH(diag->arena, comparison->totals, total_of(&analysis.report));
 	if (!write_pair(&analysis, diag))
 		return STATUS_ERROR;
-	return analysis.report.verdict.violations.len > 0 ? STATUS_OVER_LIMIT : STATUS_OK;
+	return status_of(analysis.report.verdict.outcome);
 }
 
 struct comparison comparison_of(const struct options *options)

@@ -39,14 +39,16 @@ static bool write_suite(struct suite *suite, const struct comparison *comparison
 		return false;
 	struct page page = page_begin(suite, 0);
 	format->write_suite(&page, comparison);
+	struct document brief = describe_suite(diag->arena, suite, &(struct document){0}, 0, false);
+	if (suite->outcome == OUTCOME_INCONCLUSIVE && suite->in_doubt == 0)
+		github_annotate_verdict(&brief, 0, &suite->annotations);
 	if (format->is_for_github)
 		github_write(&page.tail, suite->annotations);
 	struct buf verdict = {.arena = diag->arena};
-	if (format->lacks_verdict && suite->failed > 0) {
-		struct document doc = describe_suite(diag->arena, suite, &(struct document){0}, 0);
-		text_verdict(&verdict, &doc, &(struct style){0});
-	}
+	if (format->lacks_verdict && suite->outcome == OUTCOME_FAIL)
+		text_verdict(&verdict, &brief, &(struct style){0});
 	output_warnings(diag);
+	output_doubts(diag->arena, suite->outcome, &suite->doubts);
 	for (struct str piece; !diag->failed && page_next(&page, &piece);)
 		output_write(piece, diag);
 	if (!diag->failed)
@@ -57,10 +59,15 @@ static bool write_suite(struct suite *suite, const struct comparison *comparison
 enum status compare_suite(struct comparison *comparison, struct diag *diag)
 {
 	const struct options *options = comparison->options;
-	struct suite_request request = {
-	        comparison->operands, options->baseline, comparison->read, &options->diff,
-	        &options->gate,       compare_benchmark, comparison};
+	struct suite_request request = {comparison->operands, options->baseline, comparison->read,
+	                                &options->diff,       &options->gate,    &options->view,
+	                                compare_benchmark,    comparison};
 	struct suite suite;
+	/* A copy, as the threads read it while the suite adds to the original. */
+	struct diag *earlier = NEW(diag->arena, struct diag, 1);
+	earlier->arena = diag->arena;
+	diag_append(earlier, diag, STR(""));
+	comparison->earlier = earlier;
 	progress_start(0);
 	bool is_done = suite_compare(&request, diag, &suite);
 	progress_wipe();
@@ -71,5 +78,5 @@ enum status compare_suite(struct comparison *comparison, struct diag *diag)
 		                        each->measured_calls});
 	is_done = is_done && write_suite(&suite, comparison);
 	suite_close(&suite);
-	return !is_done ? STATUS_ERROR : suite.failed > 0 ? STATUS_OVER_LIMIT : STATUS_OK;
+	return !is_done ? STATUS_ERROR : status_of(suite.outcome);
 }

@@ -57,7 +57,7 @@ const struct option_spec option_specs[] = {
         {"baseline", 0, OPTION_NAME, "NAME", AT(baseline), NULL},
         {"base-total", 0, OPTION_COUNT, "N", AT(diff.base_total), NULL},
         {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), NULL},
-        {"allow-incomplete", 0, OPTION_FLAG, NULL, AT(gate.allow_incomplete), NULL},
+        {"allow-incomplete", 0, OPTION_WAIVER, NULL, AT(gate), NULL},
 
         {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_choice), "", FORMAT_NAMES},
         {"link", 0, OPTION_NAME, "URL", AT(link), NULL},
@@ -110,5 +110,5 @@ void options_help(struct buf *out)
 		}
 		buf_printf(out, " --%s", spec->name);
 	}
-	buf_add_text(out, "\nExit status: 0 done, 1 over a limit, 2 no trustworthy report.\n");
+	buf_add_text(out, "\nExit status: 0 done, 1 over a limit, 2 inconclusive, or an error.\n");
 }

@@ -18,6 +18,7 @@ enum option_kind {
 	OPTION_MIN_DELTA,      /* struct limit */
 	OPTION_TOTAL_LIMIT,    /* struct gate_options */
 	OPTION_FUNCTION_LIMIT, /* struct gate_options */
+	OPTION_WAIVER,         /* struct gate_options; its value is optional, and follows = */
 	OPTION_HELP,           /* enum action */
 	OPTION_VERSION         /* enum action */
 };

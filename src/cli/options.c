@@ -84,6 +84,9 @@ static bool store(const struct option_spec *spec, const char *value, void *field
 			return false;
 		VEC_PUSH(diag->arena, ((struct gate_options *)field)->limits, limit);
 		return true;
+	case OPTION_WAIVER:
+		((struct gate_options *)field)->waives_every_doubt = true;
+		return true;
 	case OPTION_FLAG:
 		*(bool *)field = true;
 		return true;
@@ -108,6 +111,8 @@ static bool add_run(struct option_parser *parser, const struct option_spec *spec
 /* `value` is NULL if none was attached to the option. */
 static bool apply(struct option_parser *parser, const struct option_spec *spec, const char *value)
 {
+	if (spec->kind == OPTION_WAIVER && value != NULL)
+		return gate_waive_codes(&parser->options->gate, value, parser->diag);
 	if (spec->argument == NULL && value != NULL)
 		return fail(parser->diag, "--%s takes no value", spec->name);
 	if (spec->argument != NULL && value == NULL && (value = *parser->next++) == NULL)

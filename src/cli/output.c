@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "report/describe.h"
 
 /*
  * A file that we open would take a closed stream's number, and the report would go into it. So we
@@ -80,6 +81,18 @@ void output_warnings(const struct diag *diag)
 {
 	for (size_t i = 0; i < diag->warnings.len; i++)
 		output_message(diag->arena, "cgdelta: warning: ", diag->warnings.at[i].message);
+}
+
+void output_doubts(struct arena *arena, enum outcome outcome, const struct doubts *doubts)
+{
+	if (outcome != OUTCOME_INCONCLUSIVE)
+		return;
+	struct document doc = {.arena = arena};
+	struct buf line = {.arena = arena};
+	doc_begin(&doc, SECTION_VERDICT, BLOCK_VERDICT, NULL);
+	describe_waiver(&doc, doubts);
+	text_block(&line, doc.block, &(struct style){0});
+	output_message(arena, "cgdelta: the verdict is inconclusive. ", buf_str(&line));
 }
 
 /* The margin keeps a CI log from taking the line for a command. Tabs keep their columns. */

@@ -82,7 +82,8 @@ static bool obtain_recordings(const struct options *options, struct diag *diag,
 	struct search_options search = options->search;
 	if (!search.wants_commits && !search.wants_reverts)
 		return record_make(record, diag, recordings);
-	search.may_move_base = !gate_is_on(&options->gate) || options->gate.allow_incomplete;
+	search.may_move_base =
+	        !gate_is_on(&options->gate) || gate_waives(&options->gate, WARN_BASE_MOVED);
 	search.min_delta = options->view.min_delta;
 	search.diff = options->diff;
 	search.read = options->read;

@@ -1,45 +1,14 @@
 /* Makes the diff: checks that the request suits the inputs, matches the sides, and adds up. */
 #include "steps.h"
 
-/*
- * cg_diff joins the two commands with "; ", which each may hold too. Two runs of one benchmark hold
- * it equally often, so the middle one divides them. If none is in the middle, both stay whole.
- */
-static void split_commands(struct str both, struct str commands[SIDES])
-{
-	size_t count = 0;
-	for (size_t at = 0; at < both.len; at++)
-		count += str_starts(str_skip(both, at), "; ");
-	for (size_t at = 0, seen = 0; count % 2 == 1 && at < both.len; at++) {
-		if (str_starts(str_skip(both, at), "; ") && seen++ == count / 2) {
-			commands[BASE] = str_head(both, at);
-			commands[CAND] = str_skip(both, at + 2);
-		}
-	}
-}
-
 static void describe_inputs(struct diff *diff)
 {
 	const struct profile *profiles = diff->pair->profiles;
 	diff->has_sides = !diff->pair->is_difference;
 	diff->has_self_costs = profiles[CAND].kind != PROFILE_INCLUSIVE;
 	diff->rows_overlap = diff->options->inclusive || !diff->has_self_costs;
-	for (enum side side = BASE; side < SIDES; side++) {
-		const struct profile *profile = &profiles[diff->has_sides ? side : CAND];
-		diff->paths[side] = profile->path;
-		diff->commands[side] = profile->command;
-	}
-	/* A name such as callgrind.out.1234 is the tool's, and says nothing of the benchmark. */
-	struct str title = profiles[CAND].title;
-	if ((!diff->has_sides || str_equal(title, profiles[BASE].title)) &&
-	    !str_has(title, "grind.out"))
-		diff->title = title;
-	if (diff->has_sides)
-		return;
-	if (profiles[CAND].side_commands[BASE].len > 0)
-		memcpy(diff->commands, profiles[CAND].side_commands, sizeof diff->commands);
-	else
-		split_commands(profiles[CAND].command, diff->commands);
+	for (enum side side = BASE; side < SIDES; side++)
+		diff->paths[side] = profiles[diff->has_sides ? side : CAND].path;
 }
 
 static bool has_graph(const struct pair *pair)
@@ -110,18 +79,26 @@ static void mark_ignored(struct arena *arena, struct diff *diff)
 	}
 }
 
+struct sums event_unlisted(const struct diff *diff, const struct event_diff *event)
+{
+	struct sums rest = {0};
+	for (enum side side = BASE; side < SIDES; side++)
+		rest.cost[side] = count_minus(event->metric.events[side]->total,
+		                              event->metric.events[side]->listed);
+	rest.delta = change(rest.cost);
+	if (!diff->has_sides)
+		rest.cost[BASE] = rest.cost[CAND] = UNKNOWN;
+	return rest;
+}
+
 static void add_sums(struct diff *diff)
 {
-	const struct event *const *events = diff->compared->metric.events;
-	for (enum side side = BASE; side < SIDES; side++) {
-		diff->listed.cost[side] = events[side]->listed;
-		diff->unlisted.cost[side] = count_minus(events[side]->total, events[side]->listed);
-	}
+	for (enum side side = BASE; side < SIDES; side++)
+		diff->listed.cost[side] = diff->compared->metric.events[side]->listed;
 	diff->listed.delta = change(diff->listed.cost);
-	diff->unlisted.delta = change(diff->unlisted.cost);
+	diff->unlisted = event_unlisted(diff, diff->compared);
 	if (!diff->has_sides)
-		diff->ignored.cost[BASE] = diff->ignored.cost[CAND] = diff->unlisted.cost[BASE] =
-		        diff->unlisted.cost[CAND] = UNKNOWN;
+		diff->ignored.cost[BASE] = diff->ignored.cost[CAND] = UNKNOWN;
 	const row_list *functions = &diff->compared->functions;
 	for (size_t i = 0; i < functions->len; i++)
 		if (functions->at[i].is_ignored)
@@ -130,11 +107,19 @@ static void add_sums(struct diff *diff)
 		const struct row *row = &diff->rows.at[i];
 		if (row->is_ignored)
 			continue;
+		diff->listed.below = count_plus(diff->listed.below, row_sums(row).below);
+		diff->listed.above = count_plus(diff->listed.above, row_sums(row).above);
 		int64_t *sum = row->delta > 0 ? &diff->increases : &diff->decreases;
-		*sum = count_add_clamped(*sum, row->delta);
+		*sum = count_add_clamped(*sum, row_least_change(row));
 		diff->changed += row->delta != 0;
 		diff->surely_changed += row_least_change(row) != 0 && !is_within_noise(row->noise);
 	}
+	/* What a row may have hidden on one side is in that side's unlisted cost. */
+	diff->listed.below = count_plus(diff->listed.below, diff->ignored.below);
+	diff->listed.above = count_plus(diff->listed.above, diff->ignored.above);
+	diff->listed = sums_capped(diff, diff->listed);
+	diff->unlisted.above = diff->listed.below;
+	diff->unlisted.below = diff->listed.above;
 }
 
 static bool join_events(struct arena *arena, const struct pair *pair,

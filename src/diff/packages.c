@@ -15,7 +15,7 @@ package_list diff_packages(struct arena *arena, const struct diff *diff)
 	const row_list *rows = &diff->compared->functions;
 	for (size_t i = 0; i < rows->len && diff->has_self_costs; i++) {
 		const struct row *row = &rows->at[i];
-		if (row->delta == 0 || row->is_ignored)
+		if ((row->delta == 0 && row->delta_min == row->delta_max) || row->is_ignored)
 			continue;
 		const struct package *package = matching_package(&diff->matching, row->function);
 		name_id id = names_add(&names, package->name);
@@ -23,8 +23,8 @@ package_list diff_packages(struct arena *arena, const struct diff *diff)
 			VEC_PUSH(arena, packages, (struct package_change){*package});
 		struct package_change *sum = &packages.at[id];
 		sum->delta = count_plus(sum->delta, row->delta);
-		sum->doubtful = count_plus(sum->doubtful, row->doubtful ? row->delta : 0);
-		sum->changed++;
+		sum->is_uncertain |= row->delta_min != row->delta_max;
+		sum->changed += row->delta != 0;
 	}
 	sort(packages.at, packages.len, sizeof *packages.at, compare_changes);
 	while (packages.len > 0 && packages.at[packages.len - 1].delta == 0)

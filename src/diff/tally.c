@@ -9,7 +9,7 @@
  *
  *     delta_min = cand.cost - base.most        delta_max = cand.most - base.cost
  *
- * In a raw profile both bounds are 0, and the range is a point. src/README.md has an example.
+ * In a raw profile both bounds are 0, and the range is a point.
  */
 #include <assert.h>
 #include <inttypes.h>
@@ -22,11 +22,17 @@ void sums_add(struct sums *sums, struct sums more)
 	for (enum side side = BASE; side < SIDES; side++)
 		sums->cost[side] = count_plus(sums->cost[side], more.cost[side]);
 	sums->delta = count_plus(sums->delta, more.delta);
+	sums->below = count_plus(sums->below, more.below);
+	sums->above = count_plus(sums->above, more.above);
 }
 
 struct sums row_sums(const struct row *row)
 {
-	return (struct sums){1, {row->cost[BASE], row->cost[CAND]}, row->delta};
+	return (struct sums){1,
+	                     {row->cost[BASE], row->cost[CAND]},
+	                     row->delta,
+	                     count_minus(row->delta, row->delta_min),
+	                     count_minus(row->delta_max, row->delta)};
 }
 
 int64_t row_least_change(const struct row *row)
@@ -354,4 +360,20 @@ void tally_event(struct arena *arena, const struct diff *diff, struct event_diff
 		return;
 	event->functions = tally_functions(arena, diff, &event->metric, false);
 	event->chosen = chosen_total(diff, event);
+}
+
+/* However many rows a side may hide, together they cost no more than all that it omits. */
+static int64_t capped(int64_t hidden, const struct event *event)
+{
+	return event->rest_bound == UNKNOWN ? hidden
+	       : hidden == UNKNOWN          ? event->rest_bound
+	                                    : count_min(hidden, event->rest_bound);
+}
+
+struct sums sums_capped(const struct diff *diff, struct sums sums)
+{
+	const struct event *const *events = diff->compared->metric.events;
+	sums.below = capped(sums.below, events[BASE]);
+	sums.above = capped(sums.above, events[CAND]);
+	return sums;
 }

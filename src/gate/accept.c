@@ -43,6 +43,7 @@ bool policy_read_acceptances(struct policy *policy, const struct input *input, s
 {
 	struct stream stream;
 	struct str line;
+	policy->reads_acceptances = true;
 	stream_open_text(&stream, input, diag);
 	for (uint64_t number = 1; !diag->failed && stream_next_line(&stream, &line); number++) {
 		line = str_trim(line);
@@ -63,26 +64,31 @@ bool policy_read_acceptances(struct policy *policy, const struct input *input, s
 	return !diag->failed;
 }
 
-static bool is_for(const struct acceptance *acceptance, struct str benchmark)
+static bool is_for(const struct acceptance *acceptance, struct benchmark_name name)
 {
-	return str_equal(acceptance->benchmark, benchmark) ||
-	       str_equal(acceptance->benchmark, without_out(benchmark));
+	const struct str spellings[] = {name.file, without_out(name.file), name.printed,
+	                                without_out(name.printed)};
+	for (size_t i = 0; i < LENGTH(spellings); i++)
+		if (str_equal(acceptance->benchmark, spellings[i]))
+			return true;
+	return false;
 }
 
-const struct acceptance *policy_next_acceptance(const struct policy *policy, struct str benchmark,
+const struct acceptance *policy_next_acceptance(const struct policy *policy,
+                                                struct benchmark_name name,
                                                 const struct acceptance *previous)
 {
 	size_t first = previous != NULL ? (size_t)(previous - policy->acceptances.at) + 1 : 0;
 	for (size_t i = first; i < policy->acceptances.len; i++)
-		if (is_for(&policy->acceptances.at[i], benchmark))
+		if (is_for(&policy->acceptances.at[i], name))
 			return &policy->acceptances.at[i];
 	return NULL;
 }
 
-void policy_mark_acceptances_used(const struct policy *policy, struct str benchmark)
+void policy_mark_acceptances_used(const struct policy *policy, struct benchmark_name name)
 {
 	for (size_t i = 0; i < policy->acceptances.len; i++)
-		if (is_for(&policy->acceptances.at[i], benchmark))
+		if (is_for(&policy->acceptances.at[i], name))
 			atomic_store_explicit(&policy->acceptances.at[i].is_used, true,
 			                      memory_order_relaxed);
 }

@@ -1,6 +1,7 @@
 /*
- * Holds each total and function against its limits. A threshold and noise get the benefit of the
- * doubt: only the low end of a range can fail, and where the high end would, there is a warning.
+ * Holds each total and function against its limits. A listing's threshold and noise make a change
+ * a range. If all of the range is over the limit, that is a violation; if only part of it is, the
+ * limit is undecided.
  */
 #include "gate/gate.h"
 
@@ -9,7 +10,6 @@ struct judge {
 	struct arena *arena;
 	const struct diff *diff;
 	struct diag *diag;
-	const struct gate_options *options;
 	struct verdict *verdict;
 	size_t rank;
 	const struct gate_limit *limit;
@@ -22,7 +22,7 @@ static bool cannot_judge(const struct judge *judge, enum side side, const char *
 	            judge->limit->limit.text, judge->diff->paths[side], reason);
 }
 
-/* The low end of the range, against the allowance for the largest base. */
+/* The allowance is for the largest base, so that a violation is sure. */
 static struct limit_result weigh(const struct judge *judge, const struct row *row)
 {
 	bool is_unbounded = row->delta_min == UNKNOWN;
@@ -32,11 +32,13 @@ static struct limit_result weigh(const struct judge *judge, const struct row *ro
 	        .event = judge->event->metric.name,
 	        .name = row->name,
 	        .owner = row->owner,
-	        .delta = row->delta_min,
+	        .delta_min = row->delta_min,
+	        .delta_max = row->delta_max,
+	        .base = row->cost[BASE] == row->most[BASE] ? row->cost[BASE] : UNKNOWN,
 	        .allowed = is_unbounded
 	                           ? 0
 	                           : limit_allowance(&judge->limit->limit, row->most[BASE]).whole,
-	        .is_lower_bound = row->delta_min != row->delta_max,
+	        .is_listed = judge->limit->is_per_function && event_omits_rows(judge->event),
 	};
 }
 
@@ -47,38 +49,25 @@ static bool could_be_over(const struct judge *judge, const struct row *row)
 	        row->delta_max > limit_allowance(&judge->limit->limit, row->cost[BASE]).whole);
 }
 
+/* The allowance is for the smallest base, which is the one that the range may exceed. */
+static void leave_undecided(const struct judge *judge, struct limit_result result,
+                            int64_t least_base)
+{
+	result.allowed = limit_allowance(&judge->limit->limit, least_base).whole;
+	VEC_PUSH(judge->arena, judge->verdict->undecided, result);
+}
+
 /*
  * Every sampled profile has functions with too few samples to judge. One matters if it may be over
  * by 1% of the total, or if the table shows it as over and not as noise.
  */
-static bool is_worth_a_warning(const struct judge *judge, const struct row *row)
+static bool is_worth_a_doubt(const struct judge *judge, const struct row *row)
 {
 	if (!diff_is_sampled(judge->diff))
 		return true;
 	int64_t allowed = limit_allowance(&judge->limit->limit, row->cost[BASE]).whole;
 	return row->delta_max - allowed > judge->event->total.cost[BASE] / 100 ||
 	       (row->delta > allowed && !is_within_noise(row->noise));
-}
-
-static void warn_cannot_tell(const struct judge *judge, const char *subject,
-                             const struct row *function)
-{
-	const struct event *const *events = judge->event->metric.events;
-	if (events[BASE]->rest_bound == 0 && events[CAND]->rest_bound == 0 &&
-	    judge->event->noise != NULL) {
-		struct str name = function != NULL ? function->name : STR("the total");
-		warning_add(judge->diag, WARN_TOO_NOISY,
-		            "%s %s: %.*s varies so much that it may be over the limit, and the "
-		            "gate cannot tell%s",
-		            gate_option_name(judge->limit), judge->limit->limit.text, STR_ARG(name),
-		            diff_is_sampled(judge->diff) ? "; record more samples" : "");
-		return;
-	}
-	warning_add(judge->diag, WARN_CANNOT_TELL,
-	            "%s %s: a listing's threshold could hide %s over the limit, so the gate cannot "
-	            "tell; "
-	            "give raw profiles, or listings of every row",
-	            gate_option_name(judge->limit), judge->limit->limit.text, subject);
 }
 
 static bool judge_total(const struct judge *judge)
@@ -95,12 +84,27 @@ static bool judge_total(const struct judge *judge)
 	struct row total = row_across_runs(&judge->event->chosen);
 	struct limit_result result = weigh(judge, &total);
 	result.is_filtered = diff_is_filtered(judge->diff);
-	bool is_over = result.delta > result.allowed;
+	bool is_over = result.delta_min > result.allowed;
 	if (!is_over && could_be_over(judge, &total))
-		warn_cannot_tell(judge, "a total", NULL);
+		leave_undecided(judge, result, total.cost[BASE]);
 	result_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
 	VEC_PUSH(judge->arena, *list, result);
 	return true;
+}
+
+/* All that a listing omits may be one function's, so it must not rise by more than one may. */
+static void judge_unlisted(const struct judge *judge)
+{
+	struct sums rest = event_unlisted(judge->diff, judge->event);
+	struct row row = {.cost[BASE] = rest.cost[BASE],
+	                  .most[BASE] = rest.cost[BASE],
+	                  .delta_min = rest.delta,
+	                  .delta_max = rest.delta};
+	if (!event_omits_rows(judge->event) || !could_be_over(judge, &row))
+		return;
+	struct limit_result result = weigh(judge, &row);
+	result.is_unlisted = true;
+	leave_undecided(judge, result, rest.cost[BASE] != UNKNOWN ? rest.cost[BASE] : 0);
 }
 
 static bool judge_functions(const struct judge *judge)
@@ -108,33 +112,22 @@ static bool judge_functions(const struct judge *judge)
 	if (judge->limit->limit.has_percentage && !judge->diff->has_sides)
 		return cannot_judge(judge, CAND,
 		                    "is a cg_diff, so its functions have no base; give a count");
-	/*
-	 * A function has a row for each file inlined into it. So all that the candidate leaves out
-	 * may be one function's: a new one's, or a listed one's unless those are listed whole.
-	 */
-	int64_t hidden = judge->event->metric.events[CAND]->rest_bound;
-	bool lists_parts = !judge->diff->pair->profiles[CAND].lists_whole_functions;
-	bool could_hide = hidden == UNKNOWN || hidden > judge->limit->limit.count;
-	const struct row *undecided = NULL;
+	struct row worst = {.delta_max = 0}; /* of the ranges that cross the limit */
 	row_list rows = judge->event->functions;
 	for (size_t i = 0; i < rows.len; i++) {
 		struct row row = row_among_functions(judge->diff, &rows.at[i]);
-		struct row widest = row;
-		if (lists_parts && hidden != 0 && widest.delta_max != UNKNOWN)
-			widest.delta_max =
-			        count_max(widest.delta_max, count_plus(widest.delta, hidden));
-		if (widest.is_ignored || !could_be_over(judge, &widest))
+		if (row.is_ignored || !could_be_over(judge, &row))
 			continue;
 		struct limit_result result = weigh(judge, &row);
-		if (result.delta > result.allowed)
+		if (result.delta_min > result.allowed)
 			VEC_PUSH(judge->arena, judge->verdict->violations, result);
-		else if (is_worth_a_warning(judge, &row) &&
-		         (undecided == NULL ||
-		          noise_width(row.noise) > noise_width(undecided->noise)))
-			undecided = &rows.at[i];
+		else if (is_worth_a_doubt(judge, &row) && worst.delta_max != UNKNOWN &&
+		         (row.delta_max == UNKNOWN || row.delta_max > worst.delta_max))
+			worst = row;
 	}
-	if (could_hide || undecided != NULL)
-		warn_cannot_tell(judge, "a function", undecided);
+	if (worst.delta_max != 0)
+		leave_undecided(judge, weigh(judge, &worst), worst.cost[BASE]);
+	judge_unlisted(judge);
 	return true;
 }
 
@@ -146,8 +139,8 @@ static int compare_results(const void *left, const void *right)
 		return a->limit->is_per_function ? 1 : -1;
 	if (a->rank != b->rank)
 		return ORDER(a->rank, b->rank);
-	if (a->delta - a->allowed != b->delta - b->allowed)
-		return ORDER(b->delta - b->allowed, a->delta - a->allowed);
+	if (a->delta_min - a->allowed != b->delta_min - b->allowed)
+		return ORDER(b->delta_min - b->allowed, a->delta_min - a->allowed);
 	int order = str_compare(a->name, b->name);
 	return order != 0 ? order : str_compare(a->owner, b->owner);
 }
@@ -197,8 +190,7 @@ static void warn_of_gone_functions(const struct diff *diff, struct diag *diag)
 		if (matters)
 			warning_add(diag, WARN_FUNCTION_GONE,
 			            "--only chooses %.*s, which %s lacks; if it was renamed or "
-			            "inlined, "
-			            "its cost is now where no limit looks",
+			            "inlined, its cost is now where no limit looks",
 			            STR_ARG(row->name), diff->paths[CAND]);
 	}
 }
@@ -207,30 +199,23 @@ static bool judge_limit(const struct judge *judge)
 {
 	const struct gate_limit *limit = judge->limit;
 	bool needs_rows = limit->is_per_function || diff_is_filtered(judge->diff);
-	for (enum side side = BASE; side < SIDES; side++)
-		if (needs_rows && judge->diff->pair->profiles[side].has_false_rows &&
-		    !judge->options->allow_incomplete)
-			return cannot_judge(judge, side,
-			                    "lists a zeroed run, whose costs callgrind_annotate "
-			                    "gives to the wrong functions; give the raw file "
-			                    "(--allow-incomplete judges it anyway)");
 	if (needs_rows && !judge->diff->has_self_costs)
 		return cannot_judge(judge, CAND, "lists inclusive costs, not each function's own");
 	return limit->is_per_function ? judge_functions(judge) : judge_total(judge);
 }
 
 struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options *gate,
-                                  const struct diff_options *options, struct str benchmark)
+                                  const struct diff_options *options, struct benchmark_name name)
 {
-	struct benchmark_rules rules = {0};
+	struct benchmark_rules rules = {name};
 	for (size_t i = 0; i < gate->limits.len; i++)
 		VEC_PUSH(arena, rules.limits, &gate->limits.at[i]);
 	for (size_t i = 0; i < options->ignore.len; i++)
 		VEC_PUSH(arena, rules.ignore, options->ignore.at[i]);
 	for (size_t i = 0; i < options->only.len; i++)
 		VEC_PUSH(arena, rules.only, options->only.at[i]);
-	policy_apply(arena, &gate->policy, benchmark, &rules);
-	policy_mark_acceptances_used(&gate->policy, benchmark);
+	policy_apply(arena, &gate->policy, &rules);
+	policy_mark_acceptances_used(&gate->policy, name);
 	return rules;
 }
 
@@ -263,8 +248,7 @@ static bool drop_replaced_limits(const struct diff *diff, struct benchmark_rules
 	return true;
 }
 
-bool gate_judge(struct diff *diff, const struct gate_options *options, struct diag *diag,
-                struct verdict *verdict)
+bool gate_judge(struct diff *diff, struct diag *diag, struct verdict *verdict)
 {
 	const struct benchmark_rules *rules = &verdict->rules;
 	if (!drop_replaced_limits(diff, &verdict->rules, diag))
@@ -279,11 +263,7 @@ bool gate_judge(struct diff *diff, const struct gate_options *options, struct di
 		        diff->paths[CAND]);
 	if (rules->limits.len > 0)
 		warn_of_gone_functions(diff, diag);
-	struct judge judge = {.arena = diag->arena,
-	                      .diff = diff,
-	                      .diag = diag,
-	                      .options = options,
-	                      .verdict = verdict};
+	struct judge judge = {.arena = diag->arena, .diff = diff, .diag = diag, .verdict = verdict};
 	for (; judge.rank < rules->limits.len; judge.rank++) {
 		judge.limit = rules->limits.at[judge.rank];
 		struct event_diff *event = gate_event(diff, &judge.limit->limit, diag);
@@ -317,44 +297,16 @@ bool gate_fail_for_no_limit(const struct gate_options *options, struct str bench
 	            count > 1 ? " or any other benchmark" : "");
 }
 
-bool gate_means_broken_run(const char *code)
-{
-	static const char *const broken_runs[] = {WARN_CANDIDATE_TINY,
-	                                          WARN_NOTHING_MEASURED,
-	                                          WARN_PERCENT_MISMATCH,
-	                                          WARN_PARTIAL_RUN,
-	                                          WARN_NO_SUMMARY,
-	                                          WARN_SEVERAL_RUNS,
-	                                          WARN_BENCHMARK_REMOVED,
-	                                          WARN_BENCHMARK_SKIPPED,
-	                                          WARN_SAME_PROGRAM,
-	                                          WARN_RAN_FROM_ELSEWHERE,
-	                                          WARN_BUILT_OUTSIDE,
-	                                          WARN_PROCESS_CRASHED,
-	                                          WARN_UNMARKED_PROCESS,
-	                                          WARN_SHELL_SYNTAX,
-	                                          WARN_UNEVEN_CALLS,
-	                                          WARN_REGION_PARTIAL,
-	                                          WARN_BASE_MOVED,
-	                                          WARN_LAST_OUTDATED,
-	                                          NULL};
-	return str_is_any(str_from(code), broken_runs);
-}
-
-bool gate_check_warnings(const struct gate_options *options, struct diag *diag)
+void gate_warn_of_unused_lines(const struct gate_options *options, struct diag *diag)
 {
 	policy_warn_of_unused_rules(&options->policy, diag);
 	policy_warn_of_unused_acceptances(&options->policy, diag);
-	for (size_t i = 0; i < diag->warnings.len; i++) {
-		const struct warning *warning = &diag->warnings.at[i];
-		int size = (int)warning->message.len;
-		if (options->strict)
-			return fail(diag, "%.*s (an error under --strict)", size,
-			            warning->message.ptr);
-		if (gate_is_on(options) && !options->allow_incomplete && !warning->is_of_ungated &&
-		    gate_means_broken_run(warning->code))
-			return fail(diag, "%.*s (--allow-incomplete judges it anyway)", size,
-			            warning->message.ptr);
-	}
-	return true;
+}
+
+bool gate_check_strictly(const struct gate_options *options, struct diag *diag)
+{
+	if (!options->strict || diag->warnings.len == 0)
+		return true;
+	struct str message = diag->warnings.at[0].message;
+	return fail(diag, "%.*s (an error under --strict)", (int)message.len, message.ptr);
 }

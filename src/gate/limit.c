@@ -65,3 +65,15 @@ struct quotient limit_allowance(const struct limit *limit, int64_t base)
 	allowance.whole = count_add_clamped(allowance.whole, limit->count);
 	return allowance;
 }
+
+const char *limit_size(const struct limit *limit)
+{
+	const char *equals = strchr(limit->text, '=');
+	return equals != NULL ? equals + 1 : limit->text;
+}
+
+bool limit_is_above(const struct limit *limit, int64_t base, int64_t size)
+{
+	struct quotient allowance = limit_allowance(limit, base);
+	return size < allowance.whole || (size == allowance.whole && !allowance.exact);
+}

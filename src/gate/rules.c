@@ -103,17 +103,22 @@ static void apply_rule(struct arena *arena, const struct rule *rule, struct benc
 	add_patterns(arena, &rules->only, &rule->only);
 }
 
-void policy_apply(struct arena *arena, const struct policy *policy, struct str benchmark,
-                  struct benchmark_rules *rules)
+void policy_apply(struct arena *arena, const struct policy *policy, struct benchmark_rules *rules)
 {
 	if (policy->rules.len == 0)
 		return;
-	const char *whole = arena_copy(arena, benchmark).ptr;
-	const char *stem = str_chop(&benchmark, ".out") ? arena_copy(arena, benchmark).ptr : NULL;
-	for (size_t i = 0; i < policy->rules.len; i++) {
-		struct rule *rule = &policy->rules.at[i];
-		if (fnmatch(rule->pattern, whole, 0) == 0 ||
-		    (stem != NULL && fnmatch(rule->pattern, stem, 0) == 0)) {
+	text_list names = {0};
+	struct str spellings[] = {rules->name.file, rules->name.printed};
+	for (size_t i = 0; i < LENGTH(spellings) && spellings[i].len > 0; i++) {
+		VEC_PUSH(arena, names, arena_copy(arena, spellings[i]).ptr);
+		if (str_chop(&spellings[i], ".out"))
+			VEC_PUSH(arena, names, arena_copy(arena, spellings[i]).ptr);
+	}
+	for (struct rule *rule = policy->rules.at; rule != VEC_END(policy->rules); rule++) {
+		bool matches = false;
+		for (size_t i = 0; i < names.len && !matches; i++)
+			matches = fnmatch(rule->pattern, names.at[i], 0) == 0;
+		if (matches) {
 			atomic_store_explicit(&rule->is_used, true, memory_order_relaxed);
 			apply_rule(arena, rule, rules);
 		}

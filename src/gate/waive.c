@@ -3,26 +3,31 @@
 
 #include "gate/gate.h"
 
-/* The total is judged as a limit on it would be. */
-static bool covers(const struct limit *limit, const struct event_diff *event)
+/* The total is judged as a limit on it would be. Without `surely`, its least change will do. */
+static bool covers(const struct limit *limit, const struct event_diff *event, bool surely)
 {
 	struct row total = row_across_runs(&event->chosen);
-	return event->total.delta != UNKNOWN && total.delta_min != UNKNOWN &&
-	       !(limit->has_percentage && total.most[BASE] == UNKNOWN) &&
-	       total.delta_min <= limit_allowance(limit, total.most[BASE]).whole;
+	int64_t delta = surely ? total.delta_max : total.delta_min;
+	int64_t base = surely ? total.cost[BASE] : total.most[BASE];
+	return event->total.delta != UNKNOWN && delta != UNKNOWN &&
+	       !(limit->has_percentage && base == UNKNOWN) &&
+	       delta <= limit_allowance(limit, base).whole;
 }
 
-static const struct acceptance *find_acceptance(const struct policy *policy, struct str benchmark,
-                                                const struct diff *diff,
+/* One that surely covers the change, or else one that may; or NULL. */
+static const struct acceptance *find_acceptance(const struct policy *policy,
+                                                struct benchmark_name name, const struct diff *diff,
                                                 const struct event_diff *event, struct arena *arena)
 {
-	for (const struct acceptance *each = policy_next_acceptance(policy, benchmark, NULL);
-	     each != NULL; each = policy_next_acceptance(policy, benchmark, each))
+	const struct acceptance *found = NULL;
+	for (const struct acceptance *each = policy_next_acceptance(policy, name, NULL);
+	     each != NULL; each = policy_next_acceptance(policy, name, each))
 		if (!each->is_removal &&
 		    gate_event(diff, &each->limit, &(struct diag){.arena = arena}) == event &&
-		    covers(&each->limit, event))
-			return each;
-	return NULL;
+		    covers(&each->limit, event, found != NULL) &&
+		    (found == NULL || !covers(&found->limit, event, true)))
+			found = each;
+	return found;
 }
 
 /* Rounded up from the high end of a range, so that it still holds when noise falls otherwise. */
@@ -75,43 +80,69 @@ static bool has_event(const result_list *results, struct str event)
 	return false;
 }
 
-static void move_to_accepted(struct arena *arena, struct str event,
+static void move_to_accepted(struct arena *arena, result_list *results, struct str event,
                              const struct acceptance *acceptance, struct verdict *verdict)
 {
 	size_t kept = 0;
-	for (size_t i = 0; i < verdict->violations.len; i++) {
-		struct limit_result result = verdict->violations.at[i];
+	for (size_t i = 0; i < results->len; i++) {
+		struct limit_result result = results->at[i];
 		if (str_equal(result.event, event)) {
 			result.acceptance = acceptance;
 			VEC_PUSH(arena, verdict->accepted, result);
 		} else {
-			verdict->violations.at[kept++] = result;
+			results->at[kept++] = result;
 		}
 	}
-	verdict->violations.len = kept;
+	results->len = kept;
 }
 
-void gate_waive(struct arena *arena, const struct policy *policy, struct str benchmark,
-                const struct diff *diff, struct verdict *verdict)
+/* The size that was accepted is then the limit that the total's range crosses. */
+static void doubt_acceptance(struct arena *arena, const struct acceptance *acceptance,
+                             const struct event_diff *event, struct verdict *verdict)
 {
-	for (size_t i = 0; i < diff->events.len; i++) {
-		const struct event_diff *event = &diff->events.at[i];
-		if (!has_event(&verdict->violations, event->metric.name))
+	struct row total = row_across_runs(&event->chosen);
+	struct gate_limit *limit = NEW(arena, struct gate_limit, 1);
+	*limit = (struct gate_limit){acceptance->limit, .source = acceptance->source};
+	VEC_PUSH(arena, verdict->undecided,
+	         (struct limit_result){
+	                 limit, .event = event->metric.name, .delta_min = total.delta_min,
+	                 .delta_max = total.delta_max, .base = UNKNOWN,
+	                 .allowed = limit_allowance(&limit->limit, total.cost[BASE]).whole});
+}
+
+void gate_waive(struct arena *arena, const struct policy *policy, const struct diff *diff,
+                struct verdict *verdict)
+{
+	struct benchmark_name name = verdict->rules.name;
+	for (const struct event_diff *event = diff->events.at; event != VEC_END(diff->events);
+	     event++) {
+		bool is_over = has_event(&verdict->violations, event->metric.name);
+		if (!is_over && !has_event(&verdict->undecided, event->metric.name))
 			continue;
 		const struct acceptance *acceptance =
-		        find_acceptance(policy, benchmark, diff, event, arena);
-		if (acceptance != NULL)
-			move_to_accepted(arena, event->metric.name, acceptance, verdict);
-		else
-			propose(arena, benchmark, diff, event, verdict);
+		        find_acceptance(policy, name, diff, event, arena);
+		if (acceptance == NULL) {
+			if (is_over)
+				propose(arena, name.has_title ? name.printed : name.file, diff,
+				        event, verdict);
+			continue;
+		}
+		move_to_accepted(arena, &verdict->violations, event->metric.name, acceptance,
+		                 verdict);
+		if (covers(&acceptance->limit, event, true))
+			move_to_accepted(arena, &verdict->undecided, event->metric.name, acceptance,
+			                 verdict);
+		else if (is_over)
+			doubt_acceptance(arena, acceptance, event, verdict);
 	}
 }
 
 bool gate_accepts_removal(const struct policy *policy, struct str benchmark)
 {
+	struct benchmark_name name = {benchmark, STR("")};
 	bool is_accepted = false;
-	for (const struct acceptance *each = policy_next_acceptance(policy, benchmark, NULL);
-	     each != NULL; each = policy_next_acceptance(policy, benchmark, each))
+	for (const struct acceptance *each = policy_next_acceptance(policy, name, NULL);
+	     each != NULL; each = policy_next_acceptance(policy, name, each))
 		is_accepted |= each->is_removal;
 	return is_accepted;
 }

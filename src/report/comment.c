@@ -76,11 +76,6 @@ void comment_close_details(struct buf *out)
 	buf_add_text(out, "\n</details>\n");
 }
 
-bool comment_has_outcome(const struct document *document, const char *outcome)
-{
-	return document->outcome != NULL && strcmp(document->outcome, outcome) == 0;
-}
-
 void comment_section(struct markdown *markdown, const struct document *document,
                      enum section_name name)
 {
@@ -89,7 +84,7 @@ void comment_section(struct markdown *markdown, const struct document *document,
 
 static size_t open_warnings(const struct document *document)
 {
-	return comment_has_outcome(document, "PASS") ? 1 : OPEN_ITEMS;
+	return document->outcome == OUTCOME_PASS ? 1 : OPEN_ITEMS;
 }
 
 void comment_open_warnings(struct markdown *markdown, const struct document *document)
@@ -171,7 +166,9 @@ static void print_pair(struct markdown *markdown, const struct document *documen
                        bool has_explanation)
 {
 	struct section accepted = comment_accepted(document);
-	bool is_pass = comment_has_outcome(document, "PASS");
+	bool is_pass = document->outcome == OUTCOME_PASS;
+	bool has_findings = document->sections[SECTION_CAUSES].blocks.len > 0 &&
+	                    document->sections[SECTION_CAUSES].blocks.at[0].kind == BLOCK_CAUSE;
 	bool are_rows_open = has_explanation && !is_pass;
 
 	markdown_heading(markdown, document);
@@ -179,7 +176,8 @@ static void print_pair(struct markdown *markdown, const struct document *documen
 		comment_opening(markdown, document);
 	comment_open_warnings(markdown, document);
 	comment_section(markdown, document, SECTION_COMMITS);
-	comment_section(markdown, document, is_pass ? SECTION_HEADLINE : SECTION_CAUSES);
+	comment_section(markdown, document,
+	                is_pass || !has_findings ? SECTION_HEADLINE : SECTION_CAUSES);
 	if (!is_pass)
 		comment_section(markdown, document, SECTION_PACKAGES);
 	if (are_rows_open)
@@ -190,12 +188,13 @@ static void print_pair(struct markdown *markdown, const struct document *documen
 	if (is_pass)
 		comment_opening(markdown, document);
 	comment_section(markdown, document, SECTION_SUMMARY);
-	if (is_pass) {
+	if (is_pass || !has_findings)
 		comment_section(markdown, document, SECTION_CAUSES);
+	if (is_pass)
 		comment_section(markdown, document, SECTION_PACKAGES);
-	}
 	if (!are_rows_open)
 		comment_section(markdown, document, SECTION_ROWS);
+	comment_section(markdown, document, SECTION_NOTES);
 	comment_close_details(&markdown->out);
 
 	markdown_section(markdown, &document->sections[SECTION_VERDICT], OPEN_ITEMS);

@@ -104,7 +104,9 @@ static void add_summary(struct document *doc, const struct diff *diff)
 	bool is_cut = events[BASE]->row_bound != 0 || events[CAND]->row_bound != 0;
 	doc_begin(doc, SECTION_SUMMARY, BLOCK_REMARK, NULL);
 	doc_words(doc, "No %s%s %s%s.", is_cut ? "listed " : "", subjects[diff->options->by],
-	          diff->changed > 0 ? "is sure to have changed" : "changed",
+	          diff->changed == 0 && sums_are_exact(diff->listed) ? "changed"
+	          : diff->compared->noise != NULL                    ? "changed by more than noise"
+	                                          : "can be shown to have changed",
 	          diff->ignored.count > 0 ? ", apart from any that are ignored" : "");
 }
 
@@ -118,23 +120,74 @@ void describe_warnings(struct document *doc, const struct diag *diag)
 	section->omitted = diag->warnings.len - section->blocks.len;
 }
 
-static void add_rows(struct document *doc, const struct report *report, size_t most_rows)
+static void add_note(struct document *doc, enum block_kind kind, const char *words)
 {
-	struct arena *arena = doc->arena;
-	const struct diff *diff = &report->diff;
-	struct view head = view_head(report->view, most_rows);
-	struct table table = table_of_view(arena, diff, &head);
-	doc_table(doc, table);
-	if (!diff->has_sides && diff->changed > 0 &&
-	    doc->sections[SECTION_CAVEATS].blocks.len == 0) {
-		doc_begin(doc, SECTION_ROWS, BLOCK_PARAGRAPH, NULL);
-		doc_words(doc, "Increases add up to %s, and decreases to %s.",
+	doc_begin(doc, SECTION_NOTES, kind, NULL);
+	doc_words(doc, "%s", words);
+}
+
+static bool shows_a_damaged_name(const struct diff *diff, const struct view *view)
+{
+	const struct profile *profiles = diff->pair->profiles;
+	for (size_t i = 0; i < view->rows.len; i++)
+		if (str_starts(view->rows.at[i]->name, ">") ||
+		    str_starts(view->rows.at[i]->name, "::"))
+			return profiles[BASE].may_lack_generics || profiles[CAND].may_lack_generics;
+	return false;
+}
+
+/* Each mark that the table has is explained below it. */
+static void add_notes(struct document *doc, const struct diff *diff, const struct view *view,
+                      const struct table *table)
+{
+	if (table->has_ranges)
+		add_note(doc, BLOCK_FOOTNOTE,
+		         "One input omits some or all of this row, so its change is a range.");
+	if (event_omits_rows(diff->compared) && diff->has_sides)
+		add_note(
+		        doc, BLOCK_NOTE,
+		        "A row counts only what the inputs list, and both may omit small parts of "
+		        "a function. For exact figures, compare the raw profiles (callgrind.out).");
+	if (!diff->has_sides && diff->changed > 0) {
+		doc_begin(doc, SECTION_NOTES, BLOCK_NOTE, NULL);
+		doc_words(doc,
+		          "A share is a row's part of all the listed increases (%s) and decreases "
+		          "(%s) together.",
 		          delta_text(diff->increases).text, delta_text(diff->decreases).text);
 	}
-	if (table.has_ranges) {
-		doc_begin(doc, SECTION_ROWS, BLOCK_FOOTNOTE, NULL);
-		doc_words(doc, "One listing cuts this off. Raw profiles, or callgrind_annotate "
-		               "--threshold=100, have every row.");
+	if (table->has_startup)
+		add_note(doc, BLOCK_NOTE,
+		         "Start-up code runs outside main, and its cost varies with paths and the "
+		         "environment.");
+	if (shows_a_damaged_name(diff, view))
+		add_note(doc, BLOCK_NOTE,
+		         "A name that begins with '>' or '::' lost a part in angle brackets when "
+		         "it was pasted.");
+}
+
+static void add_rows(struct document *doc, const struct report *report, size_t most_rows)
+{
+	struct view head = view_head(report->view, most_rows);
+	struct table table = table_of_view(doc->arena, &report->diff, &head);
+	doc_table(doc, table);
+	add_notes(doc, &report->diff, &head, &table);
+}
+
+/* With no finding to show, a comment still names a function before its details. */
+static void add_top_rows(struct document *doc, const struct view *view)
+{
+	enum {
+		MOST = 3
+	};
+	for (size_t i = 0; i < view->rows.len && i < MOST; i++) {
+		const struct row *row = view->rows.at[i];
+		if (row->delta == 0 || is_within_noise(row->noise))
+			break;
+		if (i == 0)
+			doc_begin(doc, SECTION_HEADLINE, BLOCK_REMARK, "top rows");
+		doc_words(doc, "%s", i > 0 ? "; " : "");
+		doc_function(doc, row->name, row->owner);
+		doc_words(doc, " %s", cell_text(table_change_cell(row)).text);
 	}
 }
 
@@ -142,7 +195,9 @@ struct document describe_pair(struct arena *arena, const struct report *report,
                               const struct document *additions, size_t most_rows)
 {
 	struct document doc = {.arena = arena,
-	                       .benchmark = report->is_in_suite ? report->name : STR("")};
+	                       .name = report->is_in_suite ? report->name
+	                                                   : pair_title(report->diff.pair),
+	                       .is_section = report->is_in_suite};
 	describe_opening(&doc, report);
 	add_summary(&doc, &report->diff);
 	if (!report->is_in_suite)
@@ -152,6 +207,8 @@ struct document describe_pair(struct arena *arena, const struct report *report,
 		add_rows(&doc, report, most_rows);
 	}
 	doc_append(&doc, additions);
+	if (doc.sections[SECTION_HEADLINE].blocks.len == 0)
+		add_top_rows(&doc, &report->view);
 	describe_verdict(&doc, report);
 	return doc;
 }

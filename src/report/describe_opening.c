@@ -2,6 +2,7 @@
  * What a busy reader takes in first: the total, what was compared, whether the rows can explain the
  * total at all, and the packages that it lies in.
  */
+#include <ctype.h>
 #include <stdio.h>
 
 #include "report/describe.h"
@@ -49,49 +50,46 @@ static void add_title(struct document *doc, const struct report *report)
 		doc_delta_per_call(doc, total, calls);
 	if (is_within_noise(report->diff.compared->noise))
 		doc_words(doc, ", within noise");
-	if (total.cost[BASE] == UNKNOWN)
-		doc_words(doc, " (a cg_diff, so there is no base total)");
 }
 
-/* Where a build happened to be made says nothing about it. */
-static struct str short_command(struct str command)
+static void add_side_names(struct document *doc, const struct str side_names[SIDES])
 {
-	struct str program = str_head(command, str_find_byte(command, ' '));
-	return str_starts(command, "/") ? str_skip(command, program.len - str_basename(program).len)
-	                                : command;
+	doc_span(doc, SPAN_TEXT, side_names[BASE]);
+	doc_words(doc, " to ");
+	doc_span(doc, SPAN_TEXT, side_names[CAND]);
 }
 
-/* In words, for a reader who does not know which sign is the good one. NULL if it is neither. */
-static const char *direction_of(const struct diff *diff)
+void describe_event(struct document *doc, struct str event)
 {
-	int64_t delta = diff->compared->total.delta;
-	if (delta == 0 || delta == UNKNOWN || is_within_noise(diff->compared->noise))
-		return NULL;
-	return delta > 0 ? "costs more" : "costs less";
+	const char *words = event_in_words(event);
+	if (words != NULL)
+		doc_words(doc, "%c%s", toupper((unsigned char)words[0]), words + 1);
+	else
+		doc_event(doc, event);
 }
 
-static void describe_both(struct document *doc, struct str first, const char *between,
-                          struct str last)
+/* Says what the event counts, and in what. */
+static void add_subject(struct document *doc, const struct report *report)
 {
-	doc_span(doc, SPAN_TEXT, first);
-	doc_words(doc, "%s", between);
-	doc_span(doc, SPAN_TEXT, last);
-}
-
-static void add_subject(struct document *doc, const struct report *report, struct str name)
-{
-	const struct str *revisions = report->side_names;
-	const char *direction = direction_of(&report->diff);
-	doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
-	doc_span(doc, SPAN_TEXT, name);
-	if (direction != NULL)
-		doc_words(doc, " %s", direction);
-	if (revisions[BASE].len == 0)
+	const struct event_diff *event = report->diff.compared;
+	struct str name = pair_name(report->diff.pair);
+	bool has_sides = report->side_names[BASE].len > 0;
+	double percent = 0;
+	bool is_slight = event->total.delta != 0 &&
+	                 count_percent(event->total.delta, event->total.cost[BASE], &percent) &&
+	                 magnitude(percent) < SLIGHT_PERCENT && !is_within_noise(event->noise);
+	if (name.len == 0 && !has_sides && !is_slight && event_in_words(event->metric.name) == NULL)
 		return;
-	doc_words(doc, direction != NULL ? " in " : ": ");
-	describe_both(doc, revisions[direction != NULL ? CAND : BASE],
-	              direction != NULL ? " than in " : " to ",
-	              revisions[direction != NULL ? BASE : CAND]);
+	doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
+	describe_event(doc, event->metric.name);
+	doc_words(doc, name.len > 0 ? " in " : " in two runs");
+	if (name.len > 0)
+		doc_span(doc, SPAN_TEXT, name);
+	if (has_sides) {
+		doc_words(doc, ", from ");
+		add_side_names(doc, report->side_names);
+	}
+	doc_words(doc, is_slight ? ". The change is under 0.1%%." : ".");
 }
 
 /* The commands get a line each only if they differ. */
@@ -99,22 +97,21 @@ static void add_inputs(struct document *doc, const struct report *report)
 {
 	const struct diff *diff = &report->diff;
 	struct str commands[SIDES];
-	for (enum side side = BASE; side < SIDES; side++)
-		commands[side] = diff->commands[side].len > 0 ? short_command(diff->commands[side])
-		                 : diff->has_sides            ? str_from(diff->paths[side])
-		                                              : STR("");
-	bool differ = !str_equal(commands[BASE], commands[CAND]);
-	struct str name = diff->title.len > 0 ? diff->title : differ ? STR("") : commands[CAND];
-	if (diff->pair->measured_calls > 0)
-		name = diff->pair->profiles[CAND].measured.function;
-	if (name.len > 0)
-		add_subject(doc, report, name);
-	else
-		describe_sides(doc, report->side_names);
-	for (enum side side = BASE; side < SIDES && differ; side++) {
+	for (enum side side = BASE; side < SIDES; side++) {
+		commands[side] = pair_command(diff->pair, side);
+		if (commands[side].len == 0 && diff->has_sides)
+			commands[side] = str_from(diff->paths[side]);
+	}
+	add_subject(doc, report);
+	for (enum side side = BASE; side < SIDES && !str_equal(commands[BASE], commands[CAND]);
+	     side++) {
 		doc_begin(doc, SECTION_INPUTS, BLOCK_INPUT, NULL);
 		doc_words(doc, side == BASE ? "base: " : "cand: ");
 		doc_span(doc, SPAN_TEXT, commands[side]);
+	}
+	if (!diff->has_sides && diff->compared->total.cost[BASE] == UNKNOWN) {
+		doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
+		doc_words(doc, "A cg_diff has no base total; for percentages, add --base-total N.");
 	}
 }
 
@@ -123,29 +120,34 @@ void describe_sides(struct document *doc, const struct str side_names[SIDES])
 	if (side_names[BASE].len == 0)
 		return;
 	doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
-	describe_both(doc, side_names[BASE], " to ", side_names[CAND]);
+	add_side_names(doc, side_names);
 }
 
 /* Where the table's top rows would mislead, as they are not what the total is made of. */
 static void add_caveat(struct document *doc, const struct diff *diff)
 {
-	int64_t total = diff->compared->total.delta, unlisted = diff->unlisted.delta;
-	const struct event *const *events = diff->compared->metric.events;
-	if (total == UNKNOWN || diff->rows_overlap || is_within_noise(diff->compared->noise))
+	int64_t total = diff->compared->total.delta,
+	        sure = count_plus(diff->increases, diff->decreases);
+	if (total == UNKNOWN || diff->rows_overlap || is_within_noise(diff->compared->noise) ||
+	    diff_is_filtered(diff))
 		return;
-	if ((events[BASE]->rest_bound != 0 || events[CAND]->rest_bound != 0) && total != 0 &&
-	    (double)unlisted / (double)total > 0.5) {
+	const char *bound = sums_are_exact(diff->listed) ? "" : "at least ";
+	if (diff->surely_changed > 1 &&
+	    dwarfs((double)diff->increases - (double)diff->decreases, total)) {
 		doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
 		doc_words(doc,
-		          "%s of the change (%s) is below the threshold, where no row shows it.",
-		          count_abs(unlisted) < count_abs(total) ? "Most" : "All",
-		          delta_text(unlisted).text);
-	} else if (diff->surely_changed > 1 && !diff_is_filtered(diff) &&
-	           dwarfs((double)diff->increases - (double)diff->decreases, total)) {
-		doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
-		doc_words(doc, "The rows %scancel: they rise by %s in all, and fall by %s.",
-		          total != 0 ? "nearly " : "", count_text(diff->increases).text,
+		          "The rows move far more than the total: some rise by %s%s in all, and "
+		          "others fall by %s%s.",
+		          bound, count_text(diff->increases).text, bound,
 		          count_text(-diff->decreases).text);
+	} else if (event_omits_rows(diff->compared) && total != 0 &&
+	           (double)sure / (double)total < 0.5) {
+		doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
+		doc_words(
+		        doc,
+		        "The changes that the rows are sure of add up to %s, against %s in total. "
+		        "The inputs omit their smallest rows, so the rest cannot be placed.",
+		        delta_text(sure).text, delta_text(total).text);
 	}
 }
 
@@ -157,7 +159,9 @@ static void add_measured_calls(struct document *doc, const struct pair *pair)
 	doc_words(doc, "The figures below are for %s call%s", count_text(pair->measured_calls).text,
 	          plural((size_t)pair->measured_calls));
 	if (base != cand)
-		doc_words(doc, "; the sides made %s and %s, which are taken to cost alike",
+		doc_words(doc,
+		          "; the base made %s and the candidate %s, and both are scaled to that "
+		          "number",
 		          count_text(base).text, count_text(cand).text);
 	doc_words(doc, ".");
 }
@@ -193,10 +197,11 @@ static bool packages_say_more(const struct report *report)
 	       !dwarfs(gross_change, total != UNKNOWN ? total : diff->listed.delta);
 }
 
-static void describe_share(struct document *doc, const char *name, int64_t delta)
+static void describe_share(struct document *doc, const char *name, struct sums sums)
 {
-	if (delta != 0 && delta != UNKNOWN)
-		doc_words(doc, "; %s %s", name, delta_text(delta).text);
+	if (sums.delta != 0 && sums.delta != UNKNOWN)
+		doc_words(doc, "; %s %s%s", name, sums_are_exact(sums) ? "" : "~",
+		          delta_text(sums.delta).text);
 }
 
 void describe_packages(struct document *doc, const struct report *report)
@@ -210,20 +215,25 @@ void describe_packages(struct document *doc, const struct report *report)
 	doc_begin(doc, SECTION_PACKAGES, BLOCK_PARAGRAPH, "by package");
 	size_t shown = packages->len > MOST + 1 ? MOST : packages->len;
 	int64_t rest = 0;
+	bool is_rest_uncertain = false;
 	for (size_t i = 0; i < packages->len; i++) {
 		const struct package_change *each = &packages->at[i];
 		if (i >= shown) {
 			rest = count_plus(rest, each->delta);
+			is_rest_uncertain |= each->is_uncertain;
 			continue;
 		}
 		doc_words(doc, "%s", i > 0 ? "; " : "");
 		doc_span(doc, SPAN_NAME, each->package.name);
-		doc_words(doc, " %s%s",
-		          count_abs(each->doubtful) > count_abs(each->delta) / 2 ? "~" : "",
+		doc_words(doc, " %s%s", each->is_uncertain ? "~" : "",
 		          delta_text(each->delta).text);
 	}
 	if (shown < packages->len)
-		doc_words(doc, "; %zu others %s", packages->len - shown, delta_text(rest).text);
-	describe_share(doc, "ignored", report->diff.ignored.delta);
-	describe_share(doc, "unlisted", report->diff.unlisted.delta);
+		doc_words(doc, "; %zu other packages %s%s", packages->len - shown,
+		          is_rest_uncertain ? "~" : "", delta_text(rest).text);
+	describe_share(doc, "ignored", report->diff.ignored);
+	describe_share(doc,
+	               event_omits_rows(report->diff.compared) ? "below the threshold"
+	                                                       : "in no function",
+	               report->diff.unlisted);
 }

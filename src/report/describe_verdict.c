@@ -5,34 +5,54 @@ enum {
 	LISTED = 10 /* violations of one pair */
 };
 
-void describe_limit(struct document *doc, const struct gate_limit *limit)
+static void add_event(struct document *doc, struct str event)
 {
-	doc_words(doc, "%s ", gate_option_name(limit));
-	doc_span(doc, SPAN_TEXT, str_from(limit->limit.text));
-	if (limit->source != NULL) {
-		doc_words(doc, " from ");
-		doc_span(doc, SPAN_TEXT, str_from(limit->source));
-	}
+	if (event_in_words(event) != NULL)
+		doc_words(doc, "%s", event_in_words(event));
+	else
+		doc_event(doc, event);
+}
+
+static void add_source(struct document *doc, const struct gate_limit *limit)
+{
+	if (limit->source == NULL)
+		return;
+	doc_words(doc, " (");
+	doc_span(doc, SPAN_TEXT, str_from(limit->source));
+	doc_words(doc, ")");
 }
 
 void describe_result(struct document *doc, const struct limit_result *result)
 {
-	bool is_over = result->delta > result->allowed;
-	doc_event(doc, result->event);
-	if (result->limit->is_per_function) {
-		doc_words(doc, " of ");
+	struct buf words = {.arena = doc->arena};
+	add_event(doc, result->event);
+	doc_words(doc, "%s", result_scope(result));
+	if (result->name.len > 0)
 		doc_function(doc, result->name, result->owner);
-	} else {
-		doc_words(doc, result->is_filtered ? " of the chosen functions" : " total");
-	}
-	if (result->delta != UNKNOWN)
-		doc_words(doc, " %s%s", result->is_lower_bound ? "at least " : "",
-		          delta_text(result->delta).text);
-	doc_words(doc, " is %s ", is_over ? "over" : "within");
-	describe_limit(doc, result->limit);
-	doc_words(doc, " (allows %s)", delta_text(result->allowed).text);
-	if (is_over)
-		doc_words(doc, " by %s", count_text(result->delta - result->allowed).text);
+	result_add_words(&words, result);
+	doc_span(doc, SPAN_WORDS, buf_str(&words));
+	add_source(doc, result->limit);
+}
+
+static void add_codes(struct document *doc, const str_list *codes)
+{
+	doc_words(doc, "--allow-incomplete=");
+	for (size_t i = 0; i < codes->len; i++)
+		doc_words(doc, "%s%.*s", i > 0 ? "," : "", STR_ARG(codes->at[i]));
+}
+
+void describe_waiver(struct document *doc, const struct doubts *doubts)
+{
+	doc_words(doc, "To judge despite this doubt, add ");
+	add_codes(doc, &doubts->codes);
+}
+
+void describe_waived(struct document *doc, const str_list *codes)
+{
+	if (codes->len == 0)
+		return;
+	doc_words(doc, ". This is not sure, and passes by ");
+	add_codes(doc, codes);
 }
 
 void describe_accepted(struct document *doc, struct str benchmark, const struct limit_result *first,
@@ -45,9 +65,9 @@ void describe_accepted(struct document *doc, struct str benchmark, const struct 
 		doc_span(doc, SPAN_TEXT, benchmark);
 		doc_words(doc, ", ");
 	}
-	doc_words(doc, "a total up to ");
+	doc_words(doc, "the total may rise by up to ");
 	doc_span(doc, SPAN_TEXT, str_from(first->acceptance->limit.text));
-	doc_words(doc, ", where ");
+	doc_words(doc, ", so it is allowed that ");
 	describe_result(doc, first);
 	if (count > 1)
 		doc_words(doc, ", and %zu more", count - 1);
@@ -68,34 +88,59 @@ void describe_accept_lines(struct document *doc, const str_list *lines)
 	}
 }
 
-static void add_pass(struct document *doc, const struct verdict *verdict)
+/* On listings, a limit on functions covers only those that are listed, and the line says so. */
+static void add_passed_function_limit(struct document *doc, const struct diff *diff,
+                                      const struct gate_limit *limit, bool is_sure)
 {
-	doc->outcome = "PASS";
-	doc_begin(doc, SECTION_VERDICT, BLOCK_PASS, NULL);
-	if (verdict->rules.is_report_only || verdict->accepted.len > 0) {
-		doc_words(doc, verdict->rules.is_report_only
-		                       ? "report-only, so nothing is judged"
-		                       : "all that is over a limit is accepted");
-		return;
-	}
+	const struct event_diff *event =
+	        gate_event(diff, &limit->limit, &(struct diag){.arena = doc->arena});
+	doc_words(doc, "no %s%sfunction's ", diff_is_filtered(diff) ? "selected " : "",
+	          event_omits_rows(event) ? "listed " : "");
+	add_event(doc, event->metric.name);
+	doc_words(doc, " %s by more than %s",
+	          is_sure && !diff_is_sampled(diff) ? "rose" : "surely rose",
+	          limit_size(&limit->limit));
+	add_source(doc, limit);
+}
+
+static void add_pass(struct document *doc, const struct report *report)
+{
+	const struct verdict *verdict = &report->verdict;
+	if (verdict->accepted.len > 0)
+		doc_words(doc, "the change is over a limit, but a Cgdelta-Accept line allows it");
 	const char *separator = "";
-	for (size_t i = 0; i < verdict->passed_totals.len; i++, separator = "; ") {
+	for (size_t i = 0; i < verdict->passed_totals.len && verdict->accepted.len == 0;
+	     i++, separator = "; ") {
 		doc_words(doc, "%s", separator);
 		describe_result(doc, &verdict->passed_totals.at[i]);
 	}
-	for (size_t i = 0; i < verdict->rules.limits.len; i++) {
+	for (size_t i = 0; i < verdict->rules.limits.len && verdict->accepted.len == 0; i++) {
 		if (verdict->rules.limits.at[i]->is_per_function) {
-			doc_words(doc, "%sno function is over ", separator);
-			describe_limit(doc, verdict->rules.limits.at[i]);
+			doc_words(doc, "%s", separator);
+			add_passed_function_limit(doc, &report->diff, verdict->rules.limits.at[i],
+			                          verdict->waived.len == 0);
 			separator = "; ";
 		}
 	}
+	describe_waived(doc, &verdict->waived);
+}
+
+static void add_doubt(struct document *doc, const struct report *report)
+{
+	const struct verdict *verdict = &report->verdict;
+	if (verdict->is_reason_undecided)
+		describe_result(doc, verdict->undecided.at);
+	else
+		doc_span(doc, SPAN_TEXT, verdict->doubts.reason);
+	if (report->is_in_suite)
+		return;
+	doc_words(doc, ". ");
+	describe_waiver(doc, &verdict->doubts);
 }
 
 static void add_violations(struct document *doc, const struct report *report)
 {
 	const result_list *violations = &report->verdict.violations;
-	doc->outcome = "FAIL";
 	for (size_t i = 0; i < violations->len && i < LISTED; i++) {
 		doc_begin(doc, SECTION_VERDICT, BLOCK_VIOLATION, NULL);
 		describe_result(doc, &violations->at[i]);
@@ -112,14 +157,27 @@ static void add_violations(struct document *doc, const struct report *report)
 void describe_verdict(struct document *doc, const struct report *report)
 {
 	const struct verdict *verdict = &report->verdict;
-	if (verdict->violations.len > 0)
-		add_violations(doc, report);
 	/* A suite says the rest once, for all its benchmarks. */
+	if (!report->is_in_suite || verdict->outcome > OUTCOME_PASS)
+		doc->outcome = verdict->outcome;
+	if (verdict->outcome == OUTCOME_FAIL)
+		add_violations(doc, report);
+	if (verdict->outcome == OUTCOME_INCONCLUSIVE) {
+		doc_begin(doc, SECTION_VERDICT, BLOCK_VERDICT, NULL);
+		add_doubt(doc, report);
+	}
 	if (report->is_in_suite)
 		return;
 	describe_accepted(doc, STR(""), verdict->accepted.at, verdict->accepted.len);
-	describe_accept_lines(doc, &verdict->accept_lines);
-	if (verdict->violations.len == 0 &&
-	    (verdict->rules.limits.len > 0 || verdict->rules.is_report_only))
-		add_pass(doc, verdict);
+	if (report->advises_accepting)
+		describe_accept_lines(doc, &verdict->accept_lines);
+	if (verdict->outcome == OUTCOME_PASS) {
+		doc_begin(doc, SECTION_VERDICT, BLOCK_VERDICT, NULL);
+		add_pass(doc, report);
+	} else if (verdict->rules.is_report_only) {
+		doc->outcome = OUTCOME_PASS;
+		doc_begin(doc, SECTION_VERDICT, BLOCK_VERDICT, NULL);
+		doc_words(doc,
+		          "the limits file makes this benchmark report-only, so nothing is judged");
+	}
 }

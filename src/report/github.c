@@ -19,26 +19,33 @@ static void add_encoded(struct buf *out, struct str text, const char *special)
 	}
 }
 
+void github_annotate_verdict(const struct document *doc, int64_t delta, annotation_list *list)
+{
+	const struct section *section = &doc->sections[SECTION_VERDICT];
+	size_t others = section->blocks.len - 1 + section->omitted;
+	struct buf text = {.arena = doc->arena};
+	buf_printf(&text, "%s: ", outcome_name(doc->outcome));
+	if (doc->is_section)
+		buf_printf(&text, "in %.*s, ", STR_ARG(doc->name));
+	text_block(&text, section->blocks.at, &(struct style){0});
+	if (others > 0)
+		buf_printf(&text, "; %zu more %s over", others, others == 1 ? "is" : "are");
+	VEC_PUSH(doc->arena, *list,
+	         (struct annotation){.is_error = true, .delta = delta, .message = buf_str(&text)});
+}
+
 void github_annotate_failure(struct arena *arena, const struct report *report,
                              annotation_list *list)
 {
-	const result_list *violations = &report->verdict.violations;
-	if (violations->len == 0 || list->len > 0)
+	const struct verdict *verdict = &report->verdict;
+	if (verdict->outcome < OUTCOME_INCONCLUSIVE ||
+	    (verdict->outcome == OUTCOME_FAIL && list->len > 0))
 		return;
-	struct block block = {0};
-	struct buf text = {.arena = arena};
-	describe_result(&(struct document){.arena = arena, .block = &block}, violations->at);
-	if (report->is_in_suite)
-		buf_printf(&text, "%.*s is over: ", STR_ARG(report->name));
-	else
-		buf_add_text(&text, "FAIL: ");
-	text_block(&text, &block, &(struct style){0});
-	if (violations->len > 1)
-		buf_printf(&text, ", and %zu more", violations->len - 1);
-	VEC_PUSH(arena, *list,
-	         (struct annotation){.is_error = true,
-	                             .delta = violations->at[0].delta,
-	                             .message = buf_str(&text)});
+	struct document doc = {
+	        .arena = arena, .name = report->name, .is_section = report->is_in_suite};
+	describe_verdict(&doc, report);
+	github_annotate_verdict(
+	        &doc, verdict->violations.len > 0 ? verdict->violations.at[0].delta_min : 0, list);
 }
 
 static int compare_costs(const void *left, const void *right)

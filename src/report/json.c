@@ -119,7 +119,7 @@ static void add_results(struct buf *out, const char *key, const result_list *vio
 		json_put_word(json_key(out, "limit"), result->limit->limit.text);
 		json_put_text(json_key(out, "event"), result->event);
 		json_add_function(out, result->name, result->owner);
-		json_put_count(json_key(out, "delta"), result->delta);
+		json_put_count(json_key(out, "delta"), result->delta_min);
 		json_put_count(json_key(out, "allowed"), result->allowed);
 		if (result->limit->source != NULL)
 			json_put_word(json_key(out, "source"), result->limit->source);
@@ -143,12 +143,19 @@ void json_end(struct buf *out, const struct diag *diag)
 	buf_add_text(out, "\n}");
 }
 
-void json_begin(struct buf *out, const char *kind, bool is_judged, bool has_failed)
+void json_begin(struct buf *out, const char *kind, enum outcome outcome,
+                const struct doubts *doubts)
 {
+	static const char *const words[] = {[OUTCOME_NONE] = "",
+	                                    [OUTCOME_PASS] = "pass",
+	                                    [OUTCOME_INCONCLUSIVE] = "inconclusive",
+	                                    [OUTCOME_FAIL] = "fail"};
 	buf_add_text(out, "{");
 	json_put_count(json_field(out, "schema"), 1);
 	json_put_word(json_field(out, "kind"), kind);
-	json_put_word(json_field(out, "verdict"), !is_judged ? "" : has_failed ? "fail" : "pass");
+	json_put_word(json_field(out, "verdict"), words[outcome]);
+	if (outcome == OUTCOME_INCONCLUSIVE)
+		json_put_names(json_field(out, "doubts"), &doubts->codes);
 }
 
 static void add_totals(struct buf *out, const struct diff *diff)
@@ -203,8 +210,8 @@ static void add_measured_function(struct buf *out, const struct profile profiles
 void json_begin_pair(struct buf *out, const struct report *report)
 {
 	const struct diff *diff = &report->diff;
-	json_begin(out, diff->has_sides ? "pair" : "diff", report->verdict.rules.limits.len > 0,
-	           report->verdict.violations.len > 0);
+	json_begin(out, diff->has_sides ? "pair" : "diff", report->verdict.outcome,
+	           &report->verdict.doubts);
 	if (report->is_in_suite)
 		json_put_text(json_field(out, "name"), report->name);
 	add_totals(out, diff);

@@ -75,6 +75,17 @@ static void make_room(struct column_plan *plan, size_t width, size_t wanted, siz
 		plan->widths[COLUMN_CHANGE] = 0;
 }
 
+/* The percentage stays. A name that still does not fit runs past the edge. */
+static void make_room_for_whole_names(struct column_plan *plan, size_t width, size_t wanted)
+{
+	if (name_room(plan, width) < wanted)
+		plan->widths[COLUMN_BASE] = plan->widths[COLUMN_CAND] = 0;
+	if (name_room(plan, width) < wanted)
+		plan->has_bars = false;
+	if (name_room(plan, width) < wanted)
+		plan->widths[COLUMN_DELTA] = 0;
+}
+
 static struct column_plan make_plan(const struct table *table, const struct style *style)
 {
 	struct column_plan plan = {0};
@@ -90,16 +101,19 @@ static struct column_plan make_plan(const struct table *table, const struct styl
 				                      strlen(table->headings[c])));
 		plan.brief_why_width =
 		        larger(plan.brief_why_width, strlen(cell_text(line->brief_why).text));
-		longest_name =
-		        larger(longest_name, line->name.len + (line->owner.len + line->was.len > 0
-		                                                       ? WANTED_NAME_WIDTH
-		                                                       : 0));
+		longest_name = larger(
+		        longest_name,
+		        line->name.len +
+		                (line->remark != NULL ? GUTTER + strlen(line->remark) : 0) +
+		                (line->owner.len + line->was.len > 0 ? WANTED_NAME_WIDTH : 0));
 		longest_label = larger(longest_label, line->kind != LINE_ROW ? line->name.len : 0);
 		plan.largest =
 		        magnitude(line->size) > plan.largest ? magnitude(line->size) : plan.largest;
 	}
 	plan.has_bars = style->is_terminal && plan.largest > 0;
-	if (style->width > 0)
+	if (style->width > 0 && table->keeps_names_whole)
+		make_room_for_whole_names(&plan, style->width, longest_name);
+	else if (style->width > 0)
 		make_room(&plan, style->width,
 		          longest_name < WANTED_NAME_WIDTH ? longest_name : WANTED_NAME_WIDTH,
 		          longest_label);
@@ -164,7 +178,7 @@ static void add_line(struct buf *out, const struct line *line, struct str name,
 	paint(out, style, quiet_colour, name);
 	if (line->remark != NULL) {
 		buf_repeat(out, " ", GUTTER);
-		paint(out, style, BOLD ";" RED, str_from(line->remark));
+		paint(out, style, line->is_alarming ? BOLD ";" RED : DIM, str_from(line->remark));
 	}
 	buf_add_byte(out, '\n');
 }
@@ -216,7 +230,7 @@ void layout_table(struct buf *out, const struct table *table, const struct style
 		              (line->remark != NULL ? GUTTER + strlen(line->remark) : 0);
 		widths[i] = room > used ? room - used : 1;
 	}
-	if (room > 0)
+	if (room > 0 && !table->keeps_names_whole)
 		shorten_names(table->arena, names, widths, count);
 
 	struct line heading = {.kind = LINE_TOTAL, .brief_why.words = "why"};

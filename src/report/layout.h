@@ -9,6 +9,7 @@
 #define DIM "2"
 #define RED "31"
 #define GREEN "32"
+#define YELLOW "33"
 
 /* A profile's text, made safe for this output, in the arena. */
 struct str layout_printable(struct arena *arena, const struct style *style, struct str text);

@@ -113,7 +113,7 @@ static void add_name_cell(struct markdown *markdown, const struct line *line, st
 		}
 	}
 	if (line->remark != NULL)
-		buf_printf(out, " **%s**", line->remark);
+		buf_printf(out, line->is_alarming ? " **%s**" : " %s", line->remark);
 	buf_add_text(out, " ");
 }
 
@@ -124,7 +124,7 @@ static const struct str *short_names(const struct markdown *markdown, const stru
 	size_t *widths = NEW(table->arena, size_t, table->lines.len);
 	for (size_t i = 0; i < table->lines.len; i++) {
 		names[i] = table->lines.at[i].name;
-		widths[i] = markdown->name_width;
+		widths[i] = markdown->name_width * (table->keeps_names_whole ? 4 : 1);
 	}
 	shorten_names(table->arena, names, widths, table->lines.len);
 	return names;
@@ -166,25 +166,13 @@ void markdown_table(struct markdown *markdown, const struct table *table,
 
 /* What goes before each kind of sentence. Those that begin with a dash are items of a list. */
 static const char *const prefixes[BLOCK_KINDS] = {
-        [BLOCK_REMARK] = "\n",
-        [BLOCK_LIST] = "\n",
-        [BLOCK_ASIDE] = "\n",
-        [BLOCK_INPUT] = "\n",
-        [BLOCK_WARNING] = "- ",
-        [BLOCK_SUBJECT] = "\n",
-        [BLOCK_PARAGRAPH] = "\n",
-        [BLOCK_FOOTNOTE] = "\n\\~ ",
-        [BLOCK_COMMIT] = "- ",
-        [BLOCK_CAUSE] = "- ",
-        [BLOCK_DETAIL] = "  - ",
-        [BLOCK_PATH] = "  - ",
-        [BLOCK_FOOTER] = "\n",
-        [BLOCK_MOVED] = "- ",
-        [BLOCK_HINT] = "\n",
-        [BLOCK_ACCEPTED] = "- ",
-        [BLOCK_VIOLATION] = "- ",
-        [BLOCK_PASS] = "\n",
-        [BLOCK_FAIL] = "\nOver a limit: ",
+        [BLOCK_REMARK] = "\n",    [BLOCK_LIST] = "\n",         [BLOCK_ASIDE] = "\n",
+        [BLOCK_INPUT] = "\n",     [BLOCK_WARNING] = "- ",      [BLOCK_SUBJECT] = "\n",
+        [BLOCK_PARAGRAPH] = "\n", [BLOCK_FOOTNOTE] = "\n\\~ ", [BLOCK_NOTE] = "\n",
+        [BLOCK_COMMIT] = "- ",    [BLOCK_CAUSE] = "- ",        [BLOCK_DETAIL] = "  - ",
+        [BLOCK_PATH] = "  - ",    [BLOCK_FOOTER] = "\n",       [BLOCK_MOVED] = "- ",
+        [BLOCK_HINT] = "\n",      [BLOCK_ACCEPTED] = "- ",     [BLOCK_VIOLATION] = "- ",
+        [BLOCK_VERDICT] = "\n",
 };
 
 static bool is_item(const struct block *block)
@@ -232,7 +220,7 @@ void markdown_section(struct markdown *markdown, const struct section *section, 
 		const struct block *block = &section->blocks.at[i];
 		buf_add_text(&markdown->out, i == 0 && is_item(block) ? "\n" : "");
 		items += is_item(block);
-		if (items > most_items || (block->kind == BLOCK_PASS && most_items == 0))
+		if (items > most_items || (block->kind == BLOCK_VERDICT && most_items == 0))
 			continue;
 		if (block->kind == BLOCK_TABLE) {
 			markdown_table(markdown, &block->table, NULL);
@@ -253,11 +241,11 @@ void markdown_section(struct markdown *markdown, const struct section *section, 
 void markdown_heading(struct markdown *markdown, const struct document *document)
 {
 	struct buf *out = &markdown->out;
-	buf_add_text(out, document->benchmark.len > 0 ? "\n#### " : "### ");
-	if (document->outcome != NULL)
-		buf_printf(out, "%s: ", document->outcome);
-	if (document->benchmark.len > 0) {
-		write_name(markdown, document->benchmark, false);
+	buf_add_text(out, document->is_section ? "\n#### " : "### ");
+	if (document->outcome != OUTCOME_NONE)
+		buf_printf(out, "%s: ", outcome_name(document->outcome));
+	if (document->name.len > 0) {
+		write_shortened(markdown, document->name, false);
 		buf_add_text(out, " ");
 	}
 	write_spans(markdown, document->sections[SECTION_TITLE].blocks.at, false);

@@ -3,8 +3,22 @@
 
 #include <stdio.h>
 
+static struct cell_text range_text(int64_t low, int64_t high)
+{
+	struct cell_text result = {"unknown"};
+	if (low != UNKNOWN && high != UNKNOWN)
+		snprintf(result.text, sizeof result.text, "%.30s..%.30s", delta_text(low).text,
+		         delta_text(high).text);
+	else if (low != UNKNOWN || high != UNKNOWN)
+		snprintf(result.text, sizeof result.text, low != UNKNOWN ? ">=%s" : "<=%s",
+		         delta_text(count_max(low, high)).text);
+	return result;
+}
+
 struct cell_text cell_text(struct cell cell)
 {
+	if (cell.kind == CELL_RANGE)
+		return range_text(cell.count, cell.high);
 	struct figure figure = {""};
 	if (cell.kind == CELL_PERCENT || cell.kind == CELL_SHARE)
 		figure = percent_text(cell.percent);
@@ -43,9 +57,25 @@ struct line table_line_of(struct sums sums)
 	                     }};
 }
 
-static struct line line_within(const struct diff *diff, struct sums sums)
+struct cell table_change_cell(const struct row *row)
+{
+	return row->delta_min == row->delta && row->delta_max == row->delta
+	               ? (struct cell){CELL_DELTA, .count = row->delta}
+	               : (struct cell){CELL_RANGE, .count = row->delta_min, .high = row->delta_max};
+}
+
+/* A line that sums uncertain rows is uncertain too, so it has a range and no percentage. */
+static struct line line_within(struct table *table, const struct diff *diff, struct sums sums)
 {
 	struct line line = table_line_of(sums);
+	if (!sums_are_exact(sums)) {
+		table->has_ranges = true;
+		line.cells[COLUMN_DELTA].words = "~";
+		line.cells[COLUMN_CHANGE] =
+		        (struct cell){CELL_RANGE, .count = count_minus(sums.delta, sums.below),
+		                      .high = count_plus(sums.delta, sums.above)};
+		return line;
+	}
 	line.cells[COLUMN_SHARE] = percent_cell(sums.delta, diff->compared->total.cost[BASE]);
 	if (!diff->has_sides)
 		line.cells[COLUMN_CHANGE] = (struct cell){0};
@@ -66,14 +96,8 @@ struct str table_counted_label(const struct table *table, size_t count, const ch
 	return buf_str(&label);
 }
 
-static void describe_range(const struct row *row, struct line *line)
+static void bound_missing_sides(const struct row *row, struct line *line)
 {
-	int64_t least = row_least_change(row);
-	line->cells[COLUMN_DELTA].words = "~";
-	if (row->delta != 0)
-		line->cells[COLUMN_CHANGE] =
-		        least != 0 ? (struct cell){CELL_DELTA, "at least ", .count = least}
-		                   : (struct cell){.words = "may be 0"};
 	for (enum side side = BASE; side < SIDES; side++)
 		if (row->cost[side] == 0 && row->most[side] != 0)
 			line->cells[COLUMN_BASE + side] =
@@ -98,7 +122,7 @@ static void describe_trend(const struct row *row, struct line *line)
 
 static void add_row(struct table *table, const struct diff *diff, const struct row *row)
 {
-	struct line line = line_within(diff, row_sums(row));
+	struct line line = line_within(table, diff, row_sums(row));
 	line.owner = row->owner;
 	line.was = row->was;
 	line.doubtful = row->doubtful;
@@ -110,8 +134,7 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 	} else if (row->status == ROW_NEW || row->status == ROW_GONE) {
 		line.cells[COLUMN_CHANGE] = (struct cell){.words = status_name(row->status)};
 	} else if (row->delta_min != row->delta || row->delta_max != row->delta) {
-		table->has_ranges = true;
-		describe_range(row, &line);
+		bound_missing_sides(row, &line);
 	}
 	if (row->delta != 0 && is_within_noise(row->noise)) {
 		line.cells[COLUMN_CHANGE] = (struct cell){.words = "noise"};
@@ -119,6 +142,13 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 	} else if (row->trend != TREND_NONE) {
 		table->headings[COLUMN_WHY] = "why";
 		describe_trend(row, &line);
+	}
+	const struct package *package = diff->options->by == BY_FUNCTION
+	                                        ? matching_package(&diff->matching, row->function)
+	                                        : NULL;
+	if (package != NULL && package->role == ROLE_STARTUP) {
+		line.remark = str_is(package->name, PACKAGE_STARTUP) ? "(start-up)" : "(start-up?)";
+		table->has_startup = true;
 	}
 	table_add_line(table, LINE_ROW, row->name, line);
 }
@@ -135,7 +165,7 @@ static struct table table_of_rows(struct arena *arena, const struct diff *diff,
 	                      .name_heading = diff->rows_overlap ? "function, with callees"
 	                                                         : names[diff->options->by]};
 	if (!diff->has_sides) {
-		table.headings[COLUMN_CHANGE] = "of movement";
+		table.headings[COLUMN_CHANGE] = "share";
 		table.headings[COLUMN_BASE] = table.headings[COLUMN_CAND] = NULL;
 	}
 	if (diff->compared->total.cost[BASE] == UNKNOWN)
@@ -148,13 +178,14 @@ static struct table table_of_rows(struct arena *arena, const struct diff *diff,
 static void add_unlisted(struct table *table, const struct diff *diff)
 {
 	struct sums unlisted = diff->unlisted;
-	if (unlisted.delta == 0 && (unlisted.cost[BASE] == 0 || unlisted.cost[BASE] == UNKNOWN))
+	if (unlisted.delta == 0 && sums_are_exact(unlisted) &&
+	    (unlisted.cost[BASE] == 0 || unlisted.cost[BASE] == UNKNOWN))
 		return;
-	struct line line = line_within(diff, unlisted);
-	if (unlisted.cost[BASE] < 0) /* with threads, a total can fall just short of its rows */
+	struct line line = line_within(table, diff, unlisted);
+	if (unlisted.cost[BASE] < 0 &&
+	    sums_are_exact(unlisted)) /* with threads, a total can fall just short of its rows */
 		line.cells[COLUMN_CHANGE] = (struct cell){0};
-	const struct event *const *events = diff->compared->metric.events;
-	bool is_complete = events[BASE]->rest_bound == 0 && events[CAND]->rest_bound == 0;
+	bool is_complete = !event_omits_rows(diff->compared);
 	table_add_line(table, LINE_SUM,
 	               is_complete ? STR("(in no function)") : STR("(below the threshold)"), line);
 }
@@ -165,24 +196,33 @@ struct table table_of_view(struct arena *arena, const struct diff *diff, const s
 	const struct {
 		struct sums sums;
 		const char *label;
-	} parts[] = {{view->more, view->rows.len > 0 ? "more changed" : "changed"},
-	             {view->renamed, "renamed, unchanged"},
-	             {view->unchanged, "unchanged"},
-	             {diff->ignored, "ignored"}};
+	} parts[] = {
+	        {view->more, !sums_are_exact(view->more) ? "other rows"
+	                     : view->rows.len > 0        ? "more changed"
+	                                                 : "changed"},
+	        {view->renamed, "renamed, unchanged"},
+	        {view->unchanged, sums_are_exact(view->unchanged) ? "unchanged" : "listed alike"},
+	        {diff->ignored, "ignored"}};
 	for (size_t i = 0; i < LENGTH(parts); i++)
 		if (parts[i].sums.count > 0)
 			table_add_line(
 			        &table, LINE_SUM,
 			        table_counted_label(&table, parts[i].sums.count, parts[i].label),
 			        diff->rows_overlap ? (struct line){0}
-			                           : line_within(diff, parts[i].sums));
+			                           : line_within(&table, diff,
+			                                         sums_capped(diff, parts[i].sums)));
 	if (diff->compared->total.delta == UNKNOWN) {
 		table_add_line(&table, LINE_TOTAL, STR("sum of the listed rows"),
-		               line_within(diff, diff->listed));
+		               line_within(&table, diff,
+		                           (struct sums){0,
+		                                         {diff->listed.cost[BASE],
+		                                          diff->listed.cost[CAND]},
+		                                         diff->listed.delta}));
 		return table;
 	}
 	if (!diff->rows_overlap)
 		add_unlisted(&table, diff);
-	table_add_line(&table, LINE_TOTAL, STR("total"), line_within(diff, diff->compared->total));
+	table_add_line(&table, LINE_TOTAL, STR("total"),
+	               line_within(&table, diff, diff->compared->total));
 	return table;
 }

@@ -27,7 +27,8 @@ static const struct look {
         [BLOCK_SUBJECT] = {"explain: ", BOLD, APART},
         [BLOCK_TABLE] = {"", PLAIN, APART},
         [BLOCK_PARAGRAPH] = {"", PLAIN, APART},
-        [BLOCK_FOOTNOTE] = {"~ ", DIM, APART},
+        [BLOCK_FOOTNOTE] = {"~ ", DIM, APART_IF_FIRST},
+        [BLOCK_NOTE] = {"", DIM, APART_IF_FIRST},
         [BLOCK_COMMIT] = {"", BOLD, APART_IF_FIRST},
         [BLOCK_CAUSE] = {"", BOLD, APART_IF_FIRST},
         [BLOCK_DETAIL] = {"  ", PLAIN, CLOSE},
@@ -113,12 +114,12 @@ void text_body(struct buf *out, const struct document *doc, const struct style *
 {
 	static const enum section_name order[] = {
 	        SECTION_TITLE,  SECTION_INPUTS,   SECTION_CAVEATS, SECTION_SUMMARY, SECTION_COMMITS,
-	        SECTION_CAUSES, SECTION_PACKAGES, SECTION_ROWS,    SECTION_ADVICE};
+	        SECTION_CAUSES, SECTION_PACKAGES, SECTION_ROWS,    SECTION_NOTES,   SECTION_ADVICE};
 	struct buf line = {.arena = doc->arena};
-	if (doc->benchmark.len > 0) {
+	if (doc->is_section) {
 		buf_add_byte(out, '\n');
 		buf_add_text(&line, "== ");
-		write_span(&line, (struct span){.kind = SPAN_TEXT, .text = doc->benchmark}, style);
+		write_span(&line, (struct span){.kind = SPAN_TEXT, .text = doc->name}, style);
 		buf_add_text(&line, "  ");
 	}
 	for (size_t s = 0; s < LENGTH(order); s++)
@@ -134,14 +135,19 @@ void text_verdict(struct buf *out, const struct document *doc, const struct styl
 	for (size_t i = section->blocks.len; i-- > 0;) {
 		const struct block *block = &section->blocks.at[i];
 		struct buf line = {.arena = doc->arena};
-		buf_printf(&line, "%s: ", i > 0 || doc->benchmark.len > 0 ? "over" : doc->outcome);
+		buf_printf(&line, "%s: ",
+		           i > 0 || doc->is_section
+		                   ? (doc->outcome == OUTCOME_FAIL ? "over" : "in doubt")
+		                   : outcome_name(doc->outcome));
 		text_block(&line, block, style);
 		size_t others = section->blocks.len - 1 + section->omitted;
 		if (i == 0 && others > 0)
-			buf_printf(&line, ", and %s more", count_text((int64_t)others).text);
-		const char *colour = block->kind == BLOCK_PASS ? BOLD ";" GREEN
-		                     : i > 0                   ? RED
-		                                               : BOLD ";" RED;
+			buf_printf(&line, "; %s more %s over", count_text((int64_t)others).text,
+			           others == 1 ? "is" : "are");
+		const char *colour = doc->outcome == OUTCOME_PASS           ? BOLD ";" GREEN
+		                     : doc->outcome == OUTCOME_INCONCLUSIVE ? BOLD ";" YELLOW
+		                     : i > 0                                ? RED
+		                                                            : BOLD ";" RED;
 		layout_sentence(out, &unbroken, colour, buf_str(&line));
 	}
 }
@@ -155,6 +161,9 @@ void text_section(struct buf *out, const struct document *doc, enum section_name
 void text_ending(struct buf *out, const struct document *doc, const struct style *style)
 {
 	text_section(out, doc, SECTION_ACCEPT, style);
-	buf_add_text(out, doc->outcome != NULL ? "\n" : "");
+	buf_add_text(out,
+	             doc->outcome != OUTCOME_NONE && doc->sections[SECTION_VERDICT].blocks.len > 0
+	                     ? "\n"
+	                     : "");
 	text_verdict(out, doc, style);
 }

@@ -94,7 +94,6 @@ bool view_make(struct arena *arena, const struct diff *diff, const struct view_o
 	if (options->min_delta.has_percentage && base == UNKNOWN)
 		return fail(diag, "--min-delta %s: the base total is unknown, so give a count",
 		            options->min_delta.text);
-	struct quotient smallest = limit_allowance(&options->min_delta, base);
 	*view = (struct view){0};
 	const struct row *last = NULL;
 	if (!diff->has_sides)
@@ -102,8 +101,8 @@ bool view_make(struct arena *arena, const struct diff *diff, const struct view_o
 	for (size_t i = 0; i < diff->rows.len; i++) {
 		const struct row *row = &diff->rows.at[i];
 		int64_t size = count_abs(row->delta);
-		bool is_small =
-		        size < smallest.whole || (size == smallest.whole && !smallest.exact);
+		bool is_small = options->min_delta.text != NULL &&
+		                limit_is_above(&options->min_delta, base, size);
 		if (row->is_ignored)
 			continue;
 		if (is_small || (size == 0 && !options->all))

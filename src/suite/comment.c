@@ -25,12 +25,11 @@ static double size_of_change(const struct benchmark *benchmark)
 /* 0 for a benchmark that is not worth a line. */
 static int urgency(const struct benchmark *benchmark)
 {
-	if (benchmark->violations > 0)
-		return 3;
+	if (benchmark->outcome > OUTCOME_PASS)
+		return benchmark->outcome == OUTCOME_FAIL ? 4 : 3;
 	if (benchmark->accepted > 0)
 		return 2;
-	return !benchmark->is_noise && benchmark->total.delta != 0 &&
-	       benchmark->total.delta != UNKNOWN;
+	return !benchmark->is_noise && !benchmark->is_slight && benchmark->total.delta != UNKNOWN;
 }
 
 static int compare_interest(const void *left, const void *right)
@@ -52,13 +51,11 @@ static struct highlights highlights_of_suite(struct arena *arena, const struct s
 			VEC_PUSH(arena, chosen, &suite->benchmarks.at[i]);
 	sort(chosen.at, chosen.len, sizeof(const struct benchmark *), compare_interest);
 
-	struct highlights highlights = {.table = table_of_benchmarks(arena, suite, 0, 0)};
+	struct highlights highlights = {.table = table_of_benchmarks(arena)};
 	highlights.table.headings[COLUMN_BASE] = highlights.table.headings[COLUMN_CAND] = NULL;
 	struct block *reasons = NEW(arena, struct block, most);
 	for (size_t i = 0; i < chosen.len && i < most; i++) {
-		size_t at = (size_t)(chosen.at[i] - suite->benchmarks.at);
-		struct line line = table_of_benchmarks(arena, suite, at, at + 1).lines.at[0];
-		VEC_PUSH(arena, highlights.table.lines, line);
+		table_add_benchmark(&highlights.table, suite, chosen.at[i]);
 		reasons[i] = chosen.at[i]->headline;
 		if (reasons[i].spans.len > 0)
 			highlights.reasons = reasons;
@@ -69,7 +66,7 @@ static struct highlights highlights_of_suite(struct arena *arena, const struct s
 static void print_highlights(struct markdown *markdown, const struct document *document,
                              const struct suite *suite)
 {
-	bool is_pass = comment_has_outcome(document, "PASS");
+	bool is_pass = document->outcome == OUTCOME_PASS;
 	size_t most = OPEN_BENCHMARKS;
 	if (is_pass) /* a warning takes one of its lines */
 		most = OPEN_BENCHMARKS_OF_A_PASS - (suite->diag->warnings.len > 0);
@@ -89,7 +86,7 @@ static size_t print_suite(struct markdown *markdown, const struct document *docu
 	struct buf *out = &markdown->out;
 	struct section accepted = comment_accepted(document);
 	bool is_collapsed =
-	        page->detailed.len > (comment_has_outcome(document, "PASS") ? 0 : OPEN_ITEMS);
+	        page->detailed.len > (document->outcome == OUTCOME_PASS ? 0 : OPEN_ITEMS);
 
 	markdown_heading(markdown, document);
 	comment_section(markdown, document, SECTION_VERDICT);
@@ -126,7 +123,8 @@ void page_as_comment(struct page *page, const struct document *additions, const 
 	struct comment comment = comment_begin(&arena, style, suite->benchmarks.len);
 	size_t sections_at = 0;
 	do {
-		struct document document = describe_suite(&arena, suite, additions, comment.rows);
+		struct document document =
+		        describe_suite(&arena, suite, additions, comment.rows, true);
 		sections_at = print_suite(&comment.markdown, &document, page);
 	} while (comment_shrink(&comment, SUITE_BYTES));
 	struct str text = buf_str(&comment.markdown.out);

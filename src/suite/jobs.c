@@ -128,6 +128,8 @@ static void do_job(struct job_queue *queue, struct pair_job *job)
 	bool has_report =
 	        is_paired(job) && !diag.failed &&
 	        request->compare(request->context, reader.pair, job->files.name, &diag, &pair);
+	for (size_t i = 0; i < diag.warnings.len; i++)
+		diag.warnings.at[i].benchmark = job->files.name;
 	struct buf prefix = {.arena = &arena};
 	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->files.name));
 
@@ -163,7 +165,7 @@ static const struct file *any_file(const struct pair_job *job)
 	return job->files.first[job->files.first[BASE] != NULL ? BASE : CAND];
 }
 
-/* Logs and notes may have same_names, as nothing depends on how they pair. */
+/* Logs and notes may share a name, as nothing depends on how they pair. */
 static void check_same_names(struct job_queue *queue, const struct pair_job *job)
 {
 	const struct file *file = any_file(job);
@@ -183,6 +185,7 @@ static void skip(struct job_queue *queue, const struct pair_job *job)
 {
 	const enum read_result *results = job->results;
 	VEC_PUSH(queue->diag->arena, queue->suite->skipped, job->files.name);
+	size_t warnings = queue->diag->warnings.len;
 	/* A benchmark that always dies before its dump would otherwise never be missed. */
 	if (is_named_like_a_profile(any_file(job)) && !is_left_empty(job))
 		warning_add(queue->diag, WARN_BENCHMARK_SKIPPED,
@@ -193,6 +196,7 @@ static void skip(struct job_queue *queue, const struct pair_job *job)
 		warning_add(queue->diag, WARN_COMPRESSED_SKIPPED,
 		            "%s is compressed, and was skipped; unpack it if it is a profile",
 		            any_file(job)->path);
+	queue->suite->unreadable += queue->diag->warnings.len > warnings;
 }
 
 static void add_unpaired(struct job_queue *queue, struct str name, enum side side)
@@ -201,11 +205,13 @@ static void add_unpaired(struct job_queue *queue, struct str name, enum side sid
 	VEC_PUSH(queue->diag->arena, *list, name);
 	const struct gate_options *gate = queue->request->gate;
 	struct arena *arena = queue->diag->arena;
-	bool is_report_only = gate_rules(arena, gate, queue->request->diff, name).is_report_only;
+	bool is_report_only = gate_rules(arena, gate, queue->request->diff,
+	                                 (struct benchmark_name){name, STR("")})
+	                              .is_report_only;
 	if (gate_accepts_removal(&gate->policy, name) || is_report_only || side == CAND)
 		return;
 	struct buf advice = {.arena = arena};
-	if (gate_is_on(gate))
+	if (gate->policy.reads_acceptances)
 		buf_printf(&advice, "; if that is meant, give --accept the line '%s'",
 		           acceptance_line(arena, name, STR("removed")).ptr);
 	warning_add(queue->diag, WARN_BENCHMARK_REMOVED,
@@ -265,14 +271,17 @@ static bool do_jobs(struct job_queue *queue)
 bool suite_compare(const struct suite_request *request, struct diag *diag, struct suite *suite)
 {
 	const text_list *sides = request->directories.sides;
-	*suite = (struct suite){
-	        .spool.memory.arena = diag->arena, .gate = request->gate, .diag = diag};
+	*suite = (struct suite){.spool.memory.arena = diag->arena,
+	                        .gate = request->gate,
+	                        .view = request->view,
+	                        .diag = diag};
 	struct job_queue queue = {.request = request,
 	                          .roots = {{sides[BASE], sides[CAND]}, request->baseline},
 	                          .lock = PTHREAD_MUTEX_INITIALIZER,
 	                          .only_matched = NEW(diag->arena, bool, request->diff->only.len),
 	                          .diag = diag,
 	                          .suite = suite};
+	size_t earlier_warnings = diag->warnings.len;
 	if (!list_jobs(&queue) || !do_jobs(&queue))
 		return false;
 	suite_summarise(suite);
@@ -283,7 +292,9 @@ bool suite_compare(const struct suite_request *request, struct diag *diag, struc
 	    suite->unlimited + suite->report_only == count)
 		return gate_fail_for_no_limit(suite->gate, suite->benchmarks.at[0].name, count,
 		                              diag);
-	return gate_check_warnings(suite->gate, diag);
+	gate_warn_of_unused_lines(suite->gate, diag);
+	suite_decide(suite, earlier_warnings);
+	return gate_check_strictly(suite->gate, diag);
 }
 
 void suite_close(struct suite *suite)

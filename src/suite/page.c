@@ -17,11 +17,18 @@ void page_choose_details(struct page *page, size_t budget)
 	for (const struct benchmark *each = suite->benchmarks.at;
 	     each != VEC_END(suite->benchmarks); each++) {
 		size_t bytes = each->sections[page->index].bytes;
-		bool is_wanted = each->is_always_detailed ||
-		                 (suite->failed > 0 ? each->violations > 0
+		bool is_wanted =
+		        each->is_always_detailed ||
+		        (suite->failed > 0
+		                 ? each->outcome == OUTCOME_FAIL
+		                 : page->detailed.len < WORST_FEW &&
+		                           (suite->in_doubt > 0
+		                                    ? each->outcome == OUTCOME_INCONCLUSIVE
 		                                    : each->changed > 0 && !each->is_noise &&
-		                                              page->detailed.len < WORST_FEW);
-		page->undetailed_failures += bytes > budget && each->violations > 0;
+		                                              (!each->is_slight ||
+		                                               suite->view->all ||
+		                                               suite->benchmarks.len == 1)));
+		page->undetailed_failures += bytes > budget && each->outcome == OUTCOME_FAIL;
 		if (is_wanted && bytes <= budget) {
 			VEC_PUSH(suite->diag->arena, page->detailed, each);
 			budget -= bytes;
@@ -39,7 +46,8 @@ void page_as_text(struct page *page, const struct document *additions, const str
 {
 	page_choose_details(page, SIZE_MAX);
 	struct arena arena = {0};
-	struct document doc = describe_suite(&arena, page->suite, additions, SIZE_MAX);
+	struct document doc =
+	        describe_suite(&arena, page->suite, additions, SIZE_MAX, page->suite->view->all);
 	text_body(&page->head, &doc, style);
 	text_ending(&page->tail, &doc, style);
 	arena_free(&arena);
@@ -51,7 +59,7 @@ void page_as_json(struct page *page, struct str fields)
 	struct buf *out = &page->tail;
 	detail_all(page);
 	page->separator = ",\n";
-	json_begin(&page->head, "suite", gate_is_on(suite->gate), suite->failed > 0);
+	json_begin(&page->head, "suite", suite->outcome, &suite->doubts);
 	buf_add_text(json_field(&page->head, "benchmarks"), "[\n");
 	buf_add_text(out, "\n  ]");
 	json_put_names(json_field(out, "added"), &suite->added);

@@ -4,6 +4,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "report/describe.h"
+
 static void take_geomean(struct suite *suite)
 {
 	double sum = 0;
@@ -60,6 +62,21 @@ static struct block copy_of_block(struct arena *arena, const struct block *block
 	return copy;
 }
 
+static bool is_slight(const struct suite *suite, const struct report *report)
+{
+	struct sums total = report->diff.compared->total;
+	const struct limit *least = &suite->view->min_delta;
+	double percent = 0;
+	if (report->verdict.outcome > OUTCOME_PASS || report->verdict.accepted.len > 0 ||
+	    total.delta == UNKNOWN)
+		return false;
+	if (least->text != NULL)
+		return total.delta == 0 ||
+		       limit_is_above(least, total.cost[BASE], count_abs(total.delta));
+	return total.delta == 0 || (count_percent(total.delta, total.cost[BASE], &percent) &&
+	                            magnitude(percent) < SLIGHT_PERCENT);
+}
+
 void suite_keep(struct suite *suite, const struct compared_pair *pair, struct diag *diag)
 {
 	struct arena *arena = suite->diag->arena;
@@ -73,14 +90,20 @@ void suite_keep(struct suite *suite, const struct compared_pair *pair, struct di
 	        .is_noise = is_within_noise(diff->compared->noise),
 	        .is_always_detailed = pair->is_always_detailed,
 	        .changed = diff->changed,
-	        .has_limits = verdict->rules.limits.len > 0,
+	        .is_slight = is_slight(suite, pair->report),
+	        .outcome = verdict->outcome,
+	        .doubts.reason = verdict->doubts.codes.len > 0
+	                                 ? arena_copy(arena, verdict->doubts.reason)
+	                                 : STR(""),
 	        .is_report_only = verdict->rules.is_report_only,
-	        .violations = verdict->violations.len,
 	        .accepted = verdict->accepted.len,
 	        .first_violation = copy_of_first(arena, &verdict->violations),
 	        .first_accepted = copy_of_first(arena, &verdict->accepted),
 	        .headline = copy_of_block(arena, &pair->headline),
 	};
+	suite->has_listings |= event_omits_rows(diff->compared);
+	codes_add(arena, &benchmark.doubts.codes, verdict->doubts.codes);
+	codes_add(arena, &benchmark.waived, verdict->waived);
 	for (size_t i = 0; i < verdict->accept_lines.len; i++)
 		VEC_PUSH(arena, benchmark.accept_lines,
 		         arena_copy(arena, verdict->accept_lines.at[i]));
@@ -99,6 +122,29 @@ void suite_keep(struct suite *suite, const struct compared_pair *pair, struct di
 	VEC_PUSH(arena, suite->benchmarks, benchmark);
 }
 
+static void count_benchmark(struct suite *suite, const struct benchmark *benchmark)
+{
+	struct arena *arena = suite->diag->arena;
+	int64_t delta = benchmark->is_noise || benchmark->is_slight ? 0 : benchmark->total.delta;
+	suite->worse += delta > 0;
+	suite->better += delta < 0 && delta != UNKNOWN;
+	suite->slight += benchmark->is_slight;
+	suite->failed += benchmark->outcome == OUTCOME_FAIL;
+	suite->in_doubt += benchmark->outcome == OUTCOME_INCONCLUSIVE;
+	suite->passed += benchmark->outcome == OUTCOME_PASS && benchmark->accepted == 0;
+	suite->accepted += benchmark->outcome == OUTCOME_PASS && benchmark->accepted > 0;
+	suite->report_only += benchmark->is_report_only;
+	suite->unlimited += benchmark->outcome == OUTCOME_NONE && !benchmark->is_report_only;
+	if (benchmark->outcome == OUTCOME_INCONCLUSIVE && suite->in_doubt == 1) {
+		struct buf reason = {.arena = arena};
+		buf_printf(&reason, "in %.*s, ", STR_ARG(benchmark->name));
+		buf_add(&reason, benchmark->doubts.reason);
+		suite->doubts.reason = buf_str(&reason);
+	}
+	codes_add(arena, &suite->doubts.codes, benchmark->doubts.codes);
+	codes_add(arena, &suite->waived, benchmark->waived);
+}
+
 void suite_summarise(struct suite *suite)
 {
 	sort(suite->benchmarks.at, suite->benchmarks.len, sizeof *suite->benchmarks.at,
@@ -108,15 +154,20 @@ void suite_summarise(struct suite *suite)
 		        !str_equal(suite->benchmarks.at[i].event, suite->benchmarks.at[0].event);
 	if (!suite->has_mixed_events)
 		take_geomean(suite);
-	for (size_t i = 0; i < suite->benchmarks.len; i++) {
-		int64_t delta =
-		        suite->benchmarks.at[i].is_noise ? 0 : suite->benchmarks.at[i].total.delta;
-		suite->worse += delta > 0;
-		suite->better += delta < 0 && delta != UNKNOWN;
-		const struct benchmark *benchmark = &suite->benchmarks.at[i];
-		suite->failed += benchmark->violations > 0;
-		suite->accepted += benchmark->violations == 0 && benchmark->accepted > 0;
-		suite->report_only += benchmark->is_report_only;
-		suite->unlimited += !benchmark->has_limits && !benchmark->is_report_only;
-	}
+	for (size_t i = 0; i < suite->benchmarks.len; i++)
+		count_benchmark(suite, &suite->benchmarks.at[i]);
+}
+
+void suite_decide(struct suite *suite, size_t first_warning)
+{
+	struct diag *diag = suite->diag;
+	if (!gate_is_on(suite->gate))
+		return;
+	for (size_t i = first_warning; i < diag->warnings.len; i++)
+		if (diag->warnings.at[i].benchmark.len == 0)
+			gate_note_doubt(diag->arena, suite->gate, &diag->warnings.at[i],
+			                &suite->doubts);
+	suite->outcome = suite->failed > 0             ? OUTCOME_FAIL
+	                 : suite->doubts.codes.len > 0 ? OUTCOME_INCONCLUSIVE
+	                                               : OUTCOME_PASS;
 }

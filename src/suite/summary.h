@@ -10,9 +10,13 @@ void suite_keep(struct suite *suite, const struct compared_pair *pair, struct di
 /* Ranks the benchmarks, counts them, and takes their mean. */
 void suite_summarise(struct suite *suite);
 
-/* describe.c: a table of the benchmarks from `from` up to `to`. */
-struct table table_of_benchmarks(struct arena *arena, const struct suite *suite, size_t from,
-                                 size_t to);
+/* Sets the outcome. The warnings from `first_warning` on arose while the suite was read. */
+void suite_decide(struct suite *suite, size_t first_warning);
+
+/* describe.c: a table with no lines yet, and a line for it. */
+struct table table_of_benchmarks(struct arena *arena);
+void table_add_benchmark(struct table *table, const struct suite *suite,
+                         const struct benchmark *benchmark);
 
 /* page.c: details the failures, or else the worst few, as far as `budget` bytes allow. */
 void page_choose_details(struct page *page, size_t budget);

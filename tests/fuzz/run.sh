@@ -39,7 +39,7 @@ for target; do
 		program=names longest=1000
 		{ sed -n 's/^[^:]*%) *[^:]*://p' testdata/pairs/*.txt | sed 's/ \[\/.*//' &&
 			cut -f 1 testdata/rust-v0.tsv &&
-			cat tests/unit/stable.c tests/unit/renames.c | tr '"' '\n'; } | sort -u | split -l 6 - "$corpus/seed-"
+			cat tests/unit/normalise.c tests/unit/renames.c | tr '"' '\n'; } | sort -u | split -l 6 - "$corpus/seed-"
 		;;
 	patch)
 		program=patch longest=2000

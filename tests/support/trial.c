@@ -66,8 +66,8 @@ struct trial *trial_run_patched(struct str base, struct str cand, struct str pat
 	trial->comparison.style =
 	        (struct style){.width = options->width > 0 ? (size_t)options->width : 0,
 	                       .is_terminal = options->width > 0};
-	trial->has_report =
-	        is_read && analyse_alone(&trial->comparison, reader.pair, diag, &trial->analysis);
+	trial->has_report = is_read && analyse(&trial->comparison, reader.pair, STR(""), diag,
+	                                       &trial->analysis);
 	if (trial->has_report)
 		options->format->write_pair(&trial->report, &trial->analysis);
 	if (trial->has_report && options->format->is_for_github)

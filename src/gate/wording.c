@@ -1,0 +1,122 @@
+/* The words for a limit's result, which a report and a warning share. */
+#include "gate/gate.h"
+
+const char *outcome_name(enum outcome outcome)
+{
+	static const char *const names[] = {[OUTCOME_NONE] = "",
+	                                    [OUTCOME_PASS] = "PASS",
+	                                    [OUTCOME_INCONCLUSIVE] = "INCONCLUSIVE",
+	                                    [OUTCOME_FAIL] = "FAIL"};
+	return names[outcome];
+}
+
+const char *event_in_words(struct str name)
+{
+	static const char *const words[][2] = {
+	        {"Ir", "instructions"},
+	        {"CEst", "estimated cycles"},
+	        {"Dr", "data reads"},
+	        {"Dw", "data writes"},
+	        {"I1mr", "first-level instruction cache misses"},
+	        {"D1mr", "first-level cache read misses"},
+	        {"D1mw", "first-level cache write misses"},
+	        {"ILmr", "last-level instruction cache misses"},
+	        {"DLmr", "last-level cache read misses"},
+	        {"DLmw", "last-level cache write misses"},
+	        {"Bc", "conditional branches"},
+	        {"Bcm", "mispredicted conditional branches"},
+	        {"Bi", "indirect branches"},
+	        {"Bim", "mispredicted indirect branches"},
+	        {"Ge", "atomic operations"},
+	        {"sysCount", "system calls"},
+	        {"curB", "heap bytes in use"},
+	        {"curBk", "heap blocks in use"},
+	        {"totB", "bytes allocated"},
+	        {"totBk", "blocks allocated"},
+	        {"totFdB", "bytes freed"},
+	        {"totFdBk", "blocks freed"},
+	};
+	for (size_t i = 0; i < LENGTH(words); i++)
+		if (str_is(name, words[i][0]))
+			return words[i][1];
+	return NULL;
+}
+
+static void add_exact_change(struct buf *out, int64_t delta, int64_t base)
+{
+	double percent = 0;
+	if (delta == 0) {
+		buf_add_text(out, " did not change");
+		return;
+	}
+	buf_add_text(out, delta > 0 ? " rose " : " fell ");
+	if (!count_percent(delta, base, &percent)) {
+		buf_printf(out, "by %s", count_text(count_abs(delta)).text);
+		return;
+	}
+	struct figure figure = percent_text(percent);
+	buf_printf(out, "%s%s (%s)", figure.text[0] == '<' ? "under " : "", figure.text + 1,
+	           delta_text(delta).text);
+}
+
+static void add_change(struct buf *out, const struct limit_result *result)
+{
+	int64_t low = result->delta_min, high = result->delta_max;
+	if (low == UNKNOWN && high == UNKNOWN)
+		buf_add_text(out, " changed by an unknown amount");
+	else if (low == high)
+		add_exact_change(out, low, result->base);
+	else if (high == UNKNOWN && low > 0)
+		buf_printf(out, " rose by at least %s", count_text(low).text);
+	else if (high == UNKNOWN)
+		buf_add_text(out, " may have risen by any amount");
+	else if (low == UNKNOWN)
+		buf_printf(out, " rose by at most %s", count_text(count_max(high, 0)).text);
+	else if (low > 0)
+		buf_printf(out, " rose by between %s and %s", count_text(low).text,
+		           count_text(high).text);
+	else
+		buf_printf(out, " changed by between %s and %s", delta_text(low).text,
+		           delta_text(high).text);
+}
+
+/* Whether the sentence has a percentage that a reader can hold against the limit. */
+static bool percentages_tell(const struct limit_result *result)
+{
+	double change = 0, allowed = 0;
+	return result->delta_min == result->delta_max && result->limit->limit.count == 0 &&
+	       count_percent(result->delta_min, result->base, &change) &&
+	       count_percent(result->allowed, result->base, &allowed) &&
+	       (change <= 0 || magnitude(change - allowed) >= 0.01);
+}
+
+void result_add_words(struct buf *out, const struct limit_result *result)
+{
+	const struct limit *limit = &result->limit->limit;
+	add_change(out, result);
+	buf_printf(out, "; the limit %sis %s",
+	           result->limit->is_per_function ? "for a function " : "", limit_size(limit));
+	if (limit->has_percentage && !percentages_tell(result))
+		buf_printf(out, ", which allows %s", delta_text(result->allowed).text);
+}
+
+const char *result_scope(const struct limit_result *result)
+{
+	if (result->is_unlisted)
+		return " below the listings' threshold";
+	if (result->limit->is_per_function)
+		return result->is_listed ? " listed for " : " in ";
+	return result->is_filtered ? " in the selected functions" : "";
+}
+
+struct str result_sentence(struct arena *arena, const struct limit_result *result)
+{
+	struct buf text = {.arena = arena};
+	const char *event = event_in_words(result->event);
+	buf_add(&text, event != NULL ? str_from(event) : result->event);
+	buf_add_text(&text, result_scope(result));
+	if (result->name.len > 0)
+		buf_printf(&text, "%.*s", STR_ARG(result->name));
+	result_add_words(&text, result);
+	return buf_str(&text);
+}
