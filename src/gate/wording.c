@@ -103,7 +103,7 @@ void result_add_words(struct buf *out, const struct limit_result *result)
 const char *result_scope(const struct limit_result *result)
 {
 	if (result->is_unlisted)
-		return " below the listings' threshold";
+		return " that the listings omit";
 	if (result->limit->is_per_function)
 		return result->is_listed ? " listed for " : " in ";
 	return result->is_filtered ? " in the selected functions" : "";

@@ -78,7 +78,11 @@ static void add_subject(struct document *doc, const struct report *report)
 	bool is_slight = event->total.delta != 0 &&
 	                 count_percent(event->total.delta, event->total.cost[BASE], &percent) &&
 	                 magnitude(percent) < SLIGHT_PERCENT && !is_within_noise(event->noise);
-	if (name.len == 0 && !has_sides && !is_slight && event_in_words(event->metric.name) == NULL)
+	if (is_slight) {
+		doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
+		doc_words(doc, "The total changed by under %g%%.", SLIGHT_PERCENT);
+	}
+	if (name.len == 0 && !has_sides && event_in_words(event->metric.name) == NULL)
 		return;
 	doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
 	describe_event(doc, event->metric.name);
@@ -89,7 +93,7 @@ static void add_subject(struct document *doc, const struct report *report)
 		doc_words(doc, ", from ");
 		add_side_names(doc, report->side_names);
 	}
-	doc_words(doc, is_slight ? ". The change is under 0.1%%." : ".");
+	doc_words(doc, ".");
 }
 
 /* The commands get a line each only if they differ. */
