@@ -13,7 +13,7 @@ struct inlining {
 	const struct function *callee, *caller; /* of several callers, the one that took most */
 	size_t callers;
 	bool is_inlined;  /* now, as against in the base only */
-	bool is_doubtful; /* the callers' own costs did not move by about the callee's */
+	bool is_doubtful; /* the callers' self costs did not move by about the callee's */
 	bool is_exact;    /* the net is just the sum of the two functions' rows */
 	int64_t moved, net;
 };
@@ -30,7 +30,7 @@ struct source_location {
 };
 
 enum part_kind {
-	PART_SELF,    /* the change in own cost */
+	PART_SELF,    /* the change in self cost */
 	PART_CALLEE,  /* calls to the function, less what is that function's own doing */
 	PART_CALLERS, /* what they answer for by calling it more or less, or by having it inlined */
 	PART_ELSEWHERE, /* in the function, which an edit does not touch */
@@ -42,7 +42,7 @@ struct part {
 	int64_t amount;
 	const struct function *function; /* or NULL */
 	int64_t calls[SIDES];            /* to the callee, or from the callers */
-	/* Of a cause's calls. For its own cost, any inlined file that most of it lies in. */
+	/* Of a cause's calls. For its self cost, any inlined file that most of it lies in. */
 	struct source_location location;
 };
 
@@ -67,7 +67,7 @@ struct finding {
 /* The largest change first. */
 typedef VEC(struct finding) finding_list;
 
-/* An edit that runs in a function, and how much of the movement there may be its doing. */
+/* An edit that runs in a function, and how much of the gross change there may be its doing. */
 struct suspect {
 	uint32_t edit;
 	const struct function *function;

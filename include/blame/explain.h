@@ -5,19 +5,19 @@
 #include "diff/diff.h"
 
 /* The calls between a function and one of its callers or callees. */
-struct share {
+struct call_share {
 	const struct function *function;
 	int64_t delta;
 	int64_t calls[SIDES];
 };
 
-typedef VEC(struct share) share_list;
+typedef VEC(struct call_share) call_share_list;
 
 /* self + callees + callees_rest = delta. The lists are by size of change. */
 struct explanation {
 	const struct function *function;
 	int64_t delta, self;
-	share_list callers, callees;
+	call_share_list callers, callees;
 	bool has_call_counts;
 	/* What the lists leave over: a root has no caller, and ways back into a cycle overlap. */
 	int64_t callers_rest, callees_rest;

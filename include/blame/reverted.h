@@ -28,7 +28,7 @@ struct reverted_build {
 	uint32_t first_edit, last_edit; /* the neighbours that it was built to price */
 	edit_list edits;                /* in order: those, and any that they need */
 	enum revert_outcome outcome;
-	int64_t price; /* the candidate's total less the variant's, if it is measured */
+	int64_t price; /* the candidate's total less the reverted build's, if it is measured */
 };
 
 typedef VEC(struct reverted_build) reverted_list;

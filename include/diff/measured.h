@@ -1,6 +1,6 @@
 /*
- * Internal. A region is one function with all that it calls. A recording of one (--measure) holds
- * no other cost, and is compared per call.
+ * Internal. A recording made with --measure holds the cost of one function and all that it
+ * calls, and is compared per call.
  */
 #ifndef CGDELTA_DIFF_MEASURED_H
 #define CGDELTA_DIFF_MEASURED_H
@@ -31,7 +31,7 @@ static inline struct str entry_symbol(const struct names *names, const struct en
 	return str_head(names_text(names, entry->place.function), entry->name_length);
 }
 
-/* By entry: whether a call to it begins the region. */
+/* By entry: whether a call to it begins the measured function. */
 const bool *measured_mark_starts(struct arena *arena, const struct names *names,
                                  const struct profile *profile, str_list symbols);
 

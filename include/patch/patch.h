@@ -48,6 +48,15 @@ struct edit_place {
 	bool is_gone; /* the candidate has no such file */
 };
 
+/* A line with no word, such as a lone bracket, could have come from anywhere. */
+static inline bool line_has_word(struct str line)
+{
+	for (size_t i = 0; i < line.len; i++)
+		if (is_identifier(line.ptr[i]))
+			return true;
+	return false;
+}
+
 struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, uint32_t last_edit);
 
 /* The first of a file's edits that starts below that line of a side; or the one after its last. */

@@ -8,7 +8,7 @@
 struct total {
 	struct str benchmark, event;
 	int64_t cost;
-	int64_t calls; /* that the cost is of, for a region; otherwise 0 */
+	int64_t calls; /* that the cost is of, for a measured function; otherwise 0 */
 };
 
 typedef VEC(struct total) total_list;

@@ -23,11 +23,11 @@ static inline const char *commit_kind_name(enum commit_kind kind)
 	return (const char *const[]){"commit", "skipped", "unsplit", "base-only"}[kind];
 }
 
-/* The steps between two neighbouring trees that were measured. */
+/* The commits between two neighbouring trees that were measured. */
 struct found_commit {
 	enum commit_kind kind;
 	struct str from, id; /* full; the latter is empty for uncommitted work */
-	struct str subject;  /* of the last step */
+	struct str subject;  /* of the last commit */
 	size_t count;
 	int64_t delta;
 	bool output_differs;

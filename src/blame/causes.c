@@ -1,7 +1,7 @@
 /*
  * Picks the functions to name as causes: those with the most blame, if together they explain most
- * of what moved. "Movement" is the sum of all blame without its sign, so that a gain and a loss do
- * not cancel. A wrong cause is worse than none.
+ * of what moved. "Gross change" is the sum of all blame without its sign, so that a gain and a loss
+ * do not cancel. A wrong cause is worse than none.
  */
 #include "split.h"
 
@@ -9,7 +9,7 @@ enum {
 	MAX_CAUSES = 5
 };
 
-/* A plant of `make bench-causes` shifts other functions by a few hundredths of the movement. */
+/* One regression shifts unrelated functions by a few hundredths of the gross change. */
 static const double least_of_gross_change = 0.05;
 
 /* Another compiler changes every function a little, and the largest five are then no cause. */

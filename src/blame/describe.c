@@ -96,7 +96,8 @@ static struct source_location locate(const struct subject *subject, name_id file
 
 /*
  * Calls arrive at a function's first instruction, which in Rust is often a library's, inlined. The
- * first line in the program's own file then says more. Of clones and pieces, the dearest is taken.
+ * first line in the program's own file then says more. Of clones and pieces, the costliest is
+ * taken.
  */
 static struct source_location locate_function(const struct subject *subject, enum side side)
 {
@@ -129,7 +130,7 @@ static struct source_location locate_function(const struct subject *subject, enu
 	              profile->entries.at[best].first_line, side);
 }
 
-/* Where the dearest calls to the callee are made. */
+/* Where the costliest calls to the callee are made. */
 static struct source_location locate_calls(const struct subject *subject, uint32_t callee,
                                            enum side side)
 {
@@ -165,7 +166,7 @@ static struct source_location locate_calls(const struct subject *subject, uint32
 	return location;
 }
 
-/* The file that holds most of the change in own cost, unless it is or was the function's own. */
+/* The file that holds most of the change in self cost, unless it is or was the function's own. */
 static struct source_location locate_self_change(const struct subject *subject,
                                                  const struct finding *cause)
 {

@@ -8,8 +8,8 @@
 
 static int compare_shares(const void *left, const void *right)
 {
-	const struct share *a = left;
-	const struct share *b = right;
+	const struct call_share *a = left;
+	const struct call_share *b = right;
 	if (count_abs(a->delta) != count_abs(b->delta))
 		return ORDER(count_abs(b->delta), count_abs(a->delta));
 	int order = str_compare(a->function->name, b->function->name);
@@ -17,12 +17,12 @@ static int compare_shares(const void *left, const void *right)
 }
 
 /* Leaves in *rest what the shares do not account for. */
-static share_list collect(struct arena *arena, const struct graph *graph, uint32_t node,
-                          bool of_callers, int64_t *rest)
+static call_share_list collect(struct arena *arena, const struct graph *graph, uint32_t node,
+                               bool of_callers, int64_t *rest)
 {
 	const struct adjacency *index = of_callers ? &graph->in : &graph->out;
 	struct tuples seen = {.arena = arena, .width = 1};
-	share_list shares = {0};
+	call_share_list shares = {0};
 	FOR_EDGES (*index, node, i) {
 		const struct edge *edge = &graph->edges.at[index->edges[i]];
 		if (edge->caller == edge->callee || (of_callers && edge->to_nested))
@@ -31,8 +31,9 @@ static share_list collect(struct arena *arena, const struct graph *graph, uint32
 		uint32_t at = tuples_add(&seen, &other);
 		if (at >= shares.len)
 			VEC_PUSH(arena, shares,
-			         (struct share){.function = &graph->matching->functions.at[other]});
-		struct share *share = &shares.at[at];
+			         (struct call_share){
+			                 .function = &graph->matching->functions.at[other]});
+		struct call_share *share = &shares.at[at];
 		share->delta = count_add_clamped(share->delta, change(edge->cost));
 		for (enum side side = BASE; side < SIDES; side++)
 			share->calls[side] =
@@ -48,9 +49,9 @@ static share_list collect(struct arena *arena, const struct graph *graph, uint32
  */
 static void remove_overlap(const struct graph *graph, uint32_t node, struct explanation *result)
 {
-	struct share *way_back = NULL;
+	struct call_share *way_back = NULL;
 	for (size_t i = 0; i < result->callees.len; i++) {
-		struct share *share = &result->callees.at[i];
+		struct call_share *share = &result->callees.at[i];
 		if (graph->nodes[share->function - graph->matching->functions.at].component !=
 		    graph->nodes[node].component)
 			continue;
@@ -77,8 +78,8 @@ struct explanation explain_function(struct arena *arena, const struct graph *gra
 	result.callees_rest = count_minus(result.delta, result.self);
 	result.callees = collect(arena, graph, function, false, &result.callees_rest);
 	remove_overlap(graph, function, &result);
-	sort(result.callers.at, result.callers.len, sizeof(struct share), compare_shares);
-	sort(result.callees.at, result.callees.len, sizeof(struct share), compare_shares);
+	sort(result.callers.at, result.callers.len, sizeof(struct call_share), compare_shares);
+	sort(result.callees.at, result.callees.len, sizeof(struct call_share), compare_shares);
 	return result;
 }
 

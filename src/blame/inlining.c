@@ -4,7 +4,7 @@
  * A callee was inlined if a caller that runs as often as before no longer calls it, has grown by
  * about its cost, and has taken over its calls. The reverse shows one that no longer is.
  *
- * An edit can also make a function so much dearer that the compiler stops inlining it, so that it
+ * An edit can also make a function so much costlier that the compiler stops inlining it, so that it
  * costs far more than its callers gave up. That has a rule of its own.
  */
 #include "split.h"
@@ -27,7 +27,7 @@ struct finder {
 	enum side apart;  /* where the callee is called */
 	enum side joined; /* where it is part of its caller */
 	double floor;
-	double *body;           /* by node: its own cost, with that of callees that went with it */
+	double *body;           /* by node: its self cost, with that of callees that went with it */
 	int64_t *gained_calls;  /* by node: scratch, for the caller in hand */
 	struct inlining *found; /* by callee */
 	double *largest_part;   /* by callee */
@@ -83,9 +83,13 @@ static bool took_over_calls(const struct finder *finder, uint32_t callee)
 	double kept = 0, dropped = 0;
 	FOR_EDGES (graph->out, callee, i) {
 		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
-		if (edge->callee != callee && !is_gone(finder, edge->callee))
-			*(finder->gained_calls[edge->callee] > 0 ? &kept : &dropped) +=
-			        (double)edge->cost[finder->apart];
+		if (edge->callee == callee || is_gone(finder, edge->callee))
+			continue;
+		double cost = (double)edge->cost[finder->apart];
+		if (finder->gained_calls[edge->callee] > 0)
+			kept += cost;
+		else
+			dropped += cost;
 	}
 	return kept >= dropped;
 }
@@ -180,7 +184,7 @@ static double handed_over(const struct graph *graph, uint32_t caller, const bool
 
 /*
  * A new function that costs far more than its caller gave up was still part of that caller, if the
- * caller's own cost fell and it has handed calls over to the new function.
+ * caller's self cost fell and it has handed calls over to the new function.
  */
 static void examine_new_function(struct finder *finder, uint32_t callee)
 {
@@ -205,7 +209,7 @@ static void examine_new_function(struct finder *finder, uint32_t callee)
 	arena_release(finder->arena, is_callees);
 }
 
-/* Few functions can reach the floor, as it is a share of all movement. */
+/* Few functions can reach the floor, as it is a share of all gross change. */
 static void examine_new_functions(struct finder *finder)
 {
 	const struct graph *graph = finder->graph;

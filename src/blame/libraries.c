@@ -13,7 +13,7 @@
 static const double most_jitter = 0.25;
 static const double most_jitter_instructions = 32; /* near a page's end, strcmp costs double */
 
-/* With the same own cost, and the same calls. */
+/* With the same self cost, and the same calls. */
 static bool runs_as_before(const struct graph *graph, uint32_t function)
 {
 	if (change(graph->nodes[function].self) != 0)

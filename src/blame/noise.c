@@ -24,7 +24,7 @@ static double shared_drift(const struct diff *diff, const struct row *row)
 	return (double)row->cost[BASE] * ((double)total.delta - (double)row->delta) / rest;
 }
 
-/* The total's spread could account for it, and the function's own cost proves nothing. */
+/* The total's range could account for it, and the function's self cost proves nothing. */
 static bool is_chance(const struct diff *diff, const struct row *row, double blame)
 {
 	double width = (double)noise_width(diff->compared->noise);

@@ -23,13 +23,13 @@ static void add_site(struct split *split, struct tuples *index, struct site_pair
 	struct site_pair *site = &split->sites.at[id];
 	site->cost[side] = count_add_clamped(site->cost[side], part.cost[side]);
 	site->calls[side] = count_add_clamped(site->calls[side], part.calls[side]);
-	site->folded = part.folded != NONE ? part.folded : site->folded;
+	site->merged = part.merged != NONE ? part.merged : site->merged;
 	site->is_recursive |=
 	        part.is_recursive || (part.callee != NONE && exceeds_its_callee(split, site));
 	split->is_edited[part.function] |= edit_at(split, &part) != NONE;
 }
 
-static void add_lines(struct split *split, struct tuples *index, const caller_list *folds,
+static void add_lines(struct split *split, struct tuples *index, const caller_list *merges,
                       enum side side)
 {
 	const struct diff *diff = split->diff;
@@ -44,20 +44,20 @@ static void add_lines(struct split *split, struct tuples *index, const caller_li
 		        .callee = is_call ? entries[site->callee].function : NONE,
 		        .line = diff->lines->sites[side][i].line,
 		        .inlined_at = diff->lines->sites[side][i].inlined_at,
-		        .folded = NONE,
+		        .merged = NONE,
 		        .is_recursive = is_call && profile->entries.at[site->callee].is_nested};
-		if (is_call && (split->graph == NULL || folds[part.callee].len > 0))
+		if (is_call && (split->graph == NULL || merges[part.callee].len > 0))
 			continue;
 		part.cost[side] = costs[i];
 		part.calls[side] = site->calls;
-		const caller_list *callers = &folds[part.function];
+		const caller_list *callers = &merges[part.function];
 		if (callers->len == 0)
 			add_site(split, index, part, side);
 		for (size_t c = 0; c < callers->len; c++) {
 			part.function = callers->at[c].function;
 			part.cost[side] = count_round(callers->at[c].share * (double)costs[i]);
 			part.calls[side] = count_round(callers->at[c].share * (double)site->calls);
-			part.folded = entries[site->entry].function;
+			part.merged = entries[site->entry].function;
 			add_site(split, index, part, side);
 		}
 	}
@@ -102,9 +102,9 @@ void sites_join(struct split *split)
 	split->is_edited = NEW(split->arena, bool, split->function_count);
 	if (split->lines != NULL) {
 		struct tuples index = {.arena = split->arena, .width = 4};
-		const caller_list *folds = fold_find_callers(split);
-		add_lines(split, &index, folds, BASE);
-		add_lines(split, &index, folds, CAND);
+		const caller_list *merges = merge_find_callers(split);
+		add_lines(split, &index, merges, BASE);
+		add_lines(split, &index, merges, CAND);
 		tuples_release(&index);
 	} else if (split->graph != NULL) {
 		const bool *has_changed_calls = find_changed_calls(split);

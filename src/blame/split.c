@@ -36,7 +36,7 @@ static double change_by_count(const struct split *split, const struct site_pair 
 	if (added == 0 || !graph->has_call_counts)
 		return 0;
 	/*
-	 * With no average to go by, the caller's own cost tells: had it made more calls while
+	 * With no average to go by, the caller's self cost tells: had it made more calls while
 	 * collection was on, it would have run more instructions itself.
 	 */
 	if (graph->counts_uncollected_calls)
@@ -85,8 +85,9 @@ struct swing {
 };
 
 /*
- * A rebuild moves a library's inlined code from host to host, and a call from line to line. Within
- * a function, only the net of such a group is a change: it stays with those that moved its way.
+ * A rebuild moves a library's inlined code from one inlined-at line to another, and a call from
+ * line to line. Within a function, only the net of such a group is a change: it stays with those
+ * that moved its way.
  */
 static void cancel_moves(struct split *split)
 {

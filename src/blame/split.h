@@ -1,7 +1,8 @@
 /*
  * The one engine. It divides the total change among the places where it arose; that share is a
  * place's "blame". A cause is the blame in one function, and a price is the blame that an edit is
- * given. blame.c runs the steps, and src/README.md works through an example.
+ * given. blame.c runs the steps. For example, a new call to strdup is the blame of
+ * the line that makes it, while a callee that is called as often as before keeps its own change.
  */
 #ifndef CGDELTA_BLAME_SPLIT_H
 #define CGDELTA_BLAME_SPLIT_H
@@ -9,14 +10,15 @@
 #include "blame/blame.h"
 
 /*
- * A site of both sides: a line's own cost within one function, or its calls to one callee. Without
- * a patch there are no lines, and it is all of a function's own cost, or all its calls to a callee.
+ * A site of both sides: a line's self cost within one function, or its calls to one callee. Without
+ * a patch there are no lines, and it is all of a function's self cost, or all its calls to a
+ * callee.
  */
 struct site_pair {
 	uint32_t function, callee; /* the callee may be NONE */
 	uint32_t line;             /* a source line; or NONE */
 	uint32_t inlined_at; /* for a library's code, the line that it was probably inlined for */
-	uint32_t folded;     /* the function that some of it was folded in from; or NONE */
+	uint32_t merged;     /* the function that some of it was merged in from; or NONE */
 	bool is_recursive;   /* its cost counts the deeper calls again */
 	int64_t cost[SIDES], calls[SIDES];
 	double passed; /* of a call's change: what is the callee's blame, and not ours */
@@ -82,8 +84,8 @@ struct caller_fraction {
 
 typedef VEC(struct caller_fraction) caller_list;
 
-/* fold.c. By function: the callers that take its sites, or none if it stays as it is. */
-caller_list *fold_find_callers(const struct split *split);
+/* merge.c. By function: the callers that take its sites, or none if it stays as it is. */
+caller_list *merge_find_callers(const struct split *split);
 
 /* split.c */
 void split_change(struct split *split);

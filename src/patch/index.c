@@ -1,4 +1,4 @@
-/* Indexes a patch's paths by their endings, by which match/sources.c finds a profile's files. */
+/* Indexes a patch's paths by their endings, by which lines/sources.c finds a profile's files. */
 #include "patch/patch.h"
 #include "profile/normalise.h"
 

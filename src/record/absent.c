@@ -7,38 +7,38 @@
 static bool is_present(const struct recorder *recorder, enum side side, size_t task)
 {
 	return side < recorder->plan.sides &&
-	       recorder->trials[side].evidence[task].absence == ABSENT_NOTHING;
+	       recorder->builds[side].run_info[task].absence == ABSENT_NOTHING;
 }
 
 static bool fail_for_absence(const struct recorder *recorder, const char *start, enum side side,
                              size_t task)
 {
-	const struct trial *trial = &recorder->trials[side];
-	const struct evidence *evidence = &trial->evidence[task];
-	const struct command_line *command = &trial->tasks.at[task].command;
-	if (evidence->absence == ABSENT_PROGRAM)
+	const struct build *build = &recorder->builds[side];
+	const struct run_info *run_info = &build->run_info[task];
+	const struct command_line *command = &build->tasks.at[task].command;
+	if (run_info->absence == ABSENT_PROGRAM)
 		return fail(recorder->diag, "%s%s command '%s' cannot be run: %s %s", start,
-		            trial->owner, command->text,
+		            build->owner, command->text,
 		            command->has_pattern ? "no program fits" : "the build made no",
 		            command->words.at[0]);
 	struct buf near = {.arena = recorder->diag->arena};
-	for (size_t i = 0; i < evidence->focus.near_names.len; i++)
+	for (size_t i = 0; i < run_info->measured.near_names.len; i++)
 		buf_printf(&near, "%s%.*s", i == 0 ? "; these did run: " : ", ",
-		           STR_ARG(evidence->focus.near_names.at[i]));
+		           STR_ARG(run_info->measured.near_names.at[i]));
 	return fail(recorder->diag,
 	            "%s%s never ran in %s command '%s'; if it is inlined, mark it noinline or "
 	            "measure a caller that is not the harness's loop%s",
-	            start, evidence->focus.function, trial->owner, command->text,
+	            start, run_info->measured.function, build->owner, command->text,
 	            buf_terminated(&near));
 }
 
 /* With several commands, a function need run in only one. */
 static bool runs_elsewhere(const struct recorder *recorder, size_t task)
 {
-	const struct trial *trial = &recorder->trials[recorder->plan.sides - 1];
-	for (size_t other = 0; other < trial->tasks.len; other++)
-		if (trial->evidence[task].absence == ABSENT_FUNCTION &&
-		    trial->tasks.at[other].function == trial->tasks.at[task].function &&
+	const struct build *build = &recorder->builds[recorder->plan.sides - 1];
+	for (size_t other = 0; other < build->tasks.len; other++)
+		if (build->run_info[task].absence == ABSENT_FUNCTION &&
+		    build->tasks.at[other].function == build->tasks.at[task].function &&
 		    (is_present(recorder, BASE, other) || is_present(recorder, CAND, other)))
 			return true;
 	return false;
@@ -62,7 +62,7 @@ bool absent_check(const struct recorder *recorder)
 	 * Scripts look for these first words, which a suite of files has too, and let the job pass.
 	 * A function that the base lacks may only have been inlined there, so it does not get them.
 	 */
-	bool is_first = is_new && recorder->trials[BASE].evidence[lone].absence == ABSENT_PROGRAM;
+	bool is_first = is_new && recorder->builds[BASE].run_info[lone].absence == ABSENT_PROGRAM;
 	return has_pair || fail_for_absence(recorder, is_first ? "no earlier results: " : "",
 	                                    is_new ? BASE : CAND, lone);
 }

@@ -77,7 +77,7 @@ static const char *file_name_of(const struct command *command, const char *funct
 	                   has_several_commands ? " " : "", fit_for_a_file(arena, function, room));
 }
 
-static void add_tasks(struct plan *plan, struct task tasks[SIDES], struct diag *diag)
+static void add_tasks(struct record_plan *plan, struct task tasks[SIDES], struct diag *diag)
 {
 	/* Some file systems ignore case. */
 	for (size_t other = 0; other < plan->tasks[BASE].len; other++)
@@ -102,11 +102,11 @@ static void warn_of_unlike_paths(const struct task pair[SIDES], struct diag *dia
 		            base, cand);
 }
 
-bool plan_make(const struct record_options *options, struct diag *diag, struct plan *plan)
+bool plan_make(const struct record_options *options, struct diag *diag, struct record_plan *plan)
 {
 	if (!check_combination(options, diag))
 		return false;
-	*plan = (struct plan){.sides = options->directory != NULL ? 1 : SIDES};
+	*plan = (struct record_plan){.sides = options->directory != NULL ? 1 : SIDES};
 	bool is_two_programs = options->directory == NULL && options->against == NULL;
 	size_t count = is_two_programs ? 1 : options->commands.len;
 	const text_list *functions = &options->functions;

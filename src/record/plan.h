@@ -2,14 +2,14 @@
 #ifndef CGDELTA_RECORD_PLAN_H
 #define CGDELTA_RECORD_PLAN_H
 
-#include "measure/trial.h"
+#include "measure/build.h"
 #include "record/record.h"
 
-struct plan {
+struct record_plan {
 	task_list tasks[SIDES]; /* as many on each side, under the same names */
 	size_t sides;           /* 1 for --record, which has only a base */
 };
 
-bool plan_make(const struct record_options *options, struct diag *diag, struct plan *plan);
+bool plan_make(const struct record_options *options, struct diag *diag, struct record_plan *plan);
 
 #endif

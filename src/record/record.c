@@ -1,35 +1,35 @@
 /*
- * The driver for --against, for two commands, and for --record: a trial for each side. Profiles are
+ * The driver for --against, for two commands, and for --record: a build for each side. Profiles are
  * made in the scratch directory, laid out as --keep lays them out, and compared there.
  */
 #include "git/change.h"
-#include "measure/signs.h"
+#include "measure/checks.h"
 #include "recorder.h"
 #include "workspace/files.h"
 
-static void add_trial(struct recorder *recorder, enum side side)
+static void add_build(struct recorder *recorder, enum side side)
 {
 	static const char *const names[] = {"base", "cand"};
 	static const char *const owners[] = {"the base's", "the candidate's"};
 	struct arena *arena = recorder->diag->arena;
 	bool is_compared = recorder->plan.sides == SIDES;
-	struct trial *trial = &recorder->trials[side];
-	*trial = (struct trial){
+	struct build *build = &recorder->builds[side];
+	*build = (struct build){
 	        .owner = is_compared ? owners[side] : "the",
-	        .source = recorder->options->against != NULL ? &recorder->sources[side] : NULL,
+	        .snapshot = recorder->options->against != NULL ? &recorder->snapshots[side] : NULL,
 	        .tree_name = names[side],
 	        .recordings = is_compared ? text_printf(arena, "%s/", names[side]) : "",
 	        .tasks = recorder->plan.tasks[side],
 	        .is_required = true,
 	        .diag.arena = arena};
 	for (int64_t run = 1; run <= recorder->recipe.runs; run++) {
-		for (size_t task = 0; task < trial->tasks.len; task++) {
-			const char *path = trial_recording(trial, &recorder->recipe, run, task);
+		for (size_t task = 0; task < build->tasks.len; task++) {
+			const char *path = build_recording(build, &recorder->recipe, run, task);
 			const char *profile = path_in(arena, recorder->workspace.scratch, path);
 			VEC_PUSH(arena, recorder->store.files, (struct stored_file){profile, path});
 			if (is_compared && task == 0)
 				VEC_PUSH(arena, recorder->recordings->sides[side],
-				         trial->tasks.len == 1 ? profile
+				         build->tasks.len == 1 ? profile
 				                               : path_parent(arena, profile));
 		}
 	}
@@ -41,7 +41,7 @@ static bool lay_out(struct recorder *recorder)
 	struct arena *arena = recorder->diag->arena;
 	recorder->recordings->scratch = recorder->workspace.scratch;
 	for (enum side side = BASE; side < recorder->plan.sides; side++)
-		add_trial(recorder, side);
+		add_build(recorder, side);
 	if (options->against != NULL) {
 		const char *patch = path_in(arena, recorder->workspace.scratch, STORED_PATCH);
 		recorder->recordings->patch = patch;
@@ -69,11 +69,11 @@ static text_list list_our_files(const struct recorder *recorder)
 	return within;
 }
 
-static bool find_sources(struct recorder *recorder)
+static bool find_snapshots(struct recorder *recorder)
 {
 	const struct record_options *options = recorder->options;
 	struct repository *repository = &recorder->repository;
-	struct source *sources = recorder->sources;
+	struct snapshot *snapshots = recorder->snapshots;
 	struct range *range = &recorder->range;
 	if (!repository_open(repository, &recorder->workspace, recorder->diag))
 		return false;
@@ -87,17 +87,17 @@ static bool find_sources(struct recorder *recorder)
 	for (enum side side = BASE; side < SIDES; side++)
 		recorder->recordings->provenance.revisions[side] =
 		        range_describe(recorder->diag->arena, range, side);
-	return source_of_commit(repository, range->commits[BASE].ptr, &sources[BASE]) &&
+	return snapshot_of_commit(repository, range->commits[BASE].ptr, &snapshots[BASE]) &&
 	       (range->commits[CAND].len > 0
-	                ? source_of_commit(repository, range->commits[CAND].ptr, &sources[CAND])
-	                : source_of_working_tree(repository, list_our_files(recorder),
-	                                         &sources[CAND]));
+	                ? snapshot_of_commit(repository, range->commits[CAND].ptr, &snapshots[CAND])
+	                : snapshot_of_working_tree(repository, list_our_files(recorder),
+	                                           &snapshots[CAND]));
 }
 
 static void keep_trees(const struct recorder *recorder)
 {
-	if (trial_drop_unfinished_tree(&recorder->trials[BASE], recorder->diag) &&
-	    trial_drop_unfinished_tree(&recorder->trials[CAND], recorder->diag))
+	if (build_drop_unfinished_tree(&recorder->builds[BASE], recorder->diag) &&
+	    build_drop_unfinished_tree(&recorder->builds[CAND], recorder->diag))
 		workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
 		                     recorder->diag);
 }
@@ -108,12 +108,12 @@ static void drop_absent(struct recorder *recorder)
 	struct store *store = &recorder->store;
 	size_t at = 0, kept = 0;
 	for (enum side side = BASE; side < recorder->plan.sides; side++) {
-		const struct trial *trial = &recorder->trials[side];
-		for (size_t i = 0; i < (size_t)recorder->recipe.runs * trial->tasks.len; i++, at++)
-			if (trial->evidence[i % trial->tasks.len].absence == ABSENT_NOTHING)
+		const struct build *build = &recorder->builds[side];
+		for (size_t i = 0; i < (size_t)recorder->recipe.runs * build->tasks.len; i++, at++)
+			if (build->run_info[i % build->tasks.len].absence == ABSENT_NOTHING)
 				store->files.at[kept++] = store->files.at[at];
 			else
-				files_remove_tree(store->files.at[at].source);
+				files_remove_tree(store->files.at[at].copy_from);
 	}
 	while (at < store->files.len)
 		store->files.at[kept++] = store->files.at[at++];
@@ -122,14 +122,14 @@ static void drop_absent(struct recorder *recorder)
 
 static void compare_outputs(const struct recorder *recorder)
 {
-	const struct trial *trials = recorder->trials;
-	for (size_t i = 0; i < trials[BASE].tasks.len && recorder->plan.sides == SIDES; i++)
-		if (trials[BASE].evidence[i].absence == ABSENT_NOTHING &&
-		    trials[CAND].evidence[i].absence == ABSENT_NOTHING &&
-		    trials[BASE].evidence[i].output != trials[CAND].evidence[i].output)
+	const struct build *builds = recorder->builds;
+	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->plan.sides == SIDES; i++)
+		if (builds[BASE].run_info[i].absence == ABSENT_NOTHING &&
+		    builds[CAND].run_info[i].absence == ABSENT_NOTHING &&
+		    builds[BASE].run_info[i].output != builds[CAND].run_info[i].output)
 			VEC_PUSH(recorder->diag->arena,
 			         recorder->recordings->provenance.other_outputs,
-			         str_from(trials[BASE].tasks.at[i].file_name));
+			         str_from(builds[BASE].tasks.at[i].file_name));
 }
 
 bool record_begin(const struct record_options *options, struct diag *diag,
@@ -150,13 +150,13 @@ bool record_begin(const struct record_options *options, struct diag *diag,
 	return plan_make(options, diag, &recorder->plan) &&
 	       valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
 	       workspace_open(&recorder->workspace, options->progress, diag) && lay_out(recorder) &&
-	       (options->against == NULL || find_sources(recorder));
+	       (options->against == NULL || find_snapshots(recorder));
 }
 
 void record_measure(struct recorder *recorder, bool may_lack_base)
 {
-	recorder->trials[BASE].is_required = !may_lack_base;
-	recorder->run_seconds = trials_measure(recorder->trials, recorder->plan.sides,
+	recorder->builds[BASE].is_required = !may_lack_base;
+	recorder->run_seconds = builds_measure(recorder->builds, recorder->plan.sides,
 	                                       &recorder->recipe, &recorder->workspace);
 	if (recorder->options->is_incremental)
 		keep_trees(recorder);
@@ -165,23 +165,23 @@ void record_measure(struct recorder *recorder, bool may_lack_base)
 bool record_check(struct recorder *recorder)
 {
 	struct diag *diag = recorder->diag;
-	struct trial *trials = recorder->trials;
+	struct build *builds = recorder->builds;
 	size_t sides = recorder->plan.sides;
 	for (enum side side = BASE; side < sides; side++)
-		diag_append(diag, &trials[side].diag, STR(""));
+		diag_append(diag, &builds[side].diag, STR(""));
 	for (enum side side = BASE; side < sides && !diag->failed; side++) {
-		signs_compare(&trials[side], sides == SIDES ? &trials[other_side(side)] : NULL,
-		              diag);
+		check_against_other(&builds[side],
+		                    sides == SIDES ? &builds[other_side(side)] : NULL, diag);
 		recorder->recordings->provenance.why_no_lines[side] =
-		        signs_why_no_lines(&trials[side]);
+		        check_why_no_lines(&builds[side]);
 	}
 	if (diag->failed || !absent_check(recorder))
 		return false;
 	drop_absent(recorder);
 	compare_outputs(recorder);
 	return recorder->options->against == NULL ||
-	       change_write(&recorder->repository, &recorder->sources[BASE],
-	                    &recorder->sources[CAND], recorder->recordings->patch);
+	       change_write(&recorder->repository, &recorder->snapshots[BASE],
+	                    &recorder->snapshots[CAND], recorder->recordings->patch);
 }
 
 bool record_end(struct recorder *recorder)

@@ -4,23 +4,23 @@
 
 #include "git/revisions.h"
 #include "plan.h"
-#include "probe.h"
+#include "search_builds.h"
 #include "store.h"
 
 struct recorder {
 	const struct record_options *options;
 	struct diag *diag;
 	struct recordings *recordings;
-	struct plan plan;
+	struct record_plan plan;
 	struct recipe recipe;
 	struct workspace workspace;
 	struct repository repository;
 	struct range range;
-	struct source sources[SIDES];
-	struct trial trials[SIDES];
+	struct snapshot snapshots[SIDES];
+	struct build builds[SIDES];
 	struct store store;
 	int64_t run_seconds; /* that the two sides took */
-	size_t probe_count;
+	size_t search_build_count;
 	size_t warning_count; /* those in the diag that recording gave */
 };
 

@@ -55,7 +55,7 @@ bool store_check(const struct store *store, struct diag *diag)
 	return true;
 }
 
-static bool write_marked(const char *source, const char *path, struct diag *diag)
+static bool write_marked(const char *copy_from, const char *path, struct diag *diag)
 {
 	if (!files_make_parent(path, diag))
 		return false;
@@ -64,13 +64,13 @@ static bool write_marked(const char *source, const char *path, struct diag *diag
 		return files_fail("write", path, diag);
 	/* Viewers know a profile by its first line. */
 	static const char format_line[] = "# callgrind format\n";
-	struct str head = files_head(diag->arena, source, strlen(format_line));
-	FILE *from = fopen(source, "r");
+	struct str head = files_head(diag->arena, copy_from, strlen(format_line));
+	FILE *from = fopen(copy_from, "r");
 	if (from != NULL && str_is(head, format_line) && fseek(from, (long)head.len, SEEK_SET) == 0)
 		fputs(format_line, to);
 	if (head.len > 0)
 		fputs(mark_for(diag->arena, path), to);
-	files_append(from, source, to, diag);
+	files_append(from, copy_from, to, diag);
 	return files_close(to, path, diag);
 }
 
@@ -123,7 +123,7 @@ static void replace_earlier(const struct store *store, struct diag *diag)
 			VEC_PUSH(arena, earlier, found.at[i]);
 	size_t written = 0;
 	for (; written < store->files.len && !diag->failed; written++)
-		write_marked(store->files.at[written].source,
+		write_marked(store->files.at[written].copy_from,
 		             destination(store, written, UNFINISHED, arena), diag);
 	for (size_t i = 0; i < earlier.len && !diag->failed; i++)
 		if (remove(earlier.at[i]) != 0 && is_ours(arena, earlier.at[i]))

@@ -5,7 +5,7 @@
 #include "base/diag.h"
 
 struct stored_file {
-	const char *source;
+	const char *copy_from;
 	const char *path; /* below the store's directory */
 };
 
@@ -17,7 +17,8 @@ struct store {
 
 #define STORED_PATCH "change.diff"
 
-/* Makes the directory, and fails if a file that is not ours is in the way. Reads no source. */
+/* Makes the directory, and fails if a file that is not ours is in the way. Reads none of the files.
+ */
 bool store_check(const struct store *store, struct diag *diag);
 
 /* The files of the recording that is there now, and the directories of its runs. */

@@ -16,10 +16,9 @@ is_below() { grep -q "^$(cd "$1" && pwd -P)/cgdelta-trees-[0-9a-f]*/cand\$" seen
 create app && echo 1 >app/source && echo 1 >app/forgotten
 printf 'product: source\n\tcat source forgotten >product; echo made >>"$(seen)/made"\n' >app/Makefile
 commit app
-mkdir -p app/.git/cgdelta/target/package/base
 builds app main "$where" && is_below cache/cgdelta && cp seen/cand first && builds app main "$where" &&
 	same first seen/cand && is_clean && [ ! -e app/.git/cgdelta ]
-verdict "the trees are in a cache that was missing, at the same paths each time, and go with 1.1.0's"
+verdict "the trees are in a cache that was missing, at the same paths each time"
 [ "$(grep -c '^cgdelta: [.][.][.] running the .* build' steps)" -eq 2 ] && grep -q '[.] checking out the base' steps
 verdict 'a log gets a line for each step'
 : >file

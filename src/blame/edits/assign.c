@@ -7,26 +7,26 @@
  */
 #include "pricing.h"
 
-/* The heaviest edit needs this share of the function's movement. The weak-hash plant has 1%. */
+/* The heaviest edit needs this share of the function's gross change. */
 static const double least_weight = 0.002;
 
 /*
  * An edited line that has no cost of its own, such as `name.to_string()`, is all inlined library
- * code. It can be no site's host, so it has this closeness to all such code, as in the
- * Rust plants that add an allocation.
+ * code. No site is inlined at that line, so it has this closeness to all such code.
  */
 static const double closeness_if_costless = 0.3;
 
 /* The closeness of an edit to the rest of its function: about that at the end of its reach. */
 static const double closeness_from_afar = 0.03;
 
-/* An edit with less is only rearranged, as the decoys are. */
+/* An edit that scores less only adds parentheses or reorders words, so it gets no blame. */
 static const double least_score_of_all = 0.04;
 
 /*
  * An edit that is not likely in itself is believed only if its function holds this share of the
- * movement that likely ones have left, and of the total. A change that acts from afar, as a garbage
- * collector's threshold does, moves many functions a little, and some of those have been edited.
+ * gross change that likely ones have left, and of the total. A change that acts from afar, as a
+ * garbage collector's threshold does, moves many functions a little, and some of those have been
+ * edited.
  */
 static const double least_of_what_is_left = 0.3;
 static const double least_of_total = 0.002;
@@ -159,7 +159,7 @@ static struct inflow inflow_of(const struct pricing *pricing, uint32_t function,
 }
 
 /*
- * fill(400) for fill(100) makes an unedited function do more. Where the calls that got dearer are
+ * fill(400) for fill(100) makes an unedited function do more. Where the calls that got costlier are
  * on an edited line, that edit gets the blame beneath them which no other has.
  */
 static void follow_edited_calls(struct pricing *pricing)

@@ -1,7 +1,8 @@
-/* Which edits can bear on a site: those near its line, and one in a function folded into it. */
+/* Which edits can bear on a site: those near its line, and one in a function merged into it. */
 #include "pricing.h"
 
-/* A host is a guess, as is an edit elsewhere, so it counts for less than the site's own line. */
+/* An inlined-at line is a guess, as is an edit elsewhere, so it counts for less than the site's own
+ * line. */
 static const double if_guessed = 0.5;
 
 /*
@@ -23,8 +24,8 @@ size_t nearby_edits(const struct pricing *pricing, const struct site_pair *site,
                     struct nearness near[MAX_NEAR])
 {
 	size_t count = 0;
-	if (site->folded != NONE && pricing->edit_within[site->folded] != NONE)
-		near[count++] = (struct nearness){pricing->edit_within[site->folded], if_guessed};
+	if (site->merged != NONE && pricing->edit_within[site->merged] != NONE)
+		near[count++] = (struct nearness){pricing->edit_within[site->merged], if_guessed};
 	bool is_inlined_at = site->inlined_at != NONE;
 	const struct source_line *line =
 	        &pricing->split->lines[is_inlined_at ? site->inlined_at : site->line];

@@ -38,18 +38,21 @@ static struct share_run shares_of_one_edit(const struct pricing *pricing, size_t
 	return run;
 }
 
-/* The function in which an edit has most, or the folded one that it lies in; or NONE. */
+/* The function in which an edit has most, or the merged one that it lies in; or NONE. */
 static uint32_t main_function(const struct pricing *pricing, struct share_run run)
 {
 	uint32_t best = NONE;
 	double largest = 0, size = 0;
 	for (const struct share *share = run.at; share != VEC_END(run); share++) {
 		const struct site_pair *site = share->site;
-		if (site != NULL && site->folded != NONE &&
-		    pricing->edit_within[site->folded] == share->edit)
-			return site->folded;
-		size = share > run.at && share->function == share[-1].function ? size : 0;
-		size += site != NULL ? magnitude(share->amount) : 0;
+		if (site != NULL && site->merged != NONE &&
+		    pricing->edit_within[site->merged] == share->edit)
+			return site->merged;
+		/* The shares are sorted by function, so each function's sum starts afresh. */
+		if (share > run.at && share->function != share[-1].function)
+			size = 0;
+		if (site != NULL)
+			size += magnitude(share->amount);
 		if (size > largest) {
 			largest = size;
 			best = share->function;
@@ -120,7 +123,7 @@ static void gather_edits(struct arena *arena, struct pricing *pricing, struct bl
 	size_t kept = 0;
 	for (; kept < blame->edits.len; kept++) {
 		const struct finding *edit = &blame->edits.at[kept];
-		/* The dearest stays, even among a hundred of its like. */
+		/* The costliest stays, even among a hundred of its like. */
 		if (edit->amount == 0 ||
 		    (kept > 0 && magnitude((double)edit->amount) < least_of_all_prices * all))
 			break;

@@ -7,7 +7,7 @@
  *   prices.c   runs these, and adds the shares up
  *
  * An edit gets nothing unless the profiles show it, or the lines round it, running. Blame that no
- * edit gets is unexplained. The constants were set on the plants of `make bench-causes`.
+ * edit gets is unexplained. The constants were tuned with `make bench-causes`.
  */
 #ifndef CGDELTA_BLAME_EDITS_PRICING_H
 #define CGDELTA_BLAME_EDITS_PRICING_H
@@ -42,7 +42,7 @@ struct pricing {
 	double *scores;        /* by edit */
 	bool *has_cost;        /* by edit: on its own lines, on either side */
 	struct tuples runs_in; /* pairs of an edit and a function that it runs in */
-	/* By function that was folded into its callers: the edit that runs only there; or NONE. */
+	/* By function that was merged into its callers: the edit that runs only there; or NONE. */
 	uint32_t *edit_within;
 	VEC(struct share) shares;
 };

@@ -8,7 +8,7 @@
 
 /*
  * The score by the cost of an edit's lines, and by its text. The greater stands. Only their order
- * matters much; the parenthesised decoys of `make bench-causes` must lose to every plant.
+ * matters much; an edit that only adds parentheses must lose to any that changes the code.
  */
 /* A compiler's other choice of registers changes the cost too. */
 static const double if_cost_changed = 0.3;
@@ -24,7 +24,7 @@ static const double if_rearranged = 0.05;
 
 struct edit_cost {
 	double own[SIDES];
-	double in_folded; /* of its own cost, on both sides */
+	double in_merged; /* of its self cost, on both sides */
 };
 
 static bool is_about(double a, double b)
@@ -46,7 +46,7 @@ static struct edit_cost *sum_costs(struct pricing *pricing)
 		for (enum side side = BASE; side < SIDES; side++) {
 			double own = site->callee == NONE ? (double)site->cost[side] : 0;
 			costs[edit].own[side] += own;
-			costs[edit].in_folded += site->folded != NONE ? own : 0;
+			costs[edit].in_merged += site->merged != NONE ? own : 0;
 		}
 	}
 	return costs;
@@ -113,17 +113,17 @@ static double score_by_cost(const struct edit_cost *cost)
 	return is_about(cost->own[BASE], cost->own[CAND]) ? if_same_cost : if_cost_changed;
 }
 
-/* An edit that runs only as part of a folded function is the likely reason for its inlining. */
+/* An edit that runs only as part of a merged function is the likely reason for its inlining. */
 static void find_edits_within(struct pricing *pricing, const struct edit_cost *costs)
 {
 	const struct split *split = pricing->split;
 	for (size_t i = 0; i < split->sites.len; i++) {
 		const struct site_pair *site = &split->sites.at[i];
 		uint32_t edit = edit_at(split, site);
-		if (edit == NONE || site->folded == NONE || pricing->scores[edit] <= if_same_cost ||
-		    !is_about(costs[edit].in_folded, costs[edit].own[BASE] + costs[edit].own[CAND]))
+		if (edit == NONE || site->merged == NONE || pricing->scores[edit] <= if_same_cost ||
+		    !is_about(costs[edit].in_merged, costs[edit].own[BASE] + costs[edit].own[CAND]))
 			continue;
-		uint32_t *within = &pricing->edit_within[site->folded];
+		uint32_t *within = &pricing->edit_within[site->merged];
 		if (*within == NONE || pricing->scores[edit] > pricing->scores[*within])
 			*within = edit;
 	}

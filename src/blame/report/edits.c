@@ -1,23 +1,14 @@
-/* The sentences on the dearest edits, each with a few of its lines, and on what none explains. */
+/* The sentences on the costliest edits, each with a few of its lines, and on what none explains. */
 #include "sentences.h"
 
 enum {
 	MOST_EDITS = 5,
-	MOST_LINES = 7, /* of the dearest; later ones get fewer, so that all fits a screen */
+	MOST_LINES = 7, /* of the costliest; later ones get fewer, so that all fits a screen */
 	FEWEST_LINES = 2,
 	MOST_INDENT = 8,
 	MOST_COMPANIONS = 3,
-	LESSER = 50 /* a measured price under this part of the dearest is only counted */
+	LESSER = 50 /* a measured price under this part of the costliest is only counted */
 };
-
-/* A lone bracket says nothing of an edit. */
-static bool says_something(struct str line)
-{
-	for (size_t i = 0; i < line.len; i++)
-		if (is_identifier(line.ptr[i]))
-			return true;
-	return false;
-}
 
 static size_t indent_of(struct str line)
 {
@@ -37,7 +28,7 @@ static size_t add_lines(struct document *doc, const struct patch *patch,
 		const struct edit *edit = &patch->edits.at[e];
 		for (uint32_t i = 0; i < edit->count[side]; i++) {
 			struct str rest = patch->lines.at[edit->text[side] + i];
-			if (!says_something(rest) || count++ >= room)
+			if (!line_has_word(rest) || count++ >= room)
 				continue;
 			struct buf line = {.arena = doc->arena};
 			size_t indent = indent_of(rest);

@@ -19,7 +19,7 @@ static struct table table_of_shares(struct arena *arena, const struct explanatio
 	                      .name_heading = name_heading};
 }
 
-static void add_shares(struct table *table, const share_list *shares, int64_t rest,
+static void add_shares(struct table *table, const call_share_list *shares, int64_t rest,
                        struct str rest_label, int64_t total)
 {
 	enum {
@@ -28,7 +28,7 @@ static void add_shares(struct table *table, const share_list *shares, int64_t re
 	size_t shown = 0;
 	int64_t others = 0;
 	for (size_t i = 0; i < shares->len; i++) {
-		const struct share *share = &shares->at[i];
+		const struct call_share *share = &shares->at[i];
 		if (shown == SHOWN || (share->delta == 0 && change(share->calls) == 0)) {
 			others = count_plus(others, share->delta);
 			continue;
@@ -74,7 +74,7 @@ void explanation_describe(struct document *doc, const struct explanation *explan
 	doc_table(doc, table_of_callees(doc->arena, explanation));
 }
 
-static void put_shares(struct buf *out, const share_list *shares)
+static void put_shares(struct buf *out, const call_share_list *shares)
 {
 	buf_add_text(out, "[");
 	for (size_t i = 0; i < shares->len; i++) {

@@ -1,8 +1,8 @@
 /*
- * Makes recordings of a region comparable, although each made another number of calls.
+ * Makes recordings of a measured function comparable, although each made another number of calls.
  *
- * Only calls that begin the region are counted. Callgrind counts calls while collection is off too,
- * so no other count in such a profile can be trusted; but these turn collection on.
+ * Only calls that begin the measured function are counted. Callgrind counts calls while collection
+ * is off too, so no other count in such a profile can be trusted; but these turn collection on.
  */
 #include "diff/measured.h"
 
@@ -15,7 +15,7 @@ static int64_t scaled(int64_t n, int64_t to, int64_t from)
 	return twice / 2 + twice % 2;
 }
 
-/* Own costs are sums of the scaled lines, so that rows of any kind still add up to the total. */
+/* Self costs are sums of the scaled lines, so that rows of any kind still add up to the total. */
 static void scale_event(const struct profile *profile, struct event *event, int64_t to)
 {
 	int64_t from = profile->measured.calls;

@@ -1,6 +1,6 @@
 /*
  * An average over calls says something only if both sides made the same kinds of call in the same
- * proportions. If the compiler inlines the function at the place that makes the dear calls, the
+ * proportions. If the compiler inlines the function at the place that makes the costly calls, the
  * cheap ones are left, and that would read as a gain.
  */
 #include "mix.h"
@@ -23,7 +23,7 @@ static int compare_sources(const void *left, const void *right)
 	return ORDER(b->cost * a->calls, a->cost * b->calls);
 }
 
-/* The dearest per call first. Lines shift, so that order is what pairs the two sides'. */
+/* The costliest per call first. Lines shift, so that order is what pairs the two sides'. */
 static source_list list_sources(struct arena *arena, const struct profile *profile,
                                 const bool *is_start)
 {
@@ -87,7 +87,7 @@ static int compare_shares(const void *left, const void *right)
 	             ((const struct source_of_calls *)right)->calls);
 }
 
-/* An edit may change which place is dearest, and that alone is no change of mix. */
+/* An edit may change which place is costliest, and that alone is no change of mix. */
 static bool have_same_shares(struct arena *arena, const source_list sources[SIDES])
 {
 	if (sources[BASE].len != sources[CAND].len)

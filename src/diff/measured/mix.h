@@ -1,4 +1,4 @@
-/* Signs that a region's cost per call is not what it seems. */
+/* Warns where a measured function's cost per call is not what it seems. */
 #ifndef CGDELTA_DIFF_MEASURED_MIX_H
 #define CGDELTA_DIFF_MEASURED_MIX_H
 

@@ -38,7 +38,7 @@ static void sort_and_merge(struct line_costs *lines)
 	lines->len = kept;
 }
 
-/* One side's own costs, as a list for each function. */
+/* One side's self costs, as a list for each function. */
 struct site_lists {
 	uint32_t *first; /* by function */
 	uint32_t *next;  /* by site */

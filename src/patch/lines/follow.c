@@ -107,14 +107,6 @@ static void grow_block(const struct mover *mover, const struct edited_line ancho
 			mover->moves[index_of(mover->patch, at[side], side)] = at[other_side(side)];
 }
 
-static bool has_a_word(struct str text)
-{
-	for (size_t i = 0; i < text.len; i++)
-		if (is_identifier(text.ptr[i]))
-			return true;
-	return false;
-}
-
 struct texts {
 	struct names names;
 	VEC(struct occurrences) found; /* by name */
@@ -155,7 +147,7 @@ void find_moves(struct line_matcher *matcher)
 	for (name_id id = 0; id < texts.found.len; id++) {
 		const struct occurrences *found = &texts.found.at[id];
 		if (found->count[BASE] == 1 && found->count[CAND] == 1 &&
-		    has_a_word(names_text(&texts.names, id)))
+		    line_has_word(names_text(&texts.names, id)))
 			grow_block(&mover, found->last);
 	}
 	matcher->moves = mover.moves;

@@ -26,7 +26,7 @@ struct proposal {
 };
 
 /* For one side. */
-struct search {
+struct file_search {
 	struct line_matcher *matcher;
 	struct arena *arena;
 	enum side side;
@@ -38,7 +38,7 @@ struct search {
 	VEC(struct proposal) proposals;
 };
 
-static uint32_t find_root(struct search *search, struct str in_profile, struct str in_patch)
+static uint32_t find_root(struct file_search *search, struct str in_profile, struct str in_patch)
 {
 	const uint32_t key[] = {names_add(&search->directories, in_profile),
 	                        names_add(&search->directories, in_patch)};
@@ -50,7 +50,7 @@ static uint32_t find_root(struct search *search, struct str in_profile, struct s
 	return id;
 }
 
-static void propose(struct search *search, name_id file, struct str path, struct str ending,
+static void propose(struct file_search *search, name_id file, struct str path, struct str ending,
                     uint32_t patch_file)
 {
 	if (patch_file == NONE)
@@ -73,14 +73,14 @@ static void propose(struct search *search, name_id file, struct str path, struct
 	VEC_PUSH(search->arena, search->proposals, proposal);
 }
 
-static struct str profile_path(struct search *search, name_id written)
+static struct str profile_path(struct file_search *search, name_id written)
 {
 	normalise_path(names_text(search->matcher->matching->pair->names, written), true,
 	               &search->path);
 	return buf_str(&search->path);
 }
 
-static void propose_all(struct search *search)
+static void propose_all(struct file_search *search)
 {
 	const struct line_matcher *matcher = search->matcher;
 	bool *is_done = NEW(search->arena, bool, matcher->name_count);
@@ -102,7 +102,7 @@ static void propose_all(struct search *search)
 }
 
 /* Rust's is app::main, and the plain main that calls it has no file. */
-static void find_main(struct search *search)
+static void find_main(struct file_search *search)
 {
 	const struct matching *matching = search->matcher->matching;
 	const struct profile *profile = &matching->pair->profiles[search->side];
@@ -177,13 +177,13 @@ static void pair_file(struct line_matcher *matcher, enum side side, name_id file
 static void pair_side(struct line_matcher *matcher, enum side side)
 {
 	struct arena arena = {0};
-	struct search search = {.matcher = matcher,
-	                        .arena = &arena,
-	                        .side = side,
-	                        .path.arena = &arena,
-	                        .index = &matcher->patch->index[side],
-	                        .directories.arena = &arena,
-	                        .root_keys = {.arena = &arena, .width = 2}};
+	struct file_search search = {.matcher = matcher,
+	                             .arena = &arena,
+	                             .side = side,
+	                             .path.arena = &arena,
+	                             .index = &matcher->patch->index[side],
+	                             .directories.arena = &arena,
+	                             .root_keys = {.arena = &arena, .width = 2}};
 	propose_all(&search);
 	find_main(&search);
 	uint32_t best = NONE;

@@ -1,5 +1,5 @@
 /*
- * The user did not write this patch and cannot mend it, so a file that the reader would refuse is
+ * The user did not write this patch and cannot fix it, so a file that the reader would refuse is
  * listed as a binary one is: changed, with no lines.
  */
 #include "change.h"
@@ -51,8 +51,8 @@ static bool write_what_fits(struct str patch, const char *path, struct diag *dia
 	return files_close(to, path, diag);
 }
 
-bool change_write(const struct repository *repository, const struct source *from,
-                  const struct source *to, const char *path)
+bool change_write(const struct repository *repository, const struct snapshot *from,
+                  const struct snapshot *to, const char *path)
 {
 	struct git git = repository->store;
 	struct str patch = {0};

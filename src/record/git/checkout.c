@@ -13,7 +13,7 @@
 static struct git git_in(const struct module *module, const char *root, struct diag *diag)
 {
 	struct arena *arena = diag->arena;
-	struct git git = module->lender;
+	struct git git = module->origin;
 	git.diag = diag;
 	git.work_tree = text_printf(arena, "%s/%s", root, module->path);
 	git.index = text_printf(arena, "%s.git/index", git.work_tree);
@@ -24,11 +24,11 @@ static bool write_files(const struct module *module, const char *root, struct di
 {
 	struct git git = git_in(module, root, diag);
 	struct arena *arena = diag->arena;
-	struct git lender = module->lender;
-	lender.diag = diag;
-	const char *objects = git_path(&lender, "objects");
+	struct git origin = module->origin;
+	origin.diag = diag;
+	const char *objects = git_path(&origin, "objects");
 	if (objects == NULL ||
-	    !repository_imitate(&lender, text_printf(arena, "%s.git", git.work_tree),
+	    !repository_imitate(&origin, text_printf(arena, "%s.git", git.work_tree),
 	                        module->commit))
 		return false;
 	/* Naming its own objects as an alternate lets LFS find its store. */
@@ -71,26 +71,26 @@ static bool copy_times(const struct module *module, const char *root, const char
  * Untracked machine code is most likely left from the user's own build, and may be stale. Once it
  * is older than any source, a build makes it again if it can, and otherwise still has it.
  */
-static void age_old_products(const struct source *source, const char *root, struct arena *arena)
+static void age_old_products(const struct snapshot *snapshot, const char *root, struct arena *arena)
 {
 	const struct timespec in_1981 = {.tv_sec = 347155200}; /* zip allows no date before 1980 */
-	for (size_t i = 0; i < source->untracked.len; i++) {
-		const char *path = path_in(arena, root, source->untracked.at[i]);
+	for (size_t i = 0; i < snapshot->untracked.len; i++) {
+		const char *path = path_in(arena, root, snapshot->untracked.at[i]);
 		if (files_hold_machine_code(arena, path))
 			set_time(path, in_1981);
 	}
 }
 
-static bool set_times(const struct source *source, const char *root, struct diag *diag)
+static bool set_times(const struct snapshot *snapshot, const char *root, struct diag *diag)
 {
-	const char *users_root = source->modules.at[0].lender.work_tree;
-	for (size_t i = 0; i < source->modules.len; i++)
-		if (!copy_times(&source->modules.at[i], root, users_root, diag))
+	const char *users_root = snapshot->modules.at[0].origin.work_tree;
+	for (size_t i = 0; i < snapshot->modules.len; i++)
+		if (!copy_times(&snapshot->modules.at[i], root, users_root, diag))
 			return false;
-	age_old_products(source, root, diag->arena);
+	age_old_products(snapshot, root, diag->arena);
 	/* Or git would take every file for changed. */
-	for (size_t i = 0; i < source->modules.len; i++) {
-		struct git git = git_in(&source->modules.at[i], root, diag);
+	for (size_t i = 0; i < snapshot->modules.len; i++) {
+		struct git git = git_in(&snapshot->modules.at[i], root, diag);
 		git.objects = path_in(diag->arena, git.workspace->scratch, GIT_STORE "/objects");
 		git_try(&git, ARGUMENTS("update-index", "-q", "--ignore-submodules", "--refresh"),
 		        NULL);
@@ -98,24 +98,24 @@ static bool set_times(const struct source *source, const char *root, struct diag
 	return !diag->failed;
 }
 
-bool checkout_make(const struct source *source, const char *root, struct diag *diag)
+bool checkout_make(const struct snapshot *snapshot, const char *root, struct diag *diag)
 {
 	/* In an earlier checkout, a changed file must be newer than what was built from it. */
 	bool is_new = !files_exist(root);
-	for (size_t i = 0; i < source->modules.len; i++)
-		if (!write_files(&source->modules.at[i], root, diag))
+	for (size_t i = 0; i < snapshot->modules.len; i++)
+		if (!write_files(&snapshot->modules.at[i], root, diag))
 			return false;
-	return !is_new || !source->is_working_tree || set_times(source, root, diag);
+	return !is_new || !snapshot->is_working_tree || set_times(snapshot, root, diag);
 }
 
-bool checkout_list_products(const struct source *source, const char *root, struct diag *diag,
+bool checkout_list_products(const struct snapshot *snapshot, const char *root, struct diag *diag,
                             text_list *products)
 {
 	struct arena *arena = diag->arena;
-	for (size_t i = 0; i < source->untracked.len; i++)
-		VEC_PUSH(arena, *products, path_in(arena, root, source->untracked.at[i]));
-	for (size_t i = 0; i < source->modules.len; i++) {
-		struct git git = git_in(&source->modules.at[i], root, diag);
+	for (size_t i = 0; i < snapshot->untracked.len; i++)
+		VEC_PUSH(arena, *products, path_in(arena, root, snapshot->untracked.at[i]));
+	for (size_t i = 0; i < snapshot->modules.len; i++) {
+		struct git git = git_in(&snapshot->modules.at[i], root, diag);
 		struct str listing = {0};
 		if (!git_run(&git, ARGUMENTS("ls-files", "-z", "--others"), &listing))
 			return false;

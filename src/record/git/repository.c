@@ -5,9 +5,6 @@
  */
 #include "repository.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "../workspace/files.h"
 
 static bool write_in(const char *directory, const char *name, const char *text, struct diag *diag)
@@ -17,12 +14,12 @@ static bool write_in(const char *directory, const char *name, const char *text, 
 }
 
 /* The user's settings hold, but for those that describe their own working tree. */
-static bool write_config(const struct git *lender, const char *directory)
+static bool write_config(const struct git *origin, const char *directory)
 {
-	struct arena *arena = lender->diag->arena;
-	const char *theirs = git_path(lender, "config");
+	struct arena *arena = origin->diag->arena;
+	const char *theirs = git_path(origin, "config");
 	struct str format = {0};
-	bool is_sha256 = git_try(lender, ARGUMENTS("rev-parse", "--show-object-format"), &format) &&
+	bool is_sha256 = git_try(origin, ARGUMENTS("rev-parse", "--show-object-format"), &format) &&
 	                 str_is(format, "sha256");
 	return theirs != NULL &&
 	       write_in(directory, "config",
@@ -32,40 +29,40 @@ static bool write_config(const struct git *lender, const char *directory)
 	                            "repositoryFormatVersion = %s\n",
 	                            git_quoted(arena, theirs),
 	                            is_sha256 ? "1\n[extensions]\nobjectFormat = sha256" : "0"),
-	                lender->diag);
+	                origin->diag);
 }
 
-static bool copy_if_there(const struct git *lender, const char *directory, const char *name)
+static bool copy_if_there(const struct git *origin, const char *directory, const char *name)
 {
-	const char *theirs = git_path(lender, name);
+	const char *theirs = git_path(origin, name);
 	struct str text = {0};
 	if (theirs == NULL || !files_exist(theirs))
-		return files_remove(path_in(lender->diag->arena, directory, name), lender->diag);
-	return files_read(theirs, lender->diag, &text) &&
-	       write_in(directory, name, text.ptr, lender->diag);
+		return files_remove(path_in(origin->diag->arena, directory, name), origin->diag);
+	return files_read(theirs, origin->diag, &text) &&
+	       write_in(directory, name, text.ptr, origin->diag);
 }
 
-static bool write_skeleton(const struct git *lender, const char *directory, const char *commit)
+static bool write_skeleton(const struct git *origin, const char *directory, const char *commit)
 {
-	struct diag *diag = lender->diag;
+	struct diag *diag = origin->diag;
 	const char *head = text_printf(diag->arena, "%s\n",
 	                               commit != NULL ? commit : "ref: refs/heads/cgdelta-unborn");
 	return files_make_directory(path_in(diag->arena, directory, "refs"), diag) &&
-	       write_in(directory, "HEAD", head, diag) && write_config(lender, directory) &&
-	       copy_if_there(lender, directory, "shallow");
+	       write_in(directory, "HEAD", head, diag) && write_config(origin, directory) &&
+	       copy_if_there(origin, directory, "shallow");
 }
 
-bool repository_imitate(const struct git *lender, const char *directory, const char *commit)
+bool repository_imitate(const struct git *origin, const char *directory, const char *commit)
 {
-	struct diag *diag = lender->diag;
-	struct git listing = *lender;
+	struct diag *diag = origin->diag;
+	struct git listing = *origin;
 	listing.output = path_in(diag->arena, directory, "packed-refs");
-	const char *objects = git_path(lender, "objects");
-	return objects != NULL && write_skeleton(lender, directory, commit) &&
-	       copy_if_there(lender, directory, "info/attributes") &&
+	const char *objects = git_path(origin, "objects");
+	return objects != NULL && write_skeleton(origin, directory, commit) &&
+	       copy_if_there(origin, directory, "info/attributes") &&
 	       write_in(directory, "objects/info/alternates",
 	                text_printf(diag->arena, "%s\n%s/" GIT_STORE "/objects\n", objects,
-	                            lender->workspace->scratch),
+	                            origin->workspace->scratch),
 	                diag) &&
 	       git_run(&listing,
 	               ARGUMENTS("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads",
@@ -73,38 +70,22 @@ bool repository_imitate(const struct git *lender, const char *directory, const c
 	               NULL);
 }
 
-bool repository_borrow(struct repository *repository, const struct git *lender)
+bool repository_borrow(struct repository *repository, const struct git *origin)
 {
-	struct diag *diag = lender->diag;
-	const char *objects = git_path(lender, "objects");
+	struct diag *diag = origin->diag;
+	const char *objects = git_path(origin, "objects");
 	if (objects == NULL)
 		return false;
 	struct buf lines = {.arena = diag->arena};
-	for (size_t i = 0; i < repository->lenders.len; i++) {
-		if (strcmp(repository->lenders.at[i], objects) == 0)
+	for (size_t i = 0; i < repository->origin_objects.len; i++) {
+		if (strcmp(repository->origin_objects.at[i], objects) == 0)
 			return true;
-		buf_printf(&lines, "%s\n", repository->lenders.at[i]);
+		buf_printf(&lines, "%s\n", repository->origin_objects.at[i]);
 	}
-	VEC_PUSH(diag->arena, repository->lenders, objects);
+	VEC_PUSH(diag->arena, repository->origin_objects, objects);
 	buf_printf(&lines, "%s\n", objects);
 	return write_in(repository->store.directory, "objects/info/alternates",
 	                buf_terminated(&lines), diag);
-}
-
-/* Version 1.1.0 built in the git directory, and holds this lock while it does. */
-static void remove_old_trees(struct arena *arena, const char *git_directory)
-{
-	const char *home = path_in(arena, git_directory, "cgdelta");
-	int lock = open(path_in(arena, home, "lock"), O_RDWR | O_CLOEXEC);
-	if (lock >= 0 && fcntl(lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0) {
-		close(lock);
-		return;
-	}
-	files_remove_tree(path_in(arena, home, "target"));
-	unlink(path_in(arena, home, "lock"));
-	rmdir(home);
-	if (lock >= 0)
-		close(lock);
 }
 
 bool repository_open(struct repository *repository, const struct workspace *workspace,
@@ -118,7 +99,6 @@ bool repository_open(struct repository *repository, const struct workspace *work
 	                                            .work_tree = store}};
 	if (!git_find(&repository->user, &repository->subdirectory))
 		return false;
-	remove_old_trees(diag->arena, repository->user.directory);
 	/* Our patches go by a file's content, whatever attributes the user gave it. */
 	return write_skeleton(&repository->user, store, NULL) &&
 	       write_in(store, "info/attributes", "* !diff\n", diag) &&

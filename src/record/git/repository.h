@@ -9,7 +9,7 @@ struct repository {
 	const char *subdirectory; /* from the root to the current directory */
 	/* Takes the objects that we make, and reads those of the user and of each submodule. */
 	struct git store;
-	text_list lenders; /* their directories of objects */
+	text_list origin_objects; /* their directories of objects */
 };
 
 /* Finds the repository round the current directory. */
@@ -22,12 +22,13 @@ static inline void repository_report_to(struct repository *repository, struct di
 }
 
 /* Lets the store read a submodule's objects too. */
-bool repository_borrow(struct repository *repository, const struct git *lender);
+bool repository_borrow(struct repository *repository, const struct git *origin);
 
 /*
- * Makes a git directory with the lender's objects, branches, tags and settings, as a clone would
- * have them, and with HEAD at the commit, if there is one. An index that is there stays.
+ * Makes a git directory with the origin repository's objects, branches, tags and settings, as a
+ * clone would have them, and with HEAD at the commit, if there is one. An index that is there
+ * stays.
  */
-bool repository_imitate(const struct git *lender, const char *directory, const char *commit);
+bool repository_imitate(const struct git *origin, const char *directory, const char *commit);
 
 #endif

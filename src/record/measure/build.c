@@ -1,91 +1,113 @@
-/* A build gets the user's environment, less what would lead it out of its tree. */
+/* Takes builds through their stages. No run starts while a build does, which might disturb it. */
 #include "build.h"
 
+#include <inttypes.h>
+
+#include "../git/checkout.h"
 #include "../workspace/files.h"
+#include "build_command.h"
+#include "checks.h"
+#include "runs.h"
 
-/* Whether the variable sends Cargo's products out of the tree, where two trees' would mix. */
-static bool shares_products(struct str variable)
+const char *build_recording(const struct build *build, const struct recipe *recipe, int64_t run,
+                            size_t task)
 {
-	static const char *const names[] = {"CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR",
-	                                    "CARGO_BUILD_BUILD_DIR", NULL};
-	return str_is_any(str_next_field(&variable, '='), names) &&
-	       (str_starts(variable, "/") || str_has(variable, ".."));
+	struct arena *arena = build->diag.arena;
+	return text_printf(arena, "%s%s%s", build->recordings,
+	                   recipe->runs > 1 ? text_printf(arena, "%" PRId64 "/", run) : "",
+	                   build->tasks.at[task].file_name);
 }
 
-static const char *const *environment_in(struct arena *arena, const char *directory)
+static bool must_stop(const struct build *builds, size_t count)
 {
-	text_list ours = git_free_environment(arena), environment = {0};
-	for (size_t i = 0; i < ours.len; i++) {
-		struct str variable = str_from(ours.at[i]);
-		if (!shares_products(variable) && !str_starts(variable, "PWD=") &&
-		    !str_starts(variable, "OLDPWD="))
-			VEC_PUSH(arena, environment, ours.at[i]);
+	for (size_t i = 0; i < count; i++)
+		if (builds[i].diag.failed && builds[i].is_required)
+			return true;
+	return false;
+}
+
+static void check_out(struct build *build, const struct recipe *recipe,
+                      const struct workspace *workspace)
+{
+	struct diag *diag = &build->diag;
+	build->root = path_in(diag->arena, workspace->trees, build->tree_name);
+	build->directory = path_in(diag->arena, build->root, recipe->subdirectory);
+	workspace->progress(text_printf(diag->arena, "checking out %s tree", build->owner));
+	struct diag why = {.arena = diag->arena};
+	if (checkout_make(build->snapshot, build->root, &why) &&
+	    files_make_directory(build->directory, &why))
+		return;
+	build->outcome = BUILD_NOT_CHECKED_OUT;
+	diag_append(diag, &why,
+	            str_from(text_printf(
+	                    diag->arena,
+	                    "cannot check out in %s (if that is full, set XDG_CACHE_HOME): ",
+	                    build->root)));
+}
+
+static void find_programs(struct build *build)
+{
+	for (size_t task = 0; task < build->tasks.len && !build->diag.failed; task++) {
+		struct run_info *run_info = &build->run_info[task];
+		run_info->measured.function = build->tasks.at[task].function;
+		run_info->words = command_expand(&build->tasks.at[task].command, build->directory,
+		                                 &build->diag);
+		run_info->absence = run_info->words.len == 0 ? ABSENT_PROGRAM : ABSENT_NOTHING;
+		if (build->diag.failed)
+			build->outcome = BUILD_DOES_NOT_RUN;
 	}
-	VEC_PUSH(arena, environment, text_printf(arena, "PWD=%s", directory));
-	VEC_PUSH(arena, environment, NULL);
-	return environment.at;
 }
 
-static const char *label_of(const struct trial *trial, const struct recipe *recipe)
+/* The builds take turns, so that a machine's drift falls on all alike. */
+static run_list list_runs(struct build *builds, size_t count, const struct recipe *recipe,
+                          const char *scratch)
 {
-	return text_printf(trial->diag.arena, "%s build '%s'",
-	                   trial->source != NULL ? trial->owner : "the", recipe->build);
-}
-
-static void fail_build(const struct process *build, struct trial *trial,
-                       const struct recipe *recipe)
-{
-	const char *label = label_of(trial, recipe);
-	if (trial->source != NULL && trial->source->empty_module != NULL)
-		label = text_printf(trial->diag.arena,
-		                    "%s, with %s empty for want of 'git submodule update --init',",
-		                    label, trial->source->empty_module);
-	process_fail(build, label, &trial->diag);
-}
-
-void builds_run(struct trial *trials, size_t count, const struct recipe *recipe,
-                const struct workspace *workspace)
-{
-	struct arena *arena = trials[0].diag.arena;
-	const char *const argv[] = {"/bin/sh", "-c", "--", recipe->build, NULL};
-	struct process *builds = NEW(arena, struct process, count);
-	size_t started = 0, running = 0;
-	for (size_t i = 0; started < count || running > 0; i = (i + 1) % count) {
-		struct trial *trial = &trials[i];
-		struct process *build = &builds[i];
-		if (i == started && running < (uint64_t)recipe->jobs) {
-			started++;
-			if (trial->diag.failed)
-				continue;
-			workspace->progress(
-			        text_printf(arena, "running %s", label_of(trial, recipe)));
-			*build = (struct process){
-			        .argv = argv,
-			        .environment = trial->source != NULL
-			                               ? environment_in(arena, trial->directory)
-			                               : NULL,
-			        .directory = trial->directory,
-			        .output = text_printf(arena, "%s/build%zu", workspace->scratch, i),
-			        .timeout = recipe->build_timeout};
-			trial->build_output = build->output;
-			running += process_start(build, workspace, &trial->diag);
-		} else if (build->is_running) {
-			process_poll(build, 10);
-			if (build->is_running)
-				continue;
-			running--;
-			process_wait(build);
-			if (!process_succeeded(build))
-				fail_build(build, trial, recipe);
+	run_list runs = {0};
+	for (int64_t number = 1; number <= recipe->runs; number++) {
+		for (size_t n = 0; n < count * builds[0].tasks.len; n++) {
+			struct build *build = &builds[n % count];
+			struct arena *arena = build->diag.arena;
+			size_t task = n / count;
+			struct planned_run run = {
+			        build, &build->tasks.at[task].command,
+			        path_in(arena, scratch,
+			                build_recording(build, recipe, number, task)),
+			        &build->run_info[task]};
+			if (!build->diag.failed && files_make_parent(run.profile, &build->diag))
+				VEC_PUSH(arena, runs, run);
 		}
-		if (trial->diag.failed && trial->outcome == TRIAL_MEASURED)
-			trial->outcome = TRIAL_DOES_NOT_BUILD;
-		if (trial->diag.failed && trial->is_required)
-			break;
 	}
-	for (size_t i = 0; i < count; i++) {
-		if (builds[i].is_running)
-			trials[i].outcome = TRIAL_DOES_NOT_BUILD;
-		process_stop(&builds[i]);
+	return runs;
+}
+
+int64_t builds_measure(struct build *builds, size_t count, const struct recipe *recipe,
+                       const struct workspace *workspace)
+{
+	for (size_t i = 0; i < count && !must_stop(builds, i); i++) {
+		builds[i].run_info =
+		        NEW(builds[i].diag.arena, struct run_info, builds[i].tasks.len);
+		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
+			check_out(&builds[i], recipe, workspace);
 	}
+	if (recipe->build != NULL && !must_stop(builds, count))
+		build_commands_run(builds, builds[0].snapshot != NULL ? count : 1, recipe,
+		                   workspace);
+	struct timespec built, ran;
+	clock_gettime(CLOCK_REALTIME, &built);
+	for (size_t i = 0; i < count && !must_stop(builds, count); i++)
+		find_programs(&builds[i]);
+	if (!must_stop(builds, count))
+		runs_measure(list_runs(builds, count, recipe, workspace->scratch), recipe,
+		             workspace);
+	clock_gettime(CLOCK_REALTIME, &ran);
+	for (size_t i = 0; i < count && !must_stop(builds, count); i++)
+		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
+			check_build_origins(&builds[i], workspace->opened, built);
+	return ran.tv_sec > built.tv_sec ? ran.tv_sec - built.tv_sec + 1 : 1;
+}
+
+bool build_drop_unfinished_tree(const struct build *build, struct diag *diag)
+{
+	return (build->outcome != BUILD_NOT_CHECKED_OUT && build->outcome != BUILD_FAILED) ||
+	       build->root == NULL || files_remove(build->root, diag);
 }

@@ -1,11 +1,89 @@
-/* Runs the user's build command. */
+/*
+ * Measuring a tree: a snapshot and a recipe give recordings, or the news that it does not build or
+ * run. Nothing here knows of a base and a candidate.
+ */
 #ifndef CGDELTA_RECORD_MEASURE_BUILD_H
 #define CGDELTA_RECORD_MEASURE_BUILD_H
 
-#include "trial.h"
+#include "../git/snapshot.h"
+#include "command.h"
+#include "function.h"
+#include "join.h"
+#include "valgrind.h"
 
-/* For each trial that has not failed, several at once. Stops if a required one fails. */
-void builds_run(struct trial *trials, size_t count, const struct recipe *recipe,
-                const struct workspace *workspace);
+/* What is alike for every build of a comparison. */
+struct recipe {
+	const char *build;        /* a shell command; or NULL */
+	const char *subdirectory; /* of a tree, to build and run in */
+	struct valgrind valgrind;
+	int64_t runs, jobs;
+	int64_t build_timeout, run_timeout; /* for each, in seconds; or 0 */
+};
+
+/* One benchmark to record. */
+struct task {
+	const char *file_name; /* NAME.out */
+	struct command_line command;
+	const char *function; /* to count alone; or NULL */
+};
+
+typedef VEC(struct task) task_list;
+
+enum absence {
+	ABSENT_NOTHING,
+	ABSENT_PROGRAM,
+	ABSENT_FUNCTION
+};
+
+/* What the profiles and Valgrind's log say of a task's runs. */
+struct run_info {
+	object_list objects;
+	size_t faults;     /* the most processes that died of one, in any run */
+	const char *fault; /* its signal */
+	bool has_unread_lines;
+	uint64_t output; /* a hash of what it printed */
+	text_list words; /* of the command, with any pattern in the program's path expanded */
+	struct measured_symbols measured; /* as far as earlier runs have found it */
+	enum absence absence;             /* if there is any, the task has no recordings */
+};
+
+enum build_outcome {
+	BUILD_MEASURED,
+	BUILD_NOT_CHECKED_OUT,
+	BUILD_FAILED,
+	BUILD_DOES_NOT_RUN
+};
+
+struct build {
+	const char *owner;               /* for messages, as in "the base's" */
+	const struct snapshot *snapshot; /* or NULL, to use the current directory as it is */
+	/* Names its tree. All have one length, as that of a path changes costs. */
+	const char *tree_name;
+	/* A directory below the scratch one, with a final slash; or empty. */
+	const char *recordings;
+	task_list tasks;
+	bool is_required; /* if it fails, the others are given up */
+
+	enum build_outcome outcome;
+	struct diag diag;             /* the caller sets its arena */
+	const char *root, *directory; /* its tree, and where the commands run; or NULL */
+	const char *build_output;     /* a file, until the next builds are built; or NULL */
+	struct run_info *run_info;    /* by task */
+};
+
+/* Where a recording goes, below the scratch directory. Runs count from 1. */
+const char *build_recording(const struct build *build, const struct recipe *recipe, int64_t run,
+                            size_t task);
+
+/*
+ * Checks out all, builds all, and then runs them in turn. Those with no snapshot share one build.
+ * Returns the seconds that the runs took, rounded up.
+ */
+int64_t builds_measure(struct build *builds, size_t count, const struct recipe *recipe,
+                       const struct workspace *workspace);
+
+/* A build that did not finish may have left a product half written, so its tree is not used again.
+ */
+bool build_drop_unfinished_tree(const struct build *build, struct diag *diag);
 
 #endif

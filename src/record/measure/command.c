@@ -40,8 +40,7 @@ bool command_parse(const char *text, struct diag *diag, struct command_line *com
 		if (is_meant_for_a_shell(is_input ? bare : str_from(masked.at[at])))
 			warning_add(diag, WARN_SHELL_SYNTAX,
 			            "no shell runs '%s', so '%s' is only an argument; quote it if "
-			            "that is "
-			            "meant, or else run a script",
+			            "that is meant, or else run a script",
 			            text, words.at[i]);
 	}
 	return (command->words.len > 0 && command->words.at[0][0] != '\0') ||

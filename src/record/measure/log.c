@@ -20,12 +20,12 @@ struct log_reader {
 static const char dump_cure[] = "if the program gives up root, run cgdelta as the user that it "
                                 "becomes; otherwise, see that TMPDIR has room";
 
-/* The sign is what Valgrind says. With no cure, its whole line is shown. */
-static const struct obstacle {
-	const char *sign;
+/* The symptom is what Valgrind says. With no cure, its whole line is shown. */
+static const struct error {
+	const char *symptom;
 	bool is_fatal;
 	const char *cure;
-} obstacles[] = {
+} known_errors[] = {
         {"Possibly corrupted debuginfo file", true,
          "it may be too old for the compiler's DWARF 5, so build with -gdwarf-4, or use a newer "
          "one"},
@@ -59,22 +59,21 @@ static uint32_t take_pid(struct str *line)
 }
 
 /* Keeps the first of those that say most: a fatal one, and then one with a cure. */
-static void note_obstacle(struct log_summary *summary, struct str line)
+static void note_error(struct log_summary *summary, struct str line)
 {
 	/* That line only announces the reason. */
-	if (str_ends(summary->obstacle, "happened:"))
-		summary->obstacle = str_trim(line);
-	for (size_t i = 0; i < LENGTH(obstacles); i++) {
-		const struct obstacle *obstacle = &obstacles[i];
-		bool says_more = obstacle->is_fatal != summary->has_given_up
-		                         ? obstacle->is_fatal
-		                         : obstacle->cure != NULL && summary->cure == NULL;
-		if (!str_has(line, obstacle->sign) || (summary->obstacle.len > 0 && !says_more))
+	if (str_ends(summary->error, "happened:"))
+		summary->error = str_trim(line);
+	for (size_t i = 0; i < LENGTH(known_errors); i++) {
+		const struct error *error = &known_errors[i];
+		bool says_more = error->is_fatal != summary->has_given_up
+		                         ? error->is_fatal
+		                         : error->cure != NULL && summary->cure == NULL;
+		if (!str_has(line, error->symptom) || (summary->error.len > 0 && !says_more))
 			continue;
-		summary->obstacle =
-		        obstacle->cure != NULL ? str_from(obstacle->sign) : str_trim(line);
-		summary->cure = obstacle->cure;
-		summary->has_given_up = obstacle->is_fatal;
+		summary->error = error->cure != NULL ? str_from(error->symptom) : str_trim(line);
+		summary->cure = error->cure;
+		summary->has_given_up = error->is_fatal;
 	}
 }
 
@@ -156,7 +155,7 @@ static void read_line(struct log_reader *reader, struct traced *process, uint32_
 	} else if (str_eat(&line, "Process terminating with")) {
 		note_death(summary, line);
 	} else {
-		note_obstacle(summary, line);
+		note_error(summary, line);
 	}
 }
 
@@ -171,7 +170,7 @@ struct log_summary log_summarise(struct arena *arena, struct str log, bool count
 		uint32_t pid = take_pid(&line);
 		summary->has_unread_lines |= str_starts(line, "### unhandled dwarf2");
 		if (pid == 0) {
-			note_obstacle(summary, line);
+			note_error(summary, line);
 			continue;
 		}
 		uint32_t id = tuples_add(&pids, &pid);

@@ -27,7 +27,7 @@ struct log_summary {
 	        unmarked_exec; /* a command that replaced a program whose costs were not dumped */
 	size_t faults;         /* processes that died of one */
 	struct str death;      /* the first signal to end a process; or the first fault, if any */
-	struct str obstacle;   /* what Valgrind could not do, in its words */
+	struct str error;      /* what Valgrind could not do, in its words */
 	const char *cure;      /* for that; or NULL */
 	bool has_given_up;     /* so some costs are missing */
 };

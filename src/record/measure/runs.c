@@ -10,9 +10,9 @@
 
 #include "../workspace/files.h"
 #include "../workspace/process.h"
+#include "checks.h"
 #include "dumps.h"
 #include "profile/warnings.h"
-#include "signs.h"
 
 enum {
 	TICK_NANOSECONDS = 4000000,
@@ -20,13 +20,13 @@ enum {
 	MOST_SILENT_TICKS = 500
 };
 
-struct job {
-	const struct run *run; /* or NULL, while this place is free */
+struct valgrind_job {
+	const struct planned_run *run; /* or NULL, while this place is free */
 	const struct recipe *recipe;
 	const struct workspace *workspace;
 	const char *label, *directory, *dumps;
 	size_t number, total; /* for the line of progress */
-	struct focus focus;
+	struct measured_symbols measured;
 	bool must_repeat;
 	struct process process;
 	int log_pipe, silent_ticks;
@@ -34,30 +34,30 @@ struct job {
 	collected_list files;
 };
 
-/* The job has its recipe, workspace, number and focus. */
-static void job_start(struct job *job, const struct run *run)
+/* The job has its recipe, workspace, number and measured function. */
+static void job_start(struct valgrind_job *job, const struct planned_run *run)
 {
 	size_t number = job->number;
-	text_list options = focus_options(&job->focus, run->trial->diag.arena);
-	struct diag *diag = &run->trial->diag;
+	text_list options = measured_options(&job->measured, run->build->diag.arena);
+	struct diag *diag = &run->build->diag;
 	struct arena *arena = diag->arena;
 	const struct valgrind *valgrind = &job->recipe->valgrind;
 	const char *directory = text_printf(arena, "%s/job%zu", job->workspace->scratch, number);
-	*job = (struct job){
+	*job = (struct valgrind_job){
 	        .run = run,
 	        .recipe = job->recipe,
 	        .workspace = job->workspace,
-	        .label = text_printf(arena, "%s command '%s'", run->trial->owner,
+	        .label = text_printf(arena, "%s command '%s'", run->build->owner,
 	                             run->command->text),
 	        .directory = directory,
 	        .number = number,
 	        .total = job->total,
-	        .focus = job->focus,
+	        .measured = job->measured,
 	        .dumps = path_in(arena, directory, VALGRIND_DUMPS),
-	        .process = {.argv = valgrind_argv(valgrind, options, run->evidence->words,
+	        .process = {.argv = valgrind_argv(valgrind, options, run->run_info->words,
 	                                          directory, arena),
 	                    .environment = valgrind->environment.at,
-	                    .directory = run->trial->directory,
+	                    .directory = run->build->directory,
 	                    .input = run->command->input,
 	                    .output = path_in(arena, directory, "output"),
 	                    .errors = path_in(arena, directory, "errors"),
@@ -66,7 +66,7 @@ static void job_start(struct job *job, const struct run *run)
 	        .log_pipe = -1,
 	        .log = {.arena = arena}};
 	job->workspace->progress(text_printf(arena, "%s %zu of %zu: %s",
-	                                     job->focus.function != NULL && options.len == 0
+	                                     job->measured.function != NULL && options.len == 0
 	                                             ? "looking for the function in"
 	                                             : "measuring",
 	                                     number + 1, job->total, job->label));
@@ -82,7 +82,7 @@ static void job_start(struct job *job, const struct run *run)
 }
 
 /* Takes what is new, without waiting, and tells whether the job is over. */
-static bool job_poll(struct job *job)
+static bool job_poll(struct valgrind_job *job)
 {
 	process_poll(&job->process, 0);
 	size_t known = job->log.len;
@@ -96,21 +96,22 @@ static bool job_poll(struct job *job)
 		return false;
 	/* What stays with no log open is not traced, so it has no costs to wait for. */
 	job->silent_ticks = got == 0 ? job->silent_ticks + 1 : 0;
-	return !process_succeeded(&job->process) || job->process.keeper == 0 ||
+	return !process_succeeded(&job->process) || job->process.supervisor == 0 ||
 	       job->silent_ticks > MOST_SILENT_TICKS;
 }
 
-static bool check_ending(const struct job *job, const struct log_summary *log, struct diag *diag)
+static bool check_ending(const struct valgrind_job *job, const struct log_summary *log,
+                         struct diag *diag)
 {
-	const char *obstacle =
-	        text_printf(diag->arena, "Valgrind says \"%.*s\"%s%s", STR_ARG(log->obstacle),
+	const char *error =
+	        text_printf(diag->arena, "Valgrind says \"%.*s\"%s%s", STR_ARG(log->error),
 	                    log->cure != NULL ? "; " : "", log->cure != NULL ? log->cure : "");
 	if (log->has_given_up)
-		return fail(diag, "%s could not be measured: %s", job->label, obstacle);
+		return fail(diag, "%s could not be measured: %s", job->label, error);
 	if (!process_succeeded(&job->process)) {
 		const char *label = job->label;
-		if (log->obstacle.len > 0)
-			label = text_printf(diag->arena, "%s (%s)", label, obstacle);
+		if (log->error.len > 0)
+			label = text_printf(diag->arena, "%s (%s)", label, error);
 		else if (log->death.len > 0 && !job->process.has_timed_out)
 			label = text_printf(diag->arena, "%s (%.*s)", label, STR_ARG(log->death));
 		return process_fail(&job->process, label, diag);
@@ -118,35 +119,36 @@ static bool check_ending(const struct job *job, const struct log_summary *log, s
 	return !log->lost_a_process ||
 	       fail(diag, "%s: a process ended before Valgrind could write its costs; %s",
 	            job->label,
-	            log->obstacle.len > 0
-	                    ? obstacle
+	            log->error.len > 0
+	                    ? error
 	                    : "was it sent SIGKILL, or another signal just as it started?");
 }
 
 /* Once the profile is known to hold just the function, it is written again to say so. */
-static bool settle_focus(struct job *job, text_list dumps, struct join *join)
+static bool settle_measured(struct valgrind_job *job, text_list dumps, struct join *join)
 {
-	const struct run *run = job->run;
-	struct diag *diag = &run->trial->diag;
-	enum focus_result result = focus_review(&job->focus, run->profile, job->label, diag);
-	job->must_repeat = result == FOCUS_RUN_AGAIN;
-	if (result == FOCUS_RUN_AGAIN || result == FOCUS_FAILED)
-		return result != FOCUS_FAILED;
-	run->evidence->focus = job->focus;
-	if (result == FOCUS_NEVER_RAN) {
-		run->evidence->absence = ABSENT_FUNCTION;
+	const struct planned_run *run = job->run;
+	struct diag *diag = &run->build->diag;
+	enum measured_result result =
+	        measured_review(&job->measured, run->profile, job->label, diag);
+	job->must_repeat = result == MEASURED_RUN_AGAIN;
+	if (result == MEASURED_RUN_AGAIN || result == MEASURED_FAILED)
+		return result != MEASURED_FAILED;
+	run->run_info->measured = job->measured;
+	if (result == MEASURED_NEVER_RAN) {
+		run->run_info->absence = ABSENT_FUNCTION;
 		return true;
 	}
 	if (job->recipe->runs == 1) /* otherwise the runs themselves show how it varies */
-		focus_check_repeat(&job->focus, job->label, diag);
-	join->description = focus_description(&job->focus, diag->arena);
+		measured_check_repeat(&job->measured, job->label, diag);
+	join->description = measured_description(&job->measured, diag->arena);
 	return join_profiles(dumps, join, run->profile, diag);
 }
 
-static bool job_write_profile(struct job *job)
+static bool job_write_profile(struct valgrind_job *job)
 {
-	const struct run *run = job->run;
-	struct diag *diag = &run->trial->diag;
+	const struct planned_run *run = job->run;
+	struct diag *diag = &run->build->diag;
 	struct arena *arena = diag->arena;
 	const struct valgrind *valgrind = &job->recipe->valgrind;
 	struct log_summary log =
@@ -160,23 +162,23 @@ static bool job_write_profile(struct job *job)
 		            "%s: only %zu of Valgrind's %zu files are there; is the disk full, or "
 		            "was cgdelta suspended?",
 		            job->label, log.dumps.len - dumps.missing, log.dumps.len);
-	signs_check_run(job->label, &log, dumps.has_doubled, valgrind, diag);
-	struct evidence *evidence = run->evidence;
-	if (log.faults > evidence->faults)
-		evidence->fault = arena_copy(arena, log.death).ptr;
-	evidence->faults = log.faults > evidence->faults ? log.faults : evidence->faults;
-	evidence->has_unread_lines |= log.has_unread_lines;
-	struct join join = {.command = run->command->text, .objects = &evidence->objects};
-	if (run->trial->source != NULL) {
+	check_run_log(job->label, &log, dumps.has_doubled, valgrind, diag);
+	struct run_info *run_info = run->run_info;
+	if (log.faults > run_info->faults)
+		run_info->fault = arena_copy(arena, log.death).ptr;
+	run_info->faults = log.faults > run_info->faults ? log.faults : run_info->faults;
+	run_info->has_unread_lines |= log.has_unread_lines;
+	struct join join = {.command = run->command->text, .objects = &run_info->objects};
+	if (run->build->snapshot != NULL) {
 		join.trees = job->workspace->trees;
-		join.users_root = run->trial->source->modules.at[0].lender.work_tree;
+		join.users_root = run->build->snapshot->modules.at[0].origin.work_tree;
 	}
-	evidence->output = files_hash(job->process.output);
+	run_info->output = files_hash(job->process.output);
 	return join_profiles(dumps.paths, &join, run->profile, diag) &&
-	       (job->focus.function == NULL || settle_focus(job, dumps.paths, &join));
+	       (job->measured.function == NULL || settle_measured(job, dumps.paths, &join));
 }
 
-static void job_end(struct job *job)
+static void job_end(struct valgrind_job *job)
 {
 	process_stop(&job->process);
 	if (job->log_pipe >= 0)
@@ -186,48 +188,49 @@ static void job_end(struct job *job)
 	job->run = NULL;
 }
 
-/* Returns whether a required trial has failed. */
-static bool job_advance(struct job *job)
+/* Returns whether a required build has failed. */
+static bool job_advance(struct valgrind_job *job)
 {
-	struct trial *trial = job->run->trial;
-	if (!trial->diag.failed && !job_poll(job))
+	struct build *build = job->run->build;
+	if (!build->diag.failed && !job_poll(job))
 		return false;
-	if (trial->diag.failed || !job_write_profile(job))
-		trial->outcome = TRIAL_DOES_NOT_RUN;
-	const struct run *run = job->run;
+	if (build->diag.failed || !job_write_profile(job))
+		build->outcome = BUILD_DOES_NOT_RUN;
+	const struct planned_run *run = job->run;
 	job_end(job);
 	if (job->must_repeat)
 		job_start(job, run);
-	return trial->diag.failed && trial->is_required;
+	return build->diag.failed && build->is_required;
 }
 
 void runs_measure(run_list runs, const struct recipe *recipe, const struct workspace *workspace)
 {
 	struct arena arena = {0};
 	size_t places = (uint64_t)recipe->jobs < runs.len ? (size_t)recipe->jobs : runs.len;
-	struct job *jobs = NEW(&arena, struct job, places);
+	struct valgrind_job *jobs = NEW(&arena, struct valgrind_job, places);
 	size_t next = 0;
 	for (bool is_busy = true, must_stop = false; !must_stop && (is_busy || next < runs.len);) {
 		is_busy = false;
-		for (struct job *job = jobs; job < jobs + places && !must_stop; job++) {
+		for (struct valgrind_job *job = jobs; job < jobs + places && !must_stop; job++) {
 			must_stop = job->run != NULL && job_advance(job);
 			while (next < runs.len &&
-			       (runs.at[next].trial->diag.failed ||
-			        runs.at[next].evidence->absence != ABSENT_NOTHING))
+			       (runs.at[next].build->diag.failed ||
+			        runs.at[next].run_info->absence != ABSENT_NOTHING))
 				next++;
 			if (job->run == NULL && next < runs.len && !must_stop) {
-				*job = (struct job){.recipe = recipe,
-				                    .workspace = workspace,
-				                    .number = next,
-				                    .total = runs.len,
-				                    .focus = runs.at[next].evidence->focus};
+				*job = (struct valgrind_job){
+				        .recipe = recipe,
+				        .workspace = workspace,
+				        .number = next,
+				        .total = runs.len,
+				        .measured = runs.at[next].run_info->measured};
 				job_start(job, &runs.at[next++]);
 			}
 			is_busy |= job->run != NULL;
 		}
 		nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
 	}
-	for (struct job *job = jobs; job < jobs + places; job++)
+	for (struct valgrind_job *job = jobs; job < jobs + places; job++)
 		if (job->run != NULL)
 			job_end(job);
 	arena_free(&arena);

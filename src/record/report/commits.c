@@ -4,7 +4,7 @@
 enum {
 	SHORT_ID = 7,
 	MOST_EDITS = 2, /* for each commit */
-	LESSER = 5      /* an edit that has under this part of the dearest's price is not shown */
+	LESSER = 5      /* an edit that has under this part of the costliest's price is not shown */
 };
 
 /* The widths of the two columns of figures. */
@@ -94,7 +94,7 @@ static void add_notes(struct document *doc, const struct found_commit *commit,
 		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, "not split");
 		doc_words(doc, "all but the last do not build, or fail to run a benchmark");
 	}
-	/* A harness prints its times, so for a region that would always be said. */
+	/* A harness prints its times, so for a measured function that would always be said. */
 	if (commit->output_differs && report->diff.pair->measured_calls == 0) {
 		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, "note");
 		doc_words(doc, "the output changed too");

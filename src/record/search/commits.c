@@ -2,63 +2,64 @@
  * Splits the range at measured commits until no interval is left that both moves and can be split.
  * An interval moves if its rows do, whatever its total does, so a gain cannot hide a loss.
  */
-#include "lab.h"
+#include "state.h"
 
 /* Commits between two that are broken are probably broken too. */
 static const double if_between_broken = 0.1;
 
-/* The share of the weight, beyond an even one, that makes a step stand out. */
+/* The share of the weight, beyond an even one, that makes a commit stand out. */
 static const double stands_out = 0.25;
 
-/* The tree after a step. */
+/* The tree after a commit. */
 struct point {
-	struct probe *probe; /* or NULL, until it is tried */
+	struct build_result *build; /* or NULL, until it is tried */
 	bool is_broken;
 	/* At a sound point, the interval that leads to the next one. */
 	size_t end;
-	struct contrast *contrast;
-	double *weights; /* by step, counted from this point; or NULL until they are needed */
+	struct build_comparison *comparison;
+	double *weights; /* by commit, counted from this point; or NULL until they are needed */
 };
 
-struct history {
-	struct lab *lab;
-	step_list steps;
-	struct point *points; /* by step */
+struct bisection {
+	struct search_state *search;
+	commit_history history;
+	struct point *points; /* by commit */
 };
 
-static int64_t threshold(const struct lab *lab, size_t benchmark)
+static int64_t threshold(const struct search_state *search, size_t benchmark)
 {
 	static const struct limit one_percent = {
 	        .has_percentage = true, .numerator = 1, .denominator = 100};
-	const struct limit *given = &lab->options->min_delta;
+	const struct limit *given = &search->options->min_delta;
 	struct quotient least = limit_allowance(given->text != NULL ? given : &one_percent,
-	                                        lab->whole->changes[benchmark].base);
+	                                        search->whole->changes[benchmark].base);
 	return count_max(count_add_clamped(least.whole, !least.exact), 1);
 }
 
 /* In thresholds, by the benchmark that moves most. */
-static double gross_change_of(const struct lab *lab, const struct contrast *contrast)
+static double gross_change_of(const struct search_state *search,
+                              const struct build_comparison *comparison)
 {
 	double most = 0;
-	for (size_t i = 0; i < lab->benchmark_count; i++) {
+	for (size_t i = 0; i < search->benchmark_count; i++) {
 		double times =
-		        (double)contrast->changes[i].gross_change / (double)threshold(lab, i);
+		        (double)comparison->changes[i].gross_change / (double)threshold(search, i);
 		most = times > most ? times : most;
 	}
 	return most;
 }
 
-static size_t count_broken(const struct history *history, size_t start)
+static size_t count_broken(const struct bisection *bisection, size_t start)
 {
 	size_t broken = 0;
-	for (size_t at = start + 1; at < history->points[start].end; at++)
-		broken += history->points[at].is_broken;
+	for (size_t at = start + 1; at < bisection->points[start].end; at++)
+		broken += bisection->points[at].is_broken;
 	return broken;
 }
 
-static bool can_be_split(const struct history *history, size_t start)
+static bool can_be_split(const struct bisection *bisection, size_t start)
 {
-	return count_broken(history, start) + 1 < history->points[start].end - start;
+	return count_broken(bisection, start) + 1 < bisection->points[start].end - start;
 }
 
 /* Two points that were tried, with only untried ones between them. */
@@ -67,14 +68,14 @@ struct gap {
 	double weight;
 };
 
-static struct gap heaviest_gap(const struct history *history, size_t start)
+static struct gap heaviest_gap(const struct bisection *bisection, size_t start)
 {
-	const struct point *points = history->points;
+	const struct point *points = bisection->points;
 	struct gap best = {0}, gap = {start};
 	double best_odds = -1;
 	for (gap.high = start + 1; gap.high <= points[start].end; gap.high++) {
 		gap.weight += points[start].weights[gap.high - start];
-		if (points[gap.high].probe == NULL)
+		if (points[gap.high].build == NULL)
 			continue;
 		bool is_enclosed = points[gap.low].is_broken && points[gap.high].is_broken;
 		double odds = gap.weight * (is_enclosed ? if_between_broken : 1);
@@ -102,22 +103,22 @@ static size_t weighted_median(const double *weights, struct gap gap)
 }
 
 /*
- * A step that stands out needs the points on both its sides, so those come first. Otherwise it is
+ * A commit that stands out needs the points on both its sides, so those come first. Otherwise it is
  * the point that halves the weight. Returns how many there are.
  */
-static size_t choose_in(struct history *history, size_t start, size_t choices[2])
+static size_t choose_in(struct bisection *bisection, size_t start, size_t choices[2])
 {
-	struct point *point = &history->points[start];
+	struct point *point = &bisection->points[start];
 	if (point->weights == NULL)
-		point->weights = weigh_steps(
-		        history->lab,
-		        (step_list){.at = history->steps.at + start, .len = point->end - start + 1},
-		        point->contrast);
-	struct gap gap = heaviest_gap(history, start);
+		point->weights = weigh_commits(bisection->search,
+		                               (commit_history){.at = bisection->history.at + start,
+		                                                .len = point->end - start + 1},
+		                               point->comparison);
+	struct gap gap = heaviest_gap(bisection, start);
 	const double *weights = point->weights + (gap.low - start);
 	size_t length = gap.high - gap.low, heaviest = 1, count = 0;
-	for (size_t step = 2; step <= length; step++)
-		heaviest = weights[step] > weights[heaviest] ? step : heaviest;
+	for (size_t commit = 2; commit <= length; commit++)
+		heaviest = weights[commit] > weights[heaviest] ? commit : heaviest;
 	if (weights[heaviest] < gap.weight * (stands_out + (1 - stands_out) / (double)length)) {
 		choices[0] = weighted_median(weights, gap);
 		return 1;
@@ -130,115 +131,118 @@ static size_t choose_in(struct history *history, size_t start, size_t choices[2]
 }
 
 /* A long stretch of broken commits must not use up the builds, so it waits. */
-static bool is_more_urgent(const struct history *history, size_t one, size_t other)
+static bool is_more_urgent(const struct bisection *bisection, size_t one, size_t other)
 {
-	size_t broken[] = {count_broken(history, one), count_broken(history, other)};
+	size_t broken[] = {count_broken(bisection, one), count_broken(bisection, other)};
 	return broken[0] != broken[1]
 	               ? broken[0] < broken[1]
-	               : gross_change_of(history->lab, history->points[one].contrast) >
-	                         gross_change_of(history->lab, history->points[other].contrast);
+	               : gross_change_of(bisection->search, bisection->points[one].comparison) >
+	                         gross_change_of(bisection->search,
+	                                         bisection->points[other].comparison);
 }
 
 /* The start of the interval to split next, apart from that one; or SIZE_MAX. */
-static size_t most_urgent(const struct history *history, size_t taken)
+static size_t most_urgent(const struct bisection *bisection, size_t taken)
 {
 	size_t best = SIZE_MAX;
-	for (size_t at = 0; at + 1 < history->steps.len; at = history->points[at].end)
-		if (at != taken && can_be_split(history, at) &&
-		    gross_change_of(history->lab, history->points[at].contrast) >= 1 &&
-		    (best == SIZE_MAX || is_more_urgent(history, at, best)))
+	for (size_t at = 0; at + 1 < bisection->history.len; at = bisection->points[at].end)
+		if (at != taken && can_be_split(bisection, at) &&
+		    gross_change_of(bisection->search, bisection->points[at].comparison) >= 1 &&
+		    (best == SIZE_MAX || is_more_urgent(bisection, at, best)))
 			best = at;
 	return best;
 }
 
-static size_t choose(struct history *history, size_t choices[MOST_PROBES])
+static size_t choose(struct bisection *bisection, size_t choices[MOST_BUILDS_AT_ONCE])
 {
-	size_t room = lab_room(history->lab);
-	size_t first = most_urgent(history, SIZE_MAX), second = most_urgent(history, first);
+	size_t room = search_room(bisection->search);
+	size_t first = most_urgent(bisection, SIZE_MAX), second = most_urgent(bisection, first);
 	if (room == 0 || first == SIZE_MAX)
 		return 0;
-	size_t count = choose_in(history, first, choices), more[2];
+	size_t count = choose_in(bisection, first, choices), more[2];
 	if (second != SIZE_MAX) {
-		choose_in(history, second, more);
+		choose_in(bisection, second, more);
 		choices[1] = more[0];
 		count = 2;
 	}
 	return count < room ? count : room;
 }
 
-static bool is_found(const struct history *history, size_t start, size_t benchmark)
+static bool is_found(const struct bisection *bisection, size_t start, size_t benchmark)
 {
-	const struct change *change = &history->points[start].contrast->changes[benchmark];
-	return (can_be_split(history, start)
+	const struct change *change = &bisection->points[start].comparison->changes[benchmark];
+	return (can_be_split(bisection, start)
 	                ? change->gross_change
-	                : count_abs(change->sure_delta)) >= threshold(history->lab, benchmark);
+	                : count_abs(change->sure_delta)) >= threshold(bisection->search, benchmark);
 }
 
-static void announce_if_found(const struct history *history, size_t start)
+static void announce_if_found(const struct bisection *bisection, size_t start)
 {
-	const struct lab *lab = history->lab;
-	const struct step *step = &history->steps.at[history->points[start].end];
-	for (size_t i = 0; i < lab->benchmark_count && !can_be_split(history, start); i++) {
+	const struct search_state *search = bisection->search;
+	const struct commit *commit = &bisection->history.at[bisection->points[start].end];
+	for (size_t i = 0; i < search->benchmark_count && !can_be_split(bisection, start); i++) {
 		double percent = 0;
-		if (!is_found(history, start, i) ||
-		    !count_percent(history->points[start].contrast->changes[i].delta,
-		                   lab->whole->changes[i].base, &percent))
+		if (!is_found(bisection, start, i) ||
+		    !count_percent(bisection->points[start].comparison->changes[i].delta,
+		                   search->whole->changes[i].base, &percent))
 			continue;
-		struct str name = lab->benchmark_count > 1 ? lab->sides[CAND]->benchmarks.at[i].name
-		                                           : STR("");
-		lab_announce(lab, "after %zu builds: %s%s%.*s at %.*s %.*s",
-		             lab->provenance->searched.builds, percent_text(percent).text,
-		             name.len > 0 ? " in " : "", STR_ARG(name),
-		             step->commit != NULL ? 7 : 20,
-		             step->commit != NULL ? step->commit : "the uncommitted work",
-		             STR_ARG(step->commit != NULL ? step->subject : STR("")));
+		struct str name = search->benchmark_count > 1
+		                          ? search->sides[CAND]->benchmarks.at[i].name
+		                          : STR("");
+		search_announce(search, "after %zu builds: %s%s%.*s at %.*s %.*s",
+		                search->provenance->searched.builds, percent_text(percent).text,
+		                name.len > 0 ? " in " : "", STR_ARG(name),
+		                commit->id != NULL ? 7 : 20,
+		                commit->id != NULL ? commit->id : "the uncommitted work",
+		                STR_ARG(commit->id != NULL ? commit->subject : STR("")));
 	}
 }
 
-static void split_at(struct history *history, size_t at)
+static void split_at(struct bisection *bisection, size_t at)
 {
-	struct lab *lab = history->lab;
-	struct point *point = &history->points[at];
+	struct search_state *search = bisection->search;
+	struct point *point = &bisection->points[at];
 	size_t start = 0;
-	while (history->points[start].end < at)
-		start = history->points[start].end;
-	struct point *low = &history->points[start];
-	struct contrast *before = contrast_make(lab, low->probe, point->probe, true);
-	struct contrast *after =
-	        contrast_make(lab, point->probe, history->points[low->end].probe, true);
-	point->is_broken = !lab_trusts(lab, point->probe, before, CAND) ||
-	                   !lab_trusts(lab, point->probe, after, BASE);
+	while (bisection->points[start].end < at)
+		start = bisection->points[start].end;
+	struct point *low = &bisection->points[start];
+	struct build_comparison *before = compare_builds(search, low->build, point->build, true);
+	struct build_comparison *after =
+	        compare_builds(search, point->build, bisection->points[low->end].build, true);
+	point->is_broken = !search_trusts(search, point->build, before, CAND) ||
+	                   !search_trusts(search, point->build, after, BASE);
 	if (point->is_broken) {
-		lab_announce(lab, "skipping %.7s, which does not %s", history->steps.at[at].commit,
-		             point->probe->outcome == PROBE_DOES_NOT_BUILD
-		                     ? "build"
-		                     : "run as the two sides do");
+		search_announce(
+		        search, "skipping %.7s, which does not %s", bisection->history.at[at].id,
+		        point->build->outcome == RESULT_DOES_NOT_BUILD ? "build"
+		                                                       : "run as the two sides do");
 		arena_free(&before->arena);
 		arena_free(&after->arena);
 	} else {
-		if (low->contrast != lab->whole)
-			arena_free(&low->contrast->arena);
-		*point = (struct point){point->probe, .end = low->end, .contrast = after};
-		*low = (struct point){low->probe, .end = at, .contrast = before};
-		announce_if_found(history, at);
+		if (low->comparison != search->whole)
+			arena_free(&low->comparison->arena);
+		*point = (struct point){point->build, .end = low->end, .comparison = after};
+		*low = (struct point){low->build, .end = at, .comparison = before};
+		announce_if_found(bisection, at);
 	}
-	announce_if_found(history, start);
+	announce_if_found(bisection, start);
 }
 
-static struct found_commit describe(const struct history *history, size_t start, size_t benchmark)
+static struct found_commit describe(const struct bisection *bisection, size_t start,
+                                    size_t benchmark)
 {
-	struct arena *arena = history->lab->diag->arena;
-	const struct point *point = &history->points[start];
-	const struct change *change = &point->contrast->changes[benchmark];
-	const struct step *first = &history->steps.at[start + 1],
-	                  *last = &history->steps.at[point->end];
-	struct found_commit found = {.kind = can_be_split(history, start) ? COMMITS_UNSPLIT
-	                                     : last->is_base_only         ? COMMITS_BASE_ONLY
-	                                     : last > first               ? COMMITS_SKIPPED
-	                                                                  : COMMITS_ONE,
-	                             .from = str_from(history->steps.at[start].commit),
-	                             .id = str_from(last->commit != NULL ? last->commit : ""),
-	                             .subject = last->commit != NULL ? last->subject : STR(""),
+	struct arena *arena = bisection->search->diag->arena;
+	const struct point *point = &bisection->points[start];
+	const struct change *change = &point->comparison->changes[benchmark];
+	const struct commit *first = &bisection->history.at[start + 1],
+	                    *last = &bisection->history.at[point->end];
+	struct found_commit found = {.kind = can_be_split(bisection, start) ? COMMITS_UNSPLIT
+	                                     : last->is_base_only           ? COMMITS_BASE_ONLY
+	                                     : last > first                 ? COMMITS_SKIPPED
+	                                                                    : COMMITS_ONE,
+	                             .from = str_from(bisection->history.at[start].id),
+	                             .id = str_from(last->id != NULL ? last->id : ""),
+	                             .subject = last->id != NULL ? last->subject : STR(""),
 	                             .count = point->end - start - first->is_base_only,
 	                             .delta = change->delta,
 	                             .output_differs = change->output_differs};
@@ -258,39 +262,40 @@ static int compare_commits(const void *left, const void *right)
 	return order != 0 ? order : str_compare(a->from, b->from);
 }
 
-static void report(const struct history *history)
+static void report(const struct bisection *bisection)
 {
-	const struct lab *lab = history->lab;
-	struct searched *searched = &lab->provenance->searched;
-	for (size_t at = 0; at + 1 < history->steps.len; at = history->points[at].end) {
-		for (size_t i = 0; i < lab->benchmark_count; i++)
-			if (is_found(history, at, i))
-				VEC_PUSH(lab->diag->arena, searched->benchmarks.at[i].commits,
-				         describe(history, at, i));
-		if (history->points[at].contrast != lab->whole)
-			arena_free(&history->points[at].contrast->arena);
+	const struct search_state *search = bisection->search;
+	struct searched *searched = &search->provenance->searched;
+	for (size_t at = 0; at + 1 < bisection->history.len; at = bisection->points[at].end) {
+		for (size_t i = 0; i < search->benchmark_count; i++)
+			if (is_found(bisection, at, i))
+				VEC_PUSH(search->diag->arena, searched->benchmarks.at[i].commits,
+				         describe(bisection, at, i));
+		if (bisection->points[at].comparison != search->whole)
+			arena_free(&bisection->points[at].comparison->arena);
 	}
-	for (size_t i = 0; i < lab->benchmark_count; i++) {
+	for (size_t i = 0; i < search->benchmark_count; i++) {
 		commit_list *commits = &searched->benchmarks.at[i].commits;
 		sort(commits->at, commits->len, sizeof *commits->at, compare_commits);
 	}
 }
 
-void search_commits(struct lab *lab, step_list steps)
+void search_commits(struct search_state *search, commit_history history)
 {
-	struct history history = {lab, steps, NEW(lab->diag->arena, struct point, steps.len)};
-	history.points[steps.len - 1].probe = lab->sides[CAND];
-	history.points[0] =
-	        (struct point){lab->sides[BASE], .end = steps.len - 1, .contrast = lab->whole};
-	size_t choices[MOST_PROBES];
-	for (size_t count; !lab->diag->failed && (count = choose(&history, choices)) > 0;) {
-		struct probe *probes[MOST_PROBES];
+	struct bisection bisection = {search, history,
+	                              NEW(search->diag->arena, struct point, history.len)};
+	bisection.points[history.len - 1].build = search->sides[CAND];
+	bisection.points[0] = (struct point){search->sides[BASE], .end = history.len - 1,
+	                                     .comparison = search->whole};
+	size_t choices[MOST_BUILDS_AT_ONCE];
+	for (size_t count; !search->diag->failed && (count = choose(&bisection, choices)) > 0;) {
+		struct build_result *builds[MOST_BUILDS_AT_ONCE];
 		for (size_t i = 0; i < count; i++)
-			probes[i] = history.points[choices[i]].probe =
-			        lab_probe_of_step(lab, &steps.at[choices[i]]);
-		lab_measure(lab, probes, count);
+			builds[i] = bisection.points[choices[i]].build =
+			        search_build_of_commit(search, &history.at[choices[i]]);
+		search_measure(search, builds, count);
 		for (size_t i = 0; i < count; i++)
-			split_at(&history, choices[i]);
+			split_at(&bisection, choices[i]);
 	}
-	report(&history);
+	report(&bisection);
 }

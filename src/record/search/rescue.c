@@ -3,7 +3,7 @@
  * are now missing or wrong. The other edits that hold those names must be left out too.
  */
 #include "blame/blame.h"
-#include "lab.h"
+#include "state.h"
 
 /* Not is_identifier(), which would take in the bytes of a closing quote. */
 static bool is_in_a_name(char c)

@@ -1,5 +1,5 @@
 /* Says what will be built, measures the two sides, and runs the searches that were asked for. */
-#include "lab.h"
+#include "state.h"
 
 #include "profile/warnings.h"
 
@@ -8,106 +8,108 @@ enum {
 	BUILDS_FOR_REVERTS = 8
 };
 
-static size_t limit_on_builds(const struct lab *lab, size_t usual)
+static size_t limit_on_builds(const struct search_state *search, size_t usual)
 {
-	int64_t given = lab->options->most_builds;
+	int64_t given = search->options->most_builds;
 	return given != UNKNOWN ? (size_t)count_min(given, INT32_MAX) : usual;
 }
 
-static void count_commits(struct searched *searched, step_list steps)
+static void count_commits(struct searched *searched, commit_history history)
 {
-	searched->commit_count = steps.len - 1 - (steps.len > 1 && steps.at[1].is_base_only);
-	searched->has_uncommitted = steps.at[steps.len - 1].commit == NULL;
+	searched->commit_count = history.len - 1 - (history.len > 1 && history.at[1].is_base_only);
+	searched->has_uncommitted = history.at[history.len - 1].id == NULL;
 }
 
-static void announce_plan(const struct lab *lab, step_list steps)
+static void announce_plan(const struct search_state *search, commit_history history)
 {
-	const struct searched *searched = &lab->provenance->searched;
-	const struct str *revisions = lab->provenance->revisions;
-	size_t most = searched->has_commits && steps.len > SIDES ? steps.len : SIDES;
-	most = limit_on_builds(lab, (most < BUILDS_FOR_COMMITS ? most : BUILDS_FOR_COMMITS) +
-	                                    (searched->has_reverts ? BUILDS_FOR_REVERTS : 0));
-	struct buf plan = {.arena = lab->diag->arena};
-	if (searched->has_commits && steps.len > SIDES)
-		buf_printf(&plan, ", then some of the %zu commit%s between", steps.len - SIDES,
-		           steps.len - SIDES == 1 ? "" : "s");
+	const struct searched *searched = &search->provenance->searched;
+	const struct str *revisions = search->provenance->revisions;
+	size_t most = searched->has_commits && history.len > SIDES ? history.len : SIDES;
+	most = limit_on_builds(search, (most < BUILDS_FOR_COMMITS ? most : BUILDS_FOR_COMMITS) +
+	                                       (searched->has_reverts ? BUILDS_FOR_REVERTS : 0));
+	struct buf plan = {.arena = search->diag->arena};
+	if (searched->has_commits && history.len > SIDES)
+		buf_printf(&plan, ", then some of the %zu commit%s between", history.len - SIDES,
+		           history.len - SIDES == 1 ? "" : "s");
 	if (searched->has_reverts)
 		buf_add_text(&plan, ", then the candidate without each likely edit");
-	lab_announce(lab, "building %.*s and %.*s%s: at most %zu builds", STR_ARG(revisions[BASE]),
-	             STR_ARG(revisions[CAND]), buf_terminated(&plan), most);
+	search_announce(search, "building %.*s and %.*s%s: at most %zu builds",
+	                STR_ARG(revisions[BASE]), STR_ARG(revisions[CAND]), buf_terminated(&plan),
+	                most);
 }
 
-static bool shares_a_benchmark(const struct probe *probe, const struct probe *cand)
+static bool shares_a_benchmark(const struct build_result *build, const struct build_result *cand)
 {
-	for (size_t i = 0; i < probe->benchmarks.len && i < cand->benchmarks.len; i++)
-		if (probe->benchmarks.at[i].runs.len > 0 && cand->benchmarks.at[i].runs.len > 0)
+	for (size_t i = 0; i < build->benchmarks.len && i < cand->benchmarks.len; i++)
+		if (build->benchmarks.at[i].runs.len > 0 && cand->benchmarks.at[i].runs.len > 0)
 			return true;
 	return false;
 }
 
 /* The benchmark may be younger than the base. Halving finds where it begins, and the search too. */
-static void move_base(struct lab *lab, step_list *steps)
+static void move_base(struct search_state *search, commit_history *history)
 {
-	struct str given = lab->provenance->revisions[BASE];
-	const struct probe *first = NULL;
-	size_t low = 0, high = steps->len - 1;
-	lab_announce(lab, "%.*s cannot be measured; looking for the first commit that can",
-	             STR_ARG(given));
-	while (high - low > 1 && lab_room(lab) > 0 && !lab->diag->failed) {
+	struct str given = search->provenance->revisions[BASE];
+	const struct build_result *first = NULL;
+	size_t low = 0, high = history->len - 1;
+	search_announce(search, "%.*s cannot be measured; looking for the first commit that can",
+	                STR_ARG(given));
+	while (high - low > 1 && search_room(search) > 0 && !search->diag->failed) {
 		size_t middle = low + (high - low) / 2;
-		struct probe *probe = lab_probe_of_step(lab, &steps->at[middle]);
-		lab_measure(lab, &probe, 1);
-		bool works = shares_a_benchmark(probe, lab->sides[CAND]);
+		struct build_result *build = search_build_of_commit(search, &history->at[middle]);
+		search_measure(search, &build, 1);
+		bool works = shares_a_benchmark(build, search->sides[CAND]);
 		*(works ? &high : &low) = middle;
-		first = works ? probe : first;
+		first = works ? build : first;
 	}
 	if (first == NULL)
 		return;
-	const struct diag *why = lab->sides[BASE]->diag;
+	const struct diag *why = search->sides[BASE]->diag;
 	struct str reason = why->failed ? why->error : STR("it lacks the benchmark");
 	str_chop(&reason, "; its output ends:");
-	warning_add(lab->diag, WARN_BASE_MOVED,
+	warning_add(search->diag, WARN_BASE_MOVED,
 	            "%.*s cannot be measured (%.*s), so the comparison starts %zu commit%s later, "
 	            "at %.7s",
 	            STR_ARG(given), STR_ARG(reason), high, high == 1 ? "" : "s",
-	            steps->at[high].commit);
-	lab->sides[BASE] = probe_make_base(lab->recorder, first);
-	*steps = (step_list){.at = steps->at + high, .len = steps->len - high};
-	count_commits(&lab->provenance->searched, *steps);
+	            history->at[high].id);
+	search->sides[BASE] = build_make_base(search->recorder, first);
+	*history = (commit_history){.at = history->at + high, .len = history->len - high};
+	count_commits(&search->provenance->searched, *history);
 }
 
-static bool measure_sides(struct lab *lab, step_list *steps)
+static bool measure_sides(struct search_state *search, commit_history *history)
 {
-	bool may_move = lab->options->may_move_base && steps->len > SIDES;
-	record_measure(lab->recorder, may_move);
+	bool may_move = search->options->may_move_base && history->len > SIDES;
+	record_measure(search->recorder, may_move);
 	for (enum side side = BASE; side < SIDES; side++)
-		lab->sides[side] = probe_of_side(lab->recorder, side);
-	if (may_move && shares_a_benchmark(lab->sides[CAND], lab->sides[CAND]) &&
-	    !shares_a_benchmark(lab->sides[BASE], lab->sides[CAND]))
-		move_base(lab, steps);
-	return record_check(lab->recorder);
+		search->sides[side] = build_of_side(search->recorder, side);
+	if (may_move && shares_a_benchmark(search->sides[CAND], search->sides[CAND]) &&
+	    !shares_a_benchmark(search->sides[BASE], search->sides[CAND]))
+		move_base(search, history);
+	return record_check(search->recorder);
 }
 
-static bool run_searches(struct lab *lab, step_list steps)
+static bool run_searches(struct search_state *search, commit_history history)
 {
-	struct arena *arena = lab->diag->arena;
-	struct searched *searched = &lab->provenance->searched;
-	lab->benchmark_count = lab->sides[CAND]->benchmarks.len;
-	struct contrast *whole = contrast_make(lab, lab->sides[BASE], lab->sides[CAND], true);
-	lab->whole = whole;
+	struct arena *arena = search->diag->arena;
+	struct searched *searched = &search->provenance->searched;
+	search->benchmark_count = search->sides[CAND]->benchmarks.len;
+	struct build_comparison *whole =
+	        compare_builds(search, search->sides[BASE], search->sides[CAND], true);
+	search->whole = whole;
 	if (whole->diag.failed)
-		fail(lab->diag, "%.*s", (int)whole->diag.error.len, whole->diag.error.ptr);
-	for (size_t i = 0; i < lab->benchmark_count; i++)
+		fail(search->diag, "%.*s", (int)whole->diag.error.len, whole->diag.error.ptr);
+	for (size_t i = 0; i < search->benchmark_count; i++)
 		VEC_PUSH(arena, searched->benchmarks,
-		         (struct searched_benchmark){lab->sides[CAND]->benchmarks.at[i].name,
+		         (struct searched_benchmark){search->sides[CAND]->benchmarks.at[i].name,
 		                                     whole->changes[i].event});
-	if (searched->has_commits && !lab->diag->failed)
-		search_commits(lab, steps);
-	lab->most_builds = limit_on_builds(lab, searched->builds + BUILDS_FOR_REVERTS);
-	if (searched->has_reverts && !lab->diag->failed)
-		search_reverts(lab);
+	if (searched->has_commits && !search->diag->failed)
+		search_commits(search, history);
+	search->most_builds = limit_on_builds(search, searched->builds + BUILDS_FOR_REVERTS);
+	if (searched->has_reverts && !search->diag->failed)
+		search_reverts(search);
 	arena_absorb(arena, &whole->arena);
-	return !lab->diag->failed;
+	return !search->diag->failed;
 }
 
 bool search_and_record(const struct search_options *options, const struct record_options *record,
@@ -115,20 +117,22 @@ bool search_and_record(const struct search_options *options, const struct record
 {
 	if (!record_begin(record, diag, recordings))
 		return false;
-	struct lab lab = {.options = options,
-	                  .recorder = recordings->recorder,
-	                  .diag = diag,
-	                  .provenance = &recordings->provenance,
-	                  .places = (size_t)count_min(record->jobs, MOST_PROBES)};
-	lab.most_builds = limit_on_builds(&lab, BUILDS_FOR_COMMITS);
+	struct search_state search = {.options = options,
+	                              .recorder = recordings->recorder,
+	                              .diag = diag,
+	                              .provenance = &recordings->provenance,
+	                              .places =
+	                                      (size_t)count_min(record->jobs, MOST_BUILDS_AT_ONCE)};
+	search.most_builds = limit_on_builds(&search, BUILDS_FOR_COMMITS);
 	struct searched *searched = &recordings->provenance.searched;
 	*searched = (struct searched){options->wants_commits, options->wants_reverts, SIDES};
-	step_list steps = {0};
+	commit_history history = {0};
 	if (options->wants_commits) {
-		if (!steps_list(lab.recorder, &steps))
+		if (!history_list(search.recorder, &history))
 			return false;
-		count_commits(searched, steps);
+		count_commits(searched, history);
 	}
-	announce_plan(&lab, steps);
-	return measure_sides(&lab, &steps) && run_searches(&lab, steps) && record_end(lab.recorder);
+	announce_plan(&search, history);
+	return measure_sides(&search, &history) && run_searches(&search, history) &&
+	       record_end(search.recorder);
 }

@@ -1,14 +1,14 @@
 /*
- * Which steps of an interval are suspect. Blame has said which edits of the interval's patch are,
- * and a step that adds or removes the same lines is probably where such an edit came from.
+ * Which commits of an interval are suspect. Blame has said which edits of the interval's patch are,
+ * and a commit that adds or removes the same lines is probably where such an edit came from.
  */
-#include "lab.h"
+#include "state.h"
 
 enum {
 	MOST_FILES = 100 /* whose history is read */
 };
 
-/* The rest goes to all steps alike, as the suspects may be wrong. */
+/* The rest goes to all commits alike, as the suspects may be wrong. */
 static const double for_suspects = 0.8;
 
 struct suspect_file {
@@ -30,32 +30,24 @@ static int compare_files(const void *left, const void *right)
 	return order != 0 ? order : ORDER(a->file, b->file);
 }
 
-static struct str key_of(struct buf *key, char sign, struct str line)
+static struct str key_of(struct buf *key, char symptom, struct str line)
 {
 	key->len = 0;
-	buf_add_byte(key, sign);
+	buf_add_byte(key, symptom);
 	str_chop(&line, "\r");
 	buf_add(key, str_trim(line));
 	return buf_str(key);
 }
 
-/* Any step may have a line that is only a bracket. */
-static bool is_telling(struct str line)
+static void add_lines(struct suspect_lines *lines, const struct build_comparison *comparison,
+                      uint32_t e)
 {
-	for (size_t i = 0; i < line.len; i++)
-		if (is_identifier(line.ptr[i]))
-			return true;
-	return false;
-}
-
-static void add_lines(struct suspect_lines *lines, const struct contrast *contrast, uint32_t e)
-{
-	const struct edit *edit = &contrast->patch.edits.at[e];
-	double each = contrast->leads[e].suspicion / (edit->count[BASE] + edit->count[CAND]);
+	const struct edit *edit = &comparison->patch.edits.at[e];
+	double each = comparison->leads[e].suspicion / (edit->count[BASE] + edit->count[CAND]);
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (uint32_t i = 0; i < edit->count[side]; i++) {
-			struct str line = contrast->patch.lines.at[edit->text[side] + i];
-			if (!is_telling(line))
+			struct str line = comparison->patch.lines.at[edit->text[side] + i];
+			if (!line_has_word(line))
 				continue;
 			name_id id = names_add(&lines->texts,
 			                       key_of(&lines->key, side == BASE ? '-' : '+', line));
@@ -66,15 +58,16 @@ static void add_lines(struct suspect_lines *lines, const struct contrast *contra
 	}
 }
 
-static str_list gather_suspects(const struct contrast *contrast, struct suspect_lines *lines)
+static str_list gather_suspects(const struct build_comparison *comparison,
+                                struct suspect_lines *lines)
 {
 	struct arena *arena = lines->texts.arena;
-	const struct patch *patch = &contrast->patch;
+	const struct patch *patch = &comparison->patch;
 	struct suspect_file *files = NEW(arena, struct suspect_file, patch->files.len);
 	for (size_t e = 0; e < patch->edits.len; e++) {
 		uint32_t file = patch->edits.at[e].file;
 		files[file] = (struct suspect_file){file, files[file].suspicion +
-		                                                  contrast->leads[e].suspicion};
+		                                                  comparison->leads[e].suspicion};
 	}
 	sort(files, patch->files.len, sizeof *files, compare_files);
 	str_list paths = {0};
@@ -84,53 +77,55 @@ static str_list gather_suspects(const struct contrast *contrast, struct suspect_
 			if (file->paths[side].len > 0)
 				VEC_PUSH(arena, paths, file->paths[side]);
 		for (uint32_t e = 0; e < file->edit_count; e++)
-			add_lines(lines, contrast, file->first_edit + e);
+			add_lines(lines, comparison, file->first_edit + e);
 	}
 	return paths;
 }
 
-/* A line's suspicion is divided among all the times that any step has it. Returns the sum. */
-static double find_in_steps(struct suspect_lines *lines, const struct str *diffs, size_t count,
-                            double *weights)
+/* A line's suspicion is divided among all the times that any commit has it. Returns the sum. */
+static double find_in_history(struct suspect_lines *lines, const struct str *diffs, size_t count,
+                              double *weights)
 {
 	struct sighting {
-		size_t step;
+		size_t commit;
 		name_id line;
 	};
 	VEC(struct sighting) sightings = {0};
 	double *times = NEW(lines->texts.arena, double, lines->suspicion.len), all = 0;
-	for (size_t step = 1; step < count; step++) {
-		for (struct str rest = diffs[step]; rest.len > 0;) {
+	for (size_t commit = 1; commit < count; commit++) {
+		for (struct str rest = diffs[commit]; rest.len > 0;) {
 			struct str line = str_next_field(&rest, '\n');
 			name_id id = names_find(&lines->texts, key_of(&lines->key, str_at(line, 0),
 			                                              str_skip(line, 1)));
 			if (id == NONE)
 				continue;
 			times[id]++;
-			VEC_PUSH(lines->texts.arena, sightings, (struct sighting){step, id});
+			VEC_PUSH(lines->texts.arena, sightings, (struct sighting){commit, id});
 		}
 	}
 	for (size_t i = 0; i < sightings.len; i++) {
 		struct sighting each = sightings.at[i];
 		double share = lines->suspicion.at[each.line] / times[each.line];
-		weights[each.step] += share;
+		weights[each.commit] += share;
 		all += share;
 	}
 	return all;
 }
 
-double *weigh_steps(const struct lab *lab, step_list steps, struct contrast *contrast)
+double *weigh_commits(const struct search_state *search, commit_history history,
+                      struct build_comparison *comparison)
 {
-	double *weights = NEW(&contrast->arena, double, steps.len), found = 0;
+	double *weights = NEW(&comparison->arena, double, history.len), found = 0;
 	struct arena arena = {0};
 	struct suspect_lines lines = {.texts.arena = &arena, .key.arena = &arena};
-	str_list files = gather_suspects(contrast, &lines);
+	str_list files = gather_suspects(comparison, &lines);
 	if (lines.suspicion.len > 0)
-		found = find_in_steps(&lines, steps_diff(lab->recorder, steps, files, &arena),
-		                      steps.len, weights);
-	double evenly = (found > 0 ? 1 - for_suspects : 1) / (double)(steps.len - 1);
-	for (size_t step = 1; step < steps.len; step++)
-		weights[step] = evenly + (found > 0 ? for_suspects * weights[step] / found : 0);
+		found = find_in_history(&lines,
+		                        history_diff(search->recorder, history, files, &arena),
+		                        history.len, weights);
+	double evenly = (found > 0 ? 1 - for_suspects : 1) / (double)(history.len - 1);
+	for (size_t commit = 1; commit < history.len; commit++)
+		weights[commit] = evenly + (found > 0 ? for_suspects * weights[commit] / found : 0);
 	arena_free(&arena);
 	return weights;
 }

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "files.h"
-#include "keeper.h"
+#include "supervisor.h"
 
 const char *process_find(struct arena *arena, const char *program)
 {
@@ -38,12 +38,12 @@ static double seconds_now(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void await_keeper(struct process *process)
+static void await_supervisor(struct process *process)
 {
-	while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR)
+	while (waitpid(process->supervisor, NULL, 0) < 0 && errno == EINTR)
 		continue;
 	close(process->reports);
-	process->keeper = 0;
+	process->supervisor = 0;
 	process->is_running = false;
 }
 
@@ -59,39 +59,39 @@ bool process_start(struct process *process, const struct workspace *workspace, s
 	sigset_t all, before;
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	pid_t keeper = fork();
-	struct keeper_report report = {.obstacle = program, .error = errno};
-	if (keeper == 0)
-		keeper_run(process, program, workspace, ends[1]);
+	pid_t supervisor = fork();
+	struct supervisor_report report = {.path_at_fault = program, .error = errno};
+	if (supervisor == 0)
+		supervisor_run(process, program, workspace, ends[1]);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	close(ends[1]);
 	process->reports = ends[0];
-	process->status = SIGKILL; /* what stands if the keeper never tells */
-	if (keeper < 0) {
+	process->status = SIGKILL; /* what stands if the supervisor never tells */
+	if (supervisor < 0) {
 		close(ends[0]);
 	} else {
-		process->keeper = keeper;
+		process->supervisor = supervisor;
 		process->deadline = seconds_now() + (double)process->timeout;
 		process->is_running =
-		        read(ends[0], &report, sizeof report) > 0 && report.obstacle == NULL;
+		        read(ends[0], &report, sizeof report) > 0 && report.path_at_fault == NULL;
 		if (!process->is_running)
-			await_keeper(process);
+			await_supervisor(process);
 	}
-	return process->is_running ||
-	       fail(diag, "cannot run %s: %s: %s", name, report.obstacle, strerror(report.error));
+	return process->is_running || fail(diag, "cannot run %s: %s: %s", name,
+	                                   report.path_at_fault, strerror(report.error));
 }
 
 void process_poll(struct process *process, int milliseconds)
 {
-	if (process->keeper == 0)
+	if (process->supervisor == 0)
 		return;
 	if (poll(&(struct pollfd){.fd = process->reports, .events = POLLIN}, 1, milliseconds) > 0) {
-		struct keeper_report report = {0};
+		struct supervisor_report report = {0};
 		if (read(process->reports, &report, sizeof report) > 0)
 			process->status = report.status;
 		process->is_running = false;
 		if (!report.has_descendants)
-			await_keeper(process);
+			await_supervisor(process);
 	} else if (process->timeout > 0 && seconds_now() > process->deadline) {
 		process->has_timed_out = true;
 		process_stop(process);
@@ -102,17 +102,17 @@ void process_wait(struct process *process)
 {
 	while (process->is_running)
 		process_poll(process, 100);
-	if (process->keeper != 0)
+	if (process->supervisor != 0)
 		close(process->reports);
-	process->keeper = 0;
+	process->supervisor = 0;
 }
 
 void process_stop(struct process *process)
 {
-	if (process->keeper == 0)
+	if (process->supervisor == 0)
 		return;
-	kill(process->keeper, SIGTERM);
-	await_keeper(process);
+	kill(process->supervisor, SIGTERM);
+	await_supervisor(process);
 }
 
 bool process_succeeded(const struct process *process)

@@ -1,4 +1,4 @@
-/* Other programs. Each has a keeper, which can end all that the program starts. */
+/* Other programs. Each has a supervisor, which can end all that the program starts. */
 #ifndef CGDELTA_RECORD_WORKSPACE_PROCESS_H
 #define CGDELTA_RECORD_WORKSPACE_PROCESS_H
 
@@ -16,10 +16,10 @@ struct process {
 	bool has_fixed_addresses;       /* where the system allows */
 	int64_t timeout;                /* in seconds; or 0 for none */
 
-	pid_t keeper;    /* 0 once the program, and all that it started, have ended */
-	int reports;     /* a pipe from the keeper */
-	double deadline; /* by the monotonic clock */
-	bool is_running; /* the program itself */
+	pid_t supervisor; /* 0 once the program, and all that it started, have ended */
+	int reports;      /* a pipe from the supervisor */
+	double deadline;  /* by the monotonic clock */
+	bool is_running;  /* the program itself */
 	bool has_timed_out;
 	int status; /* as waitpid gave it */
 };
@@ -30,7 +30,7 @@ const char *process_find(struct arena *arena, const char *program);
 /* False, after an error, if the program could not be started. */
 bool process_start(struct process *process, const struct workspace *workspace, struct diag *diag);
 
-/* Takes the keeper's news, waiting that long for some, and enforces the timeout. */
+/* Takes the supervisor's news, waiting that long for some, and enforces the timeout. */
 void process_poll(struct process *process, int milliseconds);
 
 /* Waits for the program itself. What it leaves running may stay until the workspace closes. */

@@ -1,7 +1,8 @@
 /*
  * A signal handler cannot safely walk a directory, and none runs on SIGKILL, so a process of its
  * own cleans up: the watchdog. It waits for the scratch directory's lock, which is free once we and
- * every child's keeper are gone. If it is killed too, the next recording sweeps up what is left.
+ * every child's supervisor are gone. If it is killed too, the next recording sweeps up what is
+ * left.
  */
 #include "workspace.h"
 
@@ -23,7 +24,7 @@
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 
-/* Global, for the signal handler. Closing these lets the keepers and the watchdog act. */
+/* Global, for the signal handler. Closing these lets the supervisors and the watchdog act. */
 enum {
 	HELD_TREES,
 	HELD_SCRATCH,
@@ -53,7 +54,8 @@ static _Noreturn void watch(const struct workspace *workspace, struct arena *are
 		continue;
 	const char *trees = absolute_path(arena, path_in(arena, workspace->scratch, TREES_LINK));
 	claim_sweep(arena, workspace->scratch, true);
-	/* A dying keeper frees its two locks in any order. A later holder cleans up by itself. */
+	/* A dying supervisor frees its two locks in any order. A later holder cleans up by itself.
+	 */
 	for (int tries = 0; trees != NULL && !claim_sweep(arena, trees, false) && tries < 10;
 	     tries++)
 		nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
@@ -120,15 +122,15 @@ bool workspace_open(struct workspace *workspace, void (*progress)(const char *),
 	return false;
 }
 
-/* Where trees may go, the best first. */
+/* Where trees may go, the best first. A CI job may have no home, and its TMPDIR in the checkout. */
 static text_list list_places(struct arena *arena)
 {
 	text_list places = {0};
-	const char *cache = getenv("XDG_CACHE_HOME"), *defining_file = getenv("HOME");
+	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 	if (cache != NULL && cache[0] == '/')
 		VEC_PUSH(arena, places, path_in(arena, cache, "cgdelta"));
-	if (defining_file != NULL && defining_file[0] == '/')
-		VEC_PUSH(arena, places, path_in(arena, defining_file, ".cache/cgdelta"));
+	if (home != NULL && home[0] == '/')
+		VEC_PUSH(arena, places, path_in(arena, home, ".cache/cgdelta"));
 	VEC_PUSH(arena, places, files_temporary_directory(arena));
 	VEC_PUSH(arena, places, "/tmp");
 	return places;
@@ -171,7 +173,7 @@ bool workspace_claim_trees(struct workspace *workspace, const char *git_director
 {
 	struct arena *arena = diag->arena;
 	text_list places = list_places(arena);
-	struct str obstacle = STR("each is in the working tree");
+	struct str error = STR("each is in the working tree");
 	for (size_t i = 0; i < places.len && workspace->trees == NULL; i++) {
 		/* A tool that searches upwards would find the working tree's settings. */
 		if (would_be_below(arena, places.at[i], work_tree))
@@ -179,13 +181,13 @@ bool workspace_claim_trees(struct workspace *workspace, const char *git_director
 		struct diag attempt = {.arena = arena};
 		claim_sweep_all(arena, places.at[i], TREES_PREFIX);
 		try_place(workspace, places.at[i], name_for(arena, git_directory), &attempt);
-		obstacle = attempt.error;
+		error = attempt.error;
 	}
 	if (workspace->trees == NULL)
 		return fail(
 		        diag,
 		        "neither XDG_CACHE_HOME, ~/.cache nor TMPDIR has a place to build in: %.*s",
-		        STR_ARG(obstacle));
+		        STR_ARG(error));
 	const char *link = path_in(arena, workspace->scratch, TREES_LINK);
 	if (symlink(workspace->trees, link) != 0)
 		return files_fail("write", link, diag);

@@ -14,7 +14,7 @@ struct workspace {
 	const char *scratch;
 	const char *trees; /* the directory for source trees; or NULL until it is claimed */
 	struct timespec opened;
-	/* Descriptors, which each child's keeper holds too. */
+	/* Descriptors, which each child's supervisor holds too. */
 	int scratch_lock, trees_lock;
 	int lifeline; /* reaches its end when we close the workspace, or die */
 	void (*progress)(const char *text); /* says what is going on */

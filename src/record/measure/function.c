@@ -3,7 +3,7 @@
  * does f.cold or one overload the next, the inner one turns it off, and leaves no trace of that in
  * the profile. We therefore record the whole program first, and choose exact symbols from that.
  */
-#include "focus.h"
+#include "function.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -17,14 +17,14 @@ enum {
 	MOST_NAMES = 4 /* in a message */
 };
 
-text_list focus_options(const struct focus *focus, struct arena *arena)
+text_list measured_options(const struct measured_symbols *measured, struct arena *arena)
 {
 	text_list options = {0};
-	for (size_t i = 0; i < focus->symbols.len; i++) {
+	for (size_t i = 0; i < measured->symbols.len; i++) {
 		struct buf option = {.arena = arena};
 		buf_add_text(&option, "--toggle-collect=");
 		/* A pointer's star would be a wildcard, and fit the function's lambdas too. */
-		for (const char *at = focus->symbols.at[i].ptr; *at != '\0'; at++)
+		for (const char *at = measured->symbols.at[i].ptr; *at != '\0'; at++)
 			buf_add_text(&option, *at == '*' ? "?" : (char[]){*at, '\0'});
 		VEC_PUSH(arena, options, buf_terminated(&option));
 	}
@@ -78,7 +78,7 @@ static bool read_run(const char *path, struct diag *diag, struct view_of_run *ru
 
 typedef VEC(uint32_t) symbol_list;
 
-/* Those that fit best, the dearest first. */
+/* Those that fit best, the costliest first. */
 static symbol_list find_fitting(const struct view_of_run *run, const char *function)
 {
 	symbol_list found = {0};
@@ -119,11 +119,12 @@ static bool check_one_function(const struct view_of_run *run, symbol_list found,
 }
 
 /* Whether each symbol was called again, and all cost lies in those calls. */
-static bool is_just_the_measured_function(const struct view_of_run *run, const struct focus *focus)
+static bool is_just_the_measured_function(const struct view_of_run *run,
+                                          const struct measured_symbols *measured)
 {
 	int64_t within = 0;
-	for (size_t i = 0; i < focus->symbols.len; i++) {
-		name_id symbol = names_find(&run->symbols, focus->symbols.at[i]);
+	for (size_t i = 0; i < measured->symbols.len; i++) {
+		name_id symbol = names_find(&run->symbols, measured->symbols.at[i]);
 		if (symbol == NONE || run->costs[symbol] == 0)
 			return false;
 		within += run->costs[symbol];
@@ -151,7 +152,7 @@ static void mark_relatives(const struct view_of_run *run, uint32_t symbol, bool 
 	arena_release(run->arena, is_reached);
 }
 
-/* Of symbols that call each other, only the dearest is kept, which is usually the outermost. */
+/* Of symbols that call each other, only the costliest is kept, which is usually the outermost. */
 static str_list outer_symbols(const struct view_of_run *run, symbol_list found, struct arena *arena)
 {
 	bool *is_related = NEW(run->arena, bool, run->symbols.texts.len);
@@ -189,76 +190,79 @@ static str_list find_near_names(const struct view_of_run *run, const char *funct
 	return (str_list){near.texts.at, near.texts.len, near.texts.cap};
 }
 
-static enum focus_result choose_symbols(struct focus *focus, const struct view_of_run *run,
-                                        struct diag *diag)
+static enum measured_result choose_symbols(struct measured_symbols *measured,
+                                           const struct view_of_run *run, struct diag *diag)
 {
-	symbol_list found = find_fitting(run, focus->function);
-	if (!check_one_function(run, found, focus->function, diag))
-		return FOCUS_FAILED;
+	symbol_list found = find_fitting(run, measured->function);
+	if (!check_one_function(run, found, measured->function, diag))
+		return MEASURED_FAILED;
 	if (found.len == 0) {
-		focus->near_names = find_near_names(run, focus->function, diag->arena);
-		return FOCUS_NEVER_RAN;
+		measured->near_names = find_near_names(run, measured->function, diag->arena);
+		return MEASURED_NEVER_RAN;
 	}
-	focus->symbols = outer_symbols(run, found, diag->arena);
-	return FOCUS_RUN_AGAIN;
+	measured->symbols = outer_symbols(run, found, diag->arena);
+	return MEASURED_RUN_AGAIN;
 }
 
-/* Every symbol of the focus ran. */
-static double cost_per_call(const struct view_of_run *run, const struct focus *focus)
+/* Every symbol of the measured function ran. */
+static double cost_per_call(const struct view_of_run *run, const struct measured_symbols *measured)
 {
 	double cost = 0, calls = 0;
-	for (size_t i = 0; i < focus->symbols.len; i++) {
-		name_id symbol = names_find(&run->symbols, focus->symbols.at[i]);
+	for (size_t i = 0; i < measured->symbols.len; i++) {
+		name_id symbol = names_find(&run->symbols, measured->symbols.at[i]);
 		cost += (double)run->costs[symbol];
 		calls += (double)run->calls[symbol];
 	}
 	return calls > 0 ? cost / calls : 0;
 }
 
-enum focus_result focus_review(struct focus *focus, const char *profile, const char *label,
-                               struct diag *diag)
+enum measured_result measured_review(struct measured_symbols *measured, const char *profile,
+                                     const char *label, struct diag *diag)
 {
 	struct arena arena = {0};
 	struct diag reading = {.arena = &arena};
 	struct view_of_run run;
-	enum focus_result result = FOCUS_FAILED;
+	enum measured_result result = MEASURED_FAILED;
 	if (!read_run(profile, &reading, &run))
 		fail(diag, "%s: %.*s", label, STR_ARG(reading.error));
-	else if (focus->symbols.len == 0)
-		result = choose_symbols(focus, &run, diag);
-	else if (is_just_the_measured_function(&run, focus))
-		result = FOCUS_FOUND;
+	else if (measured->symbols.len == 0)
+		result = choose_symbols(measured, &run, diag);
+	else if (is_just_the_measured_function(&run, measured))
+		result = MEASURED_FOUND;
 	else
 		fail(diag,
 		     "%s: Callgrind did not count just %s; if it has overloads, give its "
 		     "parameters, and see that nothing else turns collection on and off",
-		     label, focus->function);
-	if (result == FOCUS_RUN_AGAIN || result == FOCUS_FOUND)
-		*(result == FOCUS_FOUND ? &focus->last_cost : &focus->first_cost) =
-		        cost_per_call(&run, focus);
+		     label, measured->function);
+	if (result == MEASURED_RUN_AGAIN || result == MEASURED_FOUND)
+		*(result == MEASURED_FOUND ? &measured->last_cost : &measured->first_cost) =
+		        cost_per_call(&run, measured);
 	arena_free(&arena);
 	return result;
 }
 
-void focus_check_repeat(const struct focus *focus, const char *label, struct diag *diag)
+void measured_check_repeat(const struct measured_symbols *measured, const char *label,
+                           struct diag *diag)
 {
 	/* Twice what the first call's set-up was seen to add under a harness. */
 	static const double most_difference = 0.01;
-	if (magnitude(focus->last_cost - focus->first_cost) > most_difference * focus->last_cost)
+	if (magnitude(measured->last_cost - measured->first_cost) >
+	    most_difference * measured->last_cost)
 		warning_add(diag, WARN_UNEVEN_CALLS,
 		            "in two runs of %s, a call to %s cost %s and %s instructions; have a "
 		            "harness run one benchmark of one size, and measure what its loop "
 		            "calls, or for a random seed give --runs",
-		            label, focus->function, count_text(count_round(focus->first_cost)).text,
-		            count_text(count_round(focus->last_cost)).text);
+		            label, measured->function,
+		            count_text(count_round(measured->first_cost)).text,
+		            count_text(count_round(measured->last_cost)).text);
 }
 
-const char *focus_description(const struct focus *focus, struct arena *arena)
+const char *measured_description(const struct measured_symbols *measured, struct arena *arena)
 {
 	struct buf lines = {.arena = arena};
-	buf_printf(&lines, "desc: " MEASURED_FUNCTION_LABEL ": %s\n", focus->function);
-	for (size_t i = 0; i < focus->symbols.len; i++)
+	buf_printf(&lines, "desc: " MEASURED_FUNCTION_LABEL ": %s\n", measured->function);
+	for (size_t i = 0; i < measured->symbols.len; i++)
 		buf_printf(&lines, "desc: " MEASURED_SYMBOL_LABEL ": %s\n",
-		           focus->symbols.at[i].ptr);
+		           measured->symbols.at[i].ptr);
 	return buf_terminated(&lines);
 }

@@ -3,7 +3,7 @@
 #include "workspace/files.h"
 
 /* Oldest first. Sets *start to the first parent of the oldest; empty if that has none. */
-static bool list_commits(const struct git *git, const char *const *range, step_list *steps,
+static bool list_commits(const struct git *git, const char *const *range, commit_history *history,
                          struct str *start)
 {
 	struct arena *arena = git->diag->arena;
@@ -17,9 +17,10 @@ static bool list_commits(const struct git *git, const char *const *range, step_l
 		str_next_field(&lines, '\n'); /* rev-list's own line for the commit */
 		struct str subject = str_next_field(&lines, '\n');
 		struct str ids = str_next_field(&subject, '\t');
-		struct step step = {arena_copy(arena, str_next_word(&ids)).ptr, .subject = subject};
-		step.tree = arena_copy(arena, str_next_word(&ids)).ptr;
-		VEC_PUSH(arena, *steps, step);
+		struct commit commit = {arena_copy(arena, str_next_word(&ids)).ptr,
+		                        .subject = subject};
+		commit.tree = arena_copy(arena, str_next_word(&ids)).ptr;
+		VEC_PUSH(arena, *history, commit);
 		if (is_oldest)
 			*start = arena_copy(arena, str_next_word(&ids));
 	}
@@ -36,34 +37,34 @@ static bool fail_for_no_way(const struct recorder *recorder)
 	                    : "");
 }
 
-bool steps_list(struct recorder *recorder, step_list *steps)
+bool history_list(struct recorder *recorder, commit_history *history)
 {
 	struct arena *arena = recorder->diag->arena;
 	const struct git *git = &recorder->repository.user;
-	const struct source *cand = &recorder->sources[CAND];
-	const struct module *base = &recorder->sources[BASE].modules.at[0];
+	const struct snapshot *cand = &recorder->snapshots[CAND];
+	const struct module *base = &recorder->snapshots[BASE].modules.at[0];
 	const char *tip = cand->modules.at[0].commit;
 	tip = tip != NULL ? tip : base->commit; /* a branch with no commit yet */
-	step_list commits = {0};
+	commit_history commits = {0};
 	struct str start = str_from(tip), unused = {0};
 	if (!list_commits(git, ARGUMENTS(tip, text_printf(arena, "^%s", base->commit)), &commits,
 	                  &start))
 		return false;
 	if (start.len == 0)
 		return fail_for_no_way(recorder);
-	VEC_PUSH(arena, *steps, (struct step){base->commit, base->tree});
+	VEC_PUSH(arena, *history, (struct commit){base->commit, base->tree});
 	if (!str_is(start, base->commit)) {
-		if (!list_commits(git, ARGUMENTS("-1", start.ptr), steps, &unused))
+		if (!list_commits(git, ARGUMENTS("-1", start.ptr), history, &unused))
 			return false;
-		steps->at[steps->len - 1].is_base_only = true;
+		history->at[history->len - 1].is_base_only = true;
 	}
 	for (size_t i = 0; i < commits.len; i++)
-		VEC_PUSH(arena, *steps, commits.at[i]);
-	struct source committed = *cand;
-	if (cand->is_working_tree && !source_of_commit(&recorder->repository, tip, &committed))
+		VEC_PUSH(arena, *history, commits.at[i]);
+	struct snapshot committed = *cand;
+	if (cand->is_working_tree && !snapshot_of_commit(&recorder->repository, tip, &committed))
 		return false;
 	if (strcmp(committed.tree, cand->tree) != 0)
-		VEC_PUSH(arena, *steps, (struct step){.tree = cand->modules.at[0].tree});
+		VEC_PUSH(arena, *history, (struct commit){.tree = cand->modules.at[0].tree});
 	return true;
 }
 
@@ -73,17 +74,17 @@ static bool starts_a_step(struct str line)
 	return str_span(line, is_hex) >= 40;
 }
 
-struct str *steps_diff(struct recorder *recorder, step_list steps, str_list files,
-                       struct arena *arena)
+struct str *history_diff(struct recorder *recorder, commit_history history, str_list files,
+                         struct arena *arena)
 {
-	struct str *diffs = NEW(arena, struct str, steps.len);
+	struct str *diffs = NEW(arena, struct str, history.len);
 	struct diag unheard = {.arena = arena};
 	struct git git = recorder->repository.store;
 	git.diag = &unheard;
 	git.input = path_in(arena, recorder->workspace.scratch, "git.in");
 	struct buf pairs = {.arena = arena};
-	for (size_t i = 1; i < steps.len; i++)
-		buf_printf(&pairs, "%s %s\n", steps.at[i - 1].tree, steps.at[i].tree);
+	for (size_t i = 1; i < history.len; i++)
+		buf_printf(&pairs, "%s %s\n", history.at[i - 1].tree, history.at[i].tree);
 	text_list arguments = {0};
 	for (const char *const *word =
 	             ARGUMENTS("diff-tree", "--stdin", "-r", "--patch", "-U0", "--no-color",
@@ -98,11 +99,11 @@ struct str *steps_diff(struct recorder *recorder, step_list steps, str_list file
 	if (!files_write(git.input, buf_str(&pairs), &unheard) ||
 	    !git_try(&git, arguments.at, &rest))
 		return diffs;
-	for (size_t step = 0; rest.len > 0;) {
-		if (starts_a_step(str_next_field(&rest, '\n')) && step + 1 < steps.len)
-			diffs[++step] = str_head(rest, 0);
-		else if (step > 0)
-			diffs[step].len = (size_t)(rest.ptr - diffs[step].ptr);
+	for (size_t commit = 0; rest.len > 0;) {
+		if (starts_a_step(str_next_field(&rest, '\n')) && commit + 1 < history.len)
+			diffs[++commit] = str_head(rest, 0);
+		else if (commit > 0)
+			diffs[commit].len = (size_t)(rest.ptr - diffs[commit].ptr);
 	}
 	return diffs;
 }

@@ -1,17 +1,17 @@
 /*
- * Finds the git tree of each repository in a source. The working tree gets one by having all of it
- * added to a copy of the index, with the new objects going to our store.
+ * Finds the git tree of each repository in a snapshot. The working tree gets one by having all of
+ * it added to a copy of the index, with the new objects going to our store.
  */
-#include "source.h"
+#include "snapshot.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
 #include "../workspace/files.h"
 
-struct collector {
+struct snapshot_collector {
 	struct repository *repository;
-	struct source *source;
+	struct snapshot *snapshot;
 	text_list left_out;
 	struct arena *arena;
 };
@@ -42,7 +42,8 @@ static const char *object_of(struct arena *arena, struct listed_file entry)
 }
 
 /* False if no repository is checked out at `path`. */
-static bool find_checked_out(const struct collector *collector, const char *path, struct git *git)
+static bool find_checked_out(const struct snapshot_collector *collector, const char *path,
+                             struct git *git)
 {
 	const struct git *user = &collector->repository->user;
 	struct str directory = {0};
@@ -59,10 +60,10 @@ static bool find_checked_out(const struct collector *collector, const char *path
 /* Git keeps the repository of a submodule that was removed or moved, under the submodule's name. */
 static bool find_kept(const struct module *parent, const char *path, struct git *git)
 {
-	struct arena *arena = parent->lender.diag->arena;
+	struct arena *arena = parent->origin.diag->arena;
 	struct str paths = {0};
 	if (parent->commit == NULL ||
-	    !git_try(&parent->lender,
+	    !git_try(&parent->origin,
 	             ARGUMENTS("config", "-z", "--blob",
 	                       text_printf(arena, "%s:.gitmodules", parent->commit), "--list"),
 	             &paths))
@@ -72,7 +73,7 @@ static bool find_kept(const struct module *parent, const char *path, struct git 
 		struct str name = str_next_field(&value, '\n');
 		if (str_is(value, path) && str_eat(&name, "submodule.") &&
 		    str_chop(&name, ".path")) {
-			*git = parent->lender;
+			*git = parent->origin;
 			git->directory = text_printf(arena, "%s/modules/%.*s", git->directory,
 			                             STR_ARG(name));
 			return files_exist(git->directory);
@@ -81,17 +82,17 @@ static bool find_kept(const struct module *parent, const char *path, struct git 
 	return false;
 }
 
-static bool add_module(struct collector *collector, struct module module)
+static bool add_module(struct snapshot_collector *collector, struct module module)
 {
-	VEC_PUSH(collector->arena, collector->source->modules, module);
-	return repository_borrow(collector->repository, &module.lender);
+	VEC_PUSH(collector->arena, collector->snapshot->modules, module);
+	return repository_borrow(collector->repository, &module.origin);
 }
 
 /* A submodule that was never fetched stays an empty directory, as it is for the user. */
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
-static bool add_commit(struct collector *collector, struct module module)
+static bool add_commit(struct snapshot_collector *collector, struct module module)
 {
-	const struct git *git = &module.lender;
+	const struct git *git = &module.origin;
 	struct str tree = {0}, listing = {0};
 	const char *name = text_printf(collector->arena, "%s^{tree}", module.commit);
 	if (module.path[0] != '\0' && !git_try(git, ARGUMENTS("cat-file", "-e", name), NULL))
@@ -110,11 +111,11 @@ static bool add_commit(struct collector *collector, struct module module)
 		struct module inner = {
 		        text_printf(collector->arena, "%s%s/", module.path, entry.path),
 		        .commit = object_of(collector->arena, entry)};
-		if (find_checked_out(collector, inner.path, &inner.lender) ||
-		    find_kept(&module, entry.path, &inner.lender))
+		if (find_checked_out(collector, inner.path, &inner.origin) ||
+		    find_kept(&module, entry.path, &inner.origin))
 			add_commit(collector, inner);
 		else
-			collector->source->empty_module = inner.path;
+			collector->snapshot->empty_module = inner.path;
 	}
 	return !git->diag->failed;
 }
@@ -157,7 +158,7 @@ static bool clear_marks(const struct git *git)
 	return git_feed(*git, ARGUMENTS("update-index", "-z", "--index-info"), buf_str(&marked));
 }
 
-static bool is_left_out(const struct collector *collector, const char *path)
+static bool is_left_out(const struct snapshot_collector *collector, const char *path)
 {
 	for (size_t i = 0; i < collector->left_out.len; i++)
 		if (path_below(path, collector->left_out.at[i]) != NULL)
@@ -169,8 +170,8 @@ static bool is_left_out(const struct collector *collector, const char *path)
  * "git add" refuses a repository with no commit, so untracked repositories go to `nested`. Python
  * would take its bytecode for fresh, as files keep their times, and so only the base would compile.
  */
-static bool add_untracked(struct collector *collector, const struct git *git, const char *prefix,
-                          text_list *nested)
+static bool add_untracked(struct snapshot_collector *collector, const struct git *git,
+                          const char *prefix, text_list *nested)
 {
 	struct buf files = {.arena = collector->arena};
 	struct str listing = {0};
@@ -187,7 +188,7 @@ static bool add_untracked(struct collector *collector, const struct git *git, co
 		if (str_ends(name, "/")) {
 			VEC_PUSH(collector->arena, *nested, path);
 		} else {
-			VEC_PUSH(collector->arena, collector->source->untracked, path);
+			VEC_PUSH(collector->arena, collector->snapshot->untracked, path);
 			buf_add(&files, (struct str){name.ptr, name.len + 1});
 		}
 	}
@@ -197,15 +198,15 @@ static bool add_untracked(struct collector *collector, const struct git *git, co
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
-static bool add_working_tree(struct collector *collector, struct module module)
+static bool add_working_tree(struct snapshot_collector *collector, struct module module)
 {
 	struct arena *arena = collector->arena;
-	struct git git = module.lender;
+	struct git git = module.origin;
 	git.objects = path_in(arena, collector->repository->store.directory, "objects");
 	git.index = path_in(arena, git.workspace->scratch, "git.index");
 	struct str head = {0}, tree = {0}, listing = {0};
 	text_list nested = {0};
-	if (!repository_borrow(collector->repository, &module.lender) || !copy_index(&git) ||
+	if (!repository_borrow(collector->repository, &module.origin) || !copy_index(&git) ||
 	    !clear_marks(&git) || !git_run(&git, ARGUMENTS("add", "--update"), NULL) ||
 	    !add_untracked(collector, &git, module.path, &nested) ||
 	    !git_run(&git, ARGUMENTS("write-tree", "--missing-ok"), &tree) ||
@@ -220,29 +221,29 @@ static bool add_working_tree(struct collector *collector, struct module module)
 			continue;
 		struct module inner = {text_printf(arena, "%s%s/", module.path, entry.path),
 		                       .commit = object_of(arena, entry)};
-		if (find_checked_out(collector, inner.path, &inner.lender))
+		if (find_checked_out(collector, inner.path, &inner.origin))
 			add_working_tree(collector, inner);
-		else if (find_kept(&module, entry.path, &inner.lender))
+		else if (find_kept(&module, entry.path, &inner.origin))
 			add_commit(collector, inner);
 	}
 	for (size_t i = 0; i < nested.len && !git.diag->failed; i++) {
 		struct module inner = {nested.at[i]};
-		if (find_checked_out(collector, inner.path, &inner.lender))
+		if (find_checked_out(collector, inner.path, &inner.origin))
 			add_working_tree(collector, inner);
 	}
 	return !git.diag->failed;
 }
 
 /* With one tree for all of it, a patch need know nothing of submodules. */
-bool source_join_modules(const struct repository *repository, struct source *source)
+bool snapshot_join_modules(const struct repository *repository, struct snapshot *snapshot)
 {
 	const struct git *store = &repository->store;
 	struct arena *arena = store->diag->arena;
-	struct str tree = str_from(source->modules.at[0].tree);
-	bool has_several = source->modules.len > 1;
+	struct str tree = str_from(snapshot->modules.at[0].tree);
+	bool has_several = snapshot->modules.len > 1;
 	bool ok = !has_several || git_run(store, ARGUMENTS("read-tree", tree.ptr), NULL);
-	for (size_t i = 1; ok && i < source->modules.len; i++) {
-		const struct module *module = &source->modules.at[i];
+	for (size_t i = 1; ok && i < snapshot->modules.len; i++) {
+		const struct module *module = &snapshot->modules.at[i];
 		const char *link =
 		        arena_copy(arena, (struct str){module->path, strlen(module->path) - 1}).ptr;
 		ok = git_run(store, ARGUMENTS("update-index", "--force-remove", "--", link),
@@ -253,23 +254,26 @@ bool source_join_modules(const struct repository *repository, struct source *sou
 		             NULL);
 	}
 	ok = ok && (!has_several || git_run(store, ARGUMENTS("write-tree", "--missing-ok"), &tree));
-	source->tree = tree.ptr;
+	snapshot->tree = tree.ptr;
 	return ok;
 }
 
-bool source_of_commit(struct repository *repository, const char *commit, struct source *source)
+bool snapshot_of_commit(struct repository *repository, const char *commit,
+                        struct snapshot *snapshot)
 {
-	*source = (struct source){0};
-	struct collector collector = {repository, source, .arena = repository->user.diag->arena};
+	*snapshot = (struct snapshot){0};
+	struct snapshot_collector collector = {repository, snapshot,
+	                                       .arena = repository->user.diag->arena};
 	return add_commit(&collector, (struct module){"", repository->user, commit}) &&
-	       source_join_modules(repository, source);
+	       snapshot_join_modules(repository, snapshot);
 }
 
-bool source_of_working_tree(struct repository *repository, text_list left_out,
-                            struct source *source)
+bool snapshot_of_working_tree(struct repository *repository, text_list left_out,
+                              struct snapshot *snapshot)
 {
-	*source = (struct source){.is_working_tree = true};
-	struct collector collector = {repository, source, left_out, repository->user.diag->arena};
+	*snapshot = (struct snapshot){.is_working_tree = true};
+	struct snapshot_collector collector = {repository, snapshot, left_out,
+	                                       repository->user.diag->arena};
 	return add_working_tree(&collector, (struct module){"", repository->user}) &&
-	       source_join_modules(repository, source);
+	       snapshot_join_modules(repository, snapshot);
 }

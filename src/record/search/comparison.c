@@ -1,12 +1,12 @@
-/* Compares two probes as the report would, and keeps only what steers a search. */
+/* Compares two builds as the report would, and keeps only what steers a search. */
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "blame/blame.h"
 #include "diff/measured.h"
-#include "lab.h"
 #include "patch/line_map.h"
+#include "state.h"
 
 enum {
 	STEADY = 100 /* a function that moves by under this part of its cost has not moved */
@@ -38,7 +38,7 @@ static int64_t sure_change(const struct row *row)
 	return wide.delta_min > 0 ? wide.delta_min : count_min(wide.delta_max, 0);
 }
 
-/* Each pair of probes has its own number of calls, and their changes must add up all the same. */
+/* Each pair of builds has its own number of calls, and their changes must add up all the same. */
 static int64_t rescaled(int64_t count, const struct diff *diff, int64_t calls)
 {
 	if (diff->pair->measured_calls == 0)
@@ -85,10 +85,10 @@ static int64_t skipped_work(const struct diff *diff, const struct change *whole)
 	return rescaled(skipped, diff, whole->calls);
 }
 
-static void keep_edits(struct contrast *contrast, const struct diff *diff,
+static void keep_edits(struct build_comparison *comparison, const struct diff *diff,
                        const struct blame *blame, struct change *change)
 {
-	struct arena *arena = &contrast->arena;
+	struct arena *arena = &comparison->arena;
 	for (size_t i = 0; i < blame->edits.len; i++) {
 		const struct finding *finding = &blame->edits.at[i];
 		struct str function = finding->function != NULL ? finding->function->name : STR("");
@@ -97,12 +97,12 @@ static void keep_edits(struct contrast *contrast, const struct diff *diff,
 		                              finding->edit.line, finding->edit.last_line,
 		                              rescaled(finding->amount, diff, change->calls)});
 		for (uint32_t e = finding->edit.first_edit; e < finding->edit.last_edit; e++)
-			contrast->leads[e].joins_next = true;
+			comparison->leads[e].joins_next = true;
 	}
 }
 
 /* A benchmark has a say in proportion to how far it moved. */
-static void add_suspicion(struct contrast *contrast, const struct diff *diff,
+static void add_suspicion(struct build_comparison *comparison, const struct diff *diff,
                           const struct blame *blame, const struct change *change,
                           struct remainder *remainder)
 {
@@ -118,7 +118,7 @@ static void add_suspicion(struct contrast *contrast, const struct diff *diff,
 	if (all <= 0)
 		return;
 	for (size_t i = 0; i < blame->suspects.len; i++) {
-		struct lead *lead = &contrast->leads[blame->suspects.at[i].edit];
+		struct lead *lead = &comparison->leads[blame->suspects.at[i].edit];
 		lead->has_run = true;
 		lead->suspicion += say * blame->suspects.at[i].weight / all;
 	}
@@ -129,33 +129,35 @@ static void add_suspicion(struct contrast *contrast, const struct diff *diff,
 }
 
 /* A macro, a struct or a compiler's flag has no cost of its own, and can still move everything. */
-static void share_remainder(struct contrast *contrast, struct remainder remainder)
+static void share_remainder(struct build_comparison *comparison, struct remainder remainder)
 {
 	static const double if_file_has_cost = 10;
-	const struct patch *patch = &contrast->patch;
-	double *odds = NEW(&contrast->arena, double, patch->edits.len), all = 0;
+	const struct patch *patch = &comparison->patch;
+	double *odds = NEW(&comparison->arena, double, patch->edits.len), all = 0;
 	for (size_t i = 0; i < patch->edits.len; i++) {
 		const struct edit *edit = &patch->edits.at[i];
-		if (!contrast->leads[i].has_run)
+		if (!comparison->leads[i].has_run)
 			odds[i] = edit_odds_by_text(patch, edit) *
 			          (remainder.has_cost[edit->file] ? if_file_has_cost : 1) /
 			          patch->files.at[edit->file].edit_count;
 		all += odds[i];
 	}
 	for (size_t i = 0; i < patch->edits.len && all > 0; i++)
-		contrast->leads[i].suspicion += remainder.suspicion * odds[i] / all;
+		comparison->leads[i].suspicion += remainder.suspicion * odds[i] / all;
 }
 
-static void compare_benchmark(const struct lab *lab, const struct probed_benchmark *const *pair,
-                              struct contrast *contrast, size_t index, struct remainder *remainder)
+static void compare_benchmark(const struct search_state *search,
+                              const struct benchmark_result *const *pair,
+                              struct build_comparison *comparison, size_t index,
+                              struct remainder *remainder)
 {
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
-	struct diff_options options = lab->options->diff;
+	struct diff_options options = search->options->diff;
 	options.by = BY_FUNCTION;
 	options.inclusive = false;
-	const struct patch *patch = contrast->leads != NULL ? &contrast->patch : NULL;
-	struct read_options reading = lab->options->read;
+	const struct patch *patch = comparison->leads != NULL ? &comparison->patch : NULL;
+	struct read_options reading = search->options->read;
 	reading.keep_lines = patch != NULL;
 	struct reader reader;
 	reader_start(&reader, &arena, &diag, reading);
@@ -163,51 +165,53 @@ static void compare_benchmark(const struct lab *lab, const struct probed_benchma
 	if (read_runs(&reader, pair[BASE]->runs, BASE) &&
 	    read_runs(&reader, pair[CAND]->runs, CAND) && measured_equalise(reader.pair, &diag) &&
 	    diff_join(&arena, reader.pair, &options, &diag, &diff) &&
-	    (patch == NULL || line_map_fill(&diff, patch, lab->provenance->why_no_lines, &diag)) &&
+	    (patch == NULL ||
+	     line_map_fill(&diff, patch, search->provenance->why_no_lines, &diag)) &&
 	    diff_add_up(&arena, &diff, &diag)) {
-		struct change *change = &contrast->changes[index];
-		change->event = arena_copy(&contrast->arena, diff.compared->metric.name);
-		change->calls = lab->whole != NULL ? lab->whole->changes[index].calls
-		                                   : reader.pair->measured_calls;
+		struct change *change = &comparison->changes[index];
+		change->event = arena_copy(&comparison->arena, diff.compared->metric.name);
+		change->calls = search->whole != NULL ? search->whole->changes[index].calls
+		                                      : reader.pair->measured_calls;
 		change->output_differs = pair[BASE]->output != pair[CAND]->output;
 		measure_change(&diff, change);
-		if (lab->whole == NULL)
-			find_steady(&diff, &contrast->arena, change);
+		if (search->whole == NULL)
+			find_steady(&diff, &comparison->arena, change);
 		else
-			change->skipped = skipped_work(&diff, &lab->whole->changes[index]);
+			change->skipped = skipped_work(&diff, &search->whole->changes[index]);
 		if (patch != NULL) {
 			struct blame blame = blame_find(&arena, &diff, patch);
-			keep_edits(contrast, &diff, &blame, change);
-			add_suspicion(contrast, &diff, &blame, change, remainder);
+			keep_edits(comparison, &diff, &blame, change);
+			add_suspicion(comparison, &diff, &blame, change, remainder);
 		}
 	}
-	diag_append(&contrast->diag, &diag, STR(""));
+	diag_append(&comparison->diag, &diag, STR(""));
 	arena_free(&arena);
 }
 
-struct contrast *contrast_make(const struct lab *lab, const struct probe *from,
-                               const struct probe *to, bool wants_edits)
+struct build_comparison *compare_builds(const struct search_state *search,
+                                        const struct build_result *from,
+                                        const struct build_result *to, bool wants_edits)
 {
-	struct contrast *contrast = NEW(lab->diag->arena, struct contrast, 1);
-	struct arena *arena = contrast->diag.arena = &contrast->arena;
-	contrast->changes = NEW(arena, struct change, lab->benchmark_count);
+	struct build_comparison *comparison = NEW(search->diag->arena, struct build_comparison, 1);
+	struct arena *arena = comparison->diag.arena = &comparison->arena;
+	comparison->changes = NEW(arena, struct change, search->benchmark_count);
 	struct remainder remainder = {0};
-	if (from->outcome != PROBE_MEASURED || to->outcome != PROBE_MEASURED ||
+	if (from->outcome != RESULT_MEASURED || to->outcome != RESULT_MEASURED ||
 	    (wants_edits &&
-	     !probes_diff(lab->recorder, from, to, &contrast->diag, &contrast->patch)))
-		return contrast;
+	     !builds_diff(search->recorder, from, to, &comparison->diag, &comparison->patch)))
+		return comparison;
 	if (wants_edits) {
-		contrast->leads = NEW(arena, struct lead, contrast->patch.edits.len);
-		remainder.has_cost = NEW(arena, bool, contrast->patch.files.len);
+		comparison->leads = NEW(arena, struct lead, comparison->patch.edits.len);
+		remainder.has_cost = NEW(arena, bool, comparison->patch.files.len);
 	}
-	for (size_t i = 0; i < lab->benchmark_count; i++) {
-		const struct probed_benchmark *pair[] = {&from->benchmarks.at[i],
+	for (size_t i = 0; i < search->benchmark_count; i++) {
+		const struct benchmark_result *pair[] = {&from->benchmarks.at[i],
 		                                         &to->benchmarks.at[i]};
 		if (pair[BASE]->runs.len > 0 && pair[CAND]->runs.len > 0 &&
-		    (lab->whole == NULL || lab->whole->changes[i].is_compared))
-			compare_benchmark(lab, pair, contrast, i, &remainder);
+		    (search->whole == NULL || search->whole->changes[i].is_compared))
+			compare_benchmark(search, pair, comparison, i, &remainder);
 	}
 	if (wants_edits)
-		share_remainder(contrast, remainder);
-	return contrast;
+		share_remainder(comparison, remainder);
+	return comparison;
 }

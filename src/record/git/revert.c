@@ -2,7 +2,7 @@
  * The files are spliced from the two sides' blobs, by line number. The patch's own text would not
  * do, as reading it has changed its line ends and its encoding.
  */
-#include "variant.h"
+#include "revert.h"
 
 #include "../workspace/files.h"
 
@@ -58,7 +58,7 @@ static struct str splice(struct arena *arena, struct blob blobs[SIDES], const st
 }
 
 /* Adds a line for "update-index --index-info" to the changes of the module that has the file. */
-static bool restore_file(const struct git *store, const struct source sides[SIDES],
+static bool restore_file(const struct git *store, const struct snapshot sides[SIDES],
                          const struct patch *patch, edit_list edits, struct buf *changes)
 {
 	struct arena *arena = store->diag->arena;
@@ -96,8 +96,8 @@ static bool change_tree(const struct git *store, struct str changes, struct modu
 	return true;
 }
 
-bool revert_edits(const struct repository *repository, const struct source sides[SIDES],
-                  const struct patch *patch, edit_list edits, struct source *reverted)
+bool revert_edits(const struct repository *repository, const struct snapshot sides[SIDES],
+                  const struct patch *patch, edit_list edits, struct snapshot *reverted)
 {
 	const struct git *store = &repository->store;
 	struct arena *arena = store->diag->arena;
@@ -110,13 +110,13 @@ bool revert_edits(const struct repository *repository, const struct source sides
 		                  (edit_list){.at = edits.at + first, .len = end - first}, changes))
 			return false;
 	}
-	*reverted = (struct source){.is_working_tree = sides[CAND].is_working_tree,
-	                            .untracked = sides[CAND].untracked};
+	*reverted = (struct snapshot){.is_working_tree = sides[CAND].is_working_tree,
+	                              .untracked = sides[CAND].untracked};
 	for (size_t i = 0; i < sides[CAND].modules.len; i++) {
 		struct module module = sides[CAND].modules.at[i];
 		if (changes[i].len > 0 && !change_tree(store, buf_str(&changes[i]), &module))
 			return false;
 		VEC_PUSH(arena, reverted->modules, module);
 	}
-	return source_join_modules(repository, reverted);
+	return snapshot_join_modules(repository, reverted);
 }

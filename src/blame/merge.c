@@ -1,7 +1,7 @@
 /*
  * An edit often changes what the compiler inlines. A function then exists on one side only, and its
  * lines seem to vanish from its callers and a new call to appear in their place. To compare like
- * with like, such a function is folded into its callers: its sites are shared out among them, as if
+ * with like, such a function is merged into its callers: its sites are shared out among them, as if
  * it were inlined on both sides.
  */
 #include "split.h"
@@ -56,7 +56,7 @@ static void add_caller(struct arena *arena, caller_list *callers, uint32_t funct
 	VEC_PUSH(arena, *callers, (struct caller_fraction){function, share});
 }
 
-/* Leaves the list empty if the function cannot be folded. */
+/* Leaves the list empty if the function cannot be merged. */
 static caller_list find_callers(const struct split *split, uint32_t function,
                                 const caller_list *known)
 {
@@ -83,7 +83,7 @@ static caller_list find_callers(const struct split *split, uint32_t function,
 	return callers;
 }
 
-caller_list *fold_find_callers(const struct split *split)
+caller_list *merge_find_callers(const struct split *split)
 {
 	caller_list *callers = NEW(split->arena, caller_list, split->function_count);
 	if (split->diff->graph == NULL)

@@ -1,9 +1,9 @@
 /*
- * Ending a process group misses a child that called setsid. On Linux the keeper is therefore a
+ * Ending a process group misses a child that called setsid. On Linux the supervisor is therefore a
  * "subreaper": each orphan below it becomes its child, so it can end them all, generation by
  * generation. Elsewhere it ends the group.
  */
-#include "keeper.h"
+#include "supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +23,7 @@ extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
 static volatile sig_atomic_t must_stop;
 
-struct family {
+struct process_family {
 	pid_t first, group; /* each is 0 once it is gone */
 	int status;         /* of the first */
 };
@@ -34,7 +34,7 @@ static void on_signal(int number)
 		must_stop = true;
 }
 
-/* No file of ours or of our caller's reaches the program, or is held open by its keeper. */
+/* No file of ours or of our caller's reaches the program, or is held open by its supervisor. */
 static void close_others(const int *kept, size_t count, struct arena *arena)
 {
 	enum {
@@ -96,15 +96,16 @@ static const char *become(const struct process *process, const char *program)
 	return program;
 }
 
-static struct keeper_report start(const struct process *process, const char *program, pid_t *pid)
+static struct supervisor_report start(const struct process *process, const char *program,
+                                      pid_t *pid)
 {
 	int ends[2];
 	if (pipe(ends) != 0 || fcntl(ends[0], F_SETFD, FD_CLOEXEC) != 0 ||
 	    fcntl(ends[1], F_SETFD, FD_CLOEXEC) != 0 || (*pid = fork()) < 0)
-		return (struct keeper_report){.obstacle = program, .error = errno};
-	struct keeper_report report = {0};
+		return (struct supervisor_report){.path_at_fault = program, .error = errno};
+	struct supervisor_report report = {0};
 	if (*pid == 0) {
-		report.obstacle = become(process, program);
+		report.path_at_fault = become(process, program);
 		report.error = errno;
 		_exit(write(ends[1], &report, sizeof report) < 0 ? 126 : 127);
 	}
@@ -116,18 +117,18 @@ static struct keeper_report start(const struct process *process, const char *pro
 }
 
 /* Collects those that have ended, and tells whether any is left. */
-static bool reap(struct family *family)
+static bool reap(struct process_family *family)
 {
 	pid_t ended;
 	for (int status; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
 		if (ended == family->first)
-			*family = (struct family){.group = family->group, .status = status};
+			*family = (struct process_family){.group = family->group, .status = status};
 	if (family->group != 0 && kill(-family->group, 0) != 0)
 		family->group = 0;
 	return ended == 0 || family->group != 0;
 }
 
-static void signal_all(const struct family *family, int number)
+static void signal_all(const struct process_family *family, int number)
 {
 	if (family->group != 0)
 		kill(-family->group, number);
@@ -149,7 +150,7 @@ static void signal_all(const struct family *family, int number)
 }
 
 /* SIGTERM comes first, so that make removes a half-written target and git its lock files. */
-static void end_all(struct family *family)
+static void end_all(struct process_family *family)
 {
 	enum {
 		HUNDREDTHS_OF_GRACE = 100,
@@ -177,13 +178,13 @@ static bool await_news(int lifeline)
 	return pselect(lifeline + 1, &watched, NULL, NULL, &a_while, &others) <= 0 && !must_stop;
 }
 
-static bool tell(int reports, struct keeper_report report)
+static bool tell(int reports, struct supervisor_report report)
 {
 	return write(reports, &report, sizeof report) > 0;
 }
 
-_Noreturn void keeper_run(const struct process *process, const char *program,
-                          const struct workspace *workspace, int reports)
+_Noreturn void supervisor_run(const struct process *process, const char *program,
+                              const struct workspace *workspace, int reports)
 {
 	struct arena arena = {0};
 	const int kept[] = {reports, workspace->lifeline, workspace->scratch_lock,
@@ -197,22 +198,23 @@ _Noreturn void keeper_run(const struct process *process, const char *program,
 	sigaction(SIGCHLD, &action, NULL);
 	sigaction(SIGTERM, &action, NULL);
 
-	struct family family = {0};
-	struct keeper_report started = start(process, program, &family.first);
+	struct process_family family = {0};
+	struct supervisor_report started = start(process, program, &family.first);
 	tell(reports, started);
-	if (started.obstacle != NULL)
+	if (started.path_at_fault != NULL)
 		_exit(0);
 	family.group = family.first;
-	/* Whoever reads our output must not wait for the keeper. The lifeline gets a low number. */
+	/* Whoever reads our output must not wait for the supervisor. The lifeline gets a low
+	 * number. */
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
 	dup2(workspace->lifeline, STDIN_FILENO);
 	for (bool has_told = false, has_any = true; has_any && await_news(STDIN_FILENO);) {
 		has_any = reap(&family);
 		if (family.first == 0 && !has_told)
-			has_told =
-			        tell(reports, (struct keeper_report){.status = family.status,
-			                                             .has_descendants = has_any});
+			has_told = tell(reports,
+			                (struct supervisor_report){.status = family.status,
+			                                           .has_descendants = has_any});
 	}
 	end_all(&family);
 	_exit(0);

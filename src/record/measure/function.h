@@ -1,11 +1,11 @@
 /* Finds the symbols on which Callgrind must turn collection on, to count just one function. */
-#ifndef CGDELTA_RECORD_MEASURE_FOCUS_H
-#define CGDELTA_RECORD_MEASURE_FOCUS_H
+#ifndef CGDELTA_RECORD_MEASURE_FUNCTION_H
+#define CGDELTA_RECORD_MEASURE_FUNCTION_H
 
 #include "base/diag.h"
 
 /* Start one as {.function = name}. */
-struct focus {
+struct measured_symbols {
 	const char *function;
 	str_list symbols;    /* none until a run of the whole program has shown them */
 	str_list near_names; /* if it never ran */
@@ -13,24 +13,25 @@ struct focus {
 	double first_cost, last_cost;
 };
 
-enum focus_result {
-	FOCUS_FOUND,
-	FOCUS_RUN_AGAIN,
-	FOCUS_NEVER_RAN,
-	FOCUS_FAILED
+enum measured_result {
+	MEASURED_FOUND,
+	MEASURED_RUN_AGAIN,
+	MEASURED_NEVER_RAN,
+	MEASURED_FAILED
 };
 
 /* Valgrind's options for the next run. */
-text_list focus_options(const struct focus *focus, struct arena *arena);
+text_list measured_options(const struct measured_symbols *measured, struct arena *arena);
 
 /* Looks at that run's profile, and takes the next step. `label` names the run in an error. */
-enum focus_result focus_review(struct focus *focus, const char *profile, const char *label,
-                               struct diag *diag);
+enum measured_result measured_review(struct measured_symbols *measured, const char *profile,
+                                     const char *label, struct diag *diag);
 
 /* Warns if those two runs disagree, as then no one run's cost per call can be trusted. */
-void focus_check_repeat(const struct focus *focus, const char *label, struct diag *diag);
+void measured_check_repeat(const struct measured_symbols *measured, const char *label,
+                           struct diag *diag);
 
 /* The "desc:" lines by which a recording says what it measures. */
-const char *focus_description(const struct focus *focus, struct arena *arena);
+const char *measured_description(const struct measured_symbols *measured, struct arena *arena);
 
 #endif

@@ -1,18 +1,18 @@
 /* One state of a project, with its submodules: a commit, or the working tree. */
-#ifndef CGDELTA_RECORD_GIT_SOURCE_H
-#define CGDELTA_RECORD_GIT_SOURCE_H
+#ifndef CGDELTA_RECORD_GIT_SNAPSHOT_H
+#define CGDELTA_RECORD_GIT_SNAPSHOT_H
 
 #include "repository.h"
 
 /* One repository's share of it. */
 struct module {
 	const char *path;   /* from the root, with a final slash; or empty */
-	struct git lender;  /* the user's repository for it */
+	struct git origin;  /* the user's repository for it */
 	const char *commit; /* or NULL if it has none yet */
 	const char *tree;
 };
 
-struct source {
+struct snapshot {
 	VEC(struct module) modules; /* each before those within it */
 	const char *tree;           /* one that holds the files of them all, in the store */
 	bool is_working_tree;
@@ -20,13 +20,14 @@ struct source {
 	text_list untracked;      /* paths from the root */
 };
 
-bool source_of_commit(struct repository *repository, const char *commit, struct source *source);
+bool snapshot_of_commit(struct repository *repository, const char *commit,
+                        struct snapshot *snapshot);
 
 /* Leaves out ignored files, and untracked ones at or below those paths from the root. */
-bool source_of_working_tree(struct repository *repository, text_list left_out,
-                            struct source *source);
+bool snapshot_of_working_tree(struct repository *repository, text_list left_out,
+                              struct snapshot *snapshot);
 
-/* Sets the source's tree from those of its modules. */
-bool source_join_modules(const struct repository *repository, struct source *source);
+/* Sets the snapshot's tree from those of its modules. */
+bool snapshot_join_modules(const struct repository *repository, struct snapshot *snapshot);
 
 #endif

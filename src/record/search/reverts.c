@@ -1,0 +1,259 @@
+/*
+ * Builds the candidate without each group of edits, the likeliest first. A group begins as one
+ * edit, or as neighbours that blame takes for one, and takes in those that it does not build
+ * without.
+ */
+#include "state.h"
+
+enum {
+	MOST_RESCUES = 2,
+	/* A half-reverted program can print the right output, and still be nonsense. */
+	MOST_TIMES_THE_GROSS_CHANGE = 3,
+	/* As fractions: of the base, what is too little to matter; of the change, what is much. */
+	TRIFLE = 1000,
+	MUCH = 5,
+	CHEAP = 50 /* of the gross change */
+};
+
+enum group_state {
+	GROUP_WAITING,
+	GROUP_TRIED,
+	GROUP_ABSORBED
+};
+
+struct group {
+	struct reverted_build reverted; /* with no price */
+	enum group_state state;
+	double suspicion;
+	bool has_run;
+	size_t rescues;
+	struct build_result *build;
+	int64_t *prices; /* by benchmark */
+};
+
+struct builds {
+	struct search_state *search;
+	const struct patch *patch;
+	VEC(struct group) groups; /* the likeliest first */
+	size_t *group_of;         /* by edit */
+};
+
+static int compare_groups(const void *left, const void *right)
+{
+	const struct group *a = left, *b = right;
+	int order = ORDER(b->suspicion, a->suspicion);
+	return order != 0 ? order : ORDER(a->reverted.first_edit, b->reverted.first_edit);
+}
+
+static void make_groups(struct builds *builds)
+{
+	struct arena *arena = builds->search->diag->arena;
+	const struct lead *leads = builds->search->whole->leads;
+	for (uint32_t e = 0; e < builds->patch->edits.len; e++) {
+		if (e == 0 || !leads[e - 1].joins_next)
+			VEC_PUSH(arena, builds->groups, (struct group){.reverted.first_edit = e});
+		struct group *group = &builds->groups.at[builds->groups.len - 1];
+		group->reverted.last_edit = e;
+		VEC_PUSH(arena, group->reverted.edits, e);
+		group->suspicion += leads[e].suspicion;
+		group->has_run |= leads[e].has_run;
+	}
+	sort(builds->groups.at, builds->groups.len, sizeof *builds->groups.at, compare_groups);
+	builds->group_of = NEW(arena, size_t, builds->patch->edits.len);
+	for (size_t g = 0; g < builds->groups.len; g++)
+		for (size_t i = 0; i < builds->groups.at[g].reverted.edits.len; i++)
+			builds->group_of[builds->groups.at[g].reverted.edits.at[i]] = g;
+}
+
+static bool is_measured(const struct group *group)
+{
+	return group->state == GROUP_TRIED && group->reverted.outcome == REVERT_MEASURED;
+}
+
+static bool leaves_much(const struct builds *builds)
+{
+	for (size_t i = 0; i < builds->search->benchmark_count; i++) {
+		const struct change *whole = &builds->search->whole->changes[i];
+		int64_t rest = whole->delta;
+		for (size_t g = 0; g < builds->groups.len; g++)
+			if (is_measured(&builds->groups.at[g]))
+				rest = count_minus(rest, builds->groups.at[g].prices[i]);
+		if (whole->sure_delta != 0 && count_abs(rest) > count_abs(whole->delta) / MUCH &&
+		    count_abs(rest) > whole->base / TRIFLE)
+			return true;
+	}
+	return false;
+}
+
+/* An edit that was not seen to run is worth a build only while much is unexplained. */
+static size_t choose(struct builds *builds, struct group *chosen[MOST_BUILDS_AT_ONCE])
+{
+	size_t count = 0, room = search_room(builds->search);
+	bool wants_unseen = leaves_much(builds);
+	for (struct group *group = builds->groups.at;
+	     group != VEC_END(builds->groups) && count < room; group++) {
+		if (group->state != GROUP_WAITING ||
+		    !(group->has_run || (wants_unseen && group->suspicion > 0)))
+			continue;
+		wants_unseen &= !group->has_run; /* that one may explain it */
+		chosen[count++] = group;
+	}
+	return count;
+}
+
+static enum revert_outcome judge(const struct search_state *search,
+                                 const struct build_result *build,
+                                 const struct build_comparison *comparison)
+{
+	if (build->outcome == RESULT_DOES_NOT_BUILD)
+		return REVERT_DOES_NOT_BUILD;
+	if (!search_trusts(search, build, comparison, BASE))
+		return REVERT_DOES_NOT_RUN;
+	enum revert_outcome outcome = REVERT_MEASURED;
+	for (size_t i = 0; i < search->benchmark_count; i++) {
+		const struct change *whole = &search->whole->changes[i],
+		                    *own = &comparison->changes[i];
+		if (own->output_differs && !whole->output_differs)
+			return REVERT_OTHER_OUTPUT;
+		if (count_abs(own->sure_delta) / MOST_TIMES_THE_GROSS_CHANGE >
+		    count_max(whole->gross_change, whole->base / TRIFLE))
+			outcome = REVERT_IMPLAUSIBLE;
+		/* It gave up on some work, perhaps after an error that only stderr shows. */
+		if (own->sure_delta > whole->base / TRIFLE && own->skipped > own->delta / 2)
+			outcome = REVERT_IMPLAUSIBLE;
+	}
+	return outcome;
+}
+
+static void announce(const struct builds *builds, const struct group *group)
+{
+	const struct search_state *search = builds->search;
+	struct edit_place place =
+	        edit_place_of(builds->patch, group->reverted.first_edit, group->reverted.last_edit);
+	if (!is_measured(group))
+		search_announce(search, "after %zu builds: without %.*s:%u, %s",
+		                search->provenance->searched.builds, STR_ARG(place.file),
+		                (unsigned)place.line, revert_trouble(group->reverted.outcome));
+	for (size_t i = 0; i < search->benchmark_count && is_measured(group); i++) {
+		struct str name = search->benchmark_count > 1
+		                          ? search->sides[CAND]->benchmarks.at[i].name
+		                          : STR("");
+		if (group->prices[i] != 0 || name.len == 0)
+			search_announce(search, "after %zu builds: %.*s:%u costs %s%s%.*s",
+			                search->provenance->searched.builds, STR_ARG(place.file),
+			                (unsigned)place.line, delta_text(group->prices[i]).text,
+			                name.len > 0 ? " in " : "", STR_ARG(name));
+	}
+}
+
+static void take_result(const struct builds *builds, struct group *group)
+{
+	const struct search_state *search = builds->search;
+	struct build_comparison *comparison =
+	        compare_builds(search, group->build, search->sides[CAND], false);
+	group->state = GROUP_TRIED;
+	group->reverted.outcome = judge(search, group->build, comparison);
+	group->prices = NEW(search->diag->arena, int64_t, search->benchmark_count);
+	for (size_t i = 0; i < search->benchmark_count && is_measured(group); i++)
+		group->prices[i] =
+		        comparison->changes[i].sure_delta != 0 ? comparison->changes[i].delta : 0;
+	arena_free(&comparison->arena);
+	announce(builds, group);
+}
+
+/* Its own price would be lost in a larger group's. */
+static bool is_worth_keeping(const struct search_state *search, const struct group *group)
+{
+	for (size_t i = 0; i < search->benchmark_count && is_measured(group); i++)
+		if (count_abs(group->prices[i]) > search->whole->changes[i].gross_change / CHEAP)
+			return true;
+	return false;
+}
+
+static int compare_edits(const void *left, const void *right)
+{
+	return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static void rescue(struct builds *builds, struct group *group)
+{
+	const struct search_state *search = builds->search;
+	struct arena *arena = search->diag->arena;
+	edit_list *edits = &group->reverted.edits;
+	if (group->state != GROUP_TRIED || group->reverted.outcome != REVERT_DOES_NOT_BUILD ||
+	    group->rescues++ >= MOST_RESCUES || search_room(search) == 0)
+		return;
+	edit_list needed =
+	        find_needed_edits(arena, builds->patch, group->build->build_output, *edits);
+	for (size_t i = 0; i < needed.len; i++)
+		if (is_worth_keeping(search, &builds->groups.at[builds->group_of[needed.at[i]]]))
+			return;
+	for (size_t i = 0; i < needed.len; i++) {
+		struct group *other = &builds->groups.at[builds->group_of[needed.at[i]]];
+		for (size_t e = 0; other != group && e < other->reverted.edits.len; e++) {
+			VEC_PUSH(arena, *edits, other->reverted.edits.at[e]);
+			builds->group_of[other->reverted.edits.at[e]] =
+			        (size_t)(group - builds->groups.at);
+		}
+		group->has_run |= other->has_run;
+		other->state = GROUP_ABSORBED;
+		group->state = GROUP_WAITING;
+	}
+	sort(edits->at, edits->len, sizeof *edits->at, compare_edits);
+}
+
+static void try_groups(struct builds *builds, struct group *const *chosen, size_t count)
+{
+	struct search_state *search = builds->search;
+	struct build_result *results[MOST_BUILDS_AT_ONCE];
+	size_t to_build = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct buf owner = {.arena = search->diag->arena};
+		buf_printf(&owner, "reverted build %zu's",
+		           search->provenance->searched.builds + to_build - 1);
+		chosen[i]->build = build_without(search->recorder, builds->patch,
+		                                 chosen[i]->reverted.edits, buf_terminated(&owner));
+		if (builds_have_same_files(chosen[i]->build, search->sides[BASE]))
+			chosen[i]->build = search->sides[BASE];
+		else
+			results[to_build++] = chosen[i]->build;
+	}
+	if (to_build > 0)
+		search_measure(search, results, to_build);
+	for (size_t i = 0; i < count; i++)
+		take_result(builds, chosen[i]);
+	for (size_t i = 0; i < count; i++)
+		rescue(builds, chosen[i]);
+}
+
+static bool has_moved(const struct search_state *search)
+{
+	for (size_t i = 0; i < search->benchmark_count; i++)
+		if (search->whole->changes[i].gross_change > 0)
+			return true;
+	return false;
+}
+
+void search_reverts(struct search_state *search)
+{
+	struct builds builds = {search, &search->whole->patch};
+	if (!has_moved(search))
+		return;
+	make_groups(&builds);
+	struct group *chosen[MOST_BUILDS_AT_ONCE];
+	for (size_t count; !search->diag->failed && (count = choose(&builds, chosen)) > 0;)
+		try_groups(&builds, chosen, count);
+	for (const struct group *group = builds.groups.at; group != VEC_END(builds.groups);
+	     group++) {
+		/* One that waits to be built again still has what it came to the last time. */
+		if (group->build == NULL || group->state == GROUP_ABSORBED)
+			continue;
+		for (size_t i = 0; i < search->benchmark_count; i++) {
+			struct reverted_build reverted = group->reverted;
+			reverted.price = group->prices[i];
+			VEC_PUSH(search->diag->arena,
+			         search->provenance->searched.benchmarks.at[i].reverted_builds,
+			         reverted);
+		}
+	}
+}
