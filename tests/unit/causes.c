@@ -161,6 +161,30 @@ static void test_reports(void)
 	check_report("m 0", many, "--explain x", "fits 13 functions");
 }
 
+/* A function that is only a callee has no row, so later rows are not at their functions' numbers.
+ */
+static void test_suspects(void)
+{
+	static const char *const callers[] = {"fn=a\n1 5\n", "fn=a\n1 5\ncfn=b\ncalls=1 1\n1 0\n"};
+	struct str patch = STR("--- a/x.c\n+++ b/x.c\n@@ -20 +20 @@\n-fill(1);\n+fill(10);\n");
+	for (size_t i = 0; i < LENGTH(callers); i++) {
+		struct buf sides[SIDES] = {text_new(), text_new()};
+		for (int side = 0; side < SIDES; side++)
+			buf_printf(&sides[side], "events: Ir\nfl=x.c\n%sfn=f\n20 %d\nfn=g\n90 %d\n",
+			           callers[i], side == BASE ? 100 : 1000, side == BASE ? 50 : 70);
+		struct trial *trial =
+		        trial_run_patched(buf_str(&sides[BASE]), buf_str(&sides[CAND]), patch, "");
+		const struct blame *blame = &trial->analysis.blame;
+		double weight = 0;
+		for (size_t s = 0; s < blame->suspects.len; s++)
+			weight += blame->suspects.at[s].weight;
+		/* The edit has all of f's 900, and half as much again for running there. */
+		check(count_round(weight) == 1350, "an edit is weighed by its own function, %s",
+		      i == 0 ? "when every function has a row" : "after a function that has none");
+		trial_free(trial);
+	}
+}
+
 static void test_deep_chain(void)
 {
 	enum {
@@ -221,5 +245,6 @@ void test_causes(void)
 	}
 	test_inclusive_costs();
 	test_reports();
+	test_suspects();
 	test_deep_chain();
 }

@@ -160,6 +160,11 @@ static void list_suspects(struct arena *arena, const struct pricing *pricing, st
 	static const double if_only_nearby = 0.5;
 	const struct diff *diff = pricing->split->diff;
 	const struct function *functions = diff->matching.functions.at;
+	/* A function that is only a callee has no row, so rows are not by function. */
+	const row_list *rows = &diff->compared->functions;
+	double *moved_in = NEW(pricing->split->arena, double, pricing->split->function_count);
+	for (const struct row *row = rows->at; row != VEC_END(*rows); row++)
+		moved_in[row->function] = magnitude((double)row->delta);
 	double *scores_in = NEW(pricing->split->arena, double, pricing->split->function_count);
 	for (uint32_t i = 0; i < pricing->runs_in.len; i++) {
 		const uint32_t *key = tuples_key(&pricing->runs_in, i);
@@ -167,7 +172,7 @@ static void list_suspects(struct arena *arena, const struct pricing *pricing, st
 	}
 	for (uint32_t i = 0; i < pricing->runs_in.len; i++) {
 		const uint32_t *key = tuples_key(&pricing->runs_in, i);
-		double moved = magnitude((double)diff->compared->functions.at[key[1]].delta);
+		double moved = moved_in[key[1]];
 		double score = pricing->scores[key[0]];
 		if (score > 0)
 			VEC_PUSH(arena, blame->suspects,
