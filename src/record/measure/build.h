@@ -67,7 +67,7 @@ struct build {
 	enum build_outcome outcome;
 	struct diag diag;             /* the caller sets its arena */
 	const char *root, *directory; /* its tree, and where the commands run; or NULL */
-	const char *build_output;     /* a file, until the next builds are built; or NULL */
+	const char *build_output;     /* a file, until the next builds start; or NULL */
 	struct run_info *run_info;    /* by task */
 };
 
@@ -76,7 +76,7 @@ const char *build_recording(const struct build *build, const struct recipe *reci
                             size_t task);
 
 /*
- * Checks out all, builds all, and then runs them in turn. Those with no snapshot share one build.
+ * Checks out all, builds all, and then runs them in turn. With no snapshots, it builds only once.
  * Returns the seconds that the runs took, rounded up.
  */
 int64_t builds_measure(struct build *builds, size_t count, const struct recipe *recipe,

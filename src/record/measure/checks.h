@@ -9,7 +9,7 @@
 void check_run_log(const char *label, const struct log_summary *log, bool has_doubled,
                    const struct valgrind *valgrind, struct diag *diag);
 
-/* Whether what ran is what the build built. The builds ran between the two times. */
+/* Whether what ran is what this build made. The builds ran between the two times. */
 void check_build_origins(struct build *build, struct timespec from, struct timespec to);
 
 /* What shows only against another build of the same tasks. That may be NULL. */

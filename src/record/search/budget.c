@@ -1,4 +1,4 @@
-/* Measures builds within the limit on builds, and says whether a result can be believed. */
+/* Measures trees within the limit on builds, and says whether a result can be believed. */
 #include "state.h"
 
 #include "gate/gate.h"

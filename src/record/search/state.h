@@ -2,10 +2,10 @@
  * What both searches work with.
  *
  *   search.c     plans, measures the two sides, and runs the searches
- *   budget.c        measures builds, and counts the builds
- *   comparison.c   compares two builds
+ *   budget.c     measures more trees, up to the limit on builds
+ *   comparison.c compares two builds
  *   commits.c    --commits: which commit to measure next; weights.c says which are suspect
- *   reverts.c   --verify: which edits to leave out next; rescue.c says what else they need
+ *   reverts.c    --verify: which edits to leave out next; rescue.c says what else they need
  */
 #ifndef CGDELTA_RECORD_SEARCH_STATE_H
 #define CGDELTA_RECORD_SEARCH_STATE_H
