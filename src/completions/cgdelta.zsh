@@ -19,7 +19,7 @@ _arguments -s -S \
 	'--explain=[split a change by caller and by callee]:function:' \
 	'*--fail-above=[exit 1 if the total grows by more]:limit:' \
 	'*--fail-function-above=[exit 1 if a function grows by more]:limit:' \
-	'--base-total=[the base that a ready-made diff lacks]:count:' \
+	'--base-total=[the base that a cg_diff lacks]:count:' \
 	'--strict[make each warning an error]' \
 	'--allow-incomplete[judge a run that looks broken]' \
 	'(-f --format)'{-f+,--format=}'[output format]:format:(table markdown json csv github folded svg)' \

@@ -41,8 +41,9 @@ struct run_info {
 	size_t faults;     /* the most processes that died of one, in any run */
 	const char *fault; /* its signal */
 	bool has_unread_lines;
-	uint64_t output; /* a hash of what it printed */
-	text_list words; /* of the command, with any pattern in the program's path expanded */
+	bool reads_clock; /* any of its processes, in any run */
+	uint64_t output;  /* a hash of what it printed */
+	text_list words;  /* of the command, with any pattern in the program's path expanded */
 	struct measured_symbols measured; /* as far as earlier runs have found it */
 	enum absence absence;             /* if there is any, the task has no recordings */
 };

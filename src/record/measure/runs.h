@@ -10,6 +10,7 @@ struct planned_run {
 	const struct command_line *command;
 	const char *profile;       /* to write */
 	struct run_info *run_info; /* to add to */
+	text_list options;         /* for Valgrind, after those of every run */
 };
 
 typedef VEC(struct planned_run) run_list;
