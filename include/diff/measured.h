@@ -8,11 +8,6 @@
 #include "base/diag.h"
 #include "profile/profile.h"
 
-/* The labels of a recording's "desc:" lines: the name as given, and each symbol that it stood for.
- */
-#define MEASURED_FUNCTION_LABEL "Measured function"
-#define MEASURED_SYMBOL_LABEL "Measured symbol"
-
 enum name_fit {
 	FIT_NONE,
 	FIT_ENDING, /* the symbol has more modules before it */

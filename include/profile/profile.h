@@ -126,6 +126,10 @@ enum side {
 	NO_SIDE = SIDES /* neither, or not one side alone */
 };
 
+/* The labels of a recording's "desc:" lines: the name as given, and each symbol it stood for. */
+#define MEASURED_FUNCTION_LABEL "Measured function"
+#define MEASURED_SYMBOL_LABEL "Measured symbol"
+
 /* What --measure recorded; see diff/measured.h. All zero for a whole program. */
 struct measured_function {
 	struct str function; /* as the user named it */

@@ -4,8 +4,6 @@
  */
 #include "raw.h"
 
-#include "diff/measured.h"
-
 static enum count_syntax parse_hexadecimal(struct str digits, int64_t *count)
 {
 	*count = 0;
