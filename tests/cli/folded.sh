@@ -36,7 +36,7 @@ refuses 'nor folded stacks' prose prose
 write bad 'main;a 1' '' 'main;b'
 refuses 'bad:3: the line is not a stack' bad cand
 printf 'main;a 1\nmain;b 12' >short
-refuses 'short:2: the stacks are cut short' short cand
+warns maybe-cut-short short cand
 write huge 'main;a 9223372036854775807' 'main;b 1'
 refuses 'huge:2: the sum of samples does not fit' huge cand
 mkdir before after
@@ -83,6 +83,15 @@ changes 'lex=4000' both
 changes 'lex=4000 old way=-900' base fenced
 { cat cand && echo 'Error: exit code 137'; } >logged
 warns stray-line base logged
+changes 'lex=4000 old way=-900' base logged
+write ten 'main;f 10'
+write noisy 'Warning: lost chunks 3' 'main;f 10' 'Error: exit code 137'
+prints '10 -> 10' ten noisy
+printf 'main;f 10\nmain;g 25' >unended
+warns maybe-cut-short ten unended
+changes 'g=25' ten unended
+printf 'main;f 10\nmain;g' >unended
+refuses 'unended:2: the stacks are cut short' ten unended
 write threads 'thread: main 5' 'thread: main;f 9000'
 exits 0 threads threads --strict
 for case in '0.5=a fraction' '1e+06=an exponent' '-16=negative' '1,2,3=a comma'; do

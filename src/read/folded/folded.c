@@ -37,8 +37,9 @@ struct weights {
 };
 
 /* A line of one frame that may be no stack. */
-struct doubt {
+struct suspect_line {
 	uint32_t node;
+	double weight;
 	uint64_t line;
 };
 
@@ -50,8 +51,9 @@ struct folded {
 	struct weights weights;
 	struct str unit;      /* what the counts measure, if the file says */
 	bool awaits_duration; /* Austin began the file, and has not yet ended it */
+	bool lacks_newline;   /* the last stack has none after it */
 	bool has_lone_count;  /* some line does not end in two numbers */
-	VEC(struct doubt) doubts;
+	VEC(struct suspect_line) suspects;
 	struct names texts;
 	VEC(struct meaning) meanings; /* by text */
 	struct label_stores label_stores;
@@ -171,6 +173,8 @@ static bool refuse_line(struct folded *folded, struct str line)
 	struct str ending = str_tail(line, 60);
 	bool has_count = folded_chop_count(&line).len > 0;
 	const char *problem = folded_unusable_count(line);
+	if (problem == NULL && folded->lacks_newline)
+		problem = "the stacks are cut short: the last line lacks a count and a newline";
 	if (problem == NULL)
 		problem = has_count
 		                  ? "the line has one count, but those before it have two"
@@ -207,9 +211,10 @@ static bool read_line(struct folded *folded, struct str line)
 	folded->weights.squares += weight * weight;
 	/* py-spy counts the samples in which it found no frame. */
 	uint32_t node = find_node(folded, stack.len > 0 ? stack : STR("[no stack]"));
-	if (node != NONE && counts[0] > 0 && folded->trie.nodes.at[node].parent == NONE &&
-	    looks_like_a_message(stack))
-		VEC_PUSH(folded->arena, folded->doubts, (struct doubt){node, folded->builder.line});
+	if (node != NONE && (counts[BASE] > 0 || counts[CAND] > 0) &&
+	    folded->trie.nodes.at[node].parent == NONE && looks_like_a_message(stack))
+		VEC_PUSH(folded->arena, folded->suspects,
+		         (struct suspect_line){node, weight, folded->builder.line});
 	for (size_t i = 0; node != NONE && i < folded->trie.sides; i++)
 		folded->trie.costs[i].at[node] += counts[i];
 	return node != NONE;
@@ -245,15 +250,9 @@ static bool next_line(struct folded *folded, struct stream *stream, struct str *
 		bool is_empty = text.len == 0 || folded_is_comment(text);
 		if (is_empty)
 			read_comment(folded, text);
-		/* Nothing else would show that a count of 120 was cut to 12. */
-		if (!has_newline)
-			return !is_empty &&
-			       BUILDER_FAIL(
-			               builder,
-			               "the stacks are cut short: the last line does not end in "
-			               "a newline; add one if its count is whole");
-		if (!is_empty)
-			return true;
+		folded->lacks_newline |= !is_empty && !has_newline;
+		if (!is_empty || !has_newline)
+			return !is_empty;
 	}
 	return BUILDER_FAIL(builder, "more blank lines and comments than the limit of %s",
 	                    count_text(MAX_SKIPPED_LINES).text);
@@ -275,17 +274,29 @@ static bool ends_in_two_numbers(struct str line)
 	return line.len < length && (last_has_point || !first_has_point);
 }
 
-static void warn_of_a_message(const struct folded *folded)
+/* Only now is it known which suspects have no stacks below them. Their numbers are no samples. */
+static void drop_messages(struct folded *folded)
 {
-	for (size_t i = 0; i < folded->doubts.len; i++) {
-		const struct doubt *doubt = &folded->doubts.at[i];
-		if (folded->trie.nodes.at[doubt->node].first_child != NONE)
+	size_t dropped = 0;
+	uint64_t first_line = 0;
+	for (size_t i = 0; i < folded->suspects.len; i++) {
+		const struct suspect_line *suspect = &folded->suspects.at[i];
+		if (folded->trie.nodes.at[suspect->node].first_child != NONE)
 			continue;
-		warning_add(folded->builder.diag, WARN_STRAY_LINE,
-		            "%s:%" PRIu64 ": this looks like a message, but is counted as a stack",
-		            folded->builder.profile.path, doubt->line);
-		return;
+		for (size_t side = 0; side < folded->trie.sides; side++)
+			folded->trie.costs[side].at[suspect->node] = 0;
+		folded->weights.lines--;
+		folded->weights.sum -= suspect->weight;
+		folded->weights.squares -= suspect->weight * suspect->weight;
+		if (dropped++ == 0)
+			first_line = suspect->line;
 	}
+	if (dropped > 0)
+		warning_add(folded->builder.diag, WARN_STRAY_LINE,
+		            "%s:%" PRIu64 ": this line looks like a message, not a stack, so its "
+		                          "number is not counted%s",
+		            folded->builder.profile.path, first_line,
+		            dropped > 1 ? "; nor are those of later lines like it" : "");
 }
 
 static bool read_lines(struct folded *folded, struct stream *stream, bool is_alone)
@@ -305,8 +316,14 @@ static bool read_lines(struct folded *folded, struct stream *stream, bool is_alo
 		     "%s: every line ends in two counts, so the file holds both sides already; "
 		     "give it alone",
 		     builder->profile.path);
-	warn_of_a_message(folded);
-	if (folded->awaits_duration)
+	drop_messages(folded);
+	/* Nothing else would show that a count of 120 was cut to 12. */
+	if (folded->lacks_newline)
+		warning_add(builder->diag, WARN_MAYBE_CUT_SHORT,
+		            "%s may be cut short: its last line does not end in a newline; add one "
+		            "if the count is whole",
+		            builder->profile.path);
+	else if (folded->awaits_duration)
 		warning_add(builder->diag, WARN_MAYBE_CUT_SHORT,
 		            "%s may be cut short: it lacks the '# duration:' that Austin ends with",
 		            builder->profile.path);
