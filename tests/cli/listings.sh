@@ -151,3 +151,34 @@ for ending in ' [' ' [??'; do
 	listing whole 15 100 a.c:f=10 "a.c:g$ending=5"
 	warns listing-cut-short whole whole
 done
+
+# A cg_diff of 60 rows, from 600 down to 10, where the threshold is 0.05% of 18,300.
+difference() { # TOTAL ROWS
+	awk -v total="$1" -v rows="$2" 'BEGIN {
+		rule = "----------------------------------------"
+		print rule "\nFiles compared: a; b\nData file: d\nEvents recorded: Ir\nEvents shown: Ir"
+		print "Event sort order: Ir\nThresholds: 0.05\n" rule "\nIr\n" rule
+		print total " (100.0%)  PROGRAM TOTALS\n" rule "\nIr  file:function\n" rule
+		for (i = 60; i > 60 - rows; i--)
+			printf "%d (%.2f%%)  a.c:step%d_done\n", 10 * i, 1000 * i / total, i
+	}'
+}
+difference 18300 30 >lines
+warns listing-cut-short lines
+prints 'step31_done' lines --all
+text=$(tr '\n' ' ' <lines)
+for ending in '' '\n'; do
+	printf "%s$ending" "${text%one }" >collapsed
+	warns listing-cut-short collapsed
+	reports collapsed --all && grep -q step32_done out && ! grep -q step31 out
+	verdict "a cut diff loses its broken row, with the ending '$ending'"
+done
+difference 18300 0 >lines
+warns listing-cut-short lines
+# Whole ones: down to the threshold; a few large rows and a small rest; ended by its blank line.
+for whole in '18400 60' '1772 3'; do
+	printf %s "$(difference "${whole% *}" "${whole#* }" | tr '\n' ' ' | sed 's/ $//')" >collapsed
+	exits 0 collapsed --strict
+done
+{ difference 18300 30 && echo; } >lines
+exits 0 lines --strict

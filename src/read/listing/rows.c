@@ -187,6 +187,7 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 	enum name_part part = BEFORE_COLON;
 	row->text.len = 0;
 	row->is_last_word = true;
+	uint64_t last_line = row->line;
 	for (bool is_done = false; !is_done && tokens_peek(tokens, 0) != NULL;) {
 		const struct token *token = tokens_peek(tokens, 0);
 		row->is_last_word = false;
@@ -207,12 +208,17 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 			break;
 		is_done = extend_name(row, token->word.text, &part);
 		row->is_last_word = token->word.ends_input;
+		last_line = token->word.line;
 		tokens_skip(tokens, 1);
 		if (row->text.len > MAX_NAME_BYTES)
 			return BUILDER_FAIL(&listing->builder,
 			                    "a name is longer than the limit of %d bytes",
 			                    MAX_NAME_BYTES);
 	}
+	const struct token *next = tokens_peek(tokens, 0);
+	uint64_t next_line = next != NULL ? next->word.line : tokens->words.text->lines.line + 1;
+	row->ends_line = next == NULL || next->word.starts_line;
+	row->precedes_blank_line = !row->is_last_word && next_line > last_line + 1;
 	return true;
 }
 
@@ -515,14 +521,17 @@ static bool held_row_is_broken(const struct listing *listing)
 	struct str text = buf_str(&row->text);
 	if (!row->is_present || location_ends_with_object(text))
 		return false;
+	/* A terminal that cuts a long line still ends it with a newline. */
+	bool may_be_cut = row->is_last_word || (listing->style.is_collapsed && row->ends_line);
 	if (listing->style.is_grouped) /* its files must follow "function:" */
-		return row->is_outer && str_last(text) == ':';
+		return (row->is_outer && str_last(text) == ':') ||
+		       (listing->style.by_file && may_be_cut && threshold_falls_short(listing));
 	if (str_has(text, " [/") || str_ends(text, " [") || str_has(text, " [?"))
 		return true;
 	struct str last_word = str_tail(text, str_span_back(text, is_not_blank));
 	if (str_starts(last_word, "[") && !str_has(last_word, "]"))
 		return true;
-	return row->is_last_word && (str_last(text) == ':' || threshold_falls_short(listing));
+	return may_be_cut && (str_last(text) == ':' || threshold_falls_short(listing));
 }
 
 bool rows_finish(struct listing *listing)

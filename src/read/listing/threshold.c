@@ -26,6 +26,12 @@ enum {
 	MOST_ENTRY_COST = 1000
 };
 
+/* For cg_annotate, whose threshold is for each row; see rows_expected_in_gap(). */
+enum {
+	IMPLAUSIBLE_GAP_ROWS = 12,
+	ROWS_BELOW_PER_ROW_ABOVE = 4 /* about right where the nth row costs 1/n of the first */
+};
+
 static bool parse_threshold(struct str text, double *threshold)
 {
 	double precision = 0;
@@ -67,11 +73,63 @@ static bool lacks_rows(const struct listing *listing)
 	return false;
 }
 
+/*
+ * How many rows one would expect between the last listed one and the threshold, `least`. Small rows
+ * are commoner than large ones, so as many as are listed within the same ratio above the last. And
+ * a large unlisted rest takes many rows just below the threshold, which have neighbours above it.
+ */
+static double rows_expected_in_gap(const struct listing *listing, double least, double rest)
+{
+	const struct profile *profile = &listing->builder.profile;
+	const struct listed_row *held = listing->held;
+	size_t column = listing->order.column;
+	bool is_held_last = held->is_present && (held->is_outer || !listing->style.is_grouped);
+	int64_t last = is_held_last ? count_abs(held->costs[column]) : listing->order.last_cost;
+	double rows_below = rest / least / ROWS_BELOW_PER_ROW_ABOVE;
+	if (last == UNKNOWN)
+		return rows_below;
+	double ratio = (double)last / (least + 1); /* costs are whole, and the threshold is not */
+	if (ratio <= 1)
+		return 0;
+	size_t rows_above = 0;
+	for (size_t i = 0; i < profile->entries.len; i++) {
+		int64_t cost = count_abs(profile->events.at[column].costs[i]);
+		rows_above += cost >= last && (double)cost <= (double)last * ratio;
+	}
+	return (double)rows_above + rows_below * (1 - 1 / ratio);
+}
+
+/*
+ * cg_annotate lists every row that reaches a share of the total, and then a blank line. Without
+ * that line, only the figures can show that the rows stop early: they leave enough of the total for
+ * another row, and they end far above the threshold.
+ */
+static bool stops_above_row_threshold(const struct listing *listing)
+{
+	struct str thresholds = listing_field(listing->header, FIELD_THRESHOLDS);
+	size_t column = listing->order.column;
+	double threshold = 0;
+	if ((listing->held->precedes_blank_line && !listing->style.is_collapsed) ||
+	    column >= listing->header->total_count ||
+	    !parse_threshold(str_next_word(&thresholds), &threshold))
+		return false;
+	int64_t total = listing->header->totals[column];
+	double least = magnitude((double)total) * threshold / 100;
+	double rest = magnitude((double)total - (double)listed_with_held(listing, column));
+	if (total == 0 || rest < least)
+		return false;
+	/* A threshold under 1 hides nothing. */
+	return least < 1 || rows_expected_in_gap(listing, least, rest) >= IMPLAUSIBLE_GAP_ROWS;
+}
+
 bool threshold_falls_short(const struct listing *listing)
 {
+	enum script script = listing->header->script;
 	if (has_no_threshold(listing))
 		return lacks_rows(listing);
-	if (listing->header->script != SCRIPT_CALLGRIND || listing->header->is_difference)
+	if (script == SCRIPT_PERL_CACHEGRIND || script == SCRIPT_PYTHON)
+		return stops_above_row_threshold(listing);
+	if (script != SCRIPT_CALLGRIND || listing->header->is_difference)
 		return false;
 	/* callgrind_annotate prints rows until they reach each sort event's share of the total. */
 	struct str names = listing_field(listing->header, FIELD_SORT_ORDER);
