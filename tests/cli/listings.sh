@@ -173,10 +173,13 @@ for ending in '' '\n'; do
 	reports collapsed --all && grep -q step32_done out && ! grep -q step31 out
 	verdict "a cut diff loses its broken row, with the ending '$ending'"
 done
+printf %s "$(difference 18300 30) as " >lines
+reports lines --all && grep -q step32_done out && ! grep -q step31 out
+verdict 'so does one that is cut at a blank within a name'
 difference 18300 0 >lines
 warns listing-cut-short lines
 # Whole ones: down to the threshold; a few large rows and a small rest; ended by its blank line.
-for whole in '18400 60' '1772 3'; do
+for whole in '18400 60' '5555 10'; do
 	printf %s "$(difference "${whole% *}" "${whole#* }" | tr '\n' ' ' | sed 's/ $//')" >collapsed
 	exits 0 collapsed --strict
 done

@@ -217,7 +217,10 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 	}
 	const struct token *next = tokens_peek(tokens, 0);
 	uint64_t next_line = next != NULL ? next->word.line : tokens->words.text->lines.line + 1;
-	row->ends_line = next == NULL || next->word.starts_line;
+	/* A terminal that cuts a long line still ends it with a newline. */
+	row->may_be_cut = next != NULL ? style->is_collapsed && next->word.starts_line
+	                               : style->is_collapsed || row->is_last_word ||
+	                                         !tokens->words.piece.ends_line;
 	row->precedes_blank_line = !row->is_last_word && next_line > last_line + 1;
 	return true;
 }
@@ -521,17 +524,16 @@ static bool held_row_is_broken(const struct listing *listing)
 	struct str text = buf_str(&row->text);
 	if (!row->is_present || location_ends_with_object(text))
 		return false;
-	/* A terminal that cuts a long line still ends it with a newline. */
-	bool may_be_cut = row->is_last_word || (listing->style.is_collapsed && row->ends_line);
 	if (listing->style.is_grouped) /* its files must follow "function:" */
 		return (row->is_outer && str_last(text) == ':') ||
-		       (listing->style.by_file && may_be_cut && threshold_falls_short(listing));
+		       (listing->style.by_file && row->may_be_cut &&
+		        threshold_falls_short(listing));
 	if (str_has(text, " [/") || str_ends(text, " [") || str_has(text, " [?"))
 		return true;
 	struct str last_word = str_tail(text, str_span_back(text, is_not_blank));
 	if (str_starts(last_word, "[") && !str_has(last_word, "]"))
 		return true;
-	return may_be_cut && (str_last(text) == ':' || threshold_falls_short(listing));
+	return row->may_be_cut && (str_last(text) == ':' || threshold_falls_short(listing));
 }
 
 bool rows_finish(struct listing *listing)

@@ -28,7 +28,7 @@ struct listed_row {
 	bool is_present;
 	bool is_outer;     /* Python: a group, not one of its parts */
 	bool is_last_word; /* the input ends inside it, or right after it */
-	bool ends_line;    /* no more text follows it on its line */
+	bool may_be_cut;   /* it ends the input, or a line that holds many rows */
 	bool precedes_blank_line;
 	uint64_t line;
 	struct amount amounts[MAX_EVENTS];
