@@ -1,5 +1,5 @@
 /*
- * Internal. Both sides' costs on one tree of stacks, from whatever the inputs hold. The nodes' own
+ * Internal. Both sides' costs on one tree of stacks, from whatever the inputs hold. The nodes' self
  * costs add up to each side's total.
  */
 #ifndef CGDELTA_FLAME_STACKS_H
@@ -15,18 +15,16 @@ enum stack_source {
 };
 
 struct stack_node {
-	uint32_t parent; /* an earlier node, or NONE */
-	struct str name; /* no two children of a node share one */
-	/*
-	 * Without its children. A ready-made diff has a decrease as BASE, and an increase as CAND.
-	 */
-	int64_t own[SIDES];
-	bool is_estimate; /* its share of a function's cost, or a cut-off row's cost, is not known
-	                   */
+	uint32_t parent;     /* an earlier node, or NONE */
+	struct str name;     /* no two children of a node share one */
+	int64_t self[SIDES]; /* a cg_diff has a decrease as BASE, and an increase as CAND */
+	bool is_estimate; /* its share of a function's cost is not known, nor is its children's */
+	bool has_range;   /* a threshold may hide some of its cost, and so of its parents' */
 };
 
 struct stacks {
 	enum stack_source source;
+	bool lacks_rows; /* a threshold may hide some */
 	VEC(struct stack_node) nodes;
 };
 

@@ -3,7 +3,7 @@
  *
  * A box is as wide as the increases plus the decreases beneath it. Its net change would not do, as
  * a parent could then be narrower than its children, and neither would one side's cost, which hides
- * what only the other side has. The part of a box with nothing under it is its own change.
+ * what only the other side has. The part of a box with nothing under it is its change in self cost.
  *
  * Stacks may be of any number and depth, so three things are merged: neighbours too thin to see,
  * chains of calls that only pass a change on, and whatever is still beneath the last row. The list
@@ -55,14 +55,15 @@ static double width_of(const struct layout *layout, uint32_t node)
 
 static int64_t self_delta(const struct stack_node *node)
 {
-	return count_minus(node->own[CAND], node->own[BASE]);
+	return count_minus(node->self[CAND], node->self[BASE]);
 }
 
 static struct flame_sums self_sums(const struct stack_node *node)
 {
-	return (struct flame_sums){.cost = {node->own[BASE], node->own[CAND]},
+	return (struct flame_sums){.cost = {node->self[BASE], node->self[CAND]},
 	                           .increases = count_max(self_delta(node), 0),
-	                           .decreases = count_max(-self_delta(node), 0)};
+	                           .decreases = count_max(-self_delta(node), 0),
+	                           .has_range = node->has_range};
 }
 
 static void add_sums(struct flame_sums *sums, struct flame_sums more)
@@ -71,6 +72,7 @@ static void add_sums(struct flame_sums *sums, struct flame_sums more)
 	sums->cost[CAND] = count_add_clamped(sums->cost[CAND], more.cost[CAND]);
 	sums->increases = count_add_clamped(sums->increases, more.increases);
 	sums->decreases = count_add_clamped(sums->decreases, more.decreases);
+	sums->has_range |= more.has_range;
 }
 
 /* Children come after their parents, so one pass backwards adds everything up. */
@@ -158,13 +160,14 @@ static void place_frame(struct layout *layout, uint32_t parent, uint32_t node, d
 	place(layout, box, node, used);
 }
 
-/* Left blank, a function's own saving would pass for part of the increase that its box shows. */
+/* Left blank, a function's saving in self cost would pass for part of the increase that its box
+ * shows. */
 static void place_contrary_self_change(struct layout *layout, uint32_t parent, double *used)
 {
 	const struct box *above = &layout->flame.boxes.at[parent];
-	int64_t own = above->self_delta;
-	if ((double)count_abs(own) * layout->scale < layout->thinnest ||
-	    ORDER(own, 0) == ORDER(above->sums.increases, above->sums.decreases))
+	int64_t self = above->self_delta;
+	if ((double)count_abs(self) * layout->scale < layout->thinnest ||
+	    ORDER(self, 0) == ORDER(above->sums.increases, above->sums.decreases))
 		return;
 	struct box box = {
 	        .kind = BOX_SELF,

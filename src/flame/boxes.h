@@ -12,12 +12,13 @@
 struct flame_sums {
 	int64_t cost[SIDES];
 	int64_t increases, decreases; /* neither is negative */
+	bool has_range;               /* some node among them has */
 };
 
 enum box_kind {
 	BOX_ALL,   /* the first box, and no other */
 	BOX_FRAME, /* one node of the stacks */
-	BOX_SELF,  /* its parent's own change, where the parent's net goes the other way */
+	BOX_SELF,  /* its parent's self cost, where the parent's net goes the other way */
 	BOX_CHAIN, /* `count` frames, each calling the next, that are about equally wide */
 	BOX_THIN,  /* `count` neighbours that are too thin to see */
 	BOX_DEEP   /* `count` neighbours in the last row, and all beneath them */

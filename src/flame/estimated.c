@@ -142,7 +142,7 @@ struct division {
 	bool is_estimate;
 };
 
-/* The node that a member's own cost and its calls go under. */
+/* The node that a member's self cost and its calls go under. */
 static uint32_t member_node(struct unfolding *unfolding, const struct division *division,
                             uint32_t member)
 {
@@ -158,11 +158,11 @@ static void divide_member(struct unfolding *unfolding, struct division *division
 	const struct graph *graph = unfolding->graph;
 	struct stacks *stacks = unfolding->tree->stacks;
 	for (enum side side = BASE; side < SIDES; side++) {
-		int64_t own = divide(&division->dividers[side],
-		                     self_cost(unfolding, member, division->weights[side]));
-		if (own > 0) {
+		int64_t self = divide(&division->dividers[side],
+		                      self_cost(unfolding, member, division->weights[side]));
+		if (self > 0) {
 			uint32_t node = member_node(unfolding, division, member);
-			stacks->nodes.at[node].own[side] += own;
+			stacks->nodes.at[node].self[side] += self;
 		}
 	}
 	FOR_EDGES (graph->out, member, i) {
@@ -221,7 +221,7 @@ static void divide_flow(struct unfolding *unfolding, struct flow flow)
 		uint32_t node = tree_child(unfolding->tree, flow.node, STR("(itself and callees)"));
 		stacks->nodes.at[node].is_estimate = true;
 		for (enum side side = BASE; side < SIDES; side++)
-			stacks->nodes.at[node].own[side] += flow.cost[side];
+			stacks->nodes.at[node].self[side] += flow.cost[side];
 		return;
 	}
 	struct division division = {.flow = flow,

@@ -8,7 +8,7 @@ void flame_warn_of_estimates(const struct stacks *stacks, struct diag *diag)
 {
 	bool has_estimates = false;
 	for (size_t i = 0; i < stacks->nodes.len; i++)
-		has_estimates |= stacks->nodes.at[i].is_estimate;
+		has_estimates |= stacks->nodes.at[i].is_estimate || stacks->nodes.at[i].has_range;
 	if (has_estimates)
 		warning_add(
 		        diag, WARN_STACKS_ESTIMATED,
@@ -16,7 +16,7 @@ void flame_warn_of_estimates(const struct stacks *stacks, struct diag *diag)
 		        "profiles that were recorded with --separate-callers=32",
 		        stacks->source == STACKS_GRAPH
 		                ? "a call graph does not say what each caller's share was spent on"
-		                : "a listing is cut off");
+		                : "a listing stops at a threshold");
 }
 
 void flame_write_folded(struct buf *out, const struct stacks *stacks)
@@ -24,7 +24,7 @@ void flame_write_folded(struct buf *out, const struct stacks *stacks)
 	const struct stack_node *nodes = stacks->nodes.at;
 	VEC(uint32_t) path = {0};
 	for (uint32_t i = 0; i < stacks->nodes.len; i++, path.len = 0) {
-		if (nodes[i].own[BASE] == 0 && nodes[i].own[CAND] == 0)
+		if (nodes[i].self[BASE] == 0 && nodes[i].self[CAND] == 0)
 			continue;
 		for (uint32_t node = i; node != NONE; node = nodes[node].parent)
 			VEC_PUSH(out->arena, path, node);
@@ -38,7 +38,7 @@ void flame_write_folded(struct buf *out, const struct stacks *stacks)
 			escape_text(out, name);
 			buf_add_byte(out, level > 0 ? ';' : ' ');
 		}
-		buf_printf(out, "%" PRId64 " %" PRId64 "\n", nodes[i].own[BASE],
-		           nodes[i].own[CAND]);
+		buf_printf(out, "%" PRId64 " %" PRId64 "\n", nodes[i].self[BASE],
+		           nodes[i].self[CAND]);
 	}
 }

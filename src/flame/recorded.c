@@ -14,7 +14,7 @@ void tree_add_frames(struct tree *tree, enum side side)
 		nodes[i] = tree_child_function(
 		        tree, frame.parent != NONE ? nodes[frame.parent] : NONE, function);
 		if (!diff->is_ignored[function])
-			tree->stacks->nodes.at[nodes[i]].own[side] += costs[i];
+			tree->stacks->nodes.at[nodes[i]].self[side] += costs[i];
 	}
 	arena_release(tree->arena, nodes);
 }
@@ -92,7 +92,7 @@ void tree_add_callers(struct tree *tree, enum side side)
 		}
 		uint32_t node =
 		        tree_child_function(tree, add_path(tree, &written, &callers), function);
-		tree->stacks->nodes.at[node].own[side] += costs[i];
+		tree->stacks->nodes.at[node].self[side] += costs[i];
 	}
 	arena_free(&scratch);
 }

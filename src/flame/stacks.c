@@ -5,32 +5,32 @@
 
 static void add_sums(struct tree *tree, uint32_t node, struct sums sums)
 {
-	int64_t *own = tree->stacks->nodes.at[node].own;
+	int64_t *self = tree->stacks->nodes.at[node].self;
 	if (!tree->diff->has_sides) {
-		int64_t net = count_add_clamped(change(own), sums.delta);
-		own[BASE] = count_max(-net, 0);
-		own[CAND] = count_max(net, 0);
+		int64_t net = count_add_clamped(change(self), sums.delta);
+		self[BASE] = count_max(-net, 0);
+		self[CAND] = count_max(net, 0);
 		return;
 	}
 	for (enum side side = BASE; side < SIDES; side++)
-		own[side] = count_add_clamped(own[side], sums.cost[side]);
+		self[side] = count_add_clamped(self[side], sums.cost[side]);
 }
 
 static void add_unlisted(struct tree *tree, struct sums sums)
 {
 	if (sums.delta == UNKNOWN || (sums.delta == 0 && sums.cost[BASE] <= 0))
 		return;
-	uint32_t node = tree_child(tree, NONE, STR("(unlisted or cut off)"));
-	tree->stacks->nodes.at[node].is_estimate = true;
+	uint32_t node = tree_child(tree, NONE, STR("(below the threshold)"));
+	tree->stacks->nodes.at[node].has_range = true;
 	add_sums(tree, node, sums);
 }
 
-/* A function stays whole, in the file of its dearest entry, as it does in the table. */
+/* A function stays whole, in the file of its costliest entry, as it does in the table. */
 static void add_places(struct tree *tree)
 {
 	const struct diff *diff = tree->diff;
 	size_t count = diff->matching.functions.len;
-	struct matched_entry *homes = NEW(tree->arena, struct matched_entry, count);
+	struct matched_entry *defining = NEW(tree->arena, struct matched_entry, count);
 	int64_t *costliest = NEW(tree->arena, int64_t, count);
 	for (enum side side = first_side(diff->pair); side < SIDES; side++)
 		for (size_t i = 0; i < diff->pair->profiles[side].entries.len; i++) {
@@ -38,7 +38,7 @@ static void add_places(struct tree *tree)
 			int64_t cost = count_abs(diff->compared->metric.events[side]->costs[i]);
 			if (cost > costliest[entry.function]) {
 				costliest[entry.function] = cost;
-				homes[entry.function] = entry;
+				defining[entry.function] = entry;
 			}
 		}
 	for (size_t i = 0; i < diff->compared->functions.len; i++) {
@@ -47,14 +47,19 @@ static void add_places(struct tree *tree)
 			add_unlisted(tree, row_sums(row));
 		if (row->doubtful || row->is_ignored)
 			continue;
-		const name_id levels[] = {homes[row->function].object, homes[row->function].file};
+		const name_id levels[] = {defining[row->function].object,
+		                          defining[row->function].file};
 		uint32_t node = NONE;
 		for (size_t level = 0; level < LENGTH(levels); level++)
 			if (levels[level] != NAME_UNKNOWN && levels[level] != NONE)
 				node = tree_child(tree, node,
 				                  names_text(diff->pair->names, levels[level]));
+		/* Any object or file may hold unlisted rows too. */
+		if (node != NONE)
+			tree->stacks->nodes.at[node].has_range |= tree->stacks->lacks_rows;
 		node = tree_child_function(tree, node, row->function);
-		tree->stacks->nodes.at[node].is_estimate |= row->delta_min != row->delta_max;
+		tree->stacks->nodes.at[node].has_range |=
+		        row->delta_min != row->delta || row->delta_max != row->delta;
 		add_sums(tree, node, row_sums(row));
 	}
 }
@@ -85,6 +90,8 @@ bool stacks_join(const struct diff *diff, struct diag *diag, struct stacks *stac
 		            diff->paths[CAND]);
 	struct arena *arena = diag->arena;
 	*stacks = (struct stacks){.source = best_source(diff)};
+	for (enum side side = first_side(diff->pair); side < SIDES; side++)
+		stacks->lacks_rows |= diff->compared->metric.events[side]->rest_bound != 0;
 	struct tree tree = {.arena = arena,
 	                    .diff = diff,
 	                    .stacks = stacks,

@@ -26,7 +26,7 @@ draws base cand && has_box 'print|-6,000 (-66.67%), from 9,000 to 3,000|increase
 verdict 'a tooltip has the increases and the decreases'
 draws base cand && has_box 'idle|+200 (+2.00%), from 10,000 to 10,200|within noise'
 verdict 'a change within chance is called noise'
-draws base cand && grep -q '>Largest change in own cost: lex +12,000<' out
+draws base cand && grep -q '>Largest change in self cost: lex +12,000<' out
 verdict 'the heading names the largest change'
 draws base base && grep -q 'No change' out && ! grep -q '<title>' out
 verdict 'no change gives a picture that says so'
@@ -47,6 +47,21 @@ raw base main=1
 raw cand main=1 "$(printf '<b>&\001\377\357\277\277]]>')=50"
 draws base cand && grep -qF '<title>&lt;b&gt;&amp;\x01\xff\uffff]]&gt;' out
 verdict 'a name stays text'
+
+raw base main=100000000 other=5
+raw cand main=100000001 other=5
+draws base cand && grep -qF '&lt;0.001%' out && ! grep -qF '<0' out
+verdict 'a tiny percentage stays text'
+
+# In the base, b.c:f is below the threshold, so it cost 0 to 10 there.
+listing base 1000 90 a.c:f=500 a.c:g=440 a.c:h=10
+listing cand 1450 90 a.c:f=800 a.c:g=490 b.c:f=100 a.c:h=10
+hidden='not exact, as a threshold may hide some cost'
+draws base cand && has_box "f|≈+400|$hidden" && has_box "a.c|≈+450|$hidden" &&
+	has_box 'g|+50 (+11.36%), from 440 to 490' && has_box 'all|+450 (+45.00%), from 1,000 to 1,450'
+verdict 'a range, and a sum of ranges, is no exact figure, but the total is'
+draws base cand && grep -q '>Largest certain change in self cost: f +390 to +400<' out
+verdict 'the heading gives a range as one'
 
 # 300 boxes side by side, whose names take 10 KB each when escaped.
 awk 'BEGIN {

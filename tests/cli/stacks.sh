@@ -50,7 +50,7 @@ gives 'an ignored function is left out' 'main 1 1|main;a 2 2|main;b 4 4|' base c
 listing old 1000 90 a.c:main=900 a.c:f=50 a.c:g=10
 listing new 1100 90 a.c:main=1000 a.c:f=50 a.c:h=11
 gives 'a listing has places, and what its cut-off may hide is no change of a function' \
-	'(unlisted or cut off) 50 50|a.c;f 50 50|a.c;main 900 1000|' old new
+	'(below the threshold) 50 50|a.c;f 50 50|a.c;main 900 1000|' old new
 
 for pair in "testdata/demo/base.out testdata/demo/cand.out" "testdata/base.out testdata/cand.out"; do
 	# shellcheck disable=SC2086 # two paths

@@ -8,9 +8,9 @@ static uint32_t add(struct stacks *stacks, uint32_t parent, int64_t base, int64_
 {
 	struct buf name = text_new();
 	buf_printf(&name, "f%zu", stacks->nodes.len);
-	VEC_PUSH(
-	        &test_arena, stacks->nodes,
-	        (struct stack_node){.parent = parent, .name = buf_str(&name), .own = {base, cand}});
+	VEC_PUSH(&test_arena, stacks->nodes,
+	         (struct stack_node){
+	                 .parent = parent, .name = buf_str(&name), .self = {base, cand}});
 	return (uint32_t)stacks->nodes.len - 1;
 }
 
@@ -19,7 +19,7 @@ static int64_t change_of(const struct box *box)
 	return box->sums.increases + box->sums.decreases;
 }
 
-/* `change` is the sum of the sizes of all the nodes' own changes. */
+/* `change` is the sum of the sizes of all the nodes' self changes. */
 static bool adds_up(struct flame flame, int64_t change)
 {
 	const struct box *boxes = flame.boxes.at;
