@@ -48,9 +48,7 @@ struct format {
 	void (*write_suite)(struct page *page, const struct comparison *comparison); /* or NULL */
 };
 
-/* The table is in the order of the names. */
-#define FORMAT_NAMES "table|markdown|json|csv|github|folded|svg"
+/* By enum format_name. */
 extern const struct format formats[];
-extern const struct format *const format_markdown;
 
 #endif

@@ -17,6 +17,17 @@ enum colouring {
 	COLOUR_NEVER
 };
 
+#define FORMAT_NAMES "table|markdown|json|csv|github|folded|svg"
+enum format_name {
+	FORMAT_TABLE,
+	FORMAT_MARKDOWN,
+	FORMAT_JSON,
+	FORMAT_CSV,
+	FORMAT_GITHUB,
+	FORMAT_FOLDED,
+	FORMAT_SVG
+};
+
 struct options {
 	enum action action;
 	struct operands operands;
@@ -32,7 +43,7 @@ struct options {
 	const char *explain;                   /* or NULL */
 	struct gate_options gate;
 	struct view_options view; /* its `top` is worked out from the one below */
-	unsigned format_choice;
+	enum format_name format_name;
 	const struct format *format; /* follows from that */
 	enum colouring colouring;
 	int64_t top, width; /* as given, or UNKNOWN */

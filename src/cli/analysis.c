@@ -87,34 +87,41 @@ static bool check_lone_pair(const struct options *options, const struct report *
 	return true;
 }
 
+static bool judge(const struct comparison *comparison, struct report *report, struct diag *diag)
+{
+	const struct options *options = comparison->options;
+	if (!check_only(&report->diff, options->diff.only.len, diag) ||
+	    !gate_judge(&report->diff, diag, &report->verdict))
+		return false;
+	if (!report->is_in_suite && !check_lone_pair(options, report, diag))
+		return false;
+	gate_waive(diag->arena, &options->gate.policy, &report->diff, &report->verdict);
+	gate_decide(&options->gate, &report->diff, diag, comparison->earlier, &report->verdict);
+	return true;
+}
+
 bool analyse(const struct comparison *comparison, struct pair *pair, struct str benchmark,
              struct diag *diag, struct analysis *analysis)
 {
 	const struct options *options = comparison->options;
-	const struct gate_options *gate = &options->gate;
-	struct arena *arena = diag->arena;
 	struct benchmark_name name = name_for_limits(pair, benchmark);
-	bool is_alone = benchmark.len == 0;
-	*analysis = (struct analysis){comparison,
-	                              {.name = name.file,
-	                               .is_in_suite = !is_alone,
-	                               .advises_accepting = gate->policy.reads_acceptances,
-	                               .diag = diag}};
+	*analysis = (struct analysis){comparison};
 	struct report *report = &analysis->report;
-	struct diff *diff = &report->diff;
-	struct verdict *verdict = &report->verdict;
-	verdict->rules = gate_rules(arena, gate, &options->diff, name);
-	if (!make_diff(comparison, pair, &verdict->rules, diag, diff) ||
-	    !add_extras(analysis, diag) || !check_only(diff, options->diff.only.len, diag) ||
-	    !gate_judge(diff, diag, verdict) ||
-	    (is_alone && !check_lone_pair(options, report, diag)))
+	*report = (struct report){
+	        .name = name.file,
+	        .is_in_suite = benchmark.len > 0,
+	        .advises_accepting = options->gate.policy.reads_acceptances,
+	        .verdict.rules = gate_rules(diag->arena, &options->gate, &options->diff, name),
+	        .diag = diag};
+	if (!make_diff(comparison, pair, &report->verdict.rules, diag, &report->diff))
 		return false;
-	gate_waive(arena, &gate->policy, diff, verdict);
-	gate_decide(gate, diff, diag, comparison->earlier, verdict);
-	report->packages = diff_packages(arena, diff);
+	if (!add_extras(analysis, diag) || !judge(comparison, report, diag))
+		return false;
+	report->packages = diff_packages(diag->arena, &report->diff);
 	struct view_options view = view_options_of(comparison, report->is_in_suite);
-	return view_make(arena, diff, &view, diag, &report->view) &&
-	       (!is_alone || gate_check_strictly(gate, diag));
+	if (!view_make(diag->arena, &report->diff, &view, diag, &report->view))
+		return false;
+	return report->is_in_suite || gate_check_strictly(&options->gate, diag);
 }
 
 struct document analysis_additions(struct arena *arena, const struct analysis *analysis)

@@ -72,7 +72,7 @@ static bool write_pair(const struct analysis *analysis, struct diag *diag)
 	const struct format *format = comparison->options->format;
 	struct buf text = {.arena = diag->arena};
 	if (comparison->style.step_summary != NULL) {
-		format_markdown->write_pair(&text, analysis);
+		formats[FORMAT_MARKDOWN].write_pair(&text, analysis);
 		if (!output_step_summary(comparison->style.step_summary, buf_str(&text), diag))
 			return false;
 		text.len = 0;

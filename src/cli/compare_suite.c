@@ -16,7 +16,7 @@ static bool compare_benchmark(const void *context, struct pair *pair, struct str
 		result->annotations = analysis_annotations(diag->arena, analysis);
 	format->write_pair(&result->sections[0], analysis);
 	if (comparison->style.step_summary != NULL)
-		format_markdown->write_pair(&result->sections[1], analysis);
+		formats[FORMAT_MARKDOWN].write_pair(&result->sections[1], analysis);
 	return true;
 }
 
@@ -24,7 +24,7 @@ static bool write_step_summary(struct suite *suite, const struct comparison *com
 {
 	struct page page = page_begin(suite, 1);
 	struct buf text = {.arena = suite->diag->arena};
-	format_markdown->write_suite(&page, comparison);
+	formats[FORMAT_MARKDOWN].write_suite(&page, comparison);
 	for (struct str piece; page_next(&page, &piece);)
 		buf_add(&text, piece);
 	return !suite->diag->failed &&

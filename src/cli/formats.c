@@ -107,13 +107,18 @@ static void suite_as_csv(struct page *page, const struct comparison *comparison)
 }
 
 const struct format formats[] = {
-        {.is_for_people = true, .write_pair = pair_as_text, suite_as_text},
-        {.is_for_people = true, .write_pair = pair_as_comment, suite_as_comment},
-        {.write_pair = pair_as_json, suite_as_json},
-        {.lacks_verdict = true, .write_pair = pair_as_csv, suite_as_csv},
-        {.is_for_people = true, .is_for_github = true, .write_pair = pair_as_text, suite_as_text},
-        {.lacks_verdict = true, .join_stacks = join_stacks_for_text, pair_as_folded},
-        {.lacks_verdict = true, .join_stacks = join_stacks, pair_as_svg},
+        [FORMAT_TABLE] = {.is_for_people = true, .write_pair = pair_as_text, suite_as_text},
+        [FORMAT_MARKDOWN] = {.is_for_people = true,
+                             .write_pair = pair_as_comment,
+                             suite_as_comment},
+        [FORMAT_JSON] = {.write_pair = pair_as_json, suite_as_json},
+        [FORMAT_CSV] = {.lacks_verdict = true, .write_pair = pair_as_csv, suite_as_csv},
+        [FORMAT_GITHUB] = {.is_for_people = true,
+                           .is_for_github = true,
+                           .write_pair = pair_as_text,
+                           suite_as_text},
+        [FORMAT_FOLDED] = {.lacks_verdict = true,
+                           .join_stacks = join_stacks_for_text,
+                           pair_as_folded},
+        [FORMAT_SVG] = {.lacks_verdict = true, .join_stacks = join_stacks, pair_as_svg},
 };
-
-const struct format *const format_markdown = &formats[1];

@@ -59,7 +59,7 @@ const struct option_spec option_specs[] = {
         {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), NULL},
         {"allow-incomplete", 0, OPTION_WAIVER, NULL, AT(gate), NULL},
 
-        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_choice), "", FORMAT_NAMES},
+        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name), "", FORMAT_NAMES},
         {"link", 0, OPTION_NAME, "URL", AT(link), NULL},
         {"color", 0, OPTION_CHOICE, "WHEN", AT(colouring), NULL, "auto|always|never"},
         {"width", 0, OPTION_COUNT, "N", AT(width), NULL},

@@ -227,7 +227,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 			return false;
 		}
 	}
-	options->format = &formats[options->format_choice];
+	options->format = &formats[options->format_name];
 	options->read.keep_callers =
 	        options->diff.match.exact_names || options->format->join_stacks != NULL;
 	options->read.keep_lines = options->patch_path != NULL || options->record.against != NULL ||
