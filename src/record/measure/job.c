@@ -1,12 +1,7 @@
-/*
- * Starts one run, follows its log, and makes its profile. The log is a named pipe, which exec
- * cannot truncate, and which stays open while any traced process lives.
- */
+/* Starts one run, follows its log, and makes its profile. */
 #include "job.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <poll.h>
 
 #include "../workspace/files.h"
 #include "../workspace/process.h"
@@ -15,9 +10,27 @@
 #include "profile/warnings.h"
 
 enum {
-	/* A process in the middle of exec has the log closed, for about 10 ticks when idle. */
-	MOST_SILENT_TICKS = 500
+	TICK_MILLISECONDS = 4,
+	/* A process in the middle of exec is silent, for about 40 ms on an idle machine. */
+	MOST_SILENT_SECONDS = 2,
+	/* A busy program takes longer than this to fill the log's buffer. */
+	NAP_NANOSECONDS = 200000
 };
+
+static void take_message(void *reader, struct str line)
+{
+	struct valgrind_job *job = reader;
+	uint32_t pid = log_take_pid(&line);
+	log_read(&job->log, pid, line);
+	trace_read_message(&job->trace, pid, line);
+	job->may_have_dumped = true;
+}
+
+static void take_syscall(void *reader, struct str text)
+{
+	struct valgrind_job *job = reader;
+	trace_read_syscall(&job->trace, text);
+}
 
 void job_start(struct valgrind_job *job, const struct planned_run *run)
 {
@@ -29,6 +42,8 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 		VEC_PUSH(arena, options, run->options.at[i]);
 	const struct valgrind *valgrind = &job->recipe->valgrind;
 	const char *directory = text_printf(arena, "%s/job%zu", job->workspace->scratch, number);
+	/* All have one length, as that of a path changes costs. */
+	const char *temporary = text_printf(arena, "%s/%06zu", job->workspace->scratch, number);
 	*job = (struct valgrind_job){
 	        .run = run,
 	        .recipe = job->recipe,
@@ -36,48 +51,71 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 	        .label = text_printf(arena, "%s command '%s'", run->build->owner,
 	                             run->command->text),
 	        .directory = directory,
+	        .temporary = temporary,
 	        .number = number,
 	        .measured = job->measured,
 	        .dumps = path_in(arena, directory, VALGRIND_DUMPS),
 	        .process = {.argv = valgrind_argv(valgrind, options, run->run_info->words,
 	                                          directory, arena),
-	                    .environment = valgrind->environment.at,
+	                    .environment = valgrind_environment(valgrind, temporary, arena),
 	                    .directory = run->build->directory,
 	                    .input = run->command->input,
 	                    .output = path_in(arena, directory, "output"),
 	                    .errors = path_in(arena, directory, "errors"),
+	                    .passed_as = valgrind_log_descriptor(),
 	                    .has_fixed_addresses = true,
 	                    .timeout = job->recipe->run_timeout},
-	        .log_pipe = -1,
-	        .log = {.arena = arena}};
-	const char *log = path_in(arena, directory, VALGRIND_LOG);
-	if (!files_make_directory(job->dumps, diag))
+	        .channel = {.arena = arena,
+	                    .take_message = take_message,
+	                    .take_syscall = take_syscall,
+	                    .reader = job},
+	        .log = log_begin(arena, valgrind->counts_from_start),
+	        .trace = {.arena = arena, .directory = run->build->directory}};
+	if (!channel_open(&job->channel, diag) || !files_make_directory(job->dumps, diag) ||
+	    !files_make_directory(temporary, diag))
 		return;
-	job->log_pipe = mkfifo(log, 0600) == 0 ? open(log, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+	job->process.passed = job->channel.theirs;
 	struct diag why = {.arena = arena};
-	if (job->log_pipe < 0)
-		files_fail("make the pipe", log, diag);
-	else if (!process_start(&job->process, job->workspace, &why))
+	if (!process_start(&job->process, job->workspace, &why))
 		diag_append(diag, &why, str_from(text_printf(arena, "%s: ", job->label)));
+	channel_close_theirs(&job->channel);
 }
 
 /* Takes what is new, without waiting, and tells whether the job is over. */
 static bool job_poll(struct valgrind_job *job)
 {
 	process_poll(&job->process, 0);
-	size_t known = job->log.len;
-	char bytes[4096];
-	ssize_t got;
-	while ((got = read(job->log_pipe, bytes, sizeof bytes)) > 0)
-		buf_add(&job->log, (struct str){bytes, (size_t)got});
-	if (job->log.len > known)
+	job->has_news = channel_drain(&job->channel);
+	if (job->may_have_dumped)
 		dumps_collect(job->log.arena, job->dumps, job->directory, &job->files);
+	job->may_have_dumped = false;
 	if (job->process.is_running)
 		return false;
-	/* What stays with no log open is not traced, so it has no costs to wait for. */
-	job->silent_ticks = got == 0 ? job->silent_ticks + 1 : 0;
-	return !process_succeeded(&job->process) || job->process.supervisor == 0 ||
-	       job->silent_ticks > MOST_SILENT_TICKS;
+	if (!process_succeeded(&job->process))
+		process_stop(&job->process);
+	/* What stays and is not traced has no costs to wait for. */
+	if (job->has_news || job->last_heard == 0 || trace_is_going(&job->trace, &job->channel))
+		job->last_heard = job->process.seconds;
+	return !job->has_news && (job->process.supervisor == 0 ||
+	                          job->process.seconds - job->last_heard > MOST_SILENT_SECONDS);
+}
+
+/* Waking for each piece of a busy trace would cost both processes more than the trace does. */
+void jobs_await(const struct valgrind_job *jobs, size_t count)
+{
+	struct arena passing = {0};
+	struct pollfd *logs = NEW(&passing, struct pollfd, count);
+	bool is_busy = false;
+	for (size_t i = 0; i < count; i++) {
+		bool is_going = jobs[i].run != NULL;
+		logs[i] = (struct pollfd){is_going ? jobs[i].channel.ours : -1, POLLIN};
+		is_busy |= is_going && jobs[i].has_news;
+	}
+	if (is_busy)
+		nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+	else
+		poll(logs, (nfds_t)count, TICK_MILLISECONDS);
+	arena_free(&passing);
 }
 
 static bool check_ending(const struct valgrind_job *job, const struct log_summary *log,
@@ -131,22 +169,22 @@ static bool job_write_profile(struct valgrind_job *job)
 	struct diag *diag = &run->build->diag;
 	struct arena *arena = diag->arena;
 	const struct valgrind *valgrind = &job->recipe->valgrind;
-	struct log_summary log =
-	        log_summarise(arena, buf_str(&job->log), valgrind->counts_from_start);
+	struct log_summary log = log_summarise(&job->log);
+	trace_end(&job->trace);
 	if (!check_ending(job, &log, diag))
 		return false;
 	dumps_collect(arena, job->dumps, job->directory, &job->files);
 	struct chosen_dumps dumps = dumps_choose(arena, &log, job->files);
 	if (dumps.paths.len == 0 || dumps.missing > 0)
 		return fail(diag,
-		            "%s: only %zu of Valgrind's %zu files are there; is the disk full, or "
-		            "was cgdelta suspended?",
+		            "%s: only %zu of Valgrind's %zu files are there; is the disk full?",
 		            job->label, log.dumps.len - dumps.missing, log.dumps.len);
 	check_run_log(job->label, &log, dumps.has_doubled, valgrind, diag);
 	struct run_info *run_info = run->run_info;
 	if (log.faults > run_info->faults)
 		run_info->fault = arena_copy(arena, log.death).ptr;
 	run_info->faults = log.faults > run_info->faults ? log.faults : run_info->faults;
+	run_info->reads_clock |= job->trace.reads_clock;
 	run_info->has_unread_lines |= log.has_unread_lines;
 	struct join join = {.command = run->command->text, .objects = &run_info->objects};
 	if (run->build->snapshot != NULL) {
@@ -161,10 +199,10 @@ static bool job_write_profile(struct valgrind_job *job)
 void job_end(struct valgrind_job *job)
 {
 	process_stop(&job->process);
-	if (job->log_pipe >= 0)
-		close(job->log_pipe);
+	channel_close(&job->channel);
+	trace_end(&job->trace);
 	files_remove_tree(job->directory);
-	arena_release(job->log.arena, job->log.ptr);
+	files_remove_tree(job->temporary);
 	job->run = NULL;
 }
 

@@ -5,18 +5,23 @@
 #include "../workspace/process.h"
 #include "dumps.h"
 #include "runs.h"
+#include "trace.h"
 
 struct valgrind_job {
 	const struct planned_run *run; /* or NULL, while this place is free */
 	const struct recipe *recipe;
 	const struct workspace *workspace;
-	const char *label, *directory, *dumps;
+	const char *label, *directory, *dumps, *temporary;
 	size_t number; /* names its directory */
 	struct measured_symbols measured;
 	bool must_repeat; /* the run only found the symbols of the function to measure */
 	struct process process;
-	int log_pipe, silent_ticks;
-	struct buf log;
+	struct channel channel;
+	struct log_reader log;
+	struct trace trace;
+	bool has_news;        /* its log had some, when it was last read */
+	bool may_have_dumped; /* since its files were last collected */
+	double last_heard;    /* in the process's seconds, once the program itself has ended */
 	collected_list files;
 };
 
@@ -25,6 +30,9 @@ void job_start(struct valgrind_job *job, const struct planned_run *run);
 
 /* Takes what is new, without waiting. Once the run is over, ends the job and returns true. */
 bool job_advance(struct valgrind_job *job);
+
+/* Waits until it is time to advance these jobs again. */
+void jobs_await(const struct valgrind_job *jobs, size_t count);
 
 /* Stops the run, if it is still going, and frees the place. */
 void job_end(struct valgrind_job *job);

@@ -2,19 +2,10 @@
 #include "log.h"
 
 #include "base/count.h"
-#include "base/intern.h"
 
 struct traced {
 	bool has_executed, has_written_all, has_dumped, has_counted;
 	struct dump next; /* the one that it has begun */
-};
-
-struct log_reader {
-	struct arena *arena;
-	struct log_summary summary;
-	bool counts_from_start;
-	size_t forks;
-	size_t spawns; /* by Go, whose children do nothing but exec, and have not yet */
 };
 
 static const char dump_cure[] = "if the program gives up root, run cgdelta as the user that it "
@@ -44,8 +35,7 @@ static const struct error {
         {"valgrind: ", false, NULL},
 };
 
-/* Takes the prefix off the line, and returns its process id; or 0 if it has none. */
-static uint32_t take_pid(struct str *line)
+uint32_t log_take_pid(struct str *line)
 {
 	struct str rest = *line;
 	if (!str_eat(&rest, "==") && !str_eat(&rest, "--"))
@@ -59,11 +49,12 @@ static uint32_t take_pid(struct str *line)
 }
 
 /* Keeps the first of those that say most: a fatal one, and then one with a cure. */
-static void note_error(struct log_summary *summary, struct str line)
+static void note_error(struct log_reader *reader, struct str line)
 {
+	struct log_summary *summary = &reader->summary;
 	/* That line only announces the reason. */
 	if (str_ends(summary->error, "happened:"))
-		summary->error = str_trim(line);
+		summary->error = arena_copy(reader->arena, str_trim(line));
 	for (size_t i = 0; i < LENGTH(known_errors); i++) {
 		const struct error *error = &known_errors[i];
 		bool says_more = error->is_fatal != summary->has_given_up
@@ -71,7 +62,8 @@ static void note_error(struct log_summary *summary, struct str line)
 		                         : error->cure != NULL && summary->cure == NULL;
 		if (!str_has(line, error->symptom) || (summary->error.len > 0 && !says_more))
 			continue;
-		summary->error = error->cure != NULL ? str_from(error->symptom) : str_trim(line);
+		summary->error = error->cure != NULL ? str_from(error->symptom)
+		                                     : arena_copy(reader->arena, str_trim(line));
 		summary->cure = error->cure;
 		summary->has_given_up = error->is_fatal;
 	}
@@ -129,6 +121,7 @@ static void read_line(struct log_reader *reader, struct traced *process, uint32_
 {
 	struct log_summary *summary = &reader->summary;
 	if (str_eat(&line, "Command: ")) {
+		line = arena_copy(reader->arena, str_head(line, (size_t)str_quoted_length(line)));
 		bool had_costs = reader->counts_from_start || process->has_counted;
 		bool is_unmarked =
 		        summary->commands.len > 0 && had_costs && !process->has_written_all;
@@ -141,10 +134,11 @@ static void read_line(struct log_reader *reader, struct traced *process, uint32_
 	} else if (str_eat(&line, "Start dumping at BB ")) {
 		begin_dump(reader, process, id, line);
 	} else if (str_starts(line, "Dump to ")) {
-		process->next.name = str_basename(line);
+		process->next.name = arena_copy(reader->arena, str_basename(line));
 		VEC_PUSH(reader->arena, summary->dumps, process->next);
 	} else if (str_starts(line, "xtree memory report: ")) {
-		VEC_PUSH(reader->arena, summary->dumps, (struct dump){str_basename(line), id});
+		VEC_PUSH(reader->arena, summary->dumps,
+		         (struct dump){arena_copy(reader->arena, str_basename(line)), id});
 		summary->has_plain_forks |= !process->has_executed;
 		process->has_written_all = true;
 	} else if (str_starts(line, "Zeroing costs")) {
@@ -153,34 +147,38 @@ static void read_line(struct log_reader *reader, struct traced *process, uint32_
 	} else if (str_ends(line, "instrumentation switched ON")) {
 		process->has_counted = true;
 	} else if (str_eat(&line, "Process terminating with")) {
-		note_death(summary, line);
+		note_death(summary, arena_copy(reader->arena, line));
 	} else {
-		note_error(summary, line);
+		note_error(reader, line);
 	}
 }
 
-struct log_summary log_summarise(struct arena *arena, struct str log, bool counts_from_start)
+struct log_reader log_begin(struct arena *arena, bool counts_from_start)
 {
-	struct log_reader reader = {.arena = arena, .counts_from_start = counts_from_start};
-	struct log_summary *summary = &reader.summary;
-	struct tuples pids = {.arena = arena, .width = 1};
-	VEC(struct traced) processes = {0};
-	while (log.len > 0) {
-		struct str line = str_next_field(&log, '\n');
-		uint32_t pid = take_pid(&line);
-		summary->has_unread_lines |= str_starts(line, "### unhandled dwarf2");
-		if (pid == 0) {
-			note_error(summary, line);
-			continue;
-		}
-		uint32_t id = tuples_add(&pids, &pid);
-		if (id == processes.len)
-			VEC_PUSH(arena, processes, (struct traced){0});
-		read_line(&reader, &processes.at[id], id, line);
+	return (struct log_reader){.arena = arena,
+	                           .counts_from_start = counts_from_start,
+	                           .pids = {.arena = arena, .width = 1}};
+}
+
+void log_read(struct log_reader *reader, uint32_t pid, struct str line)
+{
+	reader->summary.has_unread_lines |= str_starts(line, "### unhandled dwarf2");
+	if (pid == 0) {
+		note_error(reader, line);
+		return;
 	}
-	summary->lost_a_process = processes.len <= reader.forks;
-	for (size_t i = 0; i < processes.len; i++)
-		summary->lost_a_process |=
-		        processes.at[i].has_executed && !processes.at[i].has_written_all;
-	return *summary;
+	uint32_t id = tuples_add(&reader->pids, &pid);
+	if (id == reader->processes.len)
+		VEC_PUSH(reader->arena, reader->processes, (struct traced){0});
+	read_line(reader, &reader->processes.at[id], id, line);
+}
+
+struct log_summary log_summarise(const struct log_reader *reader)
+{
+	struct log_summary summary = reader->summary;
+	summary.lost_a_process = reader->processes.len <= reader->forks;
+	for (const struct traced *each = reader->processes.at; each != VEC_END(reader->processes);
+	     each++)
+		summary.lost_a_process |= each->has_executed && !each->has_written_all;
+	return summary;
 }

@@ -3,6 +3,7 @@
 #define CGDELTA_RECORD_MEASURE_LOG_H
 
 #include "base/buf.h"
+#include "base/intern.h"
 
 /* One file of costs. */
 struct dump {
@@ -32,7 +33,25 @@ struct log_summary {
 	bool has_given_up;     /* so some costs are missing */
 };
 
+struct log_reader {
+	struct arena *arena;
+	struct log_summary summary;
+	bool counts_from_start;
+	size_t forks;
+	size_t spawns; /* by Go, whose children do nothing but exec, and have not yet */
+	struct tuples pids;
+	VEC(struct traced) processes; /* as `pids` numbers them */
+};
+
 /* `counts_from_start` is false if programs turn Callgrind on themselves. */
-struct log_summary log_summarise(struct arena *arena, struct str log, bool counts_from_start);
+struct log_reader log_begin(struct arena *arena, bool counts_from_start);
+
+/* Takes the prefix off the line, and returns its process id; or 0 if it has none. */
+uint32_t log_take_pid(struct str *line);
+
+/* The line has lost its prefix. */
+void log_read(struct log_reader *reader, uint32_t pid, struct str line);
+
+struct log_summary log_summarise(const struct log_reader *reader);
 
 #endif

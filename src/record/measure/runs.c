@@ -4,10 +4,6 @@
 #include "../workspace/files.h"
 #include "job.h"
 
-enum {
-	TICK_NANOSECONDS = 4000000
-};
-
 static void start(struct valgrind_job *job, const struct planned_run *run, size_t total)
 {
 	bool is_looking = job->measured.function != NULL && job->measured.symbols.len == 0;
@@ -52,7 +48,7 @@ void runs_measure(run_list runs, const struct recipe *recipe, const struct works
 			}
 			is_busy |= job->run != NULL;
 		}
-		nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+		jobs_await(jobs, places);
 	}
 	for (struct valgrind_job *job = jobs; job < jobs + places; job++)
 		if (job->run != NULL)

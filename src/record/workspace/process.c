@@ -38,6 +38,25 @@ static double seconds_now(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static volatile sig_atomic_t resumptions;
+
+static void on_resume(int number)
+{
+	(void)number;
+	resumptions = (resumptions + 1) % SIG_ATOMIC_MAX;
+}
+
+/* The supervisor stops the program whenever we are stopped, so that time is not the program's. */
+static void count_time(struct process *process)
+{
+	int before = process->resumptions;
+	process->resumptions = resumptions;
+	double now = seconds_now();
+	if (resumptions == before)
+		process->seconds += now - process->polled;
+	process->polled = now;
+}
+
 static void await_supervisor(struct process *process)
 {
 	while (waitpid(process->supervisor, NULL, 0) < 0 && errno == EINTR)
@@ -71,7 +90,11 @@ bool process_start(struct process *process, const struct workspace *workspace, s
 		close(ends[0]);
 	} else {
 		process->supervisor = supervisor;
-		process->deadline = seconds_now() + (double)process->timeout;
+		sigaction(SIGCONT,
+		          &(struct sigaction){.sa_handler = on_resume, .sa_flags = SA_RESTART},
+		          NULL);
+		process->seconds = 0;
+		process->polled = seconds_now();
 		process->is_running =
 		        read(ends[0], &report, sizeof report) > 0 && report.path_at_fault == NULL;
 		if (!process->is_running)
@@ -85,6 +108,7 @@ void process_poll(struct process *process, int milliseconds)
 {
 	if (process->supervisor == 0)
 		return;
+	count_time(process);
 	if (poll(&(struct pollfd){.fd = process->reports, .events = POLLIN}, 1, milliseconds) > 0) {
 		struct supervisor_report report = {0};
 		if (read(process->reports, &report, sizeof report) > 0)
@@ -92,7 +116,7 @@ void process_poll(struct process *process, int milliseconds)
 		process->is_running = false;
 		if (!report.has_descendants)
 			await_supervisor(process);
-	} else if (process->timeout > 0 && seconds_now() > process->deadline) {
+	} else if (process->timeout > 0 && process->seconds > (double)process->timeout) {
 		process->has_timed_out = true;
 		process_stop(process);
 	}

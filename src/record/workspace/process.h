@@ -13,12 +13,16 @@ struct process {
 	const char *input;              /* a file, from `directory`; or NULL for nothing */
 	const char *output;             /* a file, made anew */
 	const char *errors;             /* likewise; or NULL for the same as `output` */
-	bool has_fixed_addresses;       /* where the system allows */
-	int64_t timeout;                /* in seconds; or 0 for none */
+	/* A descriptor of ours that it gets too, as the highest that it may have; or 0 for none. */
+	int passed, passed_as;
+	bool has_fixed_addresses; /* where the system allows */
+	int64_t timeout;          /* in seconds; or 0 for none */
 
 	pid_t supervisor; /* 0 once the program, and all that it started, have ended */
 	int reports;      /* a pipe from the supervisor */
-	double deadline;  /* by the monotonic clock */
+	double seconds;   /* that it has had, less those for which cgdelta was stopped */
+	double polled;    /* when, by the monotonic clock */
+	int resumptions;  /* of cgdelta, until then */
 	bool is_running;  /* the program itself */
 	bool has_timed_out;
 	int status; /* as waitpid gave it */

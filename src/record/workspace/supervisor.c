@@ -1,7 +1,7 @@
 /*
  * Ending a process group misses a child that called setsid. On Linux the supervisor is therefore a
- * "subreaper": each orphan below it becomes its child, so it can end them all, generation by
- * generation. Elsewhere it ends the group.
+ * "subreaper": each orphan below it becomes its child, so it can find them all, to stop or to end
+ * them. Elsewhere it ends the group.
  */
 #include "supervisor.h"
 
@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -26,6 +27,7 @@ static volatile sig_atomic_t must_stop;
 struct process_family {
 	pid_t first, group; /* each is 0 once it is gone */
 	int status;         /* of the first */
+	bool is_stopped;
 };
 
 static void on_signal(int number)
@@ -62,6 +64,14 @@ static bool redirect(int stream, const char *path, int flags)
 	return fd >= 0 && dup2(fd, stream) >= 0 && close(fd) == 0;
 }
 
+static bool pass_descriptor(const struct process *process)
+{
+	rlim_t count = (rlim_t)process->passed_as + 1;
+	return process->passed == 0 ||
+	       (setrlimit(RLIMIT_NOFILE, &(struct rlimit){count, count}) == 0 &&
+	        dup2(process->passed, process->passed_as) >= 0);
+}
+
 /* Returns only on failure, with the path that was at fault. */
 static const char *become(const struct process *process, const char *program)
 {
@@ -87,6 +97,8 @@ static const char *become(const struct process *process, const char *program)
 		return process->directory;
 	if (!redirect(STDIN_FILENO, input, O_RDONLY))
 		return input;
+	if (!pass_descriptor(process))
+		return program;
 #ifdef __linux__
 	if (process->has_fixed_addresses)
 		personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
@@ -122,10 +134,30 @@ static bool reap(struct process_family *family)
 	pid_t ended;
 	for (int status; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
 		if (ended == family->first)
-			*family = (struct process_family){.group = family->group, .status = status};
+			*family = (struct process_family){0, family->group, status,
+			                                  family->is_stopped};
 	if (family->group != 0 && kill(-family->group, 0) != 0)
 		family->group = 0;
 	return ended == 0 || family->group != 0;
+}
+
+struct listed_process {
+	pid_t pid, parent, group;
+	char state;
+};
+
+/* All zero if it is gone, or there is no /proc. */
+static struct listed_process look_up(struct arena *arena, pid_t pid)
+{
+	/* "PID (NAME) STATE PARENT GROUP ...", where the name may hold anything. */
+	struct str fields = files_head(arena, text_printf(arena, "/proc/%ld/stat", (long)pid), 128);
+	if (!str_has(fields, ") "))
+		return (struct listed_process){0};
+	fields = str_skip(fields, str_find_last_byte(fields, ')') + strlen(") "));
+	char *group = NULL;
+	pid_t parent = (pid_t)strtol(str_skip(fields, 1).ptr, &group, 10);
+	return (struct listed_process){pid, parent, (pid_t)strtol(group, NULL, 10),
+	                               str_at(fields, 0)};
 }
 
 static void signal_all(const struct process_family *family, int number)
@@ -133,20 +165,42 @@ static void signal_all(const struct process_family *family, int number)
 	if (family->group != 0)
 		kill(-family->group, number);
 	struct arena arena = {0};
-	text_list pids = files_list(&arena, "/proc");
-	for (size_t i = 0; i < pids.len; i++) {
-		if (!str_all(str_from(pids.at[i]), is_digit))
-			continue;
-		/* "PID (NAME) STATE PARENT GROUP ...", where the name may hold anything. */
-		struct str fields =
-		        files_head(&arena, text_printf(&arena, "/proc/%s/stat", pids.at[i]), 128);
-		fields = str_skip(fields, str_find_last_byte(fields, ')') + strlen(") S "));
-		char *group = NULL;
-		if (fields.len > 0 && strtol(fields.ptr, &group, 10) == getpid() &&
-		    strtol(group, NULL, 10) != family->group)
-			kill((pid_t)strtol(pids.at[i], NULL, 10), number);
+	text_list names = files_list(&arena, "/proc");
+	VEC(struct listed_process) all = {0};
+	for (size_t i = 0; i < names.len; i++)
+		if (str_all(str_from(names.at[i]), is_digit))
+			VEC_PUSH(&arena, all,
+			         look_up(&arena, (pid_t)strtol(names.at[i], NULL, 10)));
+	VEC(pid_t) ours = {0};
+	VEC_PUSH(&arena, ours, getpid());
+	for (size_t next = 0; next < ours.len; next++) {
+		for (struct listed_process *each = all.at; each != VEC_END(all); each++) {
+			if (each->parent != ours.at[next])
+				continue;
+			each->parent = 0;
+			VEC_PUSH(&arena, ours, each->pid);
+			if (each->group != family->group)
+				kill(each->pid, number);
+		}
 	}
 	arena_free(&arena);
+}
+
+/*
+ * The program has a session of its own, which Ctrl-Z does not reach. Looking at cgdelta's state,
+ * rather than hearing from a handler, also covers SIGSTOP.
+ */
+static void stop_with_parent(struct process_family *family)
+{
+	struct arena arena = {0};
+	bool is_stopped = look_up(&arena, getppid()).state == 'T';
+	arena_free(&arena);
+	if (is_stopped == family->is_stopped)
+		return;
+	family->is_stopped = is_stopped;
+	signal_all(family, is_stopped ? SIGSTOP : SIGCONT);
+	if (is_stopped) /* again, for any that was born meanwhile */
+		signal_all(family, SIGSTOP);
 }
 
 /* SIGTERM comes first, so that make removes a half-written target and git its lock files. */
@@ -159,6 +213,8 @@ static void end_all(struct process_family *family)
 	for (int waited = 0; reap(family) && waited < MOST_HUNDREDTHS; waited++) {
 		if (waited == 0 || waited >= HUNDREDTHS_OF_GRACE)
 			signal_all(family, waited == 0 ? SIGTERM : SIGKILL);
+		if (waited == 0 && family->is_stopped)
+			signal_all(family, SIGCONT);
 		nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
 	}
 }
@@ -173,8 +229,9 @@ static bool await_news(int lifeline)
 	fd_set watched;
 	FD_ZERO(&watched);
 	FD_SET((unsigned)lifeline, &watched);
-	/* Where there is no subreaper, no signal says that the group has ended. */
-	const struct timespec a_while = {.tv_nsec = 100000000};
+	/* No signal says that cgdelta has stopped; nor, without a subreaper, that the group has
+	 * ended. */
+	const struct timespec a_while = {.tv_nsec = 20000000};
 	return pselect(lifeline + 1, &watched, NULL, NULL, &a_while, &others) <= 0 && !must_stop;
 }
 
@@ -188,7 +245,7 @@ _Noreturn void supervisor_run(const struct process *process, const char *program
 {
 	struct arena arena = {0};
 	const int kept[] = {reports, workspace->lifeline, workspace->scratch_lock,
-	                    workspace->trees_lock};
+	                    workspace->trees_lock, process->passed != 0 ? process->passed : -1};
 	close_others(kept, LENGTH(kept), &arena);
 	setpgid(0, 0); /* so that it survives a SIGKILL to our group */
 #ifdef __linux__
@@ -204,12 +261,15 @@ _Noreturn void supervisor_run(const struct process *process, const char *program
 	if (started.path_at_fault != NULL)
 		_exit(0);
 	family.group = family.first;
+	if (process->passed != 0)
+		close(process->passed);
 	/* Whoever reads our output must not wait for the supervisor. The lifeline gets a low
 	 * number. */
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
 	dup2(workspace->lifeline, STDIN_FILENO);
 	for (bool has_told = false, has_any = true; has_any && await_news(STDIN_FILENO);) {
+		stop_with_parent(&family);
 		has_any = reap(&family);
 		if (family.first == 0 && !has_told)
 			has_told = tell(reports,

@@ -1,0 +1,37 @@
+/* Carries the log that all processes of a run share, and keeps their lines whole. */
+#ifndef CGDELTA_RECORD_MEASURE_CHANNEL_H
+#define CGDELTA_RECORD_MEASURE_CHANNEL_H
+
+#include "base/diag.h"
+
+/* What one process has written of a line that it has not ended. */
+struct unended_line {
+	int64_t sender;
+	struct buf text;
+};
+
+struct channel {
+	struct arena *arena;
+	int ours, theirs; /* the two ends; each is -1 once it is closed */
+	/* Each text lasts only for the call. */
+	void (*take_message)(void *reader, struct str line);
+	void (*take_syscall)(void *reader, struct str text);
+	void *reader;
+	VEC(struct unended_line) unended;
+};
+
+/* The channel has its arena and its reader. */
+bool channel_open(struct channel *channel, struct diag *diag);
+
+/* Hands on what has arrived, without waiting. Returns whether there was any. */
+bool channel_drain(struct channel *channel);
+
+/* What that process has written since its last whole line. */
+struct str channel_unended(const struct channel *channel, int64_t sender);
+
+/* Call it once a program has inherited that end. */
+void channel_close_theirs(struct channel *channel);
+
+void channel_close(struct channel *channel);
+
+#endif
