@@ -21,6 +21,17 @@ static inline bool gate_is_on(const struct gate_options *options)
 	return options->limits.len > 0 || options->policy.rules.len > 0;
 }
 
+/* What a result's figures count. With listings, that is not quite a function or a selection. */
+enum judged_part {
+	JUDGED_TOTAL,
+	JUDGED_SELECTION,        /* the functions that --only and --ignore leave */
+	JUDGED_LISTED_SELECTION, /* the listed rows of those that --only chooses */
+	JUDGED_ALL_BUT_IGNORED,  /* the total, less the listed rows of the ignored functions */
+	JUDGED_FUNCTION,
+	JUDGED_LISTED_FUNCTION, /* its listed rows */
+	JUDGED_UNLISTED         /* all that the listings omit, against a limit on functions */
+};
+
 /* One total or one function, against one limit. */
 struct limit_result {
 	const struct gate_limit *limit;
@@ -31,9 +42,9 @@ struct limit_result {
 	int64_t delta_min, delta_max; /* either may be UNKNOWN */
 	int64_t base;                 /* or UNKNOWN */
 	int64_t allowed;
-	bool is_filtered; /* a total without the ignored functions */
-	bool is_listed; /* a function's figure, which counts only the rows that the listings show */
-	bool is_unlisted; /* all that the listings omit, held against a limit on functions */
+	enum judged_part part;
+	bool is_over; /* surely; then `allowed` is for the largest base, and else the smallest */
+	bool has_open_base; /* a threshold may hide some of the base */
 };
 
 typedef VEC(struct limit_result) result_list;
@@ -73,6 +84,10 @@ struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options
 
 /* Tallies the events that `verdict->rules` limit, and holds them against those limits. */
 bool gate_judge(struct diff *diff, struct diag *diag, struct verdict *verdict);
+
+/* The total, as far as --only and --ignore leave it, against one limit. */
+struct limit_result gate_weigh_total(const struct diff *diff, const struct event_diff *event,
+                                     const struct gate_limit *limit);
 
 /* waive.c */
 void gate_waive(struct arena *arena, const struct policy *policy, const struct diff *diff,

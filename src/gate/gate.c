@@ -22,10 +22,15 @@ static bool cannot_judge(const struct judge *judge, enum side side, const char *
 	            judge->limit->limit.text, judge->diff->paths[side], reason);
 }
 
-/* The allowance is for the largest base, so that a violation is sure. */
-static struct limit_result weigh(const struct judge *judge, const struct row *row)
+/* A violation must exceed what the largest base allows; a pass must suit the smallest. */
+static struct limit_result weigh(const struct judge *judge, const struct row *row,
+                                 enum judged_part part)
 {
-	bool is_unbounded = row->delta_min == UNKNOWN;
+	const struct limit *limit = &judge->limit->limit;
+	bool is_base_exact = row->cost[BASE] == row->most[BASE];
+	bool is_over = row->delta_min != UNKNOWN &&
+	               row->delta_min > limit_allowance(limit, row->most[BASE]).whole;
+	int64_t base = is_over ? row->most[BASE] : row->cost[BASE];
 	return (struct limit_result){
 	        .limit = judge->limit,
 	        .rank = judge->rank,
@@ -34,12 +39,32 @@ static struct limit_result weigh(const struct judge *judge, const struct row *ro
 	        .owner = row->owner,
 	        .delta_min = row->delta_min,
 	        .delta_max = row->delta_max,
-	        .base = row->cost[BASE] == row->most[BASE] ? row->cost[BASE] : UNKNOWN,
-	        .allowed = is_unbounded
-	                           ? 0
-	                           : limit_allowance(&judge->limit->limit, row->most[BASE]).whole,
-	        .is_listed = judge->limit->is_per_function && event_omits_rows(judge->event),
+	        .base = is_base_exact ? row->cost[BASE] : UNKNOWN,
+	        .allowed = limit_allowance(limit, base != UNKNOWN ? base : 0).whole,
+	        .part = part,
+	        .is_over = is_over,
+	        .has_open_base = !is_base_exact && event_omits_rows(judge->event),
 	};
+}
+
+static struct limit_result weigh_total(const struct judge *judge)
+{
+	const struct diff *diff = judge->diff;
+	struct row total = row_across_runs(&judge->event->chosen);
+	struct limit_result result = weigh(judge, &total,
+	                                   !diff_is_filtered(diff)           ? JUDGED_TOTAL
+	                                   : !event_omits_rows(judge->event) ? JUDGED_SELECTION
+	                                   : diff->options->only.len > 0 ? JUDGED_LISTED_SELECTION
+	                                                                 : JUDGED_ALL_BUT_IGNORED);
+	if (diff_is_filtered(diff) && !diff->has_sides)
+		result.base = UNKNOWN; /* --base-total is the whole program's */
+	return result;
+}
+
+struct limit_result gate_weigh_total(const struct diff *diff, const struct event_diff *event,
+                                     const struct gate_limit *limit)
+{
+	return weigh_total(&(struct judge){.diff = diff, .limit = limit, .event = event});
 }
 
 static bool could_be_over(const struct judge *judge, const struct row *row)
@@ -47,14 +72,6 @@ static bool could_be_over(const struct judge *judge, const struct row *row)
 	return row->delta_max == UNKNOWN ||
 	       (row->delta_max > 0 &&
 	        row->delta_max > limit_allowance(&judge->limit->limit, row->cost[BASE]).whole);
-}
-
-/* The allowance is for the smallest base, which is the one that the range may exceed. */
-static void leave_undecided(const struct judge *judge, struct limit_result result,
-                            int64_t least_base)
-{
-	result.allowed = limit_allowance(&judge->limit->limit, least_base).whole;
-	VEC_PUSH(judge->arena, judge->verdict->undecided, result);
 }
 
 /*
@@ -82,12 +99,11 @@ static bool judge_total(const struct judge *judge)
 		                    "is a cg_diff, so a percentage has no base; give a count, "
 		                    "or --base-total for the compared event");
 	struct row total = row_across_runs(&judge->event->chosen);
-	struct limit_result result = weigh(judge, &total);
-	result.is_filtered = diff_is_filtered(judge->diff);
-	bool is_over = result.delta_min > result.allowed;
-	if (!is_over && could_be_over(judge, &total))
-		leave_undecided(judge, result, total.cost[BASE]);
-	result_list *list = is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
+	struct limit_result result = weigh_total(judge);
+	if (!result.is_over && could_be_over(judge, &total))
+		VEC_PUSH(judge->arena, judge->verdict->undecided, result);
+	result_list *list =
+	        result.is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;
 	VEC_PUSH(judge->arena, *list, result);
 	return true;
 }
@@ -102,9 +118,9 @@ static void judge_unlisted(const struct judge *judge)
 	                  .delta_max = rest.delta};
 	if (!event_omits_rows(judge->event) || !could_be_over(judge, &row))
 		return;
-	struct limit_result result = weigh(judge, &row);
-	result.is_unlisted = true;
-	leave_undecided(judge, result, rest.cost[BASE] != UNKNOWN ? rest.cost[BASE] : 0);
+	struct limit_result result = weigh(judge, &row, JUDGED_UNLISTED);
+	result.is_over = false; /* it may as well be many functions' */
+	VEC_PUSH(judge->arena, judge->verdict->undecided, result);
 }
 
 static bool judge_functions(const struct judge *judge)
@@ -112,21 +128,23 @@ static bool judge_functions(const struct judge *judge)
 	if (judge->limit->limit.has_percentage && !judge->diff->has_sides)
 		return cannot_judge(judge, CAND,
 		                    "is a cg_diff, so its functions have no base; give a count");
+	enum judged_part part =
+	        event_omits_rows(judge->event) ? JUDGED_LISTED_FUNCTION : JUDGED_FUNCTION;
 	struct row worst = {.delta_max = 0}; /* of the ranges that cross the limit */
 	row_list rows = judge->event->functions;
 	for (size_t i = 0; i < rows.len; i++) {
 		struct row row = row_among_functions(judge->diff, &rows.at[i]);
 		if (row.is_ignored || !could_be_over(judge, &row))
 			continue;
-		struct limit_result result = weigh(judge, &row);
-		if (result.delta_min > result.allowed)
+		struct limit_result result = weigh(judge, &row, part);
+		if (result.is_over)
 			VEC_PUSH(judge->arena, judge->verdict->violations, result);
 		else if (is_worth_a_doubt(judge, &row) && worst.delta_max != UNKNOWN &&
 		         (row.delta_max == UNKNOWN || row.delta_max > worst.delta_max))
 			worst = row;
 	}
 	if (worst.delta_max != 0)
-		leave_undecided(judge, weigh(judge, &worst), worst.cost[BASE]);
+		VEC_PUSH(judge->arena, judge->verdict->undecided, weigh(judge, &worst, part));
 	judge_unlisted(judge);
 	return true;
 }

@@ -98,16 +98,12 @@ static void move_to_accepted(struct arena *arena, result_list *results, struct s
 
 /* The size that was accepted is then the limit that the total's range crosses. */
 static void doubt_acceptance(struct arena *arena, const struct acceptance *acceptance,
-                             const struct event_diff *event, struct verdict *verdict)
+                             const struct diff *diff, const struct event_diff *event,
+                             struct verdict *verdict)
 {
-	struct row total = row_across_runs(&event->chosen);
 	struct gate_limit *limit = NEW(arena, struct gate_limit, 1);
 	*limit = (struct gate_limit){acceptance->limit, .source = acceptance->source};
-	VEC_PUSH(arena, verdict->undecided,
-	         (struct limit_result){
-	                 limit, .event = event->metric.name, .delta_min = total.delta_min,
-	                 .delta_max = total.delta_max, .base = UNKNOWN,
-	                 .allowed = limit_allowance(&limit->limit, total.cost[BASE]).whole});
+	VEC_PUSH(arena, verdict->undecided, gate_weigh_total(diff, event, limit));
 }
 
 void gate_waive(struct arena *arena, const struct policy *policy, const struct diff *diff,
@@ -133,7 +129,7 @@ void gate_waive(struct arena *arena, const struct policy *policy, const struct d
 			move_to_accepted(arena, &verdict->undecided, event->metric.name, acceptance,
 			                 verdict);
 		else if (is_over)
-			doubt_acceptance(arena, acceptance, event, verdict);
+			doubt_acceptance(arena, acceptance, diff, event, verdict);
 	}
 }
 

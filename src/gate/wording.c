@@ -97,16 +97,24 @@ void result_add_words(struct buf *out, const struct limit_result *result)
 	buf_printf(out, "; the limit %sis %s",
 	           result->limit->is_per_function ? "for a function " : "", limit_size(limit));
 	if (limit->has_percentage && !percentages_tell(result))
-		buf_printf(out, ", which allows %s", delta_text(result->allowed).text);
+		buf_printf(out, ", which allows %s%s",
+		           !result->has_open_base ? ""
+		           : result->is_over      ? "at most "
+		                                  : "at least ",
+		           delta_text(result->allowed).text);
 }
 
 const char *result_scope(const struct limit_result *result)
 {
-	if (result->is_unlisted)
-		return " that the listings omit";
-	if (result->limit->is_per_function)
-		return result->is_listed ? " listed for " : " in ";
-	return result->is_filtered ? " in the selected functions" : "";
+	static const char *const scopes[] = {[JUDGED_TOTAL] = "",
+	                                     [JUDGED_SELECTION] = " in the selected functions",
+	                                     [JUDGED_LISTED_SELECTION] =
+	                                             " listed for the selected functions",
+	                                     [JUDGED_ALL_BUT_IGNORED] = " outside the ignored rows",
+	                                     [JUDGED_FUNCTION] = " in ",
+	                                     [JUDGED_LISTED_FUNCTION] = " listed for ",
+	                                     [JUDGED_UNLISTED] = " that the listings omit"};
+	return scopes[result->part];
 }
 
 struct str result_sentence(struct arena *arena, const struct limit_result *result)

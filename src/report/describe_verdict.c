@@ -106,8 +106,12 @@ static void add_passed_function_limit(struct document *doc, const struct diff *d
 static void add_pass(struct document *doc, const struct report *report)
 {
 	const struct verdict *verdict = &report->verdict;
+	bool is_over = false;
+	for (size_t i = 0; i < verdict->accepted.len; i++)
+		is_over |= verdict->accepted.at[i].is_over;
 	if (verdict->accepted.len > 0)
-		doc_words(doc, "the change is over a limit, but a Cgdelta-Accept line allows it");
+		doc_words(doc, "the change %s over a limit, but a Cgdelta-Accept line allows it",
+		          is_over ? "is" : "may be");
 	const char *separator = "";
 	for (size_t i = 0; i < verdict->passed_totals.len && verdict->accepted.len == 0;
 	     i++, separator = "; ") {

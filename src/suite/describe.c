@@ -87,7 +87,7 @@ static void describe_suite_pass(struct document *doc, const struct suite *suite)
 			          suite->has_listings ? "listed " : "");
 	}
 	if (suite->accepted > 0)
-		doc_words(doc, "; a Cgdelta-Accept line allows the rise in %zu", suite->accepted);
+		doc_words(doc, "; a Cgdelta-Accept line allows the change in %zu", suite->accepted);
 	describe_waived(doc, &suite->waived);
 }
 
