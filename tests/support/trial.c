@@ -34,13 +34,14 @@ static bool read_patch(struct trial *trial, struct str text)
 	return patch_read(&trial->arena, &input, &trial->diag, &trial->patch);
 }
 
-struct trial *trial_run(struct str base, struct str cand, const char *arguments)
+static bool read_commits(struct trial *trial, struct str text)
 {
-	return trial_run_patched(base, cand, (struct str){0}, arguments);
+	struct input input = input_of(text, "commits");
+	return policy_read_acceptances(&trial->options.gate.policy, &input, &trial->diag);
 }
 
-struct trial *trial_run_patched(struct str base, struct str cand, struct str patch,
-                                const char *arguments)
+static struct trial *run(struct str base, struct str cand, struct str patch, struct str commits,
+                         const char *arguments)
 {
 	struct trial *trial = calloc(1, sizeof *trial);
 	if (trial == NULL)
@@ -54,7 +55,8 @@ struct trial *trial_run_patched(struct str base, struct str cand, struct str pat
 		argv[argc++] = (char *)arena_copy(arena, word).ptr;
 	const struct options *options = &trial->options;
 	if (!options_parse(&trial->options, argc, argv, diag) ||
-	    (patch.ptr != NULL && !read_patch(trial, patch)))
+	    (patch.ptr != NULL && !read_patch(trial, patch)) ||
+	    (commits.ptr != NULL && !read_commits(trial, commits)))
 		return trial;
 
 	struct reader reader;
@@ -73,6 +75,23 @@ struct trial *trial_run_patched(struct str base, struct str cand, struct str pat
 	if (trial->has_report && options->format->is_for_github)
 		github_write(&trial->report, analysis_annotations(arena, &trial->analysis));
 	return trial;
+}
+
+struct trial *trial_run(struct str base, struct str cand, const char *arguments)
+{
+	return trial_run_patched(base, cand, (struct str){0}, arguments);
+}
+
+struct trial *trial_run_patched(struct str base, struct str cand, struct str patch,
+                                const char *arguments)
+{
+	return run(base, cand, patch, (struct str){0}, arguments);
+}
+
+struct trial *trial_run_accepting(struct str base, struct str cand, struct str commits,
+                                  const char *arguments)
+{
+	return run(base, cand, (struct str){0}, commits, arguments);
 }
 
 void trial_free(struct trial *trial)

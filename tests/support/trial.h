@@ -19,6 +19,9 @@ struct trial {
 struct trial *trial_run(struct str base, struct str cand, const char *arguments);
 struct trial *trial_run_patched(struct str base, struct str cand, struct str patch,
                                 const char *arguments);
+/* `commits` is what --accept would read. */
+struct trial *trial_run_accepting(struct str base, struct str cand, struct str commits,
+                                  const char *arguments);
 void trial_free(struct trial *trial);
 
 /* The row with that name, or NULL. */

@@ -31,6 +31,7 @@ void test_sites(void);
 void test_fitting(void);
 void test_causes(void);
 void test_properties(void);
+void test_sentences(void);
 void test_graphs(void);
 void test_flames(void);
 void test_damage(void);

@@ -59,6 +59,7 @@ int main(void)
 	test_fitting();
 	test_causes();
 	test_properties();
+	test_sentences();
 	test_graphs();
 	test_flames();
 	test_damage();
