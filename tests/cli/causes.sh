@@ -133,5 +133,5 @@ prints 'in more work for deflate, at a.c:11' light heavy
 
 raw whole main=51000 parse=9000 helper=5
 raw renamed main=51000 parse_all=19000
-warns function-gone whole renamed --only '^parse$' --fail-above 2%
+inconclusive function-gone whole renamed --only '^parse$' --fail-above 2%
 exits 0 whole renamed --only '^(main|h.*r)$' --fail-above 2% --strict

@@ -28,7 +28,7 @@ changes 'checksum=45064' $d/cg_annotate-3.27-base.txt $d/cachegrind-3.27-cand.ou
 # mix.h truly grew by 32,768; the listing leaves 6 of its base out.
 prints 'mix.h,,,changed,65536,98310,32774,32713,32774,' $d/cg_annotate-3.27-base.txt $d/cachegrind-3.27-cand.out --by file -fcsv
 prints '"unnamed code in stripped"' $d/callgrind-3.19-stripped.out $d/callgrind-3.19-stripped.out -afjson
-prints 'No listed function is sure' $d/cg_annotate-3.27-base-threshold20.txt $d/cachegrind-3.27-base.out
+prints 'No listed function can be shown to have changed' $d/cg_annotate-3.27-base-threshold20.txt $d/cachegrind-3.27-base.out
 prints '"complete": true' $d/callgrind_annotate-3.19-base-sim-nopercs.txt $d/callgrind_annotate-3.19-base-sim-nopercs.txt -fjson
 # 125,426 + 10 * (9 + 155 + 222) + 100 * (9 + 155), by KCachegrind's formula.
 prints '{"name": "CEst", "base": 145686,' $d/callgrind-3.19-base-sim.out $d/callgrind-3.19-base-sim.out -fjson
@@ -93,10 +93,10 @@ warns listing-cut-short testdata/base.txt short
 head -n 10 testdata/cand.txt >short
 refuses 'short:10: the listing is cut short' testdata/base.txt short
 sed 's/.*words.c:find .*/[one line left out]/' testdata/cand.txt >gap
-exits 0 gap testdata/cand.txt --fail-function-above 10%+5000
+inconclusive listing-cut-short,cannot-tell gap testdata/cand.txt --fail-function-above 10%+5000
 sed 's/^1,203,492/11,203,492/' testdata/cand.txt >edited
 warns percent-mismatch edited testdata/cand.txt
-refuses 'may be damaged' edited testdata/cand.txt --fail-above 1%
+doubts percent-mismatch 'may be damaged' edited testdata/cand.txt --fail-above 1%
 sed 's/^128,000/128,0O0/' testdata/cand.txt >edited
 refuses 'a row is damaged' edited testdata/cand.txt
 listing a 1000 100 '/home/lab 3 src/a.c:f=990' '/home/lab 0 src/a.c:g=10'

@@ -54,6 +54,10 @@ sed -n '/^\.Sh DIAGNOSTICS/,$p' "$manual" | grep '^\.It Cm' | tr ' ' '\n' >docum
 sed -n 's/^#define WARN_.* "\(.*\)"/\1/p' "$root/include/profile/warnings.h" >codes
 [ -s codes ] && ! grep -vxF -f documented codes >out
 static_verdict 'the manual has every warning'
+sed -n 's/^ *{\(WARN_[A-Z_]*\),.*/\1/p' "$root/src/gate/doubts.c" >weighed
+sed -n 's/^#define \(WARN_[A-Z_]*\) .*/\1/p' "$root/include/profile/warnings.h" >macros
+[ -s macros ] && ! grep -vxF -f weighed macros >out
+static_verdict 'the table of doubts has every warning'
 
 if needs 'bash completes' bash; then
 	# shellcheck disable=SC2016 # for bash to expand

@@ -34,18 +34,18 @@ exits 0 base cand --fail-function-above 10%+40
 exits 1 base cand --fail-function-above 10%+39
 raw cand main=9000 f=1900
 failing reports base cand --fail-above 2% &&
-	[ "$(tail -n 1 out)" = 'FAIL: Ir total +900 is over --fail-above 2% (allows +200) by 700' ]
+	[ "$(tail -n 1 out)" = 'FAIL: instructions rose 9.00% (+900); the limit is 2%' ]
 verdict 'the verdict is the last line'
 exits 0 base cand --fail-above 0 --fail-function-above 0 --ignore '^f$'
 exits 1 base cand --fail-above 89% --only '^f$'
 exits 0 base cand --fail-above 90% --only '^f$'
 exits 1 base cand --fail-above 89% --ignore main
-refuses 'the gate has none to judge' base cand --fail-above 0 --ignore .
+doubts nothing-measured 'the gate has none to judge' base cand --fail-above 0 --ignore .
 refuses "'mian' matches no function" base cand --fail-above 0 --only main --only mian
 refuses 'did you mean 0.5%?' base cand --fail-above 0.5
 refuses 'given twice for Ir' base cand --fail-above 1% --fail-above Ir=5
 refuses 'D1mr is not on both sides' base cand --fail-above D1mr=1%
-refuses 'for a ready-made diff' base cand --base-total 5
+refuses 'is for a cg_diff' base cand --base-total 5
 raw a main=1000 test::run=10
 raw b main=1000 prod::run=9000
 exits 1 a b --ignore '^test::' --fail-above 1%
@@ -53,17 +53,17 @@ exits 1 a b --ignore '^test::' --fail-above 1%
 # g is listed on one side only: it grew by 30 at least, and from a base of 50 at most.
 listing a 1000 90 a.c:main=850 a.c:f=50
 listing b 1030 90 a.c:main=850 a.c:g=80 a.c:f=50
-exits 0 a b --fail-function-above 60%
+inconclusive cannot-tell a b --fail-function-above 60%
 exits 1 a b --fail-function-above 59%
-failing prints 'at least +30' a b --fail-function-above 29
-warns cannot-tell a b --fail-function-above 30
-warns cannot-tell a b --only '^f' --fail-function-above 30
-warns cannot-tell a b --only '^f' --fail-above 30
+failing prints 'rose by between 30 and 80' a b --fail-function-above 29
+inconclusive cannot-tell a b --fail-function-above 30
+exits 0 a b --only '^f' --fail-function-above 30
+inconclusive cannot-tell a b --only '^f' --fail-above 30
 refuses 'under --strict' a b --fail-function-above 30 --strict
-# The 50 that b leaves out may be more rows of g.
-warns cannot-tell a b --fail-function-above 129
-exits 0 a b --fail-function-above 130 --strict
-exits 0 b a --ignore '^g' --fail-above 0
+# A limit on functions covers what the listings show, which for g is 80 at most.
+inconclusive cannot-tell a b --fail-function-above 79
+exits 0 a b --fail-function-above 80 --strict
+inconclusive cannot-tell b a --ignore '^g' --fail-above 0
 
 diff=$d/cg_diff-3.27.out
 exits 0 $diff --fail-above 40315
@@ -79,15 +79,15 @@ printf 'Ir Dr  file:function\n50 5  a.c:f\n' >excerpt
 refuses 'total is unknown' excerpt excerpt --fail-above 5
 printf 'Ir Dr  file:function\n50 5  a.c:g\n' >other
 prints '"delta_min": null, "delta_max": 5' excerpt other -e Dr -fjson
-warns cannot-tell excerpt other --fail-function-above Dr=0
+inconclusive cannot-tell excerpt other --fail-function-above Dr=0
 
 raw tenth main=1000
 raw tiny main=999
 exits 0 base tenth --fail-above 1%
-refuses 'under a tenth' base tiny --fail-above 1%
+doubts candidate-tiny 'under a tenth' base tiny --fail-above 1%
 exits 0 base tiny --fail-above 1% --allow-incomplete
 warns candidate-tiny base tiny
-refuses 'measured nothing' $d/callgrind-3.19-base-nothing-collected.out $d/callgrind-3.19-base-nothing-collected.out --fail-above 1%
+doubts nothing-measured 'measured nothing' $d/callgrind-3.19-base-nothing-collected.out $d/callgrind-3.19-base-nothing-collected.out --fail-above 1%
 
 # A report longer than any pipe holds, whose reader leaves at once.
 awk 'BEGIN { print "events: Ir"; for (i = 0; i < 9000; i++) print "fn=function_" i "\n1 9" }' >many

@@ -37,7 +37,7 @@ echo words >cand/callgrind.out.97-01
 refuses 'cand/callgrind.out.97-01: named like a part' base cand
 slice cand/callgrind.out.97-01 97 2 1 300
 rm cand/callgrind.out.97.1-0?
-refuses 'only part of a run' base cand --fail-above 1%
+doubts partial-run 'only part of a run' base cand --fail-above 1%
 
 # Slices add up under equal names too, but not with what another run left.
 for name in x.out callgrind.out; do
@@ -63,7 +63,7 @@ fresh
 slice base/callgrind.out.41 41 1 1 10 && slice base/callgrind.out.42 42 1 1 200
 slice cand/callgrind.out.97 97 1 1 30 && slice cand/callgrind.out.98 98 1 1 400
 adds_up callgrind.out 210 430 base cand
-refuses 'if they are separate runs' base cand --fail-above 1%
+doubts several-runs 'if they are separate runs' base cand --fail-above 1%
 slice cand/callgrind.out.99 99 1 1 5
 refuses 'ambiguous' base cand
 

@@ -88,7 +88,7 @@ warns partial-run earlier testdata/cand.txt
 { cat $d/cg_annotate-3.19-base-nopercs.txt && echo '-- User-annotated source: a.c' && echo '5 Base output: 1 a.c:f'; } >source
 changes '' source $d/cg_annotate-3.19-base-nopercs.txt
 sed 's/^10,243 .*/[left out]/' $d/cg_annotate-3.19-base-nopercs.txt >gap
-prints 'No listed function is sure' gap $d/cachegrind-3.27-base.out
+prints 'No listed function can be shown to have changed' gap $d/cachegrind-3.27-base.out
 sed 's/^/bench | /; s/ *$//' testdata/base.txt >prefixed
 changes '' prefixed testdata/base.txt
 { sed 's/^/> /' testdata/base.txt && cat $d/cg_annotate-3.27-base-nopercs.txt; } >quoted

@@ -44,38 +44,36 @@ changes 'start-up (probably)=3000 start-up=10' base cand --by package
 # The packages and the cut-off's share add up: 300 - 120 + 20 = 200.
 listing base 3050 99 '???:a::x=1000' '???:a::y=900' '???:malloc=600' '???:free=500'
 listing cand 3250 99 '???:a::x=1100' '???:a::y=1100' '???:malloc=500' '???:free=480'
-prints 'by package: a +300; allocator -120; unlisted +20' base cand
-prints 'by package: a +300; allocator -100; ignored -20; unlisted +20' base cand --ignore free
-reports base cand --by package && ! grep -q '^by package' out && grep -q '+20 .*(below the cut-off)' out
+prints 'by package: a +300; allocator -120; below the threshold +20' base cand
+prints 'by package: a +300; allocator -100; ignored -20; below the threshold +20' base cand --ignore free
+reports base cand --by package && ! grep -q '^by package' out && grep -q '+20 .*(below the threshold)' out
 verdict 'a table of packages needs no line on them'
-reports base cand && [ "$(sed -n 2p out)" = 'x costs more' ] && ! grep -q '^base: ' out
+reports base cand && [ "$(sed -n 2p out)" = 'Instructions in x.' ] && ! grep -q '^base: ' out
 verdict 'the second line names the benchmark, and equal commands get no lines'
-reports cand base && [ "$(sed -n 2p out)" = 'x costs less' ]
-verdict 'it says which way the total went'
 sed "s/'x'/'callgrind.out.7'/" base >unnamed
-reports unnamed cand && [ "$(sed -n 2p out)" = './app costs more' ]
+reports unnamed cand && [ "$(sed -n 2p out)" = 'Instructions in ./app.' ]
 verdict "with no name that both have, it is the command"
 sed 's|[.]/app|./app --fast|' cand >other
 prints 'cand: ./app --fast' base other
 write difference 'desc: Files compared:   old/lex; new/lex' 'cmd: ./a; ./a' 'events: Ir' fl=a.c fn=f '0 -5' 'summary: -5'
-prints 'lex costs less' difference
+prints 'Instructions in lex.' difference
 
 listing cand 3550 99 '???:a::x=1010' '???:a::y=900' '???:malloc=600' '???:free=500'
-prints 'Most of the change (+490) is below the cut-off' base cand
+prints 'add up to +10, against +500 in total' base cand
 raw base a::x=5000 a::y=5000 b::x=5000
 raw cand a::x=6000 a::y=6000 b::x=3010
-prints 'The rows nearly cancel: they rise by 2,000 in all, and fall by 1,990.' base cand
+prints 'some rise by 2,000 in all, and others fall by 1,990.' base cand
 ! grep -q '^by package' out && [ -s out ]
 verdict 'packages that dwarf the total are left out'
 cp base same
-reports base same && [ "$(wc -l <out)" -le 4 ] && reports base base && [ "$(wc -l <out)" -eq 3 ]
+reports base same && [ "$(wc -l <out)" -le 5 ] && reports base base && [ "$(wc -l <out)" -eq 3 ]
 verdict 'a report of no change has no table'
 
 set -- testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff --fail-above 1%
 for format in table markdown; do
 	failing reports "$@" -f $format &&
-		[ "$(grep -oi 'Ir: 938\|costs more$\|edit:\|by package\|_int_free\|is over' out | uniq | tr 'A-Z\n' 'a-z,')" = \
-			'ir: 938,costs more,edit:,by package,_int_free,is over,' ]
+		[ "$(grep -oi 'Ir: 938\|^Instructions in\|edit:\|by package\|_int_free\|the limit is' out | uniq | tr 'A-Z\n' 'a-z,')" = \
+			'ir: 938,instructions in,edit:,by package,_int_free,the limit is,' ]
 	verdict "the $format answers before it lists"
 done
 

@@ -45,19 +45,18 @@ listing old 1000 100 'a.c:main [old/app]=900' '1 intro/a.c:f [app]=100'
 listing new 1050 100 'a.c:main [new/app]=900' '1 intro/a.c:f [app2]=150'
 changes f=50 old new
 
-# No missing row is over 10, but the 100 that are missing could all be one function's.
+# A limit on functions covers the listed rows, and the omitted 100 did not rise.
 listing cut 1010 90 a.c:main=900 a.c:f=10
-warns cannot-tell cut cut --fail-function-above 50
-exits 0 cut cut --fail-function-above 100 --strict
+exits 0 cut cut --fail-function-above 0 --strict
 # main grew by 150, and functions with "ma" in their names that are cut off may have grown too.
 listing grown 1160 90 a.c:main=1050 a.c:f=10
-failing prints 'at least +150' cut grown --only ma --fail-above 149
-warns cannot-tell cut grown --only ma --fail-above 150
+failing prints 'rose by between 150 and 250' cut grown --only ma --fail-above 149
+inconclusive cannot-tell cut grown --only ma --fail-above 150
 
 listing zeroed 5000 99 'start.c:__libc_start_main@@GLIBC_2.34=5000'
 warns zeroed-run zeroed zeroed --fail-above 0
-refuses 'zeroed run' zeroed zeroed --fail-function-above 0
-refuses 'zeroed run' zeroed zeroed --fail-above 0 --ignore f
+doubts zeroed-run 'counters were zeroed' zeroed zeroed --fail-function-above 0
+doubts zeroed-run 'counters were zeroed' zeroed zeroed --fail-above 0 --ignore f
 exits 0 zeroed zeroed --fail-function-above 0 --allow-incomplete
 
 listing old 100 99 'x.S:(below main) [/app]=100' 'y.h:(below main) [/libc.so]=90'

@@ -19,7 +19,7 @@ changes f=10000 base cand
 changes a.c:1=10000 base cand --by line
 changes f=-10000 cand base
 prints 'Ir: 50 -> 60 per call  +10 (+20.00%)' base cand
-prints 'are for 1,000 calls; the sides made 3,000 and 1,000' base cand
+prints 'are for 1,000 calls; the base made 3,000 and the candidate 1,000' base cand
 prints '"region": {"function": "f", "calls": {"base": 3000, "cand": 1000}}' base cand -f json
 exits 1 base cand --fail-above 19%
 exits 0 base cand --fail-above 20%
@@ -27,13 +27,13 @@ recording few 10:500:50
 prints '"runs": {"base": [25000, 25000], "cand": [30000]}' base few --vs cand -f json
 reports base cand -f json && ! grep '"status"' out | grep -q '"calls"'
 verdict 'a row has no count of calls, which would take in those outside the function'
-failing prints 'Cgdelta-Accept: cand 20.5%' base cand --fail-above 2%
+failing prints 'Cgdelta-Accept: cand 20.5%' base cand --fail-above 2% --accept /dev/null
 raw whole f=100
 refuses 'base measures only f, but whole the whole program' base whole
 
 # The dear calls were inlined, or a harness made fewer of them: neither is a gain.
 recording mixed 10:1000:500 20:1000:50
-refuses 'another mix' mixed base --fail-above 2%
+doubts uneven-calls 'another mix' mixed base --fail-above 2%
 recording shifted 10:800:500 20:1200:50
 warns uneven-calls mixed shifted
 # But the same mix may be longer, or dearer at one place; and even calls may come from anywhere.

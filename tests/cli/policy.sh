@@ -9,16 +9,16 @@ raw cand/tls/resume.out work=9301 seed=1000
 raw cand/hash.out work=9000 seed=1400
 raw cand/flaky.out work=18000 seed=1000
 write limits '* --fail-above 2%' "hash --ignore '^seed\$'" 'flaky report-only # varies'
-failing prints 'FAIL: 1 of 4 benchmarks; in tls/resume.out, Ir total +301 is over --fail-above 2% from limits:1' base cand --limits limits
-failing prints 'Cgdelta-Accept: tls/resume 3.1%' base cand --limits limits
+failing prints 'FAIL: 1 of 4 benchmarks is over a limit; in tls/resume.out, instructions rose 3.01% (+301); the limit is 2% (limits:1)' base cand --limits limits
+failing prints 'Cgdelta-Accept: tls/resume 3.1%' base cand --limits limits --accept /dev/null
 write wider '* --fail-above 2%' 'tls/r[e]s?me --fail-above Ir=4%' '[hf]* report-only'
-prints 'PASS: 2 benchmarks are within the limits of wider; 2 report-only' base cand --limits wider
+prints 'PASS: 2 benchmarks are within the limits of wider. Not judged: 2 report-only' base cand --limits wider
 write again '* report-only' 'flaky --fail-above=89%'
-failing prints 'in flaky.out, Ir total +9,000' base cand --limits again
+failing prints 'in flaky.out, instructions rose 90.00% (+9,000)' base cand --limits again
 printf '\357\273\277# limits\r\n\r\ntls/* --fail-above 4%%' >windows
 prints '2 with no limit' base cand --limits windows
-failing prints 'from limits:1' base/tls/resume.out cand/tls/resume.out --limits limits
-prints 'PASS: report-only' base/flaky.out cand/flaky.out --limits limits
+failing prints '(limits:1)' base/tls/resume.out cand/tls/resume.out --limits limits
+prints 'PASS: the limits file makes this benchmark report-only' base/flaky.out cand/flaky.out --limits limits
 
 # Nothing that is wrong with the file may switch the gate off.
 mistake() { # TEXT LINE
@@ -41,7 +41,7 @@ refuses 'or any other benchmark, so nothing would be judged' base cand --limits 
 refuses "no limit for 'hash.out'" base/hash.out cand/hash.out --limits windows
 refuses 'standard input can be only one' base cand --limits - --accept -
 write stale '* --fail-above 99%' 'tsl/* --fail-above 1%'
-warns unused-limit base cand --limits stale
+inconclusive unused-limit base cand --limits stale
 
 write message 'Check more' '' '    cgdelta-accept: tls/resume.out 301'
 prints 'accepted: tls/resume.out, a total up to 301' base cand --limits limits --accept message
@@ -62,13 +62,13 @@ refuses '--accept needs a limit' base cand --accept message
 printf 'events: Ir Dr\nfn=f\n1 100000 30\nfn=g\n1 500 0\n' >before
 printf 'events: Ir Dr\nfn=f\n1 99000 31\nfn=g\n1 900 0\n' >after
 set -- before after --fail-function-above 10% --fail-above Dr=0
-failing reports "$@" && cp out printed &&
+failing reports "$@" --accept /dev/null && cp out printed &&
 	[ "$(grep ^Cgdelta printed | tr '\n' ' ')" = 'Cgdelta-Accept: after 0% Cgdelta-Accept: after Dr=3.4% ' ]
 verdict 'a line is proposed for each event that failed'
-prints 'PASS: all that is over a limit is accepted' "$@" --accept printed
+prints 'PASS: the change is over a limit, but a Cgdelta-Accept line allows it' "$@" --accept printed
 
 mv cand/hash.out hash.out
-refuses "'Cgdelta-Accept: hash removed'" base cand --fail-above 99%
+doubts benchmark-removed "'Cgdelta-Accept: hash removed'" base cand --fail-above 99% --accept /dev/null
 write message 'Cgdelta-Accept: hash removed'
 prints 'removed: hash.out' base cand --fail-above 99% --accept message
 mv hash.out cand
@@ -96,6 +96,6 @@ verdict 'an edit gets one annotation'
 { echo earlier && cgdelta base cand --patch change.diff -f markdown --fail-above 1%; } | cmp - summary && grep -q FAIL summary
 verdict 'the comment is appended to the step summary'
 prints '::warning file=' base/a cand/a --patch change.diff -f github
-failing prints '::error title=cgdelta::FAIL: Ir total +5,000' base/a cand/a -f github --fail-above 1%
+failing prints '::error title=cgdelta::FAIL: instructions rose 1,000%25 (+5,000)' base/a cand/a -f github --fail-above 1%
 GITHUB_STEP_SUMMARY=$work/no/summary
 refuses GITHUB_STEP_SUMMARY base cand -f github

@@ -15,7 +15,7 @@ for edit in 's/</\&lt;/' "s/< /<$(printf '\302\240')/"; do
 done
 
 { cat plain && echo cfn=g; } >unfinished
-refuses 'in the middle of a call' plain unfinished --fail-above 0
+doubts partial-run 'in the middle of a call' plain unfinished --fail-above 0
 { cat unfinished && printf 'calls=1 1\n1 5\nfn=g\n1 5\n'; } >finished
 changes g=5 plain finished --strict
 

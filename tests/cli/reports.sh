@@ -22,7 +22,7 @@ golden explain.md testdata/base.out testdata/cand.out -fmarkdown --explain mallo
 # Nothing was edited in these but versions, the mangling, and an unused lambda.
 changes '' $p/dependency-bump-base.txt $p/dependency-bump-cand.txt
 changes '' $p/lambdas-base.txt $p/lambdas-cand.txt
-prints 'No listed function changed.' $p/lambdas-base.txt $p/lambdas-cand.txt
+prints 'No listed function can be shown to have changed.' $p/lambdas-base.txt $p/lambdas-cand.txt
 changes '____strtoul_l_internal=-6' $p/rust-manglings-base.txt $p/rust-manglings-cand.txt -n1
 prints '"delta": -81, "base_max": 46106, "cand_max": 14' $p/rust-manglings-base.txt $p/rust-manglings-cand.txt -fjson
 # One static hash() gets twice the input, and the other half.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Several runs of each side: the median is shown, and only the least change is judged.
+# Several runs of each side: the median is shown, and the whole range of the change is judged.
 . tests/support/lib.sh
 
 runs() { # PREFIX WORK HASH...
@@ -20,29 +20,29 @@ verdict 'only the row whose ranges overlap is noise'
 reports "$@" --by file && ! grep -q noise out
 verdict 'other rows have spreads of their own'
 
-# 2,490 - 2,030 is 460, and 23% of 2,030 allows 466.
-failing prints 'at least +460 is over --fail-above 459' "$@" --fail-above 459
-warns too-noisy "$@" --fail-above 460
-prints '(allows +466)' "$@" --fail-above 23%
+# 2,490 - 2,030 is 460, and 23% allows 460 of the least base and 466 of the greatest.
+failing prints 'rose by between 460 and 540; the limit is 459' "$@" --fail-above 459
+inconclusive too-noisy "$@" --fail-above 460
+doubts too-noisy 'which allows +460' "$@" --fail-above 23%
 exits 0 "$@" --fail-above 540 --strict
-exits 0 "$@" --fail-above 0 --ignore work
+inconclusive too-noisy "$@" --fail-above 0 --ignore work
 exits 1 "$@" --fail-above 499 --only work
-failing prints 'of work +500 is over' "$@" --fail-function-above 499
+failing prints 'in work rose 50.00% (+500)' "$@" --fail-function-above 499
 
 # Noise ranks after any change, however large it is, and has no cause.
 runs b 1000 1000 1100 1900
 runs c 1005 1000 1800 1900
 set -- b1 b2 b3 --vs c1 c2 c3
 changes 'work=5 hash=700' "$@"
-reports "$@" --fail-function-above 1% && head -n 1 out | grep -q 'within noise' && ! grep -q 'cause: hash\|No one' out
-verdict 'noise passes, and has no cause'
+reports "$@" --fail-function-above 1% --allow-incomplete=too-noisy && head -n 1 out | grep -q 'within noise' && ! grep -q 'cause: hash\|No one' out
+verdict 'noise does not fail, and has no cause'
 
 # A function that some runs lack costs nothing in those.
 raw c2 hash=1000 work=1000 rare=5000
 raw c1 hash=1000 work=1000 rare=5000
-exits 0 "$@" --fail-function-above 10
+doubts too-noisy 'rare changed by between 0 and +5,000' "$@" --fail-function-above 10
 raw c3 work=3
-refuses 'c3 costs under a tenth' "$@" --fail-above 1%
+doubts candidate-tiny,too-noisy 'c3 costs under a tenth' "$@" --fail-above 1%
 refuses '--vs needs' b1 b2 --vs
 refuses '--vs needs' --vs b1 b2
 refuses 'third input' b1 b2 b3
@@ -68,5 +68,5 @@ namesakes b1 1000 3
 namesakes c1 5000 3
 namesakes c2 5000 0
 namesakes c3 5000 3 11
-failing prints 'Ir of work' b1 b1 --vs c1 c2 c3 --fail-function-above 10%+5
-failing prints 'Ir of work' b1 b1 --vs c2 c3 --fail-function-above 10%+5
+failing prints 'FAIL: instructions in work' b1 b1 --vs c1 c2 c3 --fail-function-above 10%+5
+failing prints 'FAIL: instructions in work' b1 b1 --vs c2 c3 --fail-function-above 10%+5

@@ -13,17 +13,17 @@ for weight in 1 1001001; do
 	folded base $weight 'parse;lex=4850' print=3 idle=1
 	folded edge $weight 'parse;lex=5150' print=3 idle=1
 	folded over $weight 'parse;lex=5152' print=3 idle=1
-	prints 'within noise' base edge --fail-above 0 --fail-function-above 0
+	doubts too-noisy 'within noise' base edge --fail-above 0 --fail-function-above 0
 	reports base edge --inclusive && grep -q ' noise .*parse$' out && ! grep -q 'cause' out
 	verdict "inclusive costs are noise too, with a period of $weight"
-	exits 0 base edge --only lex --fail-above 0
+	inconclusive too-noisy base edge --only lex --fail-above 0
 	exits 1 base over --only lex --fail-above 0
 	exits 1 base over --fail-above 0
 	exits 1 base over --fail-function-above 0
 	exits 0 over base --fail-above 0
 done
 prints 'a count of 1,001,001 for one sample' base edge
-warns too-noisy base edge --fail-above 2%
+inconclusive too-noisy base edge --fail-above 2%
 
 folded base 1 'parse;lex=4000' parse=50 print=3001
 folded cand 1 'parse;lex=6000' parse=60 print=3050
@@ -59,7 +59,7 @@ weighted() { # FILE COUNT
 weighted base 400000123
 weighted cand 420000456
 weighted over 800000789
-prints 'within noise' base cand --fail-above 2%
+doubts too-noisy 'within noise' base cand --fail-above 2%
 exits 1 base over --fail-above 2%
 
 # 3.4 standard deviations fail in one function alone, but not as one of 256 tries.
@@ -70,7 +70,7 @@ many base 4830
 many cand 5170
 many over 5400
 exits 1 base cand --fail-function-above 0 --only work
-warns too-noisy base cand --fail-function-above 0
+inconclusive too-noisy base cand --fail-function-above 0
 exits 1 base over --fail-function-above 0
 
 # A function with a handful of samples is no reason to warn.
@@ -84,8 +84,8 @@ folded b2 1 work=4851
 folded b3 1 work=9000
 folded c1 1 work=5000
 folded c2 1 work=8000
-prints 'within noise' b1 b2 --vs c1 --fail-above 0
-prints 'within noise' b1 b2 b3 --vs c2 --fail-above 0
+doubts too-noisy 'within noise' b1 b2 --vs c1 --fail-above 0
+doubts too-noisy 'within noise' b1 b2 b3 --vs c2 --fail-above 0
 exits 1 b1 b2 --vs c2 --fail-above 0
 
 # A line for each sample, of about 1,000 microseconds: 30 more among 400 are chance, and 200 are not.
@@ -95,5 +95,5 @@ singles() { # FILE SAMPLES
 singles usual 400
 singles lucky 430
 singles slowed 600
-exits 0 usual lucky --fail-above 2%
+inconclusive too-noisy usual lucky --fail-above 2%
 exits 1 usual slowed --fail-above 2%

@@ -28,21 +28,21 @@ refuses 'cand/any.gz: the gzip file is damaged' base cand
 for name in callgrind.out.parse callgrind.out.json cachegrind.out.7 callgrind.parse x.out x.out.gz x.out.2 x.cg; do
 	fresh
 	echo 'version https://git-lfs.github.com/spec/v1' >cand/$name
-	refuses "cand/$name: not a Callgrind" base cand --fail-above 1%
+	doubts benchmark-skipped "cand/$name: not a Callgrind" base cand --fail-above 1%
 	cp cand/$name base
-	refuses 'named like a profile' base cand --fail-above 1%
+	doubts benchmark-skipped 'named like a profile' base cand --fail-above 1%
 done
 warns benchmark-skipped base cand --fail-above 1% --allow-incomplete
 fresh
 ln -s nowhere base/x.out
-refuses 'base/x.out: a link that leads nowhere' base cand --fail-above 1%
+doubts benchmark-skipped 'base/x.out: a link that leads nowhere' base cand --fail-above 1%
 fresh
 printf '\0\1\2\3\4\5' | tee base/x.out >cand/x.out
-refuses 'the file is binary' base cand --fail-above 1%
+doubts benchmark-skipped 'the file is binary' base cand --fail-above 1%
 : | tee base/x.out >cand/x.out
-refuses 'the file is empty' base cand --fail-above 1%
+doubts benchmark-skipped 'the file is empty' base cand --fail-above 1%
 mv base/x.out base/x.folded && mv cand/x.out cand/x.folded
-refuses 'x.folded is named like a profile' base cand --fail-above 1%
+doubts benchmark-skipped 'x.folded is named like a profile' base cand --fail-above 1%
 rm base/x.folded cand/x.folded
 
 raw base/x.out-01 f=5

@@ -20,12 +20,12 @@ golden suite.txt base cand/
 golden suite.json base cand -fjson --fail-above 20% --allow-incomplete
 golden suite.md base cand -fmarkdown --fail-above 20% --allow-incomplete
 golden suite.csv base cand -fcsv --fail-above 20% --allow-incomplete
-refuses 'old is missing from cand' base cand --fail-above 21%
+doubts benchmark-removed 'old is missing from cand' base cand --fail-above 21%
 
 fresh
-prints 'PASS: 2 benchmarks are within --fail-above 21%' base cand --fail-above 21%
+prints 'PASS: 2 benchmarks are within the limit of 21%' base cand --fail-above 21%
 prints '### PASS' base cand --fail-above 21% -fmarkdown
-failing prints 'FAIL: 1 of 2 benchmarks; in tls/handshake, Ir of work +210' base cand --fail-function-above 9%+9
+failing prints 'FAIL: 1 of 2 benchmarks is over a limit; in tls/handshake, instructions in work rose 42.00% (+210)' base cand --fail-function-above 9%+9
 exits 0 base cand --only work
 exits 0 base cand --only main
 exits 0 base cand -fcsv --fail-above 21%
@@ -51,16 +51,16 @@ rm base/callgrind.out.41
 prints '3 benchmarks' base cand
 fresh
 : | tee base/tls/callgrind.out.5 >cand/tls/callgrind.out.6
-refuses 'named like a profile' base cand --fail-above 50%
+doubts benchmark-skipped 'named like a profile' base cand --fail-above 50%
 echo notes >base/tls/callgrind.out.5
-refuses 'base/tls/callgrind.out.5: not a Callgrind' base cand --fail-above 50%
+doubts benchmark-skipped 'base/tls/callgrind.out.5: not a Callgrind' base cand --fail-above 50%
 printf '\037\213\010' >cand/tls/callgrind.out.6
-refuses 'named like a profile, but cannot be read' base cand --fail-above 50%
+doubts benchmark-skipped 'named like a profile, but cannot be read' base cand --fail-above 50%
 echo notes >cand/tls/callgrind.out.6
-refuses 'named like a profile' base cand --fail-above 50%
+doubts benchmark-skipped 'named like a profile' base cand --fail-above 50%
 fresh
 printf '\037\213\010' | tee base/logs.gz >cand/logs.gz
-warns compressed-skipped base cand --fail-above 50%
+inconclusive compressed-skipped base cand --fail-above 50%
 
 fresh
 ln -s .. base/tls/up

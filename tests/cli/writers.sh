@@ -12,17 +12,17 @@ dump() { # PID THREAD COST
 { dump 11 1 100 && dump 11 2 100; } >threads
 dump 13 '' 150 >one
 dump 13 1 150 >thread
-refuses 'fewer processes' two one --fail-above 2%
-refuses 'fewer threads' threads thread --fail-above 2%
+doubts partial-run 'fewer processes' two one --fail-above 2%
+doubts partial-run 'fewer threads' threads thread --fail-above 2%
 exits 0 two other_two --fail-above 0 --strict
 exits 0 threads one --fail-above 0 --strict
 exits 1 one two --fail-above 0 --strict
 raw plain f=100
 cat plain plain >twice
-refuses 'fewer processes' twice plain --fail-above 0
+doubts partial-run 'fewer processes' twice plain --fail-above 0
 
 write lacking 'events: Ir' fn=f '1 100' cfn=g 'calls=1 1' '1 50'
-refuses 'does not hold' plain lacking --fail-above 0
+doubts partial-run 'does not hold' plain lacking --fail-above 0
 { echo 'creator: pprofile' && cat lacking; } >filtered
 exits 0 plain filtered --fail-above 0 --strict
 
@@ -98,5 +98,5 @@ changes f=100 clean more --strict
 exits 0 leaky clean -e totB --fail-above 2%
 exits 0 leaky clean --fail-above totB=2%
 exits 1 clean leaky --fail-above curB=0
-refuses 'under a tenth' leaky crashed -e totB --fail-above 2%
-refuses 'under a tenth' leaky crashed --fail-above totB=2%
+doubts candidate-tiny 'under a tenth' leaky crashed -e totB --fail-above 2%
+doubts candidate-tiny 'under a tenth' leaky crashed --fail-above totB=2%

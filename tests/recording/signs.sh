@@ -66,7 +66,7 @@ gate() { # BUILD COMMAND OPTION...
 	shift 2
 	run_in app --against main --build "$gate_build" --run "$gate_command" --fail-above 2% "$@"
 }
-is_stopped() { [ "$status" -eq 2 ] && [ ! -s out ] && grep -q -e "$1.*--allow-incomplete" err; }
+is_stopped() { is_inconclusive '[a-z,-]*' && grep -q -e "$1" err; }
 is_sound() { [ "$status" -eq 0 ] && grep -q '^PASS' out && [ ! -s err ]; }
 
 gate "$build" bench --env "PATH=$work/installed:$PATH"
@@ -99,7 +99,7 @@ is_sound
 verdict 'but one may crash on both sides'
 rm app/crash
 
-refuses 'counts its parent' --run './bare f' --run './bare f' --fail-above 2%
+doubts heap-inherited 'counts its parent' --run './bare f' --run './bare f' --fail-above 2%
 refuses 'the cost until then is lost' --run './bare e' --run './bare e' --fail-above 2%
 exits 0 --run './bare t' --run './bare t' --fail-above 50% --strict
 exits 0 --run "sh -c './bench sf; (:); ./bench se'" --run "sh -c './bench sf; (:); ./bench se'" \
@@ -117,7 +117,7 @@ for command in './bench | cat' './bench >x' './bench - 2>/dev/null' './bench w; 
 	grep -q 'no shell runs' err
 	verdict "shell syntax is told: $command"
 done
-refuses 'no shell runs' --run './bench | cat' --run './bench | cat' --fail-above 2%
+doubts shell-syntax 'no shell runs' --run './bench | cat' --run './bench | cat' --fail-above 2%
 exits 0 --run "./bench - '|' \\; \"&&\" --x=a|b" --run "./bench - '|' \\; \"&&\" --x=a|b" --fail-above 2% --strict
 refuses 'absent: No such file' --record r --run './bench <absent'
 

@@ -5,9 +5,9 @@
 #	CGDELTA=$PWD/cgdelta BUILD=$PWD/build sh tests/cli/gate.sh
 #
 # A check prints "ok SCRIPT: NAME" or "not ok ...", and the script ends with status 1 if any
-# failed. Most checks are one line: exits, prints, warns, changes, refuses or golden. Any other is a
-# command, best begun with `reports`, and then `verdict NAME`. Every check must fail when the
-# program says nothing, which tests/stubs.sh verifies.
+# failed. Most checks are one line: exits, prints, warns, inconclusive, doubts, changes, refuses or
+# golden. Any other is a command, best begun with `reports`, and then `verdict NAME`. Every check
+# must fail when the program says nothing, which tests/stubs.sh verifies.
 # shellcheck shell=sh
 
 root=$(pwd)
@@ -85,7 +85,7 @@ is_report() { # FILE
 		/"total": [{]"base": / { json_total = 1 }
 		/^(### )?[^ ].*: .*([0-9]|unknown)/ { header = 1 }
 		/  (\033[[][0-9;]*m)*(total|sum of the listed rows)|[|] [*][*]total[*][*]/ { total = 1 }
-		/[0-9] benchmarks?|^No (listed )?[a-z]+ changed/ { total = 1 }
+		/[0-9] benchmarks?|^No (listed )?[a-z]+ (can be shown to have )?changed/ { total = 1 }
 		{ last = $0 }
 		END { exit !(csv || (json ? json_total && last == "}" : header && total)) }' "$1"
 }
@@ -135,6 +135,29 @@ refuses() { # TEXT ARGUMENT...
 	[ "$status" -eq 2 ] && [ ! -s out ] && [ "$(wc -l <err)" -eq 1 ] && [ -n "$text" ] &&
 		grep -qF -e "$text" err
 	verdict "refuses with '$text': $*"
+}
+
+# Whether the last run ended with status 2, a whole report in text, and these codes to waive.
+is_inconclusive() { # CODE[,CODE...]
+	[ "$status" -eq 2 ] && is_report out && grep -q '^INCONCLUSIVE: ' out &&
+		grep -q -e "--allow-incomplete=$1\$" err
+}
+
+inconclusive() { # CODE[,CODE...] ARGUMENT...
+	codes=$1
+	shift
+	run "$@"
+	is_inconclusive "$codes"
+	verdict "inconclusive for $codes: $*"
+}
+
+# The same, and the report holds the text.
+doubts() { # CODE[,CODE...] TEXT ARGUMENT...
+	codes=$1 text=$2
+	shift 2
+	run "$@"
+	is_inconclusive "$codes" && [ -n "$text" ] && grep -qF -e "$text" out
+	verdict "inconclusive for $codes, with '$text': $*"
 }
 
 warns() { # CODE ARGUMENT...
