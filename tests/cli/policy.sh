@@ -44,7 +44,7 @@ write stale '* --fail-above 99%' 'tsl/* --fail-above 1%'
 inconclusive unused-limit base cand --limits stale
 
 write message 'Check more' '' '    cgdelta-accept: tls/resume.out 301'
-prints 'accepted: tls/resume.out, a total up to 301' base cand --limits limits --accept message
+prints 'accepted: tls/resume.out, the total may rise by up to 301' base cand --limits limits --accept message
 for line in 'Cgdelta-Accept: tls/resume 300' '> Cgdelta-Accept: tls/resume 9%' 'Cgdelta-Accept: tls/* 9%' \
 	'Cgdelta-Accept: tls/resume removed' 'Cgdelta-Accept: tls/resume Dr=9%' 'Cgdelta-Accept: tls/resume'; do
 	write message "$line"

@@ -83,7 +83,7 @@ done
 
 mkdir base cand
 long=handshake_no_resume_ring_1.3_ecdsap384_chacha_server
-for name in $long slight1 slight2 slight3 removed; do raw base/$name work=1000000000; done
+for name in $long slight1 slight2 slight3 removed; do raw "base/$name" work=1000000000; done
 for name in slight1 slight2 slight3; do raw cand/$name work=1000000500; done
 raw cand/$long work=1100000000
 doubts benchmark-removed 'Not judged: 1 only in the base' base cand --fail-above 10%

@@ -34,7 +34,7 @@ against --run './old-*' -f json
 [ "$(field since_last)" -eq $(($(cand) - first)) ] && [ "$(field since_last)" -gt 0 ]
 verdict 'a step back shows within a gain'
 run_in p --last && grep -q '^since the last comparison: +' out && grep -q '^note: .* different output' out &&
-	grep -q "than in main ($(git -C p rev-parse --short=7 main))" out
+	grep -q "from main ($(git -C p rev-parse --short=7 main)) to the working tree" out
 verdict 'the table has the step, the revisions and the other output'
 [ "$(find p/.git/cgdelta -name '*.out' | wc -l)" -eq 2 ] && is_report out
 verdict 'only the last is kept'

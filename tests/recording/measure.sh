@@ -60,7 +60,7 @@ warns region-partial --run './a 1' --run './a 1' --measure spawn
 write sizes.c '#include <stdio.h>' 'volatile int sink;' 'void work(int n) { while (n--) sink++; }' \
 	'int main(void) { FILE *f = fopen("turns", "a"); fputc(1, f); for (long i = ftell(f); i >= 0; i--) work(i ? 10 : 9000); }'
 cc -g sizes.c -o sizes
-refuses 'in two runs of' --run ./sizes --run ./sizes --measure work -j1 --fail-above 2%
+doubts uneven-calls 'in two runs of' --run ./sizes --run ./sizes --measure work -j1 --fail-above 2%
 
 warns self-timed --run './a 100' --run './a 150'
 exits 0 --run './a 100' --run './a 100' --strict

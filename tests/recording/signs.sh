@@ -99,8 +99,8 @@ is_sound
 verdict 'but one may crash on both sides'
 rm app/crash
 
-doubts heap-inherited 'counts its parent' --run './bare f' --run './bare f' --fail-above 2%
-refuses 'the cost until then is lost' --run './bare e' --run './bare e' --fail-above 2%
+doubts unmarked-process 'counts its parent' --run './bare f' --run './bare f' --fail-above 2%
+doubts unmarked-process 'the cost until then is lost' --run './bare e' --run './bare e' --fail-above 2%
 exits 0 --run './bare t' --run './bare t' --fail-above 50% --strict
 exits 0 --run "sh -c './bench sf; (:); ./bench se'" --run "sh -c './bench sf; (:); ./bench se'" \
 	--valgrind-option=--instr-atstart=no --fail-above 2% --strict
