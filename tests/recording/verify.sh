@@ -65,7 +65,7 @@ run_in p --last -f github && grep -q '^::warning file=a.c,line=2,.*was measured 
 verdict 'so does an annotation'
 run_in p --last -f csv && grep -q "^edit,,,1,a.c,2,2,,$((both - only_dearer)),true" out
 verdict 'so does CSV'
-run_in p --last -f svg && grep -q 'Dearest edit: a.c:2 +[0-9,]* measured' out
+run_in p --last -f svg && grep -q '>edit: a.c:2 +[0-9,]* measured' out
 verdict 'so does the picture'
 verify -f json --max-builds 3
 [ "$(variants | wc -w)" -eq 1 ] && grep -q '^  "builds": 3,' out
