@@ -21,7 +21,7 @@ _arguments -s -S \
 	'*--fail-function-above=[exit 1 if a function grows by more]:limit:' \
 	'--base-total=[the base that a cg_diff lacks]:count:' \
 	'--strict[make each warning an error]' \
-	'--allow-incomplete[judge a run that looks broken]' \
+	'--allow-incomplete=-[give a verdict despite doubts]::warning codes:' \
 	'(-f --format)'{-f+,--format=}'[output format]:format:(table markdown json csv github folded svg)' \
 	'--color=[when to use colour]:when:(auto always never)' \
 	'--width=[fit names to this many columns]:columns:' \
