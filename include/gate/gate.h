@@ -101,9 +101,9 @@ bool gate_accepts_removal(const struct policy *policy, struct str benchmark);
 void gate_decide(const struct gate_options *options, const struct diff *diff, struct diag *diag,
                  const struct diag *earlier, struct verdict *verdict);
 
-/* Adds a warning about a suite as a whole to the doubts, if it is one. */
+/* Adds a warning about a suite as a whole to the doubts, or to those that are waived. */
 void gate_note_doubt(struct arena *arena, const struct gate_options *options,
-                     const struct warning *warning, struct doubts *doubts);
+                     const struct warning *warning, struct doubts *doubts, str_list *waived);
 
 /* Adds the codes that the list lacks. They are constants, so they outlive any arena. */
 void codes_add(struct arena *arena, str_list *codes, str_list more);

@@ -23,7 +23,7 @@ void json_end_pair(struct buf *out, const struct report *report);
 
 /* The fields that every document begins with, and ends with. */
 void json_begin(struct buf *out, const char *kind, enum outcome outcome,
-                const struct doubts *doubts);
+                const struct doubts *doubts, const str_list *waived);
 void json_end(struct buf *out, const struct diag *diag);
 
 void json_add_function(struct buf *out, struct str name, struct str owner);

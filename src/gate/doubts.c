@@ -126,10 +126,14 @@ bool gate_waives(const struct gate_options *options, const char *code)
 }
 
 void gate_note_doubt(struct arena *arena, const struct gate_options *options,
-                     const struct warning *warning, struct doubts *doubts)
+                     const struct warning *warning, struct doubts *doubts, str_list *waived)
 {
-	if (doubt_of(warning->code).reach == NOTHING || gate_waives(options, warning->code))
+	if (doubt_of(warning->code).reach == NOTHING)
 		return;
+	if (gate_waives(options, warning->code)) {
+		add_code(arena, waived, warning->code);
+		return;
+	}
 	if (doubts->codes.len == 0)
 		doubts->reason = warning->message;
 	add_code(arena, &doubts->codes, warning->code);
@@ -158,11 +162,9 @@ static void weigh_warning(const struct gate_options *options, const struct diff 
 		touches_any |= touches(doubt, diff, verdict->rules.limits.at[i], diag);
 	if (!touches_any)
 		return;
-	if (gate_waives(options, warning->code)) {
-		add_code(diag->arena, &verdict->waived, warning->code);
+	gate_note_doubt(diag->arena, options, warning, &verdict->doubts, &verdict->waived);
+	if (gate_waives(options, warning->code))
 		return;
-	}
-	gate_note_doubt(diag->arena, options, warning, &verdict->doubts);
 	size_t kept = 0;
 	for (size_t i = 0; i < verdict->violations.len; i++)
 		if (doubt.can_only_hide ||

@@ -148,6 +148,10 @@ static void add_notes(struct document *doc, const struct diff *diff, const struc
 		        doc, BLOCK_NOTE,
 		        "A row counts only what the inputs list, and both may omit small parts of "
 		        "a function. For exact figures, compare the raw profiles (callgrind.out).");
+	if (event_omits_rows(diff->compared) && !diff->has_sides)
+		add_note(doc, BLOCK_NOTE,
+		         "A row counts only what the cg_diff lists, which may omit small parts of "
+		         "a function.");
 	if (!diff->has_sides && diff->changed > 0) {
 		doc_begin(doc, SECTION_NOTES, BLOCK_NOTE, NULL);
 		doc_words(doc,

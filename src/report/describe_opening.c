@@ -147,11 +147,8 @@ static void add_caveat(struct document *doc, const struct diff *diff)
 	} else if (event_omits_rows(diff->compared) && total != 0 &&
 	           (double)sure / (double)total < 0.5) {
 		doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
-		doc_words(
-		        doc,
-		        "The changes that the rows are sure of add up to %s, against %s in total. "
-		        "The inputs omit their smallest rows, so the rest cannot be placed.",
-		        delta_text(sure).text, delta_text(total).text);
+		doc_words(doc, "Most of the change cannot be pinned on a function, because the "
+		               "inputs omit their smallest rows.");
 	}
 }
 

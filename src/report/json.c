@@ -144,7 +144,7 @@ void json_end(struct buf *out, const struct diag *diag)
 }
 
 void json_begin(struct buf *out, const char *kind, enum outcome outcome,
-                const struct doubts *doubts)
+                const struct doubts *doubts, const str_list *waived)
 {
 	static const char *const words[] = {[OUTCOME_NONE] = "",
 	                                    [OUTCOME_PASS] = "pass",
@@ -156,6 +156,8 @@ void json_begin(struct buf *out, const char *kind, enum outcome outcome,
 	json_put_word(json_field(out, "verdict"), words[outcome]);
 	if (outcome == OUTCOME_INCONCLUSIVE)
 		json_put_names(json_field(out, "doubts"), &doubts->codes);
+	if (waived->len > 0)
+		json_put_names(json_field(out, "waived"), waived);
 }
 
 static void add_totals(struct buf *out, const struct diff *diff)
@@ -211,7 +213,7 @@ void json_begin_pair(struct buf *out, const struct report *report)
 {
 	const struct diff *diff = &report->diff;
 	json_begin(out, diff->has_sides ? "pair" : "diff", report->verdict.outcome,
-	           &report->verdict.doubts);
+	           &report->verdict.doubts, &report->verdict.waived);
 	if (report->is_in_suite)
 		json_put_text(json_field(out, "name"), report->name);
 	add_totals(out, diff);

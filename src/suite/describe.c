@@ -71,8 +71,8 @@ static struct table table_of_suite(struct arena *arena, const struct suite *suit
 static void describe_suite_pass(struct document *doc, const struct suite *suite)
 {
 	const struct gate_options *gate = suite->gate;
-	doc_words(doc, "%zu benchmark%s within ", suite->passed,
-	          suite->passed == 1 ? " is" : "s are");
+	doc_words(doc, "%zu benchmark%s %s ", suite->passed, suite->passed == 1 ? " is" : "s are",
+	          suite->waived.len > 0 ? "not shown to be over" : "within");
 	if (gate->policy.limits_path != NULL) {
 		doc_words(doc, "the limits of ");
 		doc_span(doc, SPAN_TEXT, str_from(gate->policy.limits_path));

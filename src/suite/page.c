@@ -59,7 +59,7 @@ void page_as_json(struct page *page, struct str fields)
 	struct buf *out = &page->tail;
 	detail_all(page);
 	page->separator = ",\n";
-	json_begin(&page->head, "suite", suite->outcome, &suite->doubts);
+	json_begin(&page->head, "suite", suite->outcome, &suite->doubts, &suite->waived);
 	buf_add_text(json_field(&page->head, "benchmarks"), "[\n");
 	buf_add_text(out, "\n  ]");
 	json_put_names(json_field(out, "added"), &suite->added);

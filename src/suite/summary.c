@@ -166,7 +166,7 @@ void suite_decide(struct suite *suite, size_t first_warning)
 	for (size_t i = first_warning; i < diag->warnings.len; i++)
 		if (diag->warnings.at[i].benchmark.len == 0)
 			gate_note_doubt(diag->arena, suite->gate, &diag->warnings.at[i],
-			                &suite->doubts);
+			                &suite->doubts, &suite->waived);
 	suite->outcome = suite->failed > 0             ? OUTCOME_FAIL
 	                 : suite->doubts.codes.len > 0 ? OUTCOME_INCONCLUSIVE
 	                                               : OUTCOME_PASS;

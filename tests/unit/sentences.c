@@ -334,10 +334,9 @@ static void read_remark(const struct round *round, struct str text)
 		      amount_holds(text, "rise by ", all.up) && all.up > 0 &&
 		              amount_holds(text, "fall by ", all.down) && all.down > 0 &&
 		              all.up + all.down > 10 * llabs(total.delta));
-	else if (str_starts(text, "The changes that the rows are sure of"))
+	else if (str_starts(text, "Most of the change cannot be pinned"))
 		claim(round, CLAIM_UNPLACED,
-		      number_after(text, "add up to ") == sure.up - sure.down &&
-		              number_after(text, "against ") == total.delta);
+		      (sure.up - sure.down) * (total.delta > 0 ? 2 : -2) < llabs(total.delta));
 	else if (str_starts(text, "A share is"))
 		claim(round, CLAIM_SHARE,
 		      number_after(text, "increases (") == all.up &&
