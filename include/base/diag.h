@@ -29,6 +29,9 @@ bool fail_at(struct diag *diag, const char *path, uint64_t line, const char *for
 
 void warning_add(struct diag *diag, const char *code, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Marks the warnings from `first` on as being about one benchmark of a suite. */
+void diag_assign_warnings(struct diag *diag, size_t first, struct str benchmark);
+
 /* Copies the other's error and warnings, each after the prefix. Quoted lines are shared. */
 void diag_append(struct diag *diag, const struct diag *other, struct str prefix);
 

@@ -50,6 +50,12 @@ void warning_add(struct diag *diag, const char *code, const char *format, ...)
 	         (struct warning){.code = code, .message = buf_str(&message)});
 }
 
+void diag_assign_warnings(struct diag *diag, size_t first, struct str benchmark)
+{
+	for (size_t i = first; i < diag->warnings.len; i++)
+		diag->warnings.at[i].benchmark = benchmark;
+}
+
 void diag_append(struct diag *diag, const struct diag *other, struct str prefix)
 {
 	if (other->failed && !diag->failed)

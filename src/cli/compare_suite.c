@@ -63,11 +63,7 @@ enum status compare_suite(struct comparison *comparison, struct diag *diag)
 	                                &options->diff,       &options->gate,    &options->view,
 	                                compare_benchmark,    comparison};
 	struct suite suite;
-	/* A copy, as the threads read it while the suite adds to the original. */
-	struct diag *earlier = NEW(diag->arena, struct diag, 1);
-	earlier->arena = diag->arena;
-	diag_append(earlier, diag, STR(""));
-	comparison->earlier = earlier;
+	comparison->earlier = diag; /* the suite adds no warning to it while its threads run */
 	progress_start(0);
 	bool is_done = suite_compare(&request, diag, &suite);
 	progress_wipe();

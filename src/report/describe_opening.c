@@ -86,7 +86,7 @@ static void add_subject(struct document *doc, const struct report *report)
 		return;
 	doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
 	describe_event(doc, event->metric.name);
-	doc_words(doc, name.len > 0 ? " in " : " in two runs");
+	doc_words(doc, name.len > 0 ? " in " : " in the base and the candidate");
 	if (name.len > 0)
 		doc_span(doc, SPAN_TEXT, name);
 	if (has_sides) {

@@ -138,7 +138,7 @@ static void add_doubt(struct document *doc, const struct report *report)
 		doc_span(doc, SPAN_TEXT, verdict->doubts.reason);
 	if (report->is_in_suite)
 		return;
-	doc_words(doc, ". ");
+	doc_words(doc, str_ends(verdict->doubts.reason, "?") ? " " : ". ");
 	describe_waiver(doc, &verdict->doubts);
 }
 

@@ -143,7 +143,7 @@ static void add_row(struct table *table, const struct diff *diff, const struct r
 		table->headings[COLUMN_WHY] = "why";
 		describe_trend(row, &line);
 	}
-	const struct package *package = diff->options->by == BY_FUNCTION
+	const struct package *package = diff->options->by == BY_FUNCTION && !diff->rows_overlap
 	                                        ? matching_package(&diff->matching, row->function)
 	                                        : NULL;
 	if (package != NULL && package->role == ROLE_STARTUP) {

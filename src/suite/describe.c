@@ -71,8 +71,12 @@ static struct table table_of_suite(struct arena *arena, const struct suite *suit
 static void describe_suite_pass(struct document *doc, const struct suite *suite)
 {
 	const struct gate_options *gate = suite->gate;
-	doc_words(doc, "%zu benchmark%s %s ", suite->passed, suite->passed == 1 ? " is" : "s are",
-	          suite->waived.len > 0 ? "not shown to be over" : "within");
+	if (suite->passed == 0)
+		doc_words(doc, "no benchmark fails ");
+	else
+		doc_words(doc, "%zu benchmark%s %s ", suite->passed,
+		          suite->passed == 1 ? " is" : "s are",
+		          suite->waived.len > 0 ? "not shown to be over" : "within");
 	if (gate->policy.limits_path != NULL) {
 		doc_words(doc, "the limits of ");
 		doc_span(doc, SPAN_TEXT, str_from(gate->policy.limits_path));
@@ -85,6 +89,8 @@ static void describe_suite_pass(struct document *doc, const struct suite *suite)
 		if (gate->limits.at[i].is_per_function)
 			doc_words(doc, " for each %sfunction",
 			          suite->has_listings ? "listed " : "");
+		else if (gate->limits.len > 1)
+			doc_words(doc, " for the total");
 	}
 	if (suite->accepted > 0)
 		doc_words(doc, "; a Cgdelta-Accept line allows the change in %zu", suite->accepted);

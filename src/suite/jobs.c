@@ -128,8 +128,7 @@ static void do_job(struct job_queue *queue, struct pair_job *job)
 	bool has_report =
 	        is_paired(job) && !diag.failed &&
 	        request->compare(request->context, reader.pair, job->files.name, &diag, &pair);
-	for (size_t i = 0; i < diag.warnings.len; i++)
-		diag.warnings.at[i].benchmark = job->files.name;
+	diag_assign_warnings(&diag, 0, job->files.name);
 	struct buf prefix = {.arena = &arena};
 	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->files.name));
 

@@ -77,7 +77,7 @@ static bool agrees_with_its_name(const struct run_part *part)
 /* Reads the headers. Returns whether one is of a later dump or thread. */
 static bool read_origins(struct family family)
 {
-	bool is_partd = false;
+	bool is_in_parts = false;
 	for (struct run_part *part = family.at; part != VEC_END(family); part++) {
 		struct numbered_name *name = &part->name;
 		if (part->file->is_regular)
@@ -88,11 +88,11 @@ static bool read_origins(struct family family)
 			name->dump = name->pid;
 			name->pid = 0;
 		}
-		is_partd |= agrees_with_its_name(part) &&
-		            (part->origin.dump > 1 || part->origin.thread > 1);
+		is_in_parts |= agrees_with_its_name(part) &&
+		               (part->origin.dump > 1 || part->origin.thread > 1);
 	}
 	sort(family.at, family.len, sizeof *family.at, compare_parts);
-	return is_partd;
+	return is_in_parts;
 }
 
 /* With --separate-threads, Callgrind leaves its main file empty. It sorts before the threads'. */
@@ -104,13 +104,13 @@ static bool is_left_empty(struct family family, size_t i)
 	       part[1].name.thread > 0;
 }
 
-static struct family members_of(struct family family, bool is_partd, struct arena *arena)
+static struct family members_of(struct family family, bool is_in_parts, struct arena *arena)
 {
 	struct family members = {NEW(arena, struct run_part, family.len), 0};
 	for (size_t i = 0; i < family.len; i++) {
 		const struct run_part *part = &family.at[i];
 		bool is_numbered_whole =
-		        !is_partd && part->name.dump > 0 && !part->name.is_gungrauns;
+		        !is_in_parts && part->name.dump > 0 && !part->name.is_gungrauns;
 		if (agrees_with_its_name(part) && !is_numbered_whole && !part->file->is_left_empty)
 			members.at[members.len++] = *part;
 	}
@@ -209,17 +209,17 @@ static void rename_family(struct family family, struct family members, bool is_b
 
 static bool join_family(struct family family, struct diag *diag)
 {
-	bool is_partd = read_origins(family);
+	bool is_in_parts = read_origins(family);
 	for (size_t i = 0; i < family.len; i++)
 		family.at[i].file->is_left_empty = is_left_empty(family, i);
-	struct family members = members_of(family, is_partd, diag->arena);
+	struct family members = members_of(family, is_in_parts, diag->arena);
 	struct census census = take_census(members, diag->arena);
 	bool pairs_as_it_is = census.has_both_sides ? census.has_same_names : census.processes == 1;
-	if (!census.has_header || (!is_partd && pairs_as_it_is))
+	if (!census.has_header || (!is_in_parts && pairs_as_it_is))
 		return true;
 	const struct run_part *clash = find_clash(members);
 	if (clash != NULL)
-		return !is_partd ||
+		return !is_in_parts ||
 		       fail(diag,
 		            "%s and %s are named like parts of one run, but their headers "
 		            "disagree; remove what is left from an earlier run",
@@ -230,17 +230,19 @@ static bool join_family(struct family family, struct diag *diag)
 	bool may_be_several_runs = census.processes > 1 && !members.at[0].name.is_gungrauns &&
 	                           !members.at[members.len - 1].name.is_gungrauns;
 	bool is_by_process = may_be_several_runs && census.has_both_sides && census.has_same_ids;
+	size_t earlier_warnings = diag->warnings.len;
 	if (may_be_several_runs && !is_by_process) {
 		const char *first = NULL;
 		const char *second = second_process(members, &first);
 		if (!census.has_both_sides || !census.has_as_many_processes || !census.states_ids)
-			return !is_partd || fail_for_same_names(first, second, diag);
+			return !is_in_parts || fail_for_same_names(first, second, diag);
 		warning_add(diag, WARN_SEVERAL_RUNS,
 		            "%s and %s are added up as processes of one run; if they are separate "
 		            "runs, name each with --callgrind-out-file",
 		            first, second);
 	}
 	rename_family(family, members, is_by_process);
+	diag_assign_warnings(diag, earlier_warnings, members.at[0].file->name);
 	return true;
 }
 

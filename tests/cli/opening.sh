@@ -59,7 +59,7 @@ write difference 'desc: Files compared:   old/lex; new/lex' 'cmd: ./a; ./a' 'eve
 prints 'Instructions in lex.' difference
 
 listing cand 3550 99 '???:a::x=1010' '???:a::y=900' '???:malloc=600' '???:free=500'
-prints 'add up to +10, against +500 in total' base cand
+prints 'Most of the change cannot be pinned on a function' base cand
 raw base a::x=5000 a::y=5000 b::x=5000
 raw cand a::x=6000 a::y=6000 b::x=3010
 prints 'some rise by 2,000 in all, and others fall by 1,990.' base cand

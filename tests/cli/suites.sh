@@ -103,7 +103,7 @@ done
 prints '"geomean_percent": 200.0,' base cand -fjson
 reports base cand && [ "$(sed -n 's/^== \(.\).*/\1/p' out | tr -d '\n')" = dca ] && grep -q '3 worse and 1 better' out
 verdict 'the worst three are detailed'
-prints 'within the limit of 9000 and 9000 for each function' base cand --fail-above 9000 --fail-function-above 9000
+prints 'within the limit of 9000 for the total and 9000 for each function' base cand --fail-above 9000 --fail-function-above 9000
 refuses 'benchmark a: the event Dr' base cand -e Dr
 refuses 'benchmark a: the event Dr' base cand --fail-above Dr=1
 rm base/c cand/c base/d cand/d
