@@ -19,6 +19,7 @@ struct diag {
 	bool failed;
 	struct str error;      /* the first one: later ones are its consequences */
 	str_list quoted_lines; /* to show below the error: what a program that failed wrote */
+	struct str advice;     /* to show below those; or empty */
 	VEC(struct warning) warnings;
 };
 

@@ -20,6 +20,7 @@
 #define WARN_UNEVEN_CALLS "uneven-calls"
 #define WARN_REGION_PARTIAL "region-partial"
 #define WARN_BASE_MOVED "base-moved"
+#define WARN_BASE_AHEAD "base-ahead"
 #define WARN_LAST_OUTDATED "last-outdated"
 #define WARN_HEAP_INHERITED "heap-inherited"
 #define WARN_LISTING_CUT_SHORT "listing-cut-short"

@@ -17,7 +17,9 @@ struct record_options {
 	int64_t runs, jobs;
 	int64_t timeout; /* in seconds; or 0 */
 	bool is_incremental;
-	text_list environment; /* NAME or NAME=VALUE */
+	bool refuses_base_ahead; /* as a limit could not be judged */
+	text_list with;          /* paths that every tree gets a copy of */
+	text_list environment;   /* NAME or NAME=VALUE */
 	text_list valgrind_options;
 	str_list events;                    /* that the comparison will ask for */
 	bool needs_stacks;                  /* so callers are recorded too */
@@ -43,6 +45,6 @@ bool record_recall(struct diag *diag, struct recordings *recordings);
 /* Keeps what --against recorded, for record_recall. Where that cannot be done, nothing is said. */
 void record_remember(const struct recordings *recordings, total_list totals);
 
-void record_discard(void);
+void record_discard(const struct recordings *recordings);
 
 #endif

@@ -8,6 +8,7 @@ const struct option_spec option_specs[] = {
         {"against", 0, OPTION_NAME, "REV", AT(record.against),
          "compare the working tree with REV; or A..B"},
         {"build", 0, OPTION_NAME, "COMMAND", AT(record.build), "build each side first"},
+        {"with", 0, OPTION_LIST, "PATH", AT(record.with), NULL},
         {"runs", 0, OPTION_COUNT, "N", AT(record.runs),
          "repeat each run, to tell noise from change"},
         {"measure", 0, OPTION_LIST, "FUNCTION", AT(record.functions),

@@ -115,4 +115,6 @@ void output_error(const struct diag *diag)
 	output_message(diag->arena, "cgdelta: ", diag->error);
 	for (size_t i = 0; i < diag->quoted_lines.len; i++)
 		output_quoted(diag->arena, diag->quoted_lines.at[i]);
+	if (diag->advice.len > 0)
+		output_message(diag->arena, "cgdelta: ", diag->advice);
 }

@@ -16,6 +16,7 @@ static bool settle_recording(struct options *options, struct diag *diag)
 	              {"jobs", record->jobs != UNKNOWN},
 	              {"timeout", record->timeout != UNKNOWN},
 	              {"incremental", record->is_incremental},
+	              {"with", record->with.len > 0},
 	              {"measure", record->functions.len > 0},
 	              {"env", record->environment.len > 0},
 	              {"valgrind-option", record->valgrind_options.len > 0}};
@@ -79,6 +80,8 @@ static bool obtain_recordings(const struct options *options, struct diag *diag,
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	record->events = gate_list_events(diag->arena, &options->gate, options->diff.event);
 	record->needs_stacks = options->format->join_stacks != NULL;
+	record->refuses_base_ahead =
+	        gate_is_on(&options->gate) && !gate_waives(&options->gate, WARN_BASE_AHEAD);
 	struct search_options search = options->search;
 	if (!search.wants_commits && !search.wants_reverts)
 		return record_make(record, diag, recordings);
@@ -93,7 +96,7 @@ static bool obtain_recordings(const struct options *options, struct diag *diag,
 
 enum status record_and_compare(const struct options *options, struct diag *diag)
 {
-	struct recordings recordings;
+	struct recordings recordings = {0};
 	enum status status =
 	        obtain_recordings(options, diag, &recordings) ? STATUS_OK : STATUS_ERROR;
 	progress_wipe();
@@ -111,6 +114,6 @@ enum status record_and_compare(const struct options *options, struct diag *diag)
 	} else if (status == STATUS_OK) {
 		output_warnings(diag);
 	}
-	record_discard();
+	record_discard(&recordings);
 	return status;
 }

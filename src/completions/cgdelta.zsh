@@ -39,6 +39,7 @@ _arguments -s -S \
 	'*--name=[name the next run]:value:' \
 	'--record=[only record, into this directory]:path:_files' \
 	'--keep=[keep the recordings in this directory]:path:_files' \
+	'*--with=[give both sides a copy of this file or directory]:path:_files' \
 	'*--env=[give the program a variable]:value:' \
 	'*--valgrind-option=[give Valgrind an option]:value:' \
 	'--jobs=[measurements at once]:value:' \

@@ -61,6 +61,7 @@ static const struct doubt {
         {WARN_UNEVEN_CALLS, EVERYTHING},
         {WARN_REGION_PARTIAL, EVERYTHING},
         {WARN_BASE_MOVED, EVERYTHING},
+        {WARN_BASE_AHEAD, EVERYTHING},
         {WARN_LAST_OUTDATED, EVERYTHING},
 };
 

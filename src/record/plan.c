@@ -21,6 +21,8 @@ static bool check_combination(const struct record_options *options, struct diag 
 		                  "--against REV or --record DIR");
 	if (options->is_incremental && options->against == NULL)
 		return fail(diag, "--incremental keeps the trees of --against, so it needs that");
+	if (options->with.len > 0 && options->against == NULL)
+		return fail(diag, "--with copies into the trees of --against, so it needs that");
 	for (size_t i = 0; i < options->functions.len; i++)
 		if (strpbrk(options->functions.at[i], "\r\n") != NULL)
 			return fail(diag, "--measure: a function's name has no line break");

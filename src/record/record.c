@@ -52,56 +52,6 @@ static bool lay_out(struct recorder *recorder)
 	return recorder->store.directory == NULL || store_check(&recorder->store, recorder->diag);
 }
 
-/* Our own files in the working tree, which are no part of the change. */
-static text_list list_our_files(const struct recorder *recorder)
-{
-	struct arena *arena = recorder->diag->arena;
-	text_list ours = {0}, within = {0};
-	if (recorder->store.directory != NULL)
-		ours = store_list_earlier(&recorder->store, arena);
-	VEC_PUSH(arena, ours, recorder->workspace.scratch);
-	for (size_t i = 0; i < ours.len; i++) {
-		const char *path = absolute_path(arena, ours.at[i]);
-		path = path != NULL ? path_below(path, recorder->repository.user.work_tree) : NULL;
-		if (path != NULL)
-			VEC_PUSH(arena, within, path);
-	}
-	return within;
-}
-
-static bool find_snapshots(struct recorder *recorder)
-{
-	const struct record_options *options = recorder->options;
-	struct repository *repository = &recorder->repository;
-	struct snapshot *snapshots = recorder->snapshots;
-	struct range *range = &recorder->range;
-	if (!repository_open(repository, &recorder->workspace, recorder->diag))
-		return false;
-	last_mark_outdated(recorder);
-	if (!git_resolve(&repository->user, options->against, range) ||
-	    !workspace_claim_trees(&recorder->workspace, repository->user.directory,
-	                           repository->user.work_tree, options->is_incremental,
-	                           recorder->diag))
-		return false;
-	recorder->recipe.subdirectory = repository->subdirectory;
-	for (enum side side = BASE; side < SIDES; side++)
-		recorder->recordings->provenance.revisions[side] =
-		        range_describe(recorder->diag->arena, range, side);
-	return snapshot_of_commit(repository, range->commits[BASE].ptr, &snapshots[BASE]) &&
-	       (range->commits[CAND].len > 0
-	                ? snapshot_of_commit(repository, range->commits[CAND].ptr, &snapshots[CAND])
-	                : snapshot_of_working_tree(repository, list_our_files(recorder),
-	                                           &snapshots[CAND]));
-}
-
-static void keep_trees(const struct recorder *recorder)
-{
-	if (build_drop_unfinished_tree(&recorder->builds[BASE], recorder->diag) &&
-	    build_drop_unfinished_tree(&recorder->builds[CAND], recorder->diag))
-		workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
-		                     recorder->diag);
-}
-
 /* A suite's directories stay, even if nothing is left in one. */
 static void drop_absent(struct recorder *recorder)
 {
@@ -150,7 +100,7 @@ bool record_begin(const struct record_options *options, struct diag *diag,
 	return plan_make(options, diag, &recorder->plan) &&
 	       valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
 	       workspace_open(&recorder->workspace, options->progress, diag) && lay_out(recorder) &&
-	       (options->against == NULL || find_snapshots(recorder));
+	       (options->against == NULL || sides_find(recorder));
 }
 
 void record_measure(struct recorder *recorder, bool may_lack_base)
@@ -159,7 +109,7 @@ void record_measure(struct recorder *recorder, bool may_lack_base)
 	recorder->run_seconds = builds_measure(recorder->builds, recorder->plan.sides,
 	                                       &recorder->recipe, &recorder->workspace);
 	if (recorder->options->is_incremental)
-		keep_trees(recorder);
+		sides_keep_trees(recorder);
 }
 
 bool record_check(struct recorder *recorder)
@@ -175,8 +125,11 @@ bool record_check(struct recorder *recorder)
 		recorder->recordings->provenance.why_no_lines[side] =
 		        check_why_no_lines(&builds[side]);
 	}
-	if (diag->failed || !absent_check(recorder))
+	if (diag->failed || !absent_check(recorder)) {
+		untracked_advise(recorder);
 		return false;
+	}
+	sides_check_programs(recorder);
 	drop_absent(recorder);
 	compare_outputs(recorder);
 	return recorder->options->against == NULL ||
@@ -203,7 +156,9 @@ bool record_make(const struct record_options *options, struct diag *diag,
 	return record_check(recordings->recorder) && record_end(recordings->recorder);
 }
 
-void record_discard(void)
+void record_discard(const struct recordings *recordings)
 {
+	if (recordings->recorder != NULL)
+		sides_drop_copies(recordings->recorder);
 	workspace_close();
 }

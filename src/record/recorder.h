@@ -24,6 +24,21 @@ struct recorder {
 	size_t warning_count; /* those in the diag that recording gave */
 };
 
+/* sides.c. Finds the two snapshots of --against, and claims the place for their trees. */
+bool sides_find(struct recorder *recorder);
+
+/* sides.c. Warns if a command's program is the one copy that --with gave to both sides. */
+void sides_check_programs(const struct recorder *recorder);
+
+/* sides.c. Leaves the trees for the next --incremental. */
+void sides_keep_trees(const struct recorder *recorder);
+
+/* sides.c. Takes the files of --with out of trees that stay, once nothing more is built. */
+void sides_drop_copies(const struct recorder *recorder);
+
+/* untracked.c. After a side has failed, says how to bring in files that it may have lacked. */
+void untracked_advise(const struct recorder *recorder);
+
 /* absent.c. Fails unless each benchmark is on some side, and any is on both. */
 bool absent_check(const struct recorder *recorder);
 

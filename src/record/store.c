@@ -95,7 +95,8 @@ static void find_ours(struct arena *arena, const char *directory, text_list *fou
 	}
 }
 
-text_list store_list_earlier(const struct store *store, struct arena *arena)
+/* The files of the recording that is there now, and the directories of its runs. */
+static text_list list_earlier(const struct store *store, struct arena *arena)
 {
 	text_list found = {0};
 	if (!store->has_sides) {
@@ -114,7 +115,7 @@ static void replace_earlier(const struct store *store, struct diag *diag)
 {
 	struct arena *arena = diag->arena;
 	text_list earlier = {0};
-	text_list found = store_list_earlier(store, arena);
+	text_list found = list_earlier(store, arena);
 	/* What a killed run left unfinished goes first, as a new file may take its name. */
 	for (size_t i = 0; i < found.len; i++)
 		if (str_ends(str_from(found.at[i]), UNFINISHED))

@@ -21,9 +21,6 @@ struct store {
  */
 bool store_check(const struct store *store, struct diag *diag);
 
-/* The files of the recording that is there now, and the directories of its runs. */
-text_list store_list_earlier(const struct store *store, struct arena *arena);
-
 /* Writes all of the files or, if one cannot be written, leaves the earlier recording as it was. */
 bool store_write(const struct store *store, struct diag *diag);
 

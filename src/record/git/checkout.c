@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "../workspace/files.h"
+#include "links.h"
 
 static struct git git_in(const struct module *module, const char *root, struct diag *diag)
 {
@@ -67,27 +68,12 @@ static bool copy_times(const struct module *module, const char *root, const char
 	return true;
 }
 
-/*
- * Untracked machine code is most likely left from the user's own build, and may be stale. Once it
- * is older than any source, a build makes it again if it can, and otherwise still has it.
- */
-static void age_old_products(const struct snapshot *snapshot, const char *root, struct arena *arena)
-{
-	const struct timespec in_1981 = {.tv_sec = 347155200}; /* zip allows no date before 1980 */
-	for (size_t i = 0; i < snapshot->untracked.len; i++) {
-		const char *path = path_in(arena, root, snapshot->untracked.at[i]);
-		if (files_hold_machine_code(arena, path))
-			set_time(path, in_1981);
-	}
-}
-
 static bool set_times(const struct snapshot *snapshot, const char *root, struct diag *diag)
 {
 	const char *users_root = snapshot->modules.at[0].origin.work_tree;
 	for (size_t i = 0; i < snapshot->modules.len; i++)
 		if (!copy_times(&snapshot->modules.at[i], root, users_root, diag))
 			return false;
-	age_old_products(snapshot, root, diag->arena);
 	/* Or git would take every file for changed. */
 	for (size_t i = 0; i < snapshot->modules.len; i++) {
 		struct git git = git_in(&snapshot->modules.at[i], root, diag);
@@ -98,31 +84,51 @@ static bool set_times(const struct snapshot *snapshot, const char *root, struct 
 	return !diag->failed;
 }
 
+static bool confine_links(const struct module *module, const char *root, const char *users_root,
+                          struct diag *diag)
+{
+	struct git git = git_in(module, root, diag);
+	struct str listing = {0};
+	if (!git_run(&git, ARGUMENTS("ls-files", "-z", "--stage"), &listing))
+		return false;
+	while (listing.len > 0 && !diag->failed) {
+		struct str entry = str_next_field(&listing, '\0');
+		if (str_starts(str_next_field(&entry, '\t'), "120000 "))
+			link_confine(root,
+			             text_printf(diag->arena, "%s%s", module->path, entry.ptr),
+			             users_root, diag);
+	}
+	return !diag->failed;
+}
+
 bool checkout_make(const struct snapshot *snapshot, const char *root, struct diag *diag)
 {
+	const char *users_root = snapshot->modules.at[0].origin.work_tree;
 	/* In an earlier checkout, a changed file must be newer than what was built from it. */
 	bool is_new = !files_exist(root);
 	for (size_t i = 0; i < snapshot->modules.len; i++)
-		if (!write_files(&snapshot->modules.at[i], root, diag))
+		if (!write_files(&snapshot->modules.at[i], root, diag) ||
+		    !confine_links(&snapshot->modules.at[i], root, users_root, diag))
 			return false;
-	return !is_new || !snapshot->is_working_tree || set_times(snapshot, root, diag);
+	return (!is_new || !snapshot->is_working_tree || set_times(snapshot, root, diag)) &&
+	       with_lay_over(snapshot->with, root, diag);
 }
 
 bool checkout_list_products(const struct snapshot *snapshot, const char *root, struct diag *diag,
                             text_list *products)
 {
 	struct arena *arena = diag->arena;
-	for (size_t i = 0; i < snapshot->untracked.len; i++)
-		VEC_PUSH(arena, *products, path_in(arena, root, snapshot->untracked.at[i]));
 	for (size_t i = 0; i < snapshot->modules.len; i++) {
 		struct git git = git_in(&snapshot->modules.at[i], root, diag);
 		struct str listing = {0};
 		if (!git_run(&git, ARGUMENTS("ls-files", "-z", "--others"), &listing))
 			return false;
-		while (listing.len > 0)
-			VEC_PUSH(arena, *products,
-			         text_printf(arena, "%s%s", git.work_tree,
-			                     str_next_field(&listing, '\0').ptr));
+		while (listing.len > 0) {
+			const char *path = text_printf(arena, "%s%s", git.work_tree,
+			                               str_next_field(&listing, '\0').ptr);
+			if (!with_covers(snapshot->with, path_below(path, root)))
+				VEC_PUSH(arena, *products, path);
+		}
 	}
 	return true;
 }

@@ -7,7 +7,7 @@
 /* If `root` holds an earlier checkout, only the files that differ are written. */
 bool checkout_make(const struct snapshot *snapshot, const char *root, struct diag *diag);
 
-/* Adds the absolute paths of the files there that the user's repository does not track. */
+/* Adds the absolute paths of the files there that came neither from git nor from --with. */
 bool checkout_list_products(const struct snapshot *snapshot, const char *root, struct diag *diag,
                             text_list *products);
 

@@ -22,11 +22,24 @@ static const char *const settings[] = {
 
 text_list git_free_environment(struct arena *arena)
 {
-	static const char *const dropped[] = {
-	        "GIT_DIR=",        "GIT_WORK_TREE=",          "GIT_COMMON_DIR=",
-	        "GIT_INDEX_FILE=", "GIT_OBJECT_DIRECTORY=",   "GIT_ALTERNATE_OBJECT_DIRECTORIES=",
-	        "GIT_PREFIX=",     "GIT_IMPLICIT_WORK_TREE=", "GIT_QUARANTINE_PATH=",
-	        "GIT_DIFF_OPTS=",  "GIT_OPTIONAL_LOCKS=",     NULL};
+	static const char *const dropped[] = {"GIT_DIR=",
+	                                      "GIT_WORK_TREE=",
+	                                      "GIT_COMMON_DIR=",
+	                                      "GIT_INDEX_FILE=",
+	                                      "GIT_OBJECT_DIRECTORY=",
+	                                      "GIT_ALTERNATE_OBJECT_DIRECTORIES=",
+	                                      "GIT_PREFIX=",
+	                                      "GIT_IMPLICIT_WORK_TREE=",
+	                                      "GIT_QUARANTINE_PATH=",
+	                                      "GIT_DIFF_OPTS=",
+	                                      "GIT_OPTIONAL_LOCKS=",
+	                                      "GIT_LITERAL_PATHSPECS=",
+	                                      "GIT_GLOB_PATHSPECS=",
+	                                      "GIT_NOGLOB_PATHSPECS=",
+	                                      "GIT_ICASE_PATHSPECS=",
+	                                      "GIT_ATTR_SOURCE=",
+	                                      "GIT_CONFIG=",
+	                                      NULL};
 	text_list environment = {0};
 	for (char **variable = environ; *variable != NULL; variable++)
 		if (!str_starts_any(str_from(*variable), dropped))
@@ -64,6 +77,10 @@ static bool run(const struct git *git, const char *const *arguments, bool must_s
 	for (size_t i = 0; i < LENGTH(settings); i++) {
 		VEC_PUSH(arena, argv, "-c");
 		VEC_PUSH(arena, argv, settings[i]);
+	}
+	for (size_t i = 0; i < git->hooks_off.len; i++) {
+		VEC_PUSH(arena, argv, "-c");
+		VEC_PUSH(arena, argv, git->hooks_off.at[i]);
 	}
 	/*
 	 * LFS stores what it filters. It still finds the user's objects, beside their alternates.
@@ -152,6 +169,26 @@ bool git_find(struct git *git, const char **subdirectory)
 	*subdirectory = here != NULL ? path_below(here, root.ptr) : NULL;
 	return *subdirectory != NULL ||
 	       fail(git->diag, "the current directory is not in the working tree %s", root.ptr);
+}
+
+void git_turn_off_hooks(struct git *git)
+{
+	struct arena *arena = git->diag->arena;
+	struct str keys = {0};
+	git->hooks_off = (text_list){0};
+	git_try(git,
+	        ARGUMENTS("config", "-z", "--name-only", "--get-regexp", "^hook\\..*\\.event$"),
+	        &keys);
+	while (keys.len > 0) {
+		struct str hook = str_next_field(&keys, '\0');
+		str_chop(&hook, ".event");
+		/* -c cannot spell such a name. Since 2.55, git can turn off the event that we
+		 * cause. */
+		if (str_has(hook, "="))
+			hook = STR("hook.post-index-change");
+		VEC_PUSH(arena, git->hooks_off,
+		         text_printf(arena, "%s.enabled=false", arena_copy(arena, hook).ptr));
+	}
 }
 
 const char *git_path(const struct git *git, const char *name)

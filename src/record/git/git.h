@@ -17,6 +17,7 @@ struct git {
 	const char *alternates; /* more objects to read, as git_quoted gives them; or NULL */
 	const char *input;      /* a file; or NULL */
 	const char *output;     /* a file; or NULL to return the output */
+	text_list hooks_off;    /* settings, from git_turn_off_hooks */
 };
 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -33,13 +34,17 @@ bool git_feed(struct git git, const char *const *arguments, struct str input);
 /* Finds the repository round the current directory, and the path from its root to there. */
 bool git_find(struct git *git, const char **subdirectory);
 
+/* Since git 2.54 the configuration can hold hooks, and each has to be turned off by its name. */
+void git_turn_off_hooks(struct git *git);
+
 /* The absolute path of something in the git directory, which worktrees may share; or NULL. */
 const char *git_path(const struct git *git, const char *name);
 
 /* A path as git's configuration and its lists of alternates take it. */
 const char *git_quoted(struct arena *arena, const char *path);
 
-/* Our environment, less what would lead git to a repository. It has no final NULL yet. */
+/* Our environment, less what leads git to a repository or alters a command. It has no final NULL.
+ */
 text_list git_free_environment(struct arena *arena);
 
 #endif

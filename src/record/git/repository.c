@@ -99,6 +99,8 @@ bool repository_open(struct repository *repository, const struct workspace *work
 	                                            .work_tree = store}};
 	if (!git_find(&repository->user, &repository->subdirectory))
 		return false;
+	git_turn_off_hooks(&repository->user);
+	repository->store.hooks_off = repository->user.hooks_off;
 	/* Our patches go by a file's content, whatever attributes the user gave it. */
 	return write_skeleton(&repository->user, store, NULL) &&
 	       write_in(store, "info/attributes", "* !diff\n", diag) &&

@@ -3,6 +3,7 @@
 #define CGDELTA_RECORD_GIT_REPOSITORY_H
 
 #include "git.h"
+#include "with.h"
 
 struct repository {
 	struct git user;
@@ -10,6 +11,7 @@ struct repository {
 	/* Takes the objects that we make, and reads those of the user and of each submodule. */
 	struct git store;
 	text_list origin_objects; /* their directories of objects */
+	struct with_files with;
 };
 
 /* Finds the repository round the current directory. */

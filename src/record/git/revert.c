@@ -110,8 +110,7 @@ bool revert_edits(const struct repository *repository, const struct snapshot sid
 		                  (edit_list){.at = edits.at + first, .len = end - first}, changes))
 			return false;
 	}
-	*reverted = (struct snapshot){.is_working_tree = sides[CAND].is_working_tree,
-	                              .untracked = sides[CAND].untracked};
+	*reverted = (struct snapshot){.is_working_tree = sides[CAND].is_working_tree};
 	for (size_t i = 0; i < sides[CAND].modules.len; i++) {
 		struct module module = sides[CAND].modules.at[i];
 		if (changes[i].len > 0 && !change_tree(store, buf_str(&changes[i]), &module))

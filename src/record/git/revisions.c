@@ -2,12 +2,12 @@
 #include "revisions.h"
 
 #include "../workspace/files.h"
+#include "base/count.h"
 
 bool git_is_shallow(const struct git *git)
 {
-	struct str answer = {0};
-	return git_try(git, ARGUMENTS("rev-parse", "--is-shallow-repository"), &answer) &&
-	       str_is(answer, "true");
+	const char *path = git_path(git, "shallow");
+	return path != NULL && files_exist(path);
 }
 
 static bool find_commit(const struct git *git, const char *name, struct str *commit)
@@ -64,6 +64,7 @@ bool git_resolve(const struct git *git, const char *revision, struct range *rang
 	bool is_merge_base = str_eat(&right, ".");
 	range->names[BASE] = dots > 0 ? str_head(text, dots) : STR("HEAD");
 	range->names[CAND] = right;
+	range->has_dots = true;
 	if (!resolve_one(git, range->names[BASE], &range->commits[BASE]) ||
 	    !resolve_one(git, right.len > 0 ? right : STR("HEAD"), &end))
 		return false;
@@ -78,6 +79,68 @@ bool git_resolve(const struct git *git, const char *revision, struct range *rang
 	                    ? " in this shallow clone; fetch the history with: git fetch "
 	                      "--unshallow"
 	                    : "");
+}
+
+/* The rest of a header line of the commit as it is stored, which a shallow clone does not alter. */
+static struct str header_of(struct str commit, const char *start)
+{
+	struct str rest = str_skip(commit, str_find(commit, start));
+	str_eat(&rest, start);
+	return str_next_field(&rest, '\n');
+}
+
+static int64_t time_of(struct str commit)
+{
+	struct str line = header_of(commit, "\ncommitter ");
+	int64_t time = 0;
+	line = str_skip(line, str_find_last_byte(line, '>') + 1);
+	count_parse(str_next_word(&line), &time);
+	return time;
+}
+
+/*
+ * Whether the base may lie behind a commit at which a shallow clone cuts HEAD's history off. It
+ * does if it is a parent of one, as in a pull request's merge. It does not if it is younger than
+ * them all.
+ */
+static bool may_be_cut_off(const struct git *git, const char *base)
+{
+	struct arena *arena = git->diag->arena;
+	struct str cuts = {0}, base_text = {0}, text = {0};
+	if (!git_is_shallow(git) ||
+	    !git_run(git, ARGUMENTS("rev-list", "--max-parents=0", "HEAD", "--not", base, "--"),
+	             &cuts) ||
+	    !git_run(git, ARGUMENTS("cat-file", "commit", base), &base_text))
+		return false;
+	while (cuts.len > 0) {
+		const char *cut = arena_copy(arena, str_next_field(&cuts, '\n')).ptr;
+		if (git_run(git, ARGUMENTS("cat-file", "commit", cut), &text) &&
+		    (str_has(text, text_printf(arena, "\nparent %s", base)) ||
+		     time_of(text) >= time_of(base_text)))
+			return true;
+	}
+	return false;
+}
+
+/* As when all that the base gained is the merge of this very branch. */
+static bool has_files_of_merge_base(const struct git *git, const char *base)
+{
+	struct str fork = {0};
+	return git_try(git, ARGUMENTS("merge-base", base, "HEAD"), &fork) &&
+	       git_try(git, ARGUMENTS("diff-tree", "--quiet", "-r", fork.ptr, base, "--"), NULL);
+}
+
+bool range_is_base_ahead(const struct git *git, const struct range *range)
+{
+	const char *base = range->commits[BASE].ptr;
+	struct str lacking = {0};
+	/* While a merge is under way, the working tree has the commits of MERGE_HEAD too. */
+	return !range->has_dots &&
+	       git_try(git,
+	               ARGUMENTS("rev-list", "-1", "--ignore-missing", base, "--not", "HEAD",
+	                         "MERGE_HEAD", "--"),
+	               &lacking) &&
+	       lacking.len > 0 && !has_files_of_merge_base(git, base) && !may_be_cut_off(git, base);
 }
 
 struct str range_describe(struct arena *arena, const struct range *range, enum side side)

@@ -1,6 +1,6 @@
 /*
- * Finds the git tree of each repository in a snapshot. The working tree gets one by having all of
- * it added to a copy of the index, with the new objects going to our store.
+ * Finds the git tree of each repository in a snapshot. The working tree gets one by having its
+ * tracked files added to a copy of the index, with the new objects going to our store.
  */
 #include "snapshot.h"
 
@@ -12,7 +12,6 @@
 struct snapshot_collector {
 	struct repository *repository;
 	struct snapshot *snapshot;
-	text_list left_out;
 	struct arena *arena;
 };
 
@@ -54,6 +53,7 @@ static bool find_checked_out(const struct snapshot_collector *collector, const c
 	    !git_try(user, ARGUMENTS("rev-parse", "--resolve-git-dir", link), &directory))
 		return false;
 	git->directory = directory.ptr;
+	git_turn_off_hooks(git);
 	return true;
 }
 
@@ -76,6 +76,7 @@ static bool find_kept(const struct module *parent, const char *path, struct git 
 			*git = parent->origin;
 			git->directory = text_printf(arena, "%s/modules/%.*s", git->directory,
 			                             STR_ARG(name));
+			git_turn_off_hooks(git);
 			return files_exist(git->directory);
 		}
 	}
@@ -111,6 +112,8 @@ static bool add_commit(struct snapshot_collector *collector, struct module modul
 		struct module inner = {
 		        text_printf(collector->arena, "%s%s/", module.path, entry.path),
 		        .commit = object_of(collector->arena, entry)};
+		if (with_covers(&collector->repository->with, inner.path))
+			continue;
 		if (find_checked_out(collector, inner.path, &inner.origin) ||
 		    find_kept(&module, entry.path, &inner.origin))
 			add_commit(collector, inner);
@@ -158,45 +161,6 @@ static bool clear_marks(const struct git *git)
 	return git_feed(*git, ARGUMENTS("update-index", "-z", "--index-info"), buf_str(&marked));
 }
 
-static bool is_left_out(const struct snapshot_collector *collector, const char *path)
-{
-	for (size_t i = 0; i < collector->left_out.len; i++)
-		if (path_below(path, collector->left_out.at[i]) != NULL)
-			return true;
-	return false;
-}
-
-/*
- * "git add" refuses a repository with no commit, so untracked repositories go to `nested`. Python
- * would take its bytecode for fresh, as files keep their times, and so only the base would compile.
- */
-static bool add_untracked(struct snapshot_collector *collector, const struct git *git,
-                          const char *prefix, text_list *nested)
-{
-	struct buf files = {.arena = collector->arena};
-	struct str listing = {0};
-	if (!git_run(git,
-	             ARGUMENTS("ls-files", "-z", "--others", "--exclude-standard",
-	                       "--exclude=__pycache__/"),
-	             &listing))
-		return false;
-	while (listing.len > 0) {
-		struct str name = str_next_field(&listing, '\0');
-		const char *path = text_printf(collector->arena, "%s%s", prefix, name.ptr);
-		if (is_left_out(collector, path))
-			continue;
-		if (str_ends(name, "/")) {
-			VEC_PUSH(collector->arena, *nested, path);
-		} else {
-			VEC_PUSH(collector->arena, collector->snapshot->untracked, path);
-			buf_add(&files, (struct str){name.ptr, name.len + 1});
-		}
-	}
-	return git_feed(
-	        *git, ARGUMENTS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
-	        buf_str(&files));
-}
-
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
 static bool add_working_tree(struct snapshot_collector *collector, struct module module)
 {
@@ -205,10 +169,8 @@ static bool add_working_tree(struct snapshot_collector *collector, struct module
 	git.objects = path_in(arena, collector->repository->store.directory, "objects");
 	git.index = path_in(arena, git.workspace->scratch, "git.index");
 	struct str head = {0}, tree = {0}, listing = {0};
-	text_list nested = {0};
 	if (!repository_borrow(collector->repository, &module.origin) || !copy_index(&git) ||
 	    !clear_marks(&git) || !git_run(&git, ARGUMENTS("add", "--update"), NULL) ||
-	    !add_untracked(collector, &git, module.path, &nested) ||
 	    !git_run(&git, ARGUMENTS("write-tree", "--missing-ok"), &tree) ||
 	    !git_run(&git, ARGUMENTS("ls-files", "-z", "--stage"), &listing))
 		return false;
@@ -221,17 +183,23 @@ static bool add_working_tree(struct snapshot_collector *collector, struct module
 			continue;
 		struct module inner = {text_printf(arena, "%s%s/", module.path, entry.path),
 		                       .commit = object_of(arena, entry)};
+		if (with_covers(&collector->repository->with, inner.path))
+			continue;
 		if (find_checked_out(collector, inner.path, &inner.origin))
 			add_working_tree(collector, inner);
 		else if (find_kept(&module, entry.path, &inner.origin))
 			add_commit(collector, inner);
 	}
-	for (size_t i = 0; i < nested.len && !git.diag->failed; i++) {
-		struct module inner = {nested.at[i]};
-		if (find_checked_out(collector, inner.path, &inner.origin))
-			add_working_tree(collector, inner);
-	}
 	return !git.diag->failed;
+}
+
+static bool remove_from_index(const struct git *store, const char *path)
+{
+	const char *pathspec = text_printf(store->diag->arena, ":(literal)%s", path);
+	struct str files = {0};
+	return git_run(store, ARGUMENTS("ls-files", "-z", "--", pathspec), &files) &&
+	       git_feed(*store, ARGUMENTS("update-index", "--force-remove", "-z", "--stdin"),
+	                files);
 }
 
 /* With one tree for all of it, a patch need know nothing of submodules. */
@@ -240,8 +208,9 @@ bool snapshot_join_modules(const struct repository *repository, struct snapshot 
 	const struct git *store = &repository->store;
 	struct arena *arena = store->diag->arena;
 	struct str tree = str_from(snapshot->modules.at[0].tree);
-	bool has_several = snapshot->modules.len > 1;
-	bool ok = !has_several || git_run(store, ARGUMENTS("read-tree", tree.ptr), NULL);
+	snapshot->with = &repository->with;
+	bool is_new_tree = snapshot->modules.len > 1 || snapshot->with->paths.len > 0;
+	bool ok = !is_new_tree || git_run(store, ARGUMENTS("read-tree", tree.ptr), NULL);
 	for (size_t i = 1; ok && i < snapshot->modules.len; i++) {
 		const struct module *module = &snapshot->modules.at[i];
 		const char *link =
@@ -253,7 +222,9 @@ bool snapshot_join_modules(const struct repository *repository, struct snapshot 
 		                       module->tree),
 		             NULL);
 	}
-	ok = ok && (!has_several || git_run(store, ARGUMENTS("write-tree", "--missing-ok"), &tree));
+	for (size_t i = 0; ok && i < snapshot->with->paths.len; i++)
+		ok = remove_from_index(store, snapshot->with->paths.at[i]);
+	ok = ok && (!is_new_tree || git_run(store, ARGUMENTS("write-tree", "--missing-ok"), &tree));
 	snapshot->tree = tree.ptr;
 	return ok;
 }
@@ -262,18 +233,15 @@ bool snapshot_of_commit(struct repository *repository, const char *commit,
                         struct snapshot *snapshot)
 {
 	*snapshot = (struct snapshot){0};
-	struct snapshot_collector collector = {repository, snapshot,
-	                                       .arena = repository->user.diag->arena};
+	struct snapshot_collector collector = {repository, snapshot, repository->user.diag->arena};
 	return add_commit(&collector, (struct module){"", repository->user, commit}) &&
 	       snapshot_join_modules(repository, snapshot);
 }
 
-bool snapshot_of_working_tree(struct repository *repository, text_list left_out,
-                              struct snapshot *snapshot)
+bool snapshot_of_working_tree(struct repository *repository, struct snapshot *snapshot)
 {
 	*snapshot = (struct snapshot){.is_working_tree = true};
-	struct snapshot_collector collector = {repository, snapshot, left_out,
-	                                       repository->user.diag->arena};
+	struct snapshot_collector collector = {repository, snapshot, repository->user.diag->arena};
 	return add_working_tree(&collector, (struct module){"", repository->user}) &&
 	       snapshot_join_modules(repository, snapshot);
 }

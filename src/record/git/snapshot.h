@@ -14,18 +14,17 @@ struct module {
 
 struct snapshot {
 	VEC(struct module) modules; /* each before those within it */
-	const char *tree;           /* one that holds the files of them all, in the store */
+	const char *tree;           /* in the store: the files of them all, less those of --with */
 	bool is_working_tree;
-	const char *empty_module; /* the path of one that was never fetched; or NULL */
-	text_list untracked;      /* paths from the root */
+	const char *empty_module;      /* the path of one that was never fetched; or NULL */
+	const struct with_files *with; /* which a checkout lays over it */
 };
 
 bool snapshot_of_commit(struct repository *repository, const char *commit,
                         struct snapshot *snapshot);
 
-/* Leaves out ignored files, and untracked ones at or below those paths from the root. */
-bool snapshot_of_working_tree(struct repository *repository, text_list left_out,
-                              struct snapshot *snapshot);
+/* What "git diff" shows: the files that git tracks, with those of "git add -N". */
+bool snapshot_of_working_tree(struct repository *repository, struct snapshot *snapshot);
 
 /* Sets the snapshot's tree from those of its modules. */
 bool snapshot_join_modules(const struct repository *repository, struct snapshot *snapshot);

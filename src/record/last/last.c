@@ -14,9 +14,14 @@
 #define FIRST_LINE "cgdelta last 1"
 #define OUTDATED "outdated" /* an empty file beside "about" */
 
+static const char *hex_of(struct arena *arena, uint64_t hash)
+{
+	return text_printf(arena, "%016" PRIx64, hash);
+}
+
 static const char *hash_of(struct arena *arena, const char *directory, const char *path)
 {
-	return text_printf(arena, "%016" PRIx64, files_hash(path_in(arena, directory, path)));
+	return hex_of(arena, files_hash(path_in(arena, directory, path)));
 }
 
 /* It has a hash of the lines before it, whose numbers are trusted as they stand. */
@@ -26,6 +31,29 @@ static const char *last_line(struct arena *arena, struct str lines)
 	for (size_t i = 0; i < lines.len; i++)
 		hash = hash_mix(hash, (unsigned char)lines.ptr[i]);
 	return text_printf(arena, "end\t%016" PRIx64 "\n", hash);
+}
+
+/* A value may be a secret. Sixteen bits of a hash show that it changed, and cannot give it away. */
+static void add_variable(struct buf *lines, const char *given)
+{
+	struct arena *arena = lines->arena;
+	struct str rest = str_from(given);
+	const char *name = arena_copy(arena, str_next_field(&rest, '=')).ptr;
+	const char *value = strchr(given, '=') != NULL ? rest.ptr : getenv(name);
+	uint64_t hash = value != NULL ? text_hash(1, value) : 0;
+	about_add_line(lines, "setting", ARGUMENTS(name, hex_of(arena, hash >> 48)));
+}
+
+/* What --last needs to tell whether the working tree is still what was measured. */
+static void add_state(struct buf *about, const struct recorder *recorder)
+{
+	const struct snapshot *cand = &recorder->snapshots[CAND];
+	const struct with_files *with = &recorder->repository.with;
+	about_add_line(about, "state",
+	               ARGUMENTS(cand->is_working_tree ? cand->tree : "",
+	                         hex_of(about->arena, with->hash)));
+	for (size_t i = 0; i < with->paths.len; i++)
+		about_add_line(about, "with", ARGUMENTS(with->paths.at[i]));
 }
 
 /* All that must be alike for two candidates' totals to be comparable. */
@@ -38,11 +66,15 @@ static struct str describe_setting(const struct recorder *recorder)
 	                         options->build != NULL ? options->build : ""));
 	for (size_t i = 0; i < options->commands.len; i++)
 		about_add_line(&lines, "setting", ARGUMENTS(options->commands.at[i].text));
-	const text_list lists[] = {options->functions, options->environment,
-	                           options->valgrind_options};
+	for (size_t i = 0; i < options->environment.len; i++)
+		add_variable(&lines, options->environment.at[i]);
+	const text_list lists[] = {options->functions, options->valgrind_options};
 	for (size_t l = 0; l < LENGTH(lists); l++)
 		for (size_t i = 0; i < lists[l].len; i++)
 			about_add_line(&lines, "setting", ARGUMENTS(lists[l].at[i]));
+	if (recorder->repository.with.paths.len > 0)
+		about_add_line(&lines, "setting",
+		               ARGUMENTS(hex_of(lines.arena, recorder->repository.with.hash)));
 	return buf_str(&lines);
 }
 
@@ -66,6 +98,7 @@ static struct str describe(const struct recorder *recorder, const char *director
 	struct buf about = {.arena = arena};
 	buf_add_text(&about, FIRST_LINE "\n");
 	buf_add(&about, describe_setting(recorder));
+	add_state(&about, recorder);
 	for (enum side side = BASE; side < SIDES; side++) {
 		const char *name = side == BASE ? "base" : "cand",
 		           *why = provenance->why_no_lines[side];
@@ -136,6 +169,9 @@ struct memory {
 	struct recordings recordings;
 	struct buf setting;
 	total_list totals;
+	struct str tree;      /* empty unless the candidate was the working tree */
+	struct str with_hash; /* empty if the release that wrote it kept no state */
+	text_list with_paths;
 };
 
 static void read_line(struct memory *memory, struct str line, struct diag *diag)
@@ -158,6 +194,11 @@ static void read_line(struct memory *memory, struct str line, struct diag *diag)
 	} else if (str_is(key, "file") &&
 	           !str_is(fields[1], hash_of(arena, memory->directory, fields[0].ptr))) {
 		fail(diag, "%s/%s is missing, or has changed", memory->directory, fields[0].ptr);
+	} else if (str_is(key, "state")) {
+		memory->tree = fields[0];
+		memory->with_hash = fields[1];
+	} else if (str_is(key, "with")) {
+		VEC_PUSH(arena, memory->with_paths, fields[0].ptr);
 	} else if (str_is(key, "incremental")) {
 		provenance->is_incremental = true;
 	} else if (str_is(key, "output")) {
@@ -213,17 +254,44 @@ void last_mark_outdated(const struct recorder *recorder)
 	            STR(""), &unheard);
 }
 
+static bool has_tree_changed(const struct memory *memory, struct repository *repository)
+{
+	struct arena *arena = repository->user.diag->arena;
+	uint64_t hash = with_hash(memory->with_paths, repository->user.work_tree);
+	if (memory->with_hash.len > 0 && !str_is(memory->with_hash, hex_of(arena, hash)))
+		return true;
+	struct snapshot now;
+	repository->with.paths = memory->with_paths;
+	return memory->tree.len > 0 &&
+	       (!snapshot_of_working_tree(repository, &now) || !str_is(memory->tree, now.tree));
+}
+
+static void check_outdated(struct memory *memory, struct repository *repository, struct diag *diag)
+{
+	if (has_tree_changed(memory, repository)) {
+		warning_add(
+		        diag, WARN_LAST_OUTDATED,
+		        "the working tree has changed since this comparison; run --against again");
+		if (memory->tree.len > 0)
+			memory->recordings.provenance.revisions[CAND] =
+			        STR("an earlier state of your files");
+	} else if (files_exist(path_in(diag->arena, memory->directory, OUTDATED))) {
+		warning_add(
+		        diag, WARN_LAST_OUTDATED,
+		        "the latest --against failed or did not finish; this is the one before");
+	}
+}
+
 bool record_recall(struct diag *diag, struct recordings *recordings)
 {
 	struct workspace workspace;
 	struct diag why = {.arena = diag->arena};
-	struct git git = {.diag = &why, .workspace = &workspace};
-	const char *subdirectory = NULL;
+	struct repository repository;
 	if (!workspace_open(&workspace, NULL, diag))
 		return false;
-	if (!git_find(&git, &subdirectory))
+	if (!repository_open(&repository, &workspace, &why))
 		return fail(diag, "--last needs the git repository in which --against was run");
-	const char *link = path_in(diag->arena, git.directory, "cgdelta/last");
+	const char *link = path_in(diag->arena, repository.user.directory, "cgdelta/last");
 	if (!files_exist(link))
 		return fail(
 		        diag,
@@ -233,10 +301,7 @@ bool record_recall(struct diag *diag, struct recordings *recordings)
 		return fail(diag, "the last comparison is damaged (%.*s); run --against again",
 		            STR_ARG(why.error));
 	diag_append(diag, &why, STR(""));
-	if (files_exist(path_in(diag->arena, memory.directory, OUTDATED)))
-		warning_add(
-		        diag, WARN_LAST_OUTDATED,
-		        "the latest --against failed or did not finish; this is the one before");
+	check_outdated(&memory, &repository, diag);
 	*recordings = memory.recordings;
 	recordings->provenance.is_recorded = true;
 	recordings->scratch = memory.directory;

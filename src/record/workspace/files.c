@@ -20,6 +20,13 @@ const char *text_printf(struct arena *arena, const char *format, ...)
 	return buf_terminated(&text);
 }
 
+uint64_t text_hash(uint64_t hash, const char *text)
+{
+	for (; *text != '\0'; text++)
+		hash = hash_mix(hash, (unsigned char)*text);
+	return hash_mix(hash, 0);
+}
+
 const char *path_in(struct arena *arena, const char *directory, const char *name)
 {
 	return name[0] == '\0' ? directory : text_printf(arena, "%s/%s", directory, name);

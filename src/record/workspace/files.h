@@ -9,6 +9,9 @@
 /* A path, an argument or a message, made in the arena. */
 const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Mixes the text, and its end, into the hash. */
+uint64_t text_hash(uint64_t hash, const char *text);
+
 const char *path_in(struct arena *arena, const char *directory, const char *name);
 
 /* With its final slash; or empty. */

@@ -20,6 +20,7 @@
 
 #define SCRATCH_PREFIX "cgdelta-run-"
 #define TREES_PREFIX "cgdelta-trees-"
+#define PURPOSE "purpose"  /* a file beside the trees */
 #define TREES_LINK "trees" /* in the scratch directory, for the watchdog */
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
@@ -169,7 +170,7 @@ static void try_place(struct workspace *workspace, const char *place, const char
 }
 
 bool workspace_claim_trees(struct workspace *workspace, const char *git_directory,
-                           const char *work_tree, bool reuses, struct diag *diag)
+                           const char *work_tree, const char *purpose, struct diag *diag)
 {
 	struct arena *arena = diag->arena;
 	text_list places = list_places(arena);
@@ -195,8 +196,12 @@ bool workspace_claim_trees(struct workspace *workspace, const char *git_director
 	 * Until the trees are kept again, an interrupt removes them, with any half-written product.
 	 */
 	const char *mark = path_in(arena, workspace->trees, CLAIM_KEPT);
-	return reuses && files_exist(mark) ? files_remove(mark, diag)
-	                                   : claim_empty(workspace->trees, diag);
+	const char *note = path_in(arena, workspace->trees, PURPOSE);
+	if (purpose != NULL && files_exist(mark) &&
+	    str_is(files_head(arena, note, strlen(purpose) + 1), purpose))
+		return files_remove(mark, diag);
+	return claim_empty(workspace->trees, diag) &&
+	       (purpose == NULL || files_write(note, str_from(purpose), diag));
 }
 
 bool workspace_keep_trees(const struct workspace *workspace, const char *git_directory,

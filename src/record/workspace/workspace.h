@@ -25,10 +25,11 @@ bool workspace_open(struct workspace *workspace, void (*progress)(const char *),
 
 /*
  * Takes the directory for one repository's trees, which is the same from run to run and outside its
- * working tree. It is empty, unless `reuses` is set and the last comparison kept its trees.
+ * working tree. It is empty, unless the last comparison kept its trees and had the same `purpose`:
+ * a text that stands for how they are built, or NULL to reuse nothing.
  */
 bool workspace_claim_trees(struct workspace *workspace, const char *git_directory,
-                           const char *work_tree, bool reuses, struct diag *diag);
+                           const char *work_tree, const char *purpose, struct diag *diag);
 
 /* Has the trees stay, for as long as that repository exists. */
 bool workspace_keep_trees(const struct workspace *workspace, const char *git_directory,
