@@ -87,7 +87,7 @@ at 1000000000 && create moving && echo 1 >moving/a && commit moving && git -C mo
 at 1000000100 && echo 1 >moving/b && commit moving && gates moving main
 verdict 'a branch that has all of main is judged'
 at 1000000200 && git -C moving checkout -q main && echo 2 >moving/a && commit moving && git -C moving checkout -q topic
-! gates moving main && [ "$status" -eq 2 ] && grep -qF -e '--against main...' err && [ ! -s steps ]
+! gates moving main && [ "$status" -eq 2 ] && grep -qF -e '--against main...' err && same steps err
 verdict 'once main has moved on, a gate stops before it builds'
 gates moving main... && gates moving main.. && gates moving main..topic && gates moving main --allow-incomplete=base-ahead
 verdict 'a range means what it says, and the doubt can be waived'
