@@ -18,10 +18,10 @@ echo '* diff=shout' >"$repo/.gitattributes"
 git -C "$repo" submodule -q add "$work/lib" 'the lib' && commit "$repo"
 (
 	cd "$repo" || exit
-	echo 2 >'the lib/value' && commit 'the lib' && echo new >'the lib/extra'
+	echo 2 >'the lib/value' && commit 'the lib' && echo new >'the lib/extra' && git -C 'the lib' add -N extra && : >'the lib/untracked'
 	echo new >staged && git add staged && git mv before after && git update-index --assume-unchanged assumed
-	for name in unstaged assumed untracked ignored; do echo new >$name; done
-	rm deleted && chmod +x script && ln -s staged link && git update-index --split-index
+	for name in unstaged assumed intended untracked ignored; do echo new >$name; done
+	rm deleted && chmod +x script && ln -s staged link && git add -N intended link && git update-index --split-index
 	printf '#!/bin/sh\n: >"%s/hooked"\n' "$work" >.git/hooks/post-index-change
 	chmod +x .git/hooks/post-index-change
 	for setting in diff.noprefix=true color.ui=always diff.external=false diff.renames=false \
@@ -32,10 +32,11 @@ git -C "$repo" submodule -q add "$work/lib" 'the lib' && commit "$repo"
 fingerprint "$repo" >before
 compares "$repo" --against main --build "$copy" && fingerprint "$repo" >after && same before after && [ ! -e hooked ]
 verdict 'no file of the repository changes, and no hook runs'
-holds cand/staged new && holds cand/unstaged new && holds cand/untracked new && holds cand/assumed new &&
+holds cand/staged new && holds cand/unstaged new && holds cand/intended new && holds cand/assumed new &&
+	[ ! -e seen/cand/untracked ] && [ ! -e 'seen/cand/the lib/untracked' ] &&
 	[ ! -e seen/cand/ignored ] && [ ! -e seen/cand/deleted ] && [ -x seen/cand/script ] && [ -h seen/cand/link ]
-verdict 'the candidate is the working tree'
-holds base/staged 'old staged' && holds base/deleted 'old deleted' && [ ! -e seen/base/untracked ]
+verdict 'the candidate is what git diff shows'
+holds base/staged 'old staged' && holds base/deleted 'old deleted' && [ ! -e seen/base/intended ]
 verdict 'the base is the revision'
 holds 'base/the lib/value' 1 && holds 'cand/the lib/value' 2 && holds 'cand/the lib/extra' new
 verdict 'each side has its own state of a submodule'
@@ -118,17 +119,15 @@ create clutter && echo old >clutter/a.c && echo '*.c -diff' >clutter/.gitattribu
 echo new >clutter/a.c && git init -q clutter/unborn && echo inner >clutter/unborn/file
 awk 'BEGIN { for (i = 0; i < 500000; i++) printf "123456789," }' >clutter/long.json
 { awk 'BEGIN { for (i = 0; i < 2000; i++) print "text" }' && printf '\0\n'; } >clutter/0-late-nul
-printf 'a\rb\rc\rd\r' >clutter/returns
+printf 'a\rb\rc\rd\r' >clutter/returns && git -C clutter add -N long.json 0-late-nul returns
 run_in clutter --against main --run true --keep runs && run_in clutter --against main --run true --keep runs
-is_report out && grep -qx +new clutter/runs/change.diff && grep -qx +inner clutter/runs/change.diff &&
+is_report out && grep -qx +new clutter/runs/change.diff && ! grep -qx +inner clutter/runs/change.diff &&
 	[ "$(grep -c '^Binary files' clutter/runs/change.diff)" -eq 3 ] && ! grep -q ' b/runs/' clutter/runs/change.diff
 verdict 'the patch has no clutter that would stop it being read, and no recording'
 
-touch -t 200102030405 clutter/a.c && cp "$(command -v env)" clutter/stale.o
-mkdir clutter/__pycache__ && : >clutter/__pycache__/a.pyc && touch -t 200102030406 later
-builds clutter main 'cp -pR . "$seen/${PWD##*/}"' && [ -n "$(find later -newer seen/cand/a.c)" ] &&
-	[ -n "$(find seen/cand/a.c -newer seen/cand/stale.o)" ] && [ ! -e seen/cand/__pycache__ ]
-verdict "the candidate's files keep their times, but for what the user's own build left"
+touch -t 200102030405 clutter/a.c && touch -t 200102030406 later
+builds clutter main 'cp -pR . "$seen/${PWD##*/}"' && [ -n "$(find later -newer seen/cand/a.c)" ]
+verdict "the candidate's files keep their times"
 
 # As a compiler cache would, the build links an object file from the other tree.
 if needs 'paths in a profile' cc; then
@@ -158,7 +157,7 @@ if cargo --version >/dev/null 2>&1; then
 	printf '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n' >crate/Cargo.toml
 	echo 'fn main() {}' >crate/build.rs
 	mkdir crate/.cargo && commit crate && printf '[env]\nWORD = "new"\n' >crate/.cargo/config.toml
-	echo '[workspace]' >>crate/Cargo.toml
+	echo '[workspace]' >>crate/Cargo.toml && git -C crate add -N .cargo
 	cargo='cargo run -q --offline >"$seen/${PWD##*/}"'
 	builds crate main "$cargo" && holds base old && holds cand new && [ ! -e crate/target ]
 	verdict "Cargo finds neither the user's manifest nor their settings above the base"

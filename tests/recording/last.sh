@@ -49,7 +49,7 @@ run_in p --last --fail-above 1000%
 [ "$status" -eq 2 ] && grep -q 'the latest --against failed' err
 verdict 'but no gate passes on that'
 
-program new 500 aa
+program new 500 aa && git -C p add -N new.c
 against --run './*.run'
 [ "$status" -eq 2 ] && grep -q 'fits 2: ./new-1f.run, ./old-1f.run' err
 verdict 'a pattern that fits two is an error'

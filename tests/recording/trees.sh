@@ -45,11 +45,12 @@ verdict 'with --incremental, nothing is built twice'
 echo 4 >app/source && touch -t 200001010000 app/source
 builds app main "$make" --incremental && holds base 11 && holds cand 42 && holds made made
 verdict 'only the changed side is built, however old its file looks'
-: >app/extra
-builds app main "$copy; echo 9 >source" --incremental && rm app/extra &&
-	builds app main "$copy" --incremental && holds base/source 1 && holds cand/source 4 && [ ! -e seen/cand/extra ]
+: >app/extra && git -C app add -N extra
+builds app main "$copy; echo 9 >source" --incremental && [ -e seen/cand/extra ] && git -C app rm -qf extra &&
+	builds app main "$copy; echo 9 >source" --incremental && holds base/source 1 && holds cand/source 4 && [ ! -e seen/cand/extra ]
 verdict 'what the build changed is restored, and what left the tree goes'
-! builds app main 'echo half >product; false' --incremental && builds app main "$make" --incremental && holds cand 42
+fragile='[ -z "$breaks" ] || { echo half >product; exit 1; }; '$make
+! (export breaks=1 && builds app main "$fragile" --incremental) && builds app main "$fragile" --incremental && holds cand 42
 verdict 'a tree whose build failed is not kept'
 run_in app --against main --incremental --run true && grep -q incremental out &&
 	run_in app --against main --incremental --run true -f json && grep -q '"incremental": true' out

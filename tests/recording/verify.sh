@@ -114,7 +114,8 @@ verdict 'nor one that skips work which both sides do'
 printf '#include "b.h"\r\nvoid spin(long);\r\nvoid third(void) { spin(MORE); }' >p/b.c && echo '#define MORE 1' >p/b.h
 edit -e 's/	second();/	second(); void third(void); third();/' && commit p && cp p/a.c base.c
 printf '#include "b.h"\r\nvoid spin(long);\r\nvoid third(void) { spin(MORE + 7000); }' >p/b.c && only_end=$(total)
-echo '#define MORE_TOO 40001' >p/new.h && printf '#include "new.h"\n#define MORE MORE_TOO\n' >p/b.h && both=$(total)
+echo '#define MORE_TOO 40001' >p/new.h && git -C p add -N new.h
+printf '#include "new.h"\n#define MORE MORE_TOO\n' >p/b.h && both=$(total)
 verify -f json
 [ "$(price 3)" -eq "$only_end" ] && [ "$(price 1)" -eq $((both - only_end)) ]
-verdict 'CRLF, a last line with no end, and an untracked file are spliced as they are'
+verdict 'CRLF, a last line with no end, and a new file are spliced as they are'
