@@ -64,6 +64,14 @@ verdict 'but not for another build'
 echo two >app/data/other && rm app/data/in && again "$once" --with data && holds base two && holds cand two
 verdict 'nor once a file of --with has changed'
 
+# Searches.
+library() { printf 'volatile long s;\nvoid f(void) { for (int i = 0; i < %s; i++) s += i; }\n\n\n\n\n\n\n\nvoid g(void) { for (int i = 0; i < %s; i++) s ^= i; }\n' "$@" >old/lib.c; }
+create old && library 10000 10000 && commit old && git -C old tag start && library 20000 10000 && commit old && library 20000 40000
+echo 'void f(void), g(void); int main(void) { f(); g(); }' >old/bench.c
+run_in old --against start --with bench.c --build 'cc -g -O1 bench.c lib.c -o bench' --run ./bench --commits --verify
+[ "$(grep -c 'edit: lib.c.* measured' out)" -eq 2 ] && grep -q "$(git -C old rev-parse --short=7 HEAD)" out && ! grep -q bench.c out
+verdict 'every build of a search gets the files of --with'
+
 # Links.
 create linked && mkdir linked/out linked/deep elsewhere && echo mine >linked/out/product && echo far >elsewhere/file
 ln -s "$work/linked/out" linked/deep/build && ln -s "$work/elsewhere" linked/far && commit linked
