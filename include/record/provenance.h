@@ -13,6 +13,12 @@ struct total {
 
 typedef VEC(struct total) total_list;
 
+/* How many a benchmark's processes made. */
+struct system_calls {
+	struct str benchmark;
+	int64_t count[SIDES];
+};
+
 /* All zero for profiles that were given as files. */
 struct provenance {
 	bool is_recorded;
@@ -22,6 +28,7 @@ struct provenance {
 	const char *why_no_lines[SIDES];
 	str_list other_outputs; /* the benchmarks whose two sides printed different things */
 	total_list earlier;     /* from the last comparison, if it had the same base and commands */
+	VEC(struct system_calls) system_calls;
 	struct searched searched;
 };
 

@@ -9,6 +9,7 @@
 struct recorded {
 	const struct provenance *provenance;
 	const struct searched_benchmark *searched; /* or NULL, unless this event was searched */
+	const struct system_calls *system_calls;   /* or NULL */
 	bool output_differs;
 	int64_t since_last; /* how the candidate moved since the last comparison; or UNKNOWN */
 };

@@ -4,6 +4,7 @@
  */
 #include "git/change.h"
 #include "measure/checks.h"
+#include "measure/origins.h"
 #include "recorder.h"
 #include "workspace/files.h"
 
@@ -82,6 +83,21 @@ static void compare_outputs(const struct recorder *recorder)
 			         str_from(builds[BASE].tasks.at[i].file_name));
 }
 
+/* Those of a measured function cannot be told from the rest of its program's. */
+static void list_system_calls(const struct recorder *recorder)
+{
+	const struct build *builds = recorder->builds;
+	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->plan.sides == SIDES; i++) {
+		struct system_calls calls = {str_from(builds[BASE].tasks.at[i].file_name),
+		                             {builds[BASE].run_info[i].observed.system_calls,
+		                              builds[CAND].run_info[i].observed.system_calls}};
+		if (builds[BASE].tasks.at[i].function == NULL && calls.count[BASE] > 0 &&
+		    calls.count[CAND] > 0)
+			VEC_PUSH(recorder->diag->arena,
+			         recorder->recordings->provenance.system_calls, calls);
+	}
+}
+
 bool record_begin(const struct record_options *options, struct diag *diag,
                   struct recordings *recordings)
 {
@@ -100,7 +116,10 @@ bool record_begin(const struct record_options *options, struct diag *diag,
 	return plan_make(options, diag, &recorder->plan) &&
 	       valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
 	       workspace_open(&recorder->workspace, options->progress, diag) && lay_out(recorder) &&
-	       (options->against == NULL || sides_find(recorder));
+	       (options->against == NULL ||
+	        (sides_find(recorder) &&
+	         paths_list(&recorder->repository, &recorder->snapshots[BASE],
+	                    &recorder->snapshots[CAND], &recorder->recipe.paths)));
 }
 
 void record_measure(struct recorder *recorder, bool may_lack_base)
@@ -120,8 +139,10 @@ bool record_check(struct recorder *recorder)
 	for (enum side side = BASE; side < sides; side++)
 		diag_append(diag, &builds[side].diag, STR(""));
 	for (enum side side = BASE; side < sides && !diag->failed; side++) {
-		check_against_other(&builds[side],
-		                    sides == SIDES ? &builds[other_side(side)] : NULL, diag);
+		const struct build *other = sides == SIDES ? &builds[other_side(side)] : NULL;
+		if (recorder->options->against != NULL)
+			origins_check(&builds[side], other, &recorder->recipe, diag);
+		check_endings(&builds[side], other, diag);
 		recorder->recordings->provenance.why_no_lines[side] =
 		        check_why_no_lines(&builds[side]);
 	}
@@ -132,6 +153,7 @@ bool record_check(struct recorder *recorder)
 	sides_check_programs(recorder);
 	drop_absent(recorder);
 	compare_outputs(recorder);
+	list_system_calls(recorder);
 	return recorder->options->against == NULL ||
 	       change_write(&recorder->repository, &recorder->snapshots[BASE],
 	                    &recorder->snapshots[CAND], recorder->recordings->patch);

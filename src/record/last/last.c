@@ -118,10 +118,17 @@ static struct str describe(const struct recorder *recorder, const char *director
 		about_add_line(&about, "incremental", ARGUMENTS("yes"));
 	for (size_t i = 0; i < provenance->other_outputs.len; i++)
 		about_add_line(&about, "output", ARGUMENTS(provenance->other_outputs.at[i].ptr));
+	for (size_t i = 0; i < provenance->system_calls.len; i++) {
+		const struct system_calls *calls = &provenance->system_calls.at[i];
+		about_add_line(&about, "system-calls",
+		               ARGUMENTS(calls->benchmark.ptr, count_text(calls->count[BASE]).text,
+		                         count_text(calls->count[CAND]).text));
+	}
 	for (size_t i = 0; i < recorder->warning_count; i++) {
 		const struct warning *warning = &recorder->diag->warnings.at[i];
 		about_add_line(&about, "warning",
-		               ARGUMENTS(warning->code, arena_copy(arena, warning->message).ptr));
+		               ARGUMENTS(warning->code, arena_copy(arena, warning->message).ptr,
+		                         arena_copy(arena, warning->benchmark).ptr));
 	}
 	about_add_search(&about, &provenance->searched);
 	add_totals(&about, "earlier", provenance->earlier);
@@ -203,8 +210,14 @@ static void read_line(struct memory *memory, struct str line, struct diag *diag)
 		provenance->is_incremental = true;
 	} else if (str_is(key, "output")) {
 		VEC_PUSH(arena, provenance->other_outputs, fields[0]);
+	} else if (str_is(key, "system-calls")) {
+		struct system_calls calls = {fields[0]};
+		if (count_parse(fields[1], &calls.count[BASE]) == COUNT_OK &&
+		    count_parse(fields[2], &calls.count[CAND]) == COUNT_OK)
+			VEC_PUSH(arena, provenance->system_calls, calls);
 	} else if (str_is(key, "warning")) {
-		warning_add(diag, fields[0].ptr, "%s", fields[1].ptr);
+		VEC_PUSH(arena, diag->warnings,
+		         (struct warning){fields[0].ptr, fields[1], fields[2]});
 	} else if (str_is(key, "earlier") && is_total) {
 		VEC_PUSH(arena, provenance->earlier, total);
 	} else if (str_is(key, "total") && is_total) {

@@ -6,7 +6,7 @@
 #include "../git/checkout.h"
 #include "../workspace/files.h"
 #include "build_command.h"
-#include "checks.h"
+#include "origins.h"
 #include "runs.h"
 
 const char *build_recording(const struct build *build, const struct recipe *recipe, int64_t run,
@@ -102,7 +102,7 @@ int64_t builds_measure(struct build *builds, size_t count, const struct recipe *
 	clock_gettime(CLOCK_REALTIME, &ran);
 	for (size_t i = 0; i < count && !must_stop(builds, count); i++)
 		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
-			check_build_origins(&builds[i], workspace->opened, built);
+			origins_note(&builds[i], built);
 	return ran.tv_sec > built.tv_sec ? ran.tv_sec - built.tv_sec + 1 : 1;
 }
 

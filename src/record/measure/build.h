@@ -10,12 +10,14 @@
 #include "function.h"
 #include "join.h"
 #include "valgrind.h"
+#include "watch.h"
 
 /* What is alike for every build of a comparison. */
 struct recipe {
 	const char *build;        /* a shell command; or NULL */
 	const char *subdirectory; /* of a tree, to build and run in */
 	struct valgrind valgrind;
+	struct project_paths paths; /* empty unless the builds have trees */
 	int64_t runs, jobs;
 	int64_t build_timeout, run_timeout; /* for each, in seconds; or 0 */
 };
@@ -38,8 +40,10 @@ enum absence {
 /* What the profiles and Valgrind's log say of a task's runs. */
 struct run_info {
 	object_list objects;
-	size_t faults;     /* the most processes that died of one, in any run */
-	const char *fault; /* its signal */
+	struct observed observed;
+	bool avoids_patterns; /* as Callgrind crashed with those that mark forks */
+	size_t faults;        /* the most processes that died of one, in any run */
+	const char *fault;    /* its signal */
 	bool has_unread_lines;
 	bool reads_clock; /* any of its processes, in any run */
 	uint64_t output;  /* a hash of what it printed */

@@ -32,6 +32,25 @@ static void take_syscall(void *reader, struct str text)
 	trace_read_syscall(&job->trace, text);
 }
 
+static const char *users_root_of(const struct build *build)
+{
+	return build->snapshot->modules.at[0].origin.work_tree;
+}
+
+static void start_watching(struct valgrind_job *job)
+{
+	struct build *build = job->run->build;
+	job->watch = (struct watch){.arena = build->diag.arena,
+	                            .workspace = job->workspace,
+	                            .paths = &job->recipe->paths,
+	                            .root = build->root,
+	                            .users_root = users_root_of(build),
+	                            .observed = &job->run->run_info->observed};
+	clock_gettime(CLOCK_REALTIME, &job->watch.started);
+	job->trace.take_path = watch_take_path;
+	job->trace.reader = &job->watch;
+}
+
 void job_start(struct valgrind_job *job, const struct planned_run *run)
 {
 	size_t number = job->number;
@@ -41,6 +60,8 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 	for (size_t i = 0; i < run->options.len; i++)
 		VEC_PUSH(arena, options, run->options.at[i]);
 	const struct valgrind *valgrind = &job->recipe->valgrind;
+	if (!valgrind->is_for_heap && !run->run_info->avoids_patterns)
+		valgrind_add_dump_points(arena, &options);
 	const char *directory = text_printf(arena, "%s/job%zu", job->workspace->scratch, number);
 	/* All have one length, as that of a path changes costs. */
 	const char *temporary = text_printf(arena, "%s/%06zu", job->workspace->scratch, number);
@@ -71,6 +92,8 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 	                    .reader = job},
 	        .log = log_begin(arena, valgrind->counts_from_start),
 	        .trace = {.arena = arena, .directory = run->build->directory}};
+	if (run->build->snapshot != NULL)
+		start_watching(job);
 	if (!channel_open(&job->channel, diag) || !files_make_directory(job->dumps, diag) ||
 	    !files_make_directory(temporary, diag))
 		return;
@@ -124,6 +147,12 @@ static bool check_ending(const struct valgrind_job *job, const struct log_summar
 	const char *error =
 	        text_printf(diag->arena, "Valgrind says \"%.*s\"%s%s", STR_ARG(log->error),
 	                    log->cure != NULL ? "; " : "", log->cure != NULL ? log->cure : "");
+	if (log->has_crashed && job->measured.function != NULL)
+		error = text_printf(
+		        diag->arena,
+		        "%s; with --measure, Callgrind crashes so if the name of a function "
+		        "that runs begins with a letter that is not ASCII",
+		        error);
 	if (log->has_given_up)
 		return fail(diag, "%s could not be measured: %s", job->label, error);
 	if (!process_succeeded(&job->process)) {
@@ -163,6 +192,15 @@ static bool settle_measured(struct valgrind_job *job, text_list dumps, struct jo
 	return join_profiles(dumps, join, run->profile, diag);
 }
 
+static size_t task_of(const struct planned_run *run)
+{
+	size_t task = 0;
+	while (task + 1 < run->build->tasks.len &&
+	       &run->build->tasks.at[task].command != run->command)
+		task++;
+	return task;
+}
+
 static bool job_write_profile(struct valgrind_job *job)
 {
 	const struct planned_run *run = job->run;
@@ -171,6 +209,12 @@ static bool job_write_profile(struct valgrind_job *job)
 	const struct valgrind *valgrind = &job->recipe->valgrind;
 	struct log_summary log = log_summarise(&job->log);
 	trace_end(&job->trace);
+	struct run_info *run_info = run->run_info;
+	job->must_repeat = log.has_crashed && !valgrind->is_for_heap &&
+	                   !run_info->avoids_patterns && job->measured.function == NULL;
+	run_info->avoids_patterns |= job->must_repeat;
+	if (job->must_repeat)
+		return true;
 	if (!check_ending(job, &log, diag))
 		return false;
 	dumps_collect(arena, job->dumps, job->directory, &job->files);
@@ -179,8 +223,10 @@ static bool job_write_profile(struct valgrind_job *job)
 		return fail(diag,
 		            "%s: only %zu of Valgrind's %zu files are there; is the disk full?",
 		            job->label, log.dumps.len - dumps.missing, log.dumps.len);
-	check_run_log(job->label, &log, dumps.has_doubled, valgrind, diag);
-	struct run_info *run_info = run->run_info;
+	check_run(&(struct checked_task){run->build, task_of(run), diag},
+	          &(struct finished_run){job->label, &log, job->trace.replaced, dumps.has_doubled,
+	                                 valgrind->is_for_heap, run_info->avoids_patterns});
+	observed_add_processes(&run_info->observed, &job->trace, arena);
 	if (log.faults > run_info->faults)
 		run_info->fault = arena_copy(arena, log.death).ptr;
 	run_info->faults = log.faults > run_info->faults ? log.faults : run_info->faults;
@@ -189,7 +235,9 @@ static bool job_write_profile(struct valgrind_job *job)
 	struct join join = {.command = run->command->text, .objects = &run_info->objects};
 	if (run->build->snapshot != NULL) {
 		join.trees = job->workspace->trees;
-		join.users_root = run->build->snapshot->modules.at[0].origin.work_tree;
+		join.users_root = users_root_of(run->build);
+		join.edited = &job->recipe->paths.edited;
+		watch_conclude(&job->watch);
 	}
 	run_info->output = files_hash(job->process.output);
 	return join_profiles(dumps.paths, &join, run->profile, diag) &&
@@ -201,6 +249,7 @@ void job_end(struct valgrind_job *job)
 	process_stop(&job->process);
 	channel_close(&job->channel);
 	trace_end(&job->trace);
+	watch_free(&job->watch);
 	files_remove_tree(job->directory);
 	files_remove_tree(job->temporary);
 	job->run = NULL;

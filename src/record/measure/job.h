@@ -14,11 +14,12 @@ struct valgrind_job {
 	const char *label, *directory, *dumps, *temporary;
 	size_t number; /* names its directory */
 	struct measured_symbols measured;
-	bool must_repeat; /* the run only found the symbols of the function to measure */
+	bool must_repeat; /* it only found the function to measure, or an option to avoid */
 	struct process process;
 	struct channel channel;
 	struct log_reader log;
 	struct trace trace;
+	struct watch watch;
 	bool has_news;        /* its log had some, when it was last read */
 	bool may_have_dumped; /* since its files were last collected */
 	double last_heard;    /* in the process's seconds, once the program itself has ended */

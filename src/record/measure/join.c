@@ -64,7 +64,15 @@ static struct str within_a_tree(struct str path, const struct join *join)
 	return str_skip(path, str_find_byte(path, '/'));
 }
 
-static void note_objects(text_list paths, const struct join *join, struct arena *arena)
+static bool is_users_edited_file(struct str path, const struct join *join)
+{
+	str_chop(&path, "\n");
+	return str_eat(&path, join->users_root) && str_eat(&path, "/") &&
+	       names_find(join->edited, path) != NONE;
+}
+
+static void note_objects(text_list paths, bool has_edited, const struct join *join,
+                         struct arena *arena)
 {
 	bool has_built = false;
 	for (size_t i = 0; i < paths.len; i++)
@@ -80,6 +88,7 @@ static void note_objects(text_list paths, const struct join *join, struct arena 
 			                         within_a_tree(str_from(paths.at[i]), join).len >
 			                                 0});
 		objects->at[at].ran_with_built |= has_built;
+		objects->at[at].ran_with_edited |= has_edited;
 	}
 }
 
@@ -88,6 +97,7 @@ static void copy_with_users_paths(FILE *from, FILE *to, const struct join *join,
 {
 	struct arena passing = {0};
 	text_list objects = {0};
+	bool has_edited = false;
 	char *text = NULL;
 	size_t room = 0;
 	for (ssize_t length; (length = getline(&text, &room, from)) > 0;) {
@@ -95,6 +105,7 @@ static void copy_with_users_paths(FILE *from, FILE *to, const struct join *join,
 		if ((str_starts(line, "ob=") || str_starts(line, "cob=")) && str_starts(path, "/"))
 			VEC_PUSH(&passing, objects,
 			         arena_copy(&passing, str_head(path, path.len - 1)).ptr);
+		has_edited |= is_users_edited_file(path, join);
 		struct str below = within_a_tree(path, join);
 		if (below.len > 0) {
 			fwrite(text, 1, line.len - path.len, to);
@@ -104,7 +115,7 @@ static void copy_with_users_paths(FILE *from, FILE *to, const struct join *join,
 		fwrite(line.ptr, 1, line.len, to);
 	}
 	free(text);
-	note_objects(objects, join, arena);
+	note_objects(objects, has_edited, join, arena);
 	arena_free(&passing);
 }
 

@@ -3,13 +3,15 @@
 #define CGDELTA_RECORD_MEASURE_JOIN_H
 
 #include "base/diag.h"
+#include "base/intern.h"
 
 /* A program or library whose code ran. */
 struct object {
 	const char *path;
-	bool is_built;       /* it is in one of our trees */
-	bool ran_with_built; /* in one process with such a one */
-	bool is_stray;       /* it is elsewhere, and was written during the builds */
+	bool is_built;        /* it is in one of our trees */
+	bool ran_with_built;  /* in one process with such a one */
+	bool ran_with_edited; /* in one process with the working tree's lines of an edited file */
+	const char *product;  /* of the build, which should have run in its place; or NULL */
 };
 
 typedef VEC(struct object) object_list;
@@ -18,6 +20,7 @@ struct join {
 	const char *command;
 	const char *description;        /* "desc:" lines to add; or NULL */
 	const char *trees, *users_root; /* both NULL unless the program was built in a tree */
+	const struct names *edited;     /* paths from the root */
 	object_list *objects;           /* to add to, each once */
 };
 

@@ -163,6 +163,7 @@ struct log_reader log_begin(struct arena *arena, bool counts_from_start)
 void log_read(struct log_reader *reader, uint32_t pid, struct str line)
 {
 	reader->summary.has_unread_lines |= str_starts(line, "### unhandled dwarf2");
+	reader->summary.has_crashed |= str_starts(line, "VALGRIND INTERNAL ERROR");
 	if (pid == 0) {
 		note_error(reader, line);
 		return;

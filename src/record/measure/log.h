@@ -30,6 +30,7 @@ struct log_summary {
 	struct str death;      /* the first signal to end a process; or the first fault, if any */
 	struct str error;      /* what Valgrind could not do, in its words */
 	const char *cure;      /* for that; or NULL */
+	bool has_crashed;      /* Valgrind itself, of a signal */
 	bool has_given_up;     /* so some costs are missing */
 };
 

@@ -157,17 +157,22 @@ static void follow_file_call(struct trace *trace, struct followed_process *proce
 		set_file(process, call->result, path);
 }
 
+struct exit_count *exits_find(exit_list exits, struct str program, int32_t status)
+{
+	for (struct exit_count *each = exits.at; each != VEC_END(exits); each++)
+		if (each->status == status && str_is(program, each->program))
+			return each;
+	return NULL;
+}
+
 static void count_exit(struct trace *trace, struct str program, int32_t status)
 {
-	for (size_t i = 0; i < trace->exits.len; i++) {
-		struct exit_count *count = &trace->exits.at[i];
-		if (count->status == status && str_is(program, count->program)) {
-			count->processes++;
-			return;
-		}
-	}
-	VEC_PUSH(trace->arena, trace->exits,
-	         (struct exit_count){arena_copy(trace->arena, program).ptr, status, 1});
+	struct exit_count *count = exits_find(trace->exits, program, status);
+	if (count != NULL)
+		count->processes++;
+	else
+		VEC_PUSH(trace->arena, trace->exits,
+		         (struct exit_count){arena_copy(trace->arena, program).ptr, status, 1});
 }
 
 static void follow_entry(struct trace *trace, uint32_t pid, struct str text);

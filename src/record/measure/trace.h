@@ -21,6 +21,9 @@ struct exit_count {
 
 typedef VEC(struct exit_count) exit_list;
 
+/* Or NULL. */
+struct exit_count *exits_find(exit_list exits, struct str program, int32_t status);
+
 /* Start one with its first four fields. */
 struct trace {
 	struct arena *arena;

@@ -61,6 +61,12 @@ void recorded_json(struct buf *out, const struct recorded *recorded, const struc
 	provenance_json(out, recorded->provenance);
 	if (recorded->provenance->is_recorded)
 		json_put_flag(json_field(out, "output_differs"), recorded->output_differs);
+	if (recorded->system_calls != NULL) {
+		buf_add_text(json_field(out, "system_calls"), "{");
+		json_put_count(json_key(out, "base"), recorded->system_calls->count[BASE]);
+		json_put_count(json_key(out, "cand"), recorded->system_calls->count[CAND]);
+		buf_add_text(out, "}");
+	}
 	if (recorded->since_last != UNKNOWN)
 		json_put_count(json_field(out, "since_last"), recorded->since_last);
 	if (recorded_has_reverts(recorded))

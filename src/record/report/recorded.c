@@ -32,6 +32,10 @@ struct recorded recorded_find(const struct provenance *provenance, const struct 
 	for (size_t i = 0; i < provenance->other_outputs.len; i++)
 		recorded.output_differs |=
 		        str_equal(provenance->other_outputs.at[i], now.benchmark);
+	for (size_t i = 0; i < provenance->system_calls.len; i++)
+		if (!report->is_in_suite ||
+		    str_equal(provenance->system_calls.at[i].benchmark, now.benchmark))
+			recorded.system_calls = &provenance->system_calls.at[i];
 	for (size_t i = 0; i < provenance->searched.benchmarks.len; i++) {
 		const struct searched_benchmark *each = &provenance->searched.benchmarks.at[i];
 		if (str_equal(each->name, now.benchmark) && str_equal(each->event, now.event))
@@ -72,6 +76,30 @@ static void describe_move(struct document *doc, struct total now, int64_t delta)
 		                   now.calls);
 }
 
+/* By at least a hundred, and a tenth. */
+static bool moved_much(const struct system_calls *calls)
+{
+	int64_t delta = calls->count[CAND] - calls->count[BASE], size = delta < 0 ? -delta : delta;
+	return size >= 100 && size >= calls->count[BASE] / 10;
+}
+
+static void describe_system_calls(struct document *doc, const struct system_calls *calls,
+                                  bool names_benchmark)
+{
+	if (calls == NULL || !moved_much(calls))
+		return;
+	doc_begin(doc, SECTION_SUMMARY, BLOCK_REMARK, "note");
+	if (names_benchmark) {
+		doc_words(doc, "in ");
+		doc_span(doc, SPAN_TEXT, calls->benchmark);
+		doc_words(doc, ", ");
+	}
+	doc_words(doc,
+	          "system calls %s from %s to %s, and the kernel's work on them is not counted",
+	          calls->count[CAND] > calls->count[BASE] ? "rose" : "fell",
+	          count_text(calls->count[BASE]).text, count_text(calls->count[CAND]).text);
+}
+
 void recorded_describe(struct document *doc, const struct recorded *recorded,
                        const struct report *report)
 {
@@ -86,6 +114,8 @@ void recorded_describe(struct document *doc, const struct recorded *recorded,
 		doc_begin(doc, SECTION_SUMMARY, BLOCK_REMARK, "note");
 		doc_words(doc, "the two sides printed different output");
 	}
+	if (!report->is_in_suite)
+		describe_system_calls(doc, recorded->system_calls, false);
 	if (recorded_has_commits(recorded))
 		describe_commits(doc, recorded, report);
 }
@@ -118,6 +148,8 @@ void provenance_describe_suite(struct document *doc, const struct provenance *pr
 	describe_sides(doc, provenance->revisions);
 	describe_provenance(doc, provenance);
 	describe_moves_since_last(doc, provenance, totals);
+	for (size_t i = 0; i < provenance->system_calls.len; i++)
+		describe_system_calls(doc, &provenance->system_calls.at[i], true);
 	if (totals.at[0].calls == 0)
 		doc_list(doc, BLOCK_ASIDE, "printed different output", &provenance->other_outputs);
 }
