@@ -152,9 +152,10 @@ grep -q 'build it with -g' err && gate "$build" 'awk BEGIN{}' && grep -q 'no lin
 verdict '-g is advised only for a program that was built without it'
 
 mkdir tmp
-(TMPDIR=$work/tmp && export TMPDIR && run --record r --run "sh -c 'echo \$TMPDIR >told'") &&
-	[ "$(cat told)" = "$(cd tmp && pwd -P)" ]
-verdict "Valgrind gets the user's TMPDIR"
+(TMPDIR=$work/tmp && export TMPDIR && run --record twice --runs 2 \
+	--run "sh -c 'ls -A \$TMPDIR >>left; : >\$TMPDIR/file; echo \$TMPDIR >>told'") && [ ! -s left ] &&
+	[ "$(sort -u told | grep -cF "$(cd tmp && pwd -P)/")" -eq 2 ]
+verdict "each run gets an empty TMPDIR of its own, within the user's"
 
 is_gone() { [ -s daemon ] && ! ps -o stat= -p "$(cat daemon)" | grep -q '^[^Z]'; }
 run --record r --build './bench D' --run true --timeout 2
