@@ -90,14 +90,14 @@ gate "$build"' && to='"$work"'/installed/${PWD##*/} && mv bench "$to" && ln -s "
 [ "$status" -eq 0 ] && grep -q '^PASS' out
 verdict 'but each tree may have a place of its own outside it'
 
-: >app/crash
+: >app/crash && git -C app add -N crash
 gate "$build" "sh -c './bench c | cat'"
 is_stopped "candidate's command .* died of SIGSEGV"
 verdict 'a child crashes in a pipeline'
 gate "$build && : >crash" "sh -c './bench c | cat'"
 is_sound
 verdict 'but one may crash on both sides'
-rm app/crash
+git -C app rm -qf crash
 
 doubts unmarked-process 'counts its parent' --run './bare f' --run './bare f' --fail-above 2%
 doubts unmarked-process 'the cost until then is lost' --run './bare e' --run './bare e' --fail-above 2%
