@@ -29,9 +29,10 @@ static bool mentions(struct str text, const char *name)
 	size_t length = strlen(name);
 	for (size_t from = 0, found; (found = str_find(str_skip(text, from), name)) != NOT_FOUND;) {
 		size_t start = from + found, end = start + length;
-		char before = str_at(text, start - 1), after = str_at(text, end);
+		char before = str_at(text, start - 1);
+		size_t after = end + (str_at(text, end) == '.'); /* a full stop, or a suffix */
 		if (!is_in_a_file_name(before) && before != '.' &&
-		    !is_in_a_file_name(after == '.' ? str_at(text, end + 1) : after))
+		    !is_in_a_file_name(str_at(text, after)))
 			return true;
 		from = end;
 	}
