@@ -9,6 +9,7 @@ needs 'watching a run' git valgrind cc || exit 0
 cat >do.c <<'END'
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,7 @@ int main(int argc, char **argv)
 		if (!strcmp(verb, "twin")) fork();
 		if (!strcmp(verb, "close")) for (int fd = 3; fd < 2000; fd++) close(fd);
 		if (!strcmp(verb, "fail")) return access(it, F_OK) == 0;
+		if (!strcmp(verb, "alarm") && access(it, F_OK) == 0) raise(SIGALRM);
 		if (!strcmp(verb, "allocate") && malloc((size_t)atoi(it)) == NULL) return 1;
 		if (!strcmp(verb, "exec")) return execv(it, argv + i + 1);
 		if (!strcmp(verb, "call")) for (int n = atoi(it); n > 0; n--) access("no\n(such) file", F_OK);
@@ -73,7 +75,7 @@ verdict 'an edited file is read from the working tree, through a link'
 gate "cd $app/pkg read __pycache__/lib.cpython-311.pyc"
 is_stopped used-working-tree "used $app/pkg/lib.py"
 verdict 'or its bytecode is'
-gate "read pkg/lib.py read $app/pkg/same.py read $app/pkg/__pycache__/same.cpython-311.pyc read $app/sub/b.dat"
+gate "read pkg/lib.py read $app/pkg/same.py read $app/pkg/__pycache__/same.cpython-311.pyc read $app/sub/b.dat read /proc/self/cwd/pkg/lib.py"
 is_sound
 verdict 'but what the change leaves alone may be'
 
@@ -97,9 +99,11 @@ verdict 'a file that the builds wrote outside is read'
 gate "read $here/site/tree/pkg/lib.py" -j 1 --build "ln -sfn \"\$PWD\" $here/site/tree"
 is_stopped built-outside "the other side's pkg/lib.py"
 verdict 'the builds link one place to their trees'
-gate "read $here/site/put make $here/site/log read $here/site/log" --build ": >$here/site/unread"
+mkdir site/__pycache__ && : >site/old.py
+gate "read $here/site/put make $here/site/log read $here/site/log read $here/site/__pycache__/old.pyc" \
+	--build ": >$here/site/unread; : >$here/site/__pycache__/old.pyc"
 is_sound
-verdict 'but an older file may be read, or one that the run wrote'
+verdict 'but an older file may be read, or its new bytecode, or one that the run wrote'
 
 gate "cd sub/deep fork - read ../b.dat fcd ../.. at docs exec $here/act at docs read c.dat list corpus"
 is_stopped missing-from-tree '--with sub/b.dat --with docs/c.dat --with corpus,'
@@ -107,19 +111,34 @@ verdict 'files are looked for that only the working tree has, from any directory
 gate "twin - twin - call 500 read 'sub/$odd.dat' call 500"
 is_stopped missing-from-tree "--with 'sub/a (b), 0x1("
 verdict 'and one with a newline and parentheses, among the calls of four processes'
-gate 'read sub/b.dat make sub/b.dat remove sub/b.dat read nowhere list docs read pkg/__pycache__'
+gate 'read sub/b.dat make sub/b.dat remove sub/b.dat read sub/../docs/c.dat remove docs/c.dat read nowhere list docs read pkg/__pycache__'
 is_sound
-verdict 'but not one that the run then makes, nor one that is nowhere'
+verdict 'but not one that the run then makes or removes, nor one that is nowhere'
 gate 'read nowhere' --name sound --run "$here/act read sub/b.dat" -f json
 run_in app --last --fail-above 20% -f json
 [ "$status" -eq 2 ] && [ "$(grep -c '"verdict": "pass"' out)" -eq 1 ]
 verdict 'a doubt about one benchmark leaves the other alone, after --last too'
+
+create mixed
+echo 'int main(void) { return 0; }' | tee mixed/built.c >mixed/forgotten.c
+commit mixed
+(cd mixed && cc forgotten.c -o by-hand && cp ../act tool && echo '/* edited */' >>forgotten.c)
+beside() { run_in mixed --against main --runs 1 --build 'cc built.c -o b' --run "$1 exec ./b" --fail-above 20%; }
+beside "sh -c './b; $here/mixed/by-hand'"
+is_stopped used-working-tree 'by-hand, which was compiled in the working tree'
+verdict "the working tree's build of an edited file runs beside what was built"
+beside "$here/mixed/tool"
+is_sound
+verdict 'but a tool there may'
 
 : >flag
 pair() { run --runs 1 --run "./act $1" --run "./act $2" --fail-above 20% ${3+"$3"}; }
 pair 'fork - fail none' 'fork - fail flag'
 is_stopped status-differs "candidate's command './act fork - fail flag', act ended with status 1"
 verdict 'a child fails on one side'
+pair 'fork - alarm flag' 'fork - alarm none'
+is_stopped status-differs "base's command './act fork - alarm flag', act ended with status 142"
+verdict 'or a signal ends it'
 pair 'fork - fail flag' 'fork - fail flag'
 is_sound
 verdict 'but one may fail on both'

@@ -8,6 +8,7 @@
 #include "channel.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -27,6 +28,7 @@ bool channel_open(struct channel *channel, struct diag *diag)
 		return fail(diag, "cannot make a socket for Valgrind's log: %s", strerror(errno));
 	channel->ours = ends[0];
 	channel->theirs = ends[1];
+	fcntl(ends[0], F_SETFL, O_NONBLOCK);
 	setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){WANTED_BUFFER_BYTES}, sizeof(int));
 #ifdef __linux__
 	setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int));
@@ -45,7 +47,7 @@ static ssize_t receive(int from, struct iovec bytes, int64_t *sender)
 	                         .msg_iovlen = 1,
 	                         .msg_control = &control,
 	                         .msg_controllen = sizeof control};
-	ssize_t got = recvmsg(from, &message, MSG_DONTWAIT);
+	ssize_t got = recvmsg(from, &message, 0);
 	*sender = 0;
 #ifdef __linux__
 	struct cmsghdr *header = got > 0 ? CMSG_FIRSTHDR(&message) : NULL;

@@ -91,8 +91,7 @@ void check_run(const struct checked_task *checked, const struct finished_run *ru
 /* Whether more processes of its program ended so on its own side than in the other list. */
 static bool is_in_excess(const struct exit_count *count, exit_list others)
 {
-	/* A shell passes these on when a pipeline or a server is ended, which is a matter of time.
-	 */
+	/* Whether these end a pipeline or a server before it is done is a matter of timing. */
 	if (count->status == 128 + SIGPIPE || count->status == 128 + SIGTERM)
 		return false;
 	const struct exit_count *other =
@@ -133,7 +132,7 @@ void check_endings(const struct build *build, const struct build *other, struct 
 			          "not have been done",
 			          build->owner, build->tasks.at[task].command.text, ours->fault,
 			          other != NULL ? " that did not on the other side" : "");
-		else if (theirs != NULL)
+		else if (theirs != NULL && ours->faults == theirs->faults)
 			compare_exits(&checked, ours->observed.exits, theirs->observed.exits);
 	}
 }

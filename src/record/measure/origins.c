@@ -114,15 +114,41 @@ static struct str extension_of(struct str path)
 	return str_skip(name, str_find_last_byte(name, '.'));
 }
 
-static bool edits_compiled_source(const struct names *edited)
+static bool is_compiled_source(struct str path)
 {
 	static const char *const extensions[] = {
 	        ".c",   ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".s",   ".S",   ".rs",    ".go",
 	        ".zig", ".d", ".f",  ".f90", ".ml",  ".hs", ".nim", ".adb", ".pyx", ".swift", NULL};
+	return str_is_any(extension_of(path), extensions);
+}
+
+static bool edits_compiled_source(const struct names *edited)
+{
 	for (size_t i = 0; i < edited->texts.len; i++)
-		if (str_is_any(extension_of(edited->texts.at[i]), extensions))
+		if (is_compiled_source(edited->texts.at[i]))
 			return true;
 	return false;
+}
+
+/* Even without debug information, a symbol table names the sources. It is near the file's end. */
+static bool names_an_edited_source(const struct origin_check *check, const char *object)
+{
+	enum {
+		SYMBOL_TABLE_BYTES = 1 << 22
+	};
+	const struct names *edited = &check->recipe->paths.edited;
+	struct arena passing = {0};
+	struct names sources = {.arena = &passing};
+	for (size_t i = 0; i < edited->texts.len; i++)
+		if (is_compiled_source(edited->texts.at[i]))
+			names_add(&sources, str_basename(edited->texts.at[i]));
+	struct str rest =
+	        files_tail(&passing, object, sources.texts.len > 0 ? SYMBOL_TABLE_BYTES : 0);
+	bool is_named = false;
+	while (rest.len > 0 && !is_named)
+		is_named = names_find(&sources, str_next_field(&rest, '\0')) != NONE;
+	arena_free(&passing);
+	return is_named;
 }
 
 /*
@@ -153,7 +179,8 @@ static bool check_object(const struct origin_check *check, const struct object *
 		          is_library(object->product) ? "link with an rpath, or give --env "
 		                                        "LD_LIBRARY_PATH= a relative path"
 		                                      : "name it by a relative path");
-	else if (is_users && object->ran_with_edited)
+	else if (is_users &&
+	         (object->ran_with_edited || names_an_edited_source(check, object->path)))
 		task_warn(
 		        &check->checked, WARN_USED_WORKING_TREE,
 		        "'%s' ran %s, which was compiled in the working tree from a file that the "
@@ -193,9 +220,8 @@ static bool check_working_tree(const struct origin_check *check)
 		          check->command, read->at[i],
 		          is_edited ? "" : "was compiled from a file that ",
 		          str_ends(str_from(below), ".py")
-		                  ? "name it by a relative path, or for an editable install, give "
-		                    "--env "
-		                    "PYTHONPATH= the package's directory as one"
+		                  ? "name it by a relative path, or override an editable install, "
+		                    "as with --env PYTHONPATH=src"
 		                  : "name it by a relative path");
 		return true;
 	}

@@ -13,6 +13,7 @@ enum syscall_kind {
 	SYSCALL_OPEN,
 	SYSCALL_LOOK, /* asks about a path, as stat and access do */
 	SYSCALL_MAKE, /* gives a path to something, as mkdir and rename do */
+	SYSCALL_REMOVE,
 	SYSCALL_CHDIR,
 	SYSCALL_LIST,
 	SYSCALL_DUP,

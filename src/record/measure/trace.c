@@ -10,6 +10,10 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/count.h"
+
+#define DEATH "Process terminating with default action of signal "
+
 enum {
 	MOST_DESCRIPTORS = 1 << 16,
 	MOST_DEFERRED_BYTES = 1 << 20
@@ -139,6 +143,10 @@ static void follow_file_call(struct trace *trace, struct followed_process *proce
 	bool only_writes = call->kind == SYSCALL_OPEN && (call->flags & O_ACCMODE) == O_WRONLY;
 	bool makes = call->kind == SYSCALL_MAKE ||
 	             (call->kind == SYSCALL_OPEN && (call->flags & O_CREAT) != 0);
+	if (call->kind == SYSCALL_REMOVE) {
+		tell(trace, PATH_MADE, path);
+		return;
+	}
 	if (has_failed) {
 		if (!makes && !only_writes)
 			tell(trace, PATH_NOT_FOUND, path);
@@ -272,7 +280,10 @@ static void follow_message(struct trace *trace, struct followed_process *process
 		tell(trace, PATH_READ,
 		     resolve(trace, process,
 		             &(struct syscall){.path = line, .descriptor = SYSCALL_NO_DESCRIPTOR}));
-	} else {
+	} else if (str_eat(&line, DEATH)) {
+		int64_t number = 0;
+		count_parse(str_next_word(&line), &number);
+		count_exit(trace, buf_str(&process->program), 128 + (int32_t)(number % 128));
 		process->has_ended = true;
 	}
 }
@@ -306,8 +317,7 @@ void trace_read_syscall(struct trace *trace, struct str text)
 
 void trace_read_message(struct trace *trace, uint32_t pid, struct str line)
 {
-	static const char *const wanted[] = {"Command: ", "Reading syms from ",
-	                                     "Process terminating with", NULL};
+	static const char *const wanted[] = {"Command: ", "Reading syms from ", DEATH, NULL};
 	if (pid != 0 && str_starts_any(line, wanted))
 		follow_entry(trace, pid, line);
 }

@@ -8,14 +8,14 @@
 enum path_use {
 	PATH_READ,
 	PATH_NOT_FOUND,
-	PATH_MADE,
+	PATH_MADE, /* or removed, or meant to be: either way, the run needs none from outside */
 	PATH_LISTED
 };
 
 /* How many processes of one program ended with one status. */
 struct exit_count {
 	const char *program; /* its file's name, or a script's */
-	int32_t status;
+	int32_t status;      /* 128 more than a signal, as a shell has it */
 	int64_t processes;
 };
 

@@ -58,14 +58,11 @@ static void note_namesake(struct watch *watch, const char *path)
 		add_once(watch->arena, &watch->observed->namesakes, path);
 }
 
-/* The system's own files are always new. */
 static void note_fresh(struct watch *watch, const char *path, struct timespec written)
 {
-	static const char *const made_up[] = {"/proc/", "/sys/", NULL};
 	struct observed *observed = watch->observed;
 	if (!time_is_earlier(watch->workspace->opened, written) ||
-	    !time_is_earlier(written, watch->started) || str_starts_any(str_from(path), made_up) ||
-	    observed->fresh.len >= MOST_KEPT)
+	    !time_is_earlier(written, watch->started) || observed->fresh.len >= MOST_KEPT)
 		return;
 	for (size_t i = 0; i < observed->fresh.len; i++)
 		if (strcmp(observed->fresh.at[i].path, path) == 0)
@@ -76,13 +73,21 @@ static void note_fresh(struct watch *watch, const char *path, struct timespec wr
 
 static void note_read(struct watch *watch, const char *given, struct arena *passing)
 {
+	/* These are always new, and would lead us to our own files rather than the program's. */
+	static const char *const made_up[] = {"/proc/", "/sys/", "/dev/fd/", "/dev/std", NULL};
 	struct observed *observed = watch->observed;
-	const char *path = absolute_path(passing, given);
+	const char *path =
+	        str_starts_any(str_from(given), made_up) ? NULL : absolute_path(passing, given);
 	struct stat status;
 	if (path == NULL || path_below(path, watch->workspace->scratch) != NULL ||
 	    stat(path, &status) != 0 || !S_ISREG(status.st_mode))
 		return;
-	note_namesake(watch, source_of(passing, path));
+	/* Bytecode is as old as its source, even if a build was the first to import that. */
+	const char *source = source_of(passing, path);
+	struct stat of_source;
+	if (source != path && stat(source, &of_source) == 0)
+		status = of_source;
+	note_namesake(watch, source);
 	const char *in_trees = path_below(path, watch->workspace->trees);
 	if (path_below(path, watch->root) != NULL)
 		observed->read_own_tree = true;
