@@ -21,7 +21,8 @@ struct diff_options {
 	const char *event; /* or NULL for the default */
 	struct match_options match;
 	pattern_list only, ignore;
-	int64_t base_total; /* or UNKNOWN */
+	int64_t base_total;   /* or UNKNOWN */
+	bool has_same_result; /* both runs are known to have done their work, however cheaply */
 	/* What a row is. Limits are for functions and self costs, whatever these say. */
 	enum grouping by;
 	bool inclusive;

@@ -7,7 +7,8 @@
 /* Each side's runs: files, or directories. An input that holds both sides is the base's. */
 struct operands {
 	text_list sides[SIDES];
-	bool has_runs; /* as with --vs */
+	bool has_runs;           /* as with --vs */
+	bool may_have_lone_runs; /* a benchmark of a suite may be in the first run only */
 };
 
 bool read_operands(struct reader *reader, const struct operands *operands);

@@ -3,6 +3,7 @@
 #define CGDELTA_RECORD_RECORD_H
 
 #include "base/diag.h"
+#include "gate/gate.h"
 #include "record/provenance.h"
 
 struct command {
@@ -14,16 +15,21 @@ struct record_options {
 	VEC(struct command) commands;
 	text_list functions;                            /* to count alone, each as a benchmark */
 	const char *against, *build, *directory, *keep; /* each may be NULL */
-	int64_t runs, jobs;
+	int64_t runs; /* or UNKNOWN, for as many as the control asks for */
+	int64_t jobs;
 	int64_t timeout; /* in seconds; or 0 */
 	bool is_incremental;
 	bool refuses_base_ahead; /* as a limit could not be judged */
 	text_list with;          /* paths that every tree gets a copy of */
 	text_list environment;   /* NAME or NAME=VALUE */
 	text_list valgrind_options;
-	str_list events;                    /* that the comparison will ask for */
-	bool needs_stacks;                  /* so callers are recorded too */
+	str_list events;   /* that the comparison will ask for */
+	bool needs_stacks; /* so callers are recorded too */
+	/* How the recordings will be compared and judged, which says how much noise matters. */
+	const struct diff_options *diff;
+	const struct gate_options *gate;
 	void (*progress)(const char *text); /* says what is going on */
+	void (*announce)(const char *text); /* unlike progress, it stays on the screen */
 };
 
 struct recordings {

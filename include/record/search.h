@@ -19,7 +19,6 @@ struct search_options {
 	struct limit min_delta; /* its text is NULL if it was not given */
 	struct diff_options diff;
 	struct read_options read;
-	void (*announce)(const char *text); /* unlike progress, it stays on the screen */
 };
 
 /* In the place of record_make(). What it finds goes into the recordings' provenance. */

@@ -47,6 +47,9 @@ static bool make_diff(const struct comparison *comparison, struct pair *pair,
 	*options = comparison->options->diff;
 	options->ignore = rules->ignore;
 	options->only = rules->only;
+	const str_list *same_results = &comparison->provenance.same_results;
+	for (size_t i = 0; i < same_results->len; i++)
+		options->has_same_result |= str_equal(same_results->at[i], rules->name.file);
 	if (!measured_equalise(pair, diag) || !diff_join(diag->arena, pair, options, diag, diff))
 		return false;
 	if ((comparison->patch != NULL || options->by == BY_LINE) &&

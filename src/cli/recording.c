@@ -44,7 +44,6 @@ static bool settle_recording(struct options *options, struct diag *diag)
 	    (options->gate.limits.len > 0 || options->limits_path != NULL))
 		return fail(diag, "--record compares nothing, so no limit would be judged; give "
 		                  "the limits when you compare");
-	record->runs = record->runs != UNKNOWN ? record->runs : 1;
 	record->timeout = record->timeout != UNKNOWN ? record->timeout : 0;
 	return true;
 }
@@ -77,6 +76,9 @@ static bool obtain_recordings(const struct options *options, struct diag *diag,
 	struct record_options *record = NEW(diag->arena, struct record_options, 1);
 	*record = options->record;
 	record->progress = progress_say;
+	record->announce = progress_announce;
+	record->diff = &options->diff;
+	record->gate = &options->gate;
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	record->events = gate_list_events(diag->arena, &options->gate, options->diff.event);
 	record->needs_stacks = options->format->join_stacks != NULL;
@@ -90,7 +92,6 @@ static bool obtain_recordings(const struct options *options, struct diag *diag,
 	search.min_delta = options->view.min_delta;
 	search.diff = options->diff;
 	search.read = options->read;
-	search.announce = progress_announce;
 	return search_and_record(&search, record, diag, recordings);
 }
 
@@ -104,7 +105,8 @@ enum status record_and_compare(const struct options *options, struct diag *diag)
 		struct comparison comparison = comparison_of(options);
 		comparison.operands =
 		        (struct operands){{recordings.sides[BASE], recordings.sides[CAND]},
-		                          recordings.sides[BASE].len > 1};
+		                          recordings.sides[BASE].len > 1,
+		                          .may_have_lone_runs = true};
 		comparison.provenance = recordings.provenance;
 		comparison.read.scratch = recordings.scratch;
 		status = compare(&comparison,

@@ -220,7 +220,6 @@ bool diff_add_up(struct arena *arena, struct diff *diff, struct diag *diag)
 		struct diff *run = diff->other_runs.at[i].diff;
 		run->rows = tally_rows(arena, run);
 	}
-	warn_of_a_timed_loop(diff, diag);
 	diff->sampling = sampling_infer(diff);
 	if (!noise_of_event(arena, diff, diff->compared, diag))
 		return false;

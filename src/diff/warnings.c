@@ -35,7 +35,8 @@ static void warn_of_a_tiny_candidate(const struct diff *diff, const struct event
 {
 	struct sums total = event->total;
 	int64_t base = total.cost[BASE];
-	if (total.delta != UNKNOWN && base > 0 && total.cost[CAND] <= (base - 1) / 10)
+	if (total.delta != UNKNOWN && base > 0 && total.cost[CAND] <= (base - 1) / 10 &&
+	    !diff->options->has_same_result)
 		warning_add(
 		        diag, WARN_CANDIDATE_TINY,
 		        "%s costs under a tenth of its base (%s against %s %.*s), so the run may "

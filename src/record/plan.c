@@ -127,6 +127,7 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct r
 		for (size_t f = 0; f == 0 || f < functions->len; f++) {
 			const char *function = functions->len > 0 ? functions->at[f] : NULL;
 			tasks[BASE].function = tasks[CAND].function = function;
+			tasks[BASE].runs = tasks[CAND].runs = count_max(options->runs, 1);
 			tasks[BASE].file_name = tasks[CAND].file_name = file_name_of(
 			        named, function, count > 1, functions->len > 1, diag->arena);
 			add_tasks(plan, tasks, diag);

@@ -23,17 +23,37 @@ static void add_build(struct recorder *recorder, enum side side)
 	        .tasks = recorder->plan.tasks[side],
 	        .is_required = true,
 	        .diag.arena = arena};
-	for (int64_t run = 1; run <= recorder->recipe.runs; run++) {
-		for (size_t task = 0; task < build->tasks.len; task++) {
-			const char *path = build_recording(build, &recorder->recipe, run, task);
-			const char *profile = path_in(arena, recorder->workspace.scratch, path);
-			VEC_PUSH(arena, recorder->store.files, (struct stored_file){profile, path});
-			if (is_compared && task == 0)
-				VEC_PUSH(arena, recorder->recordings->sides[side],
-				         build->tasks.len == 1 ? profile
-				                               : path_parent(arena, profile));
+}
+
+/* A benchmark that a side lacks leaves no file. A suite's directories stay, even if empty. */
+static bool is_recorded(const struct build *build, int64_t run, size_t task)
+{
+	return run <= build->tasks.at[task].runs &&
+	       (build->run_info == NULL || build->run_info[task].absence == ABSENT_NOTHING);
+}
+
+/* Gives the store that many runs of each side, laid out as `--runs` with that number would. */
+static void list_files(const struct recorder *recorder, int64_t runs, struct store *store)
+{
+	struct arena *arena = recorder->diag->arena;
+	const struct recipe layout = {.runs = runs};
+	*store = (struct store){store->directory, store->has_sides};
+	for (enum side side = BASE; side < recorder->plan.sides; side++) {
+		const struct build *build = &recorder->builds[side];
+		for (size_t i = 0; i < (size_t)runs * build->tasks.len; i++) {
+			int64_t run = (int64_t)(i / build->tasks.len) + 1;
+			size_t task = i % build->tasks.len;
+			struct stored_file file = {
+			        path_in(arena, recorder->workspace.scratch,
+			                build_recording(build, &recorder->recipe, run, task)),
+			        build_recording(build, &layout, run, task)};
+			if (is_recorded(build, run, task))
+				VEC_PUSH(arena, store->files, file);
 		}
 	}
+	if (recorder->recordings->patch != NULL)
+		VEC_PUSH(arena, store->files,
+		         (struct stored_file){recorder->recordings->patch, STORED_PATCH});
 }
 
 static bool lay_out(struct recorder *recorder)
@@ -43,32 +63,31 @@ static bool lay_out(struct recorder *recorder)
 	recorder->recordings->scratch = recorder->workspace.scratch;
 	for (enum side side = BASE; side < recorder->plan.sides; side++)
 		add_build(recorder, side);
-	if (options->against != NULL) {
-		const char *patch = path_in(arena, recorder->workspace.scratch, STORED_PATCH);
-		recorder->recordings->patch = patch;
-		VEC_PUSH(arena, recorder->store.files, (struct stored_file){patch, STORED_PATCH});
-	}
+	if (options->against != NULL)
+		recorder->recordings->patch =
+		        path_in(arena, recorder->workspace.scratch, STORED_PATCH);
+	list_files(recorder, recorder->recipe.runs, &recorder->store);
 	recorder->store.has_sides = options->keep != NULL;
 	recorder->store.directory = options->keep != NULL ? options->keep : options->directory;
 	return recorder->store.directory == NULL || store_check(&recorder->store, recorder->diag);
 }
 
-/* A suite's directories stay, even if nothing is left in one. */
-static void drop_absent(struct recorder *recorder)
+/* The comparison reads a suite's directories, so nothing else may lie in them. */
+static void list_inputs(const struct recorder *recorder, enum side side)
 {
-	struct store *store = &recorder->store;
-	size_t at = 0, kept = 0;
-	for (enum side side = BASE; side < recorder->plan.sides; side++) {
-		const struct build *build = &recorder->builds[side];
-		for (size_t i = 0; i < (size_t)recorder->recipe.runs * build->tasks.len; i++, at++)
-			if (build->run_info[i % build->tasks.len].absence == ABSENT_NOTHING)
-				store->files.at[kept++] = store->files.at[at];
-			else
-				files_remove_tree(store->files.at[at].copy_from);
+	struct arena *arena = recorder->diag->arena;
+	const struct build *build = &recorder->builds[side];
+	for (int64_t run = 1; run <= recorder->recipe.runs; run++) {
+		const char *profile = NULL;
+		for (size_t task = 0; task < build->tasks.len; task++) {
+			profile = path_in(arena, recorder->workspace.scratch,
+			                  build_recording(build, &recorder->recipe, run, task));
+			if (!is_recorded(build, run, task))
+				files_remove_tree(profile);
+		}
+		VEC_PUSH(arena, recorder->recordings->sides[side],
+		         build->tasks.len == 1 ? profile : path_parent(arena, profile));
 	}
-	while (at < store->files.len)
-		store->files.at[kept++] = store->files.at[at++];
-	store->files.len = kept;
 }
 
 static void compare_outputs(const struct recorder *recorder)
@@ -109,7 +128,7 @@ bool record_begin(const struct record_options *options, struct diag *diag,
 	                              .diag = diag,
 	                              .recordings = recordings,
 	                              .recipe = {.build = options->build,
-	                                         .runs = options->runs,
+	                                         .runs = count_max(options->runs, 1),
 	                                         .jobs = options->jobs,
 	                                         .build_timeout = options->timeout,
 	                                         .run_timeout = options->timeout}};
@@ -122,12 +141,20 @@ bool record_begin(const struct record_options *options, struct diag *diag,
 	                    &recorder->snapshots[CAND], &recorder->recipe.paths)));
 }
 
-void record_measure(struct recorder *recorder, bool may_lack_base)
+void record_measure(struct recorder *recorder, bool is_search, bool may_lack_base)
 {
-	recorder->builds[BASE].is_required = !may_lack_base;
-	recorder->run_seconds = builds_measure(recorder->builds, recorder->plan.sides,
-	                                       &recorder->recipe, &recorder->workspace);
-	if (recorder->options->is_incremental)
+	const struct record_options *options = recorder->options;
+	struct build *builds = recorder->builds;
+	recorder->is_search = is_search;
+	builds[BASE].is_required = !may_lack_base;
+	if (options->environment.len == 0)
+		options->announce("the program's environment is emptied; --env NAME adds to it");
+	builds_make(builds, recorder->plan.sides, &recorder->recipe, &recorder->workspace);
+	time_t start = time(NULL);
+	control_run_sides(recorder);
+	recorder->run_seconds = count_max(time(NULL) - start, 0) + 1;
+	builds_finish(builds, recorder->plan.sides, options->is_incremental, recorder->diag);
+	if (options->is_incremental && !recorder->diag->failed)
 		sides_keep_trees(recorder);
 }
 
@@ -151,7 +178,9 @@ bool record_check(struct recorder *recorder)
 		return false;
 	}
 	sides_check_programs(recorder);
-	drop_absent(recorder);
+	list_files(recorder, recorder->recipe.runs, &recorder->store);
+	for (enum side side = BASE; side < SIDES && sides == SIDES; side++)
+		list_inputs(recorder, side);
 	compare_outputs(recorder);
 	list_system_calls(recorder);
 	return recorder->options->against == NULL ||
@@ -161,7 +190,10 @@ bool record_check(struct recorder *recorder)
 
 bool record_end(struct recorder *recorder)
 {
-	if (recorder->store.directory != NULL && !store_write(&recorder->store, recorder->diag))
+	/* Scripts read these, so the runs that a control asked for are left out. */
+	struct store kept = recorder->store;
+	list_files(recorder, count_max(recorder->options->runs, 1), &kept);
+	if (kept.directory != NULL && !store_write(&kept, recorder->diag))
 		return false;
 	if (recorder->options->against != NULL)
 		recorder->recordings->provenance.earlier = last_totals(recorder);
@@ -174,7 +206,7 @@ bool record_make(const struct record_options *options, struct diag *diag,
 {
 	if (!record_begin(options, diag, recordings))
 		return false;
-	record_measure(recordings->recorder, false);
+	record_measure(recordings->recorder, false, false);
 	return record_check(recordings->recorder) && record_end(recordings->recorder);
 }
 

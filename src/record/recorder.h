@@ -19,6 +19,7 @@ struct recorder {
 	struct snapshot snapshots[SIDES];
 	struct build builds[SIDES];
 	struct store store;
+	bool is_search;
 	int64_t run_seconds; /* that the two sides took */
 	size_t search_build_count;
 	size_t warning_count; /* those in the diag that recording gave */
@@ -38,6 +39,9 @@ void sides_drop_copies(const struct recorder *recorder);
 
 /* untracked.c. After a side has failed, says how to bring in files that it may have lacked. */
 void untracked_advise(const struct recorder *recorder);
+
+/* control/control.c. After builds_make(). It may give a task more runs than the plan had. */
+void control_run_sides(struct recorder *recorder);
 
 /* absent.c. Fails unless each benchmark is on some side, and any is on both. */
 bool absent_check(const struct recorder *recorder);

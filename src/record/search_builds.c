@@ -32,7 +32,8 @@ static void take_results(const struct recorder *recorder, struct build_result *r
 		                                     .output = run_info->output,
 		                                     .faults = run_info->faults};
 		for (int64_t run = 1;
-		     run <= recorder->recipe.runs && run_info->absence == ABSENT_NOTHING; run++)
+		     run <= build->tasks.at[task].runs && run_info->absence == ABSENT_NOTHING;
+		     run++)
 			VEC_PUSH(arena, benchmark.runs,
 			         path_in(arena, recorder->workspace.scratch,
 			                 build_recording(build, &recorder->recipe, run, task)));
@@ -110,9 +111,12 @@ void search_builds_measure(struct recorder *recorder, struct build_result *const
 			                     builds[i].tree_name),
 			             &builds[i].diag);
 	}
-	builds_measure(builds, count, &recipe, &recorder->workspace);
+	const struct workspace *workspace = &recorder->workspace;
+	builds_make(builds, count, &recipe, workspace);
+	builds_run(builds, count, builds_list_runs(builds, count, &recipe, workspace->scratch, 1),
+	           &recipe, workspace);
+	builds_finish(builds, count, recorder->options->is_incremental, recorder->diag);
 	for (size_t i = 0; i < count; i++) {
-		build_drop_unfinished_tree(&builds[i], recorder->diag);
 		*results[i]->build = builds[i];
 		take_results(recorder, results[i]);
 	}

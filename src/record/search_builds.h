@@ -10,7 +10,7 @@
 /* record_make() is these four in turn. The third reports a side that could not be measured. */
 bool record_begin(const struct record_options *options, struct diag *diag,
                   struct recordings *recordings);
-void record_measure(struct recorder *recorder, bool may_lack_base);
+void record_measure(struct recorder *recorder, bool is_search, bool may_lack_base);
 bool record_check(struct recorder *recorder);
 bool record_end(struct recorder *recorder);
 

@@ -102,10 +102,8 @@ void sides_check_programs(const struct recorder *recorder)
 
 void sides_keep_trees(const struct recorder *recorder)
 {
-	if (build_drop_unfinished_tree(&recorder->builds[BASE], recorder->diag) &&
-	    build_drop_unfinished_tree(&recorder->builds[CAND], recorder->diag))
-		workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
-		                     recorder->diag);
+	workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
+	                     recorder->diag);
 }
 
 void sides_drop_copies(const struct recorder *recorder)

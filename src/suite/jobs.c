@@ -80,7 +80,9 @@ static enum read_result read_files(struct reader *reader, const file_list *files
 static enum read_result read_runs(const struct job_queue *queue, struct reader *reader,
                                   const struct pair_job *job, enum side side)
 {
-	if (!queue->request->directories.has_runs || job->files.first[side] == NULL)
+	const struct operands *directories = &queue->request->directories;
+	if (!directories->has_runs || job->files.first[side] == NULL ||
+	    (directories->may_have_lone_runs && job->files.runs[side][1].len == 0))
 		return read_files(reader, &job->files.runs[side][0], side);
 	enum read_result failure = READ_OK;
 	bool has_profile = false;

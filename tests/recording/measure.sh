@@ -56,21 +56,7 @@ refuses 'fits several functions' --record kept --run './a 1' --measure get
 refuses 'these did run: shared' --record kept --run './a 1' --measure sharde
 warns region-partial --run './a 1' --run './a 1' --measure spawn
 
-# As a harness does that runs several sizes by the clock, each run has another mix.
-write sizes.c '#include <stdio.h>' 'volatile int sink;' 'void work(int n) { while (n--) sink++; }' \
-	'int main(void) { FILE *f = fopen("turns", "a"); fputc(1, f); for (long i = ftell(f); i >= 0; i--) work(i ? 10 : 9000); }'
-cc -g sizes.c -o sizes
-doubts uneven-calls 'in two runs of' --run ./sizes --run ./sizes --measure work -j1 --fail-above 2%
-
-warns self-timed --run './a 100' --run './a 150'
-exits 0 --run './a 100' --run './a 100' --strict
-write pool.c '#include <stdlib.h>' '#include <time.h>' 'volatile int sink;' \
-	'void refill(void) { for (int i = 0; i < 999; i++) sink++; }' \
-	'void take(int i) { struct timespec now; if (i % 10 == 0) clock_gettime(CLOCK_MONOTONIC, &now), refill(); }' \
-	'int main(int n, char **v) { for (int i = 0; i < 3000; i++) take(i < atoi(v[1]) ? 0 : i); }'
-cc -g pool.c -o pool
-reports --run './pool 0000' --run './pool 0100' && ! grep -q 'reads the clock' err
-verdict "an allocator's slow path is no harness"
+exits 0 --run './a 100' --run './a 150' --strict
 reports --run './a 100' --run './a 100' --measure down --measure shared --runs 2 -f csv --all &&
 	[ "$(cut -d, -f1 out | uniq | tr '\n' ' ')" = 'benchmark down.out shared.out ' ]
 verdict 'each function is a benchmark'

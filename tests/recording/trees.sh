@@ -19,8 +19,8 @@ commit app
 builds app main "$where" && is_below cache/cgdelta && cp seen/cand first && builds app main "$where" &&
 	same first seen/cand && is_clean && [ ! -e app/.git/cgdelta ]
 verdict "the trees are in a cache that was missing, at the same paths each time"
-[ "$(grep -c '^cgdelta: [.][.][.] running the .* build' steps)" -eq 2 ] && grep -q '[.] checking out the base' steps
-verdict 'a log gets a line for each step'
+[ "$(grep -c '^cgdelta: [.][.][.] running the .* build' steps)" -eq 2 ]
+verdict 'a log gets a line for each build'
 : >file
 (XDG_CACHE_HOME=$work/file/cache && builds app main "$where") && is_below home/.cache/cgdelta && is_clean
 verdict 'a cache that cannot be written gives way to the usual one'

@@ -32,7 +32,6 @@ static void check_out(struct build *build, const struct recipe *recipe,
 	struct diag *diag = &build->diag;
 	build->root = path_in(diag->arena, workspace->trees, build->tree_name);
 	build->directory = path_in(diag->arena, build->root, recipe->subdirectory);
-	workspace->progress(text_printf(diag->arena, "checking out %s tree", build->owner));
 	struct diag why = {.arena = diag->arena};
 	if (checkout_make(build->snapshot, build->root, &why) &&
 	    files_make_directory(build->directory, &why))
@@ -58,12 +57,51 @@ static void find_programs(struct build *build)
 	}
 }
 
+static void note_tree(struct build *build, const struct workspace *workspace)
+{
+	struct arena *arena = build->diag.arena;
+	if (build->tree == NULL) {
+		build->tree = NEW(arena, struct built_tree, 1);
+		build->tree->root = build->root;
+		build->tree->copies =
+		        text_printf(arena, "%s/%s.copies", workspace->scratch, build->tree_name);
+	}
+	built_tree_note(build->tree);
+}
+
+static void check_out_and_build(struct build *builds, size_t count, const struct recipe *recipe,
+                                const struct workspace *workspace)
+{
+	for (size_t i = 0; i < count && !must_stop(builds, i); i++)
+		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
+			check_out(&builds[i], recipe, workspace);
+	if (recipe->build != NULL && !must_stop(builds, count))
+		build_commands_run(builds, builds[0].snapshot != NULL ? count : 1, recipe,
+		                   workspace);
+	for (size_t i = 0; i < count && !must_stop(builds, count); i++) {
+		clock_gettime(CLOCK_REALTIME, &builds[i].built);
+		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
+			note_tree(&builds[i], workspace);
+	}
+}
+
+void builds_make(struct build *builds, size_t count, const struct recipe *recipe,
+                 const struct workspace *workspace)
+{
+	for (size_t i = 0; i < count; i++)
+		builds[i].run_info =
+		        NEW(builds[i].diag.arena, struct run_info, builds[i].tasks.len);
+	check_out_and_build(builds, count, recipe, workspace);
+	for (size_t i = 0; i < count && !must_stop(builds, count); i++)
+		find_programs(&builds[i]);
+}
+
 /* The builds take turns, so that a machine's drift falls on all alike. */
-static run_list list_runs(struct build *builds, size_t count, const struct recipe *recipe,
-                          const char *scratch)
+run_list builds_list_runs(struct build *builds, size_t count, const struct recipe *recipe,
+                          const char *scratch, int64_t first)
 {
 	run_list runs = {0};
-	for (int64_t number = 1; number <= recipe->runs; number++) {
+	for (int64_t number = first; number <= recipe->runs; number++) {
 		for (size_t n = 0; n < count * builds[0].tasks.len; n++) {
 			struct build *build = &builds[n % count];
 			struct arena *arena = build->diag.arena;
@@ -73,41 +111,56 @@ static run_list list_runs(struct build *builds, size_t count, const struct recip
 			        path_in(arena, scratch,
 			                build_recording(build, recipe, number, task)),
 			        &build->run_info[task]};
-			if (!build->diag.failed && files_make_parent(run.profile, &build->diag))
+			if (!build->diag.failed && number <= build->tasks.at[task].runs &&
+			    files_make_parent(run.profile, &build->diag))
 				VEC_PUSH(arena, runs, run);
 		}
 	}
 	return runs;
 }
 
-int64_t builds_measure(struct build *builds, size_t count, const struct recipe *recipe,
-                       const struct workspace *workspace)
+/* Returns whether the tree needed it. */
+static bool build_again(struct build *build, const struct recipe *recipe,
+                        const struct workspace *workspace)
 {
-	for (size_t i = 0; i < count && !must_stop(builds, i); i++) {
-		builds[i].run_info =
-		        NEW(builds[i].diag.arena, struct run_info, builds[i].tasks.len);
-		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
-			check_out(&builds[i], recipe, workspace);
-	}
-	if (recipe->build != NULL && !must_stop(builds, count))
-		build_commands_run(builds, builds[0].snapshot != NULL ? count : 1, recipe,
-		                   workspace);
-	struct timespec built, ran;
-	clock_gettime(CLOCK_REALTIME, &built);
-	for (size_t i = 0; i < count && !must_stop(builds, count); i++)
-		find_programs(&builds[i]);
-	if (!must_stop(builds, count))
-		runs_measure(list_runs(builds, count, recipe, workspace->scratch), recipe,
-		             workspace);
-	clock_gettime(CLOCK_REALTIME, &ran);
-	for (size_t i = 0; i < count && !must_stop(builds, count); i++)
-		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
-			origins_note(&builds[i], built);
-	return ran.tv_sec > built.tv_sec ? ran.tv_sec - built.tv_sec + 1 : 1;
+	if (build->diag.failed || build->tree == NULL || !build->tree->needs_build)
+		return false;
+	workspace->progress(text_printf(
+	        build->diag.arena, "a run altered %s tree, so it is made again", build->owner));
+	if (files_remove(build->root, &build->diag))
+		check_out_and_build(build, 1, recipe, workspace);
+	return true;
 }
 
-bool build_drop_unfinished_tree(const struct build *build, struct diag *diag)
+void builds_run(struct build *builds, size_t count, run_list runs, const struct recipe *recipe,
+                const struct workspace *workspace)
 {
-	return (build->outcome != BUILD_NOT_CHECKED_OUT && build->outcome != BUILD_FAILED) ||
-	       build->root == NULL || files_remove(build->root, diag);
+	for (bool has_more = true; has_more && !must_stop(builds, count);) {
+		runs_measure(runs, recipe, workspace);
+		has_more = false;
+		for (size_t i = 0; i < count && !must_stop(builds, count); i++)
+			has_more |= build_again(&builds[i], recipe, workspace);
+	}
+}
+
+static bool is_fit_to_keep(const struct build *build)
+{
+	if (build->outcome == BUILD_NOT_CHECKED_OUT || build->outcome == BUILD_FAILED)
+		return false;
+	/* A run that was given up has not been checked. */
+	return build->tree == NULL || !built_tree_check(build->tree) ||
+	       built_tree_restore(build->tree);
+}
+
+void builds_finish(struct build *builds, size_t count, bool keeps_trees, struct diag *diag)
+{
+	for (struct build *build = builds; build < builds + count; build++) {
+		if (build->snapshot != NULL && !build->diag.failed && !must_stop(builds, count))
+			origins_note(build, build->built);
+		if (keeps_trees && build->root != NULL && !is_fit_to_keep(build))
+			files_remove(build->root, diag);
+		if (build->tree != NULL)
+			built_tree_free(build->tree);
+		build->tree = NULL;
+	}
 }

@@ -6,6 +6,7 @@
 #define CGDELTA_RECORD_MEASURE_BUILD_H
 
 #include "../git/snapshot.h"
+#include "built_tree.h"
 #include "command.h"
 #include "function.h"
 #include "join.h"
@@ -18,7 +19,8 @@ struct recipe {
 	const char *subdirectory; /* of a tree, to build and run in */
 	struct valgrind valgrind;
 	struct project_paths paths; /* empty unless the builds have trees */
-	int64_t runs, jobs;
+	int64_t runs;               /* the most that any task has */
+	int64_t jobs;
 	int64_t build_timeout, run_timeout; /* for each, in seconds; or 0 */
 };
 
@@ -27,6 +29,7 @@ struct task {
 	const char *file_name; /* NAME.out */
 	struct command_line command;
 	const char *function; /* to count alone; or NULL */
+	int64_t runs;
 };
 
 typedef VEC(struct task) task_list;
@@ -50,6 +53,7 @@ struct run_info {
 	text_list words;  /* of the command, with any pattern in the program's path expanded */
 	struct measured_symbols measured; /* as far as earlier runs have found it */
 	enum absence absence;             /* if there is any, the task has no recordings */
+	bool has_recording;
 };
 
 enum build_outcome {
@@ -74,21 +78,32 @@ struct build {
 	const char *root, *directory; /* its tree, and where the commands run; or NULL */
 	const char *build_output;     /* a file, until the next builds start; or NULL */
 	struct run_info *run_info;    /* by task */
+	struct built_tree *tree;      /* until builds_finish(); NULL for the current directory */
+	struct timespec built;        /* when the last build ended */
 };
+
+typedef VEC(struct planned_run) run_list;
 
 /* Where a recording goes, below the scratch directory. Runs count from 1. */
 const char *build_recording(const struct build *build, const struct recipe *recipe, int64_t run,
                             size_t task);
 
-/*
- * Checks out all, builds all, and then runs them in turn. With no snapshots, it builds only once.
- * Returns the seconds that the runs took, rounded up.
- */
-int64_t builds_measure(struct build *builds, size_t count, const struct recipe *recipe,
-                       const struct workspace *workspace);
+/* Checks out all, and builds all. With no snapshots, it builds only once. */
+void builds_make(struct build *builds, size_t count, const struct recipe *recipe,
+                 const struct workspace *workspace);
 
-/* A build that did not finish may have left a product half written, so its tree is not used again.
+/* Each task's runs, from that number on. */
+run_list builds_list_runs(struct build *builds, size_t count, const struct recipe *recipe,
+                          const char *scratch, int64_t first);
+
+/* Each run starts from its tree as the build left it, even if that takes building it again. */
+void builds_run(struct build *builds, size_t count, run_list runs, const struct recipe *recipe,
+                const struct workspace *workspace);
+
+/*
+ * After the last run. Trees that are to be kept are left as their builds left them, or else
+ * removed: a build that did not finish may have left a product half written.
  */
-bool build_drop_unfinished_tree(const struct build *build, struct diag *diag);
+void builds_finish(struct build *builds, size_t count, bool keeps_trees, struct diag *diag);
 
 #endif

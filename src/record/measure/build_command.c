@@ -58,7 +58,8 @@ void build_commands_run(struct build *builds, size_t count, const struct recipe 
 			if (build->diag.failed)
 				continue;
 			workspace->progress(
-			        text_printf(arena, "running %s", label_of(build, recipe)));
+			        text_printf(arena, "running %s build",
+			                    build->snapshot != NULL ? build->owner : "the"));
 			*process = (struct process){
 			        .argv = argv,
 			        .environment = build->snapshot != NULL

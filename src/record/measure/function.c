@@ -10,7 +10,6 @@
 
 #include "../workspace/files.h"
 #include "diff/measured.h"
-#include "profile/warnings.h"
 #include "read/read.h"
 
 enum {
@@ -204,18 +203,6 @@ static enum measured_result choose_symbols(struct measured_symbols *measured,
 	return MEASURED_RUN_AGAIN;
 }
 
-/* Every symbol of the measured function ran. */
-static double cost_per_call(const struct view_of_run *run, const struct measured_symbols *measured)
-{
-	double cost = 0, calls = 0;
-	for (size_t i = 0; i < measured->symbols.len; i++) {
-		name_id symbol = names_find(&run->symbols, measured->symbols.at[i]);
-		cost += (double)run->costs[symbol];
-		calls += (double)run->calls[symbol];
-	}
-	return calls > 0 ? cost / calls : 0;
-}
-
 enum measured_result measured_review(struct measured_symbols *measured, const char *profile,
                                      const char *label, struct diag *diag)
 {
@@ -234,27 +221,8 @@ enum measured_result measured_review(struct measured_symbols *measured, const ch
 		     "%s: Callgrind did not count just %s; if it has overloads, give its "
 		     "parameters, and see that nothing else turns collection on and off",
 		     label, measured->function);
-	if (result == MEASURED_RUN_AGAIN || result == MEASURED_FOUND)
-		*(result == MEASURED_FOUND ? &measured->last_cost : &measured->first_cost) =
-		        cost_per_call(&run, measured);
 	arena_free(&arena);
 	return result;
-}
-
-void measured_check_repeat(const struct measured_symbols *measured, const char *label,
-                           struct diag *diag)
-{
-	/* Twice what the first call's set-up was seen to add under a harness. */
-	static const double most_difference = 0.01;
-	if (magnitude(measured->last_cost - measured->first_cost) >
-	    most_difference * measured->last_cost)
-		warning_add(diag, WARN_UNEVEN_CALLS,
-		            "in two runs of %s, a call to %s cost %s and %s instructions; have a "
-		            "harness run one benchmark of one size, and measure what its loop "
-		            "calls, or for a random seed give --runs",
-		            label, measured->function,
-		            count_text(count_round(measured->first_cost)).text,
-		            count_text(count_round(measured->last_cost)).text);
 }
 
 const char *measured_description(const struct measured_symbols *measured, struct arena *arena)

@@ -9,8 +9,6 @@ struct measured_symbols {
 	const char *function;
 	str_list symbols;    /* none until a run of the whole program has shown them */
 	str_list near_names; /* if it never ran */
-	/* Instructions per call, in the run of the whole program and in the last of just this. */
-	double first_cost, last_cost;
 };
 
 enum measured_result {
@@ -26,10 +24,6 @@ text_list measured_options(const struct measured_symbols *measured, struct arena
 /* Looks at that run's profile, and takes the next step. `label` names the run in an error. */
 enum measured_result measured_review(struct measured_symbols *measured, const char *profile,
                                      const char *label, struct diag *diag);
-
-/* Warns if those two runs disagree, as then no one run's cost per call can be trusted. */
-void measured_check_repeat(const struct measured_symbols *measured, const char *label,
-                           struct diag *diag);
 
 /* The "desc:" lines by which a recording says what it measures. */
 const char *measured_description(const struct measured_symbols *measured, struct arena *arena);

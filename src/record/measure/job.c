@@ -186,8 +186,6 @@ static bool settle_measured(struct valgrind_job *job, text_list dumps, struct jo
 		run->run_info->absence = ABSENT_FUNCTION;
 		return true;
 	}
-	if (job->recipe->runs == 1) /* otherwise the runs themselves show how it varies */
-		measured_check_repeat(&job->measured, job->label, diag);
 	join->description = measured_description(&job->measured, diag->arena);
 	return join_profiles(dumps, join, run->profile, diag);
 }

@@ -1,57 +1,178 @@
-/* Keeps as many runs going as there are places for. */
+/*
+ * Keeps as many runs going as there are places for. Runs share a tree until one is seen to write
+ * there. Those that were sharing it are then done again, and from then on they take turns.
+ */
 #include "runs.h"
 
 #include "../workspace/files.h"
 #include "job.h"
 
-static void start(struct valgrind_job *job, const struct planned_run *run, size_t total)
+enum {
+	FIRST_CHECK_MILLISECONDS = 250, /* of shared trees; then whenever the time has doubled */
+	CONTROL_PATIENCE = 4,           /* times the timeout, as simulating caches is slow */
+	MOST_NAME_BYTES = 40
+};
+
+struct scheduler {
+	run_list runs;
+	const struct recipe *recipe;
+	struct recipe control_recipe;
+	const struct workspace *workspace;
+	struct valgrind_job *jobs;
+	size_t places;
+};
+
+static size_t count_jobs_in(const struct scheduler *scheduler, const struct built_tree *tree)
 {
+	size_t count = 0;
+	for (size_t i = 0; i < scheduler->places; i++)
+		count += scheduler->jobs[i].run != NULL &&
+		         scheduler->jobs[i].run->build->tree == tree;
+	return count;
+}
+
+/* Restores the run's tree, if that is all that it waits for. */
+static bool make_ready(const struct scheduler *scheduler, const struct planned_run *run)
+{
+	struct built_tree *tree = run->build->tree;
+	if (run->is_started || run->build->diag.failed ||
+	    run->run_info->absence != ABSENT_NOTHING ||
+	    (run->after != NULL && !run->after->has_recording))
+		return false;
+	return tree == NULL || !tree->runs_write ||
+	       (count_jobs_in(scheduler, tree) == 0 && built_tree_restore(tree));
+}
+
+static void announce(const struct scheduler *scheduler, const struct valgrind_job *job)
+{
+	const struct planned_run *run = job->run;
+	struct str name = str_from(run->build->tasks.len > 1 ? run->profile : "command");
+	name = str_basename(name);
+	str_chop(&name, ".out");
 	bool is_looking = job->measured.function != NULL && job->measured.symbols.len == 0;
-	job_start(job, run);
-	job->workspace->progress(
-	        text_printf(run->build->diag.arena, "%s %zu of %zu: %s",
-	                    is_looking ? "looking for the function in" : "measuring",
-	                    job->number + 1, total, job->label));
+	scheduler->workspace->progress(text_printf(
+	        run->build->diag.arena, "%s %zu of %zu: %s %.*s%s",
+	        is_looking ? "looking for the function in" : "measuring", job->number + 1,
+	        scheduler->runs.len, run->build->owner, STR_ARG(str_head(name, MOST_NAME_BYTES)),
+	        run->is_control ? ", as a control" : ""));
+}
+
+static void start_next(struct scheduler *scheduler, struct valgrind_job *job)
+{
+	for (size_t i = 0; i < scheduler->runs.len; i++) {
+		struct planned_run *run = &scheduler->runs.at[i];
+		if (!make_ready(scheduler, run))
+			continue;
+		run->is_started = true;
+		*job = (struct valgrind_job){
+		        .recipe = run->is_control ? &scheduler->control_recipe : scheduler->recipe,
+		        .workspace = scheduler->workspace,
+		        .number = i,
+		        .measured = (run->after != NULL ? run->after : run->run_info)->measured};
+		job_start(job, run);
+		announce(scheduler, job);
+		return;
+	}
+}
+
+static void put_back_jobs_in(struct scheduler *scheduler, const struct built_tree *tree)
+{
+	for (size_t i = 0; i < scheduler->places; i++) {
+		struct valgrind_job *job = &scheduler->jobs[i];
+		if (job->run != NULL && job->run->build->tree == tree) {
+			scheduler->runs.at[job->number].is_started = false;
+			job_end(job);
+		}
+	}
+}
+
+/* Another run may have disturbed it, so even its failure says nothing. */
+static void forget(struct planned_run *run, size_t earlier_warnings)
+{
+	struct diag *diag = &run->build->diag;
+	*diag = (struct diag){.arena = diag->arena, .warnings = diag->warnings};
+	diag->warnings.len = earlier_warnings;
+	run->build->outcome = BUILD_MEASURED;
+	struct run_info *run_info = run->run_info;
+	*run_info = (struct run_info){.words = run_info->words,
+	                              .avoids_patterns = run_info->avoids_patterns,
+	                              .measured = run_info->measured};
+	run->is_started = false;
 }
 
 /* Returns whether a required build has failed. */
-static bool advance(struct valgrind_job *job, size_t total)
+static bool advance(struct scheduler *scheduler, struct valgrind_job *job)
 {
-	const struct planned_run *run = job->run;
-	if (job_advance(job) && job->must_repeat)
-		start(job, run, total);
-	return run->build->diag.failed && run->build->is_required;
+	struct planned_run *run = &scheduler->runs.at[job->number];
+	struct build *build = run->build;
+	bool had_failed = build->diag.failed;
+	size_t earlier_warnings = build->diag.warnings.len;
+	if (!job_advance(job))
+		return false;
+	if (build->tree != NULL && built_tree_check(build->tree) && !had_failed &&
+	    count_jobs_in(scheduler, build->tree) > 0) {
+		forget(run, earlier_warnings);
+		put_back_jobs_in(scheduler, build->tree);
+	} else if (job->must_repeat) {
+		run->run_info->measured = job->measured;
+		run->is_started = false;
+	} else if (!build->diag.failed && run->run_info->absence == ABSENT_NOTHING) {
+		run->run_info->has_recording = true;
+	}
+	return build->diag.failed && build->is_required;
+}
+
+/* The sooner that a write is seen, the less is done twice. */
+static void check_shared_trees(struct scheduler *scheduler)
+{
+	for (size_t i = 0; i < scheduler->places; i++) {
+		const struct planned_run *run = scheduler->jobs[i].run;
+		struct built_tree *tree = run != NULL ? run->build->tree : NULL;
+		if (tree != NULL && count_jobs_in(scheduler, tree) > 1 && built_tree_check(tree))
+			put_back_jobs_in(scheduler, tree);
+	}
+}
+
+/* Returns whether there is more to wait for. */
+static bool take_turn(struct scheduler *scheduler)
+{
+	bool is_busy = false;
+	for (size_t i = 0; i < scheduler->places; i++)
+		if (scheduler->jobs[i].run != NULL && advance(scheduler, &scheduler->jobs[i]))
+			return false;
+	for (size_t i = 0; i < scheduler->places; i++) {
+		if (scheduler->jobs[i].run == NULL)
+			start_next(scheduler, &scheduler->jobs[i]);
+		is_busy |= scheduler->jobs[i].run != NULL;
+	}
+	return is_busy;
+}
+
+static int64_t milliseconds_now(void)
+{
+	struct timespec now = {0};
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 void runs_measure(run_list runs, const struct recipe *recipe, const struct workspace *workspace)
 {
 	struct arena arena = {0};
 	size_t places = (uint64_t)recipe->jobs < runs.len ? (size_t)recipe->jobs : runs.len;
-	struct valgrind_job *jobs = NEW(&arena, struct valgrind_job, places);
-	size_t next = 0;
-	for (bool is_busy = true, must_stop = false; !must_stop && (is_busy || next < runs.len);) {
-		is_busy = false;
-		for (struct valgrind_job *job = jobs; job < jobs + places && !must_stop; job++) {
-			must_stop = job->run != NULL && advance(job, runs.len);
-			while (next < runs.len &&
-			       (runs.at[next].build->diag.failed ||
-			        runs.at[next].run_info->absence != ABSENT_NOTHING))
-				next++;
-			if (job->run == NULL && next < runs.len && !must_stop) {
-				*job = (struct valgrind_job){
-				        .recipe = recipe,
-				        .workspace = workspace,
-				        .number = next,
-
-				        .measured = runs.at[next].run_info->measured};
-				start(job, &runs.at[next++], runs.len);
-			}
-			is_busy |= job->run != NULL;
+	struct scheduler scheduler = {
+	        runs, recipe, *recipe, workspace, NEW(&arena, struct valgrind_job, places), places};
+	scheduler.control_recipe.run_timeout =
+	        count_min(recipe->run_timeout, INT32_MAX) * CONTROL_PATIENCE;
+	int64_t start = milliseconds_now(), next_check = FIRST_CHECK_MILLISECONDS;
+	while (take_turn(&scheduler)) {
+		jobs_await(scheduler.jobs, places);
+		if (milliseconds_now() - start >= next_check) {
+			check_shared_trees(&scheduler);
+			next_check = 2 * (milliseconds_now() - start);
 		}
-		jobs_await(jobs, places);
 	}
-	for (struct valgrind_job *job = jobs; job < jobs + places; job++)
-		if (job->run != NULL)
-			job_end(job);
+	for (size_t i = 0; i < places; i++)
+		if (scheduler.jobs[i].run != NULL)
+			job_end(&scheduler.jobs[i]);
 	arena_free(&arena);
 }

@@ -8,14 +8,18 @@
 struct planned_run {
 	struct build *build; /* which takes its warnings, and its error */
 	const struct command_line *command;
-	const char *profile;       /* to write */
-	struct run_info *run_info; /* to add to */
-	text_list options;         /* for Valgrind, after those of every run */
+	const char *profile;          /* to write */
+	struct run_info *run_info;    /* to add to */
+	text_list options;            /* for Valgrind, after those of every run */
+	const struct run_info *after; /* it waits until that has a recording; or NULL */
+	bool is_control;
+	bool is_started; /* and not to be done again */
 };
 
-typedef VEC(struct planned_run) run_list;
-
-/* Skips the rest of a build that has failed, and all the rest if that one is required. */
+/*
+ * Starts them in order, as far as their trees allow. Skips the rest of a build that has failed, and
+ * all the rest if that one is required. Leaves those whose tree needs building again.
+ */
 void runs_measure(run_list runs, const struct recipe *recipe, const struct workspace *workspace);
 
 #endif

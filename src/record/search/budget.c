@@ -24,7 +24,7 @@ void search_announce(const struct search_state *search, const char *format, ...)
 	va_start(arguments, format);
 	buf_vprintf(&text, format, arguments);
 	va_end(arguments);
-	search->options->announce(buf_terminated(&text));
+	search->announce(buf_terminated(&text));
 }
 
 struct build_result *search_build_of_commit(const struct search_state *search,

@@ -32,10 +32,12 @@ static bool read_runs(struct reader *reader, text_list runs, enum side side)
 	return !reader->diag->failed;
 }
 
+/* A search makes many comparisons, and in some of them two ranges will just miss by chance. */
 static int64_t sure_change(const struct row *row)
 {
 	struct row wide = row_across_runs(row);
-	return wide.delta_min > 0 ? wide.delta_min : count_min(wide.delta_max, 0);
+	int64_t sure = wide.delta_min > 0 ? wide.delta_min : count_min(wide.delta_max, 0);
+	return count_abs(sure) > noise_width(row->noise) / 2 ? sure : 0;
 }
 
 /* Each pair of builds has its own number of calls, and their changes must add up all the same. */

@@ -80,7 +80,7 @@ static void move_base(struct search_state *search, commit_history *history)
 static bool measure_sides(struct search_state *search, commit_history *history)
 {
 	bool may_move = search->options->may_move_base && history->len > SIDES;
-	record_measure(search->recorder, may_move);
+	record_measure(search->recorder, true, may_move);
 	for (enum side side = BASE; side < SIDES; side++)
 		search->sides[side] = build_of_side(search->recorder, side);
 	if (may_move && shares_a_benchmark(search->sides[CAND], search->sides[CAND]) &&
@@ -121,6 +121,7 @@ bool search_and_record(const struct search_options *options, const struct record
 	                              .recorder = recordings->recorder,
 	                              .diag = diag,
 	                              .provenance = &recordings->provenance,
+	                              .announce = record->announce,
 	                              .places =
 	                                      (size_t)count_min(record->jobs, MOST_BUILDS_AT_ONCE)};
 	search.most_builds = limit_on_builds(&search, BUILDS_FOR_COMMITS);

@@ -51,6 +51,7 @@ struct search_state {
 	struct recorder *recorder;
 	struct diag *diag;
 	struct provenance *provenance;
+	void (*announce)(const char *text);
 	size_t places;      /* for builds at once */
 	size_t most_builds; /* for the search in hand */
 	size_t benchmark_count;
