@@ -97,7 +97,7 @@ write tree/spoil.sh 'set -e' '[ ! -e cache ] && [ -f data/in ] && [ -h link ] &&
 	'[ "$1" = small ] || : >large' 'exec rm -r data link'
 commit tree
 make='echo >>"$seen" && echo 3 >product && chmod +x product && head -c 2000000 /dev/zero >large && : >stamp'
-spoils() { rm -f "$seen" && run_in tree --against main --build "$make" "$@" && passes; }
+spoils() { rm -f "$seen" && run_in tree --against main --build "$make" "$@" && is_report out; }
 spoils --run 'sh spoil.sh small' --runs 2 -j 4 && [ "$(wc -l <"$seen")" -eq 2 ]
 verdict 'what a run adds, alters or removes is undone, with no other build'
 spoils --run 'sh spoil.sh large' --runs 3 && [ "$(wc -l <"$seen")" -eq 4 ]
@@ -107,7 +107,7 @@ spoils --run 'sh spoil.sh small' --runs 1 --incremental && spoils --run 'sh spoi
 	[ ! -e "$seen" ]
 verdict '--incremental keeps the trees as they were built'
 write tree/lock.sh 'set -eC' ': >lock' 'sleep 1' 'exec rm lock' && commit tree
-spoils --run 'sh lock.sh' -j 3 --allow-incomplete
+spoils --run 'sh lock.sh' -j 3
 verdict 'a run that failed for sharing its tree is done again alone'
 
 mkdir own && write own/log.sh 'echo >>log'

@@ -155,7 +155,9 @@ bool line_map_fill(struct diff *diff, const struct patch *patch,
 				        "record both sides with 'valgrind --tool=callgrind', and "
 				        "give the raw callgrind.out files",
 				        patch != NULL ? "--patch" : "--by line", run->paths[side]);
-		run->lines = map_lines(run, patch, why_no_lines, diag);
+		/* The other runs are of the same builds, and would only repeat the warnings. */
+		struct diag unheard = {.arena = diag->arena};
+		run->lines = map_lines(run, patch, why_no_lines, i == 0 ? diag : &unheard);
 	}
 	return true;
 }
