@@ -183,19 +183,6 @@ static void count_exit(struct trace *trace, struct str program, int32_t status)
 		         (struct exit_count){arena_copy(trace->arena, program).ptr, status, 1});
 }
 
-static void follow_entry(struct trace *trace, uint32_t pid, struct str text);
-
-static void stop_waiting(struct trace *trace, struct followed_process *process)
-{
-	struct arena passing = {0};
-	struct str entries = arena_copy(&passing, buf_str(&process->deferred));
-	process->awaits_parent = false;
-	process->deferred.len = 0;
-	for (uint32_t pid = process->pid; entries.len > 0;)
-		follow_entry(trace, pid, str_next_field(&entries, '\0'));
-	arena_free(&passing);
-}
-
 static void follow_fork(struct trace *trace, const struct followed_process *parent, uint32_t pid)
 {
 	struct followed_process *child = find_process(trace, pid);
@@ -207,7 +194,8 @@ static void follow_fork(struct trace *trace, const struct followed_process *pare
 	buf_set(&child->executable, buf_str(&parent->executable));
 	for (int32_t i = 0; (size_t)i < parent->files.len; i++)
 		set_file(child, i, file_at(parent, i));
-	stop_waiting(trace, child);
+	child->awaits_parent = false;
+	trace->has_forked = true;
 }
 
 static void follow_call(struct trace *trace, struct followed_process *process,
@@ -215,7 +203,6 @@ static void follow_call(struct trace *trace, struct followed_process *process,
 {
 	if (call->kind == SYSCALL_EXIT) {
 		count_exit(trace, buf_str(&process->program), call->status);
-		forget_the_dead(trace);
 		process->has_ended = true;
 	} else if (call->kind == SYSCALL_FORK) {
 		if (call->child != 0)
@@ -294,12 +281,29 @@ static void follow_entry(struct trace *trace, uint32_t pid, struct str text)
 	if (process->awaits_parent) {
 		buf_add(&process->deferred, text);
 		buf_add_byte(&process->deferred, '\0');
-		if (process->deferred.len > MOST_DEFERRED_BYTES)
-			stop_waiting(trace, process);
+		process->awaits_parent = process->deferred.len <= MOST_DEFERRED_BYTES;
+		trace->has_forked |= !process->awaits_parent;
 	} else if (str_starts(text, SYSCALL_PREFIX)) {
 		follow_syscall(trace, process, syscall_parse(text));
 	} else {
 		follow_message(trace, process, text);
+	}
+}
+
+/* Follows the entries of children that wait no longer, which may release children of theirs. */
+static void catch_up(struct trace *trace)
+{
+	while (trace->has_forked) {
+		trace->has_forked = false;
+		for (size_t i = 0; i < trace->processes.len; i++) {
+			struct followed_process *process = trace->processes.at[i];
+			if (process->awaits_parent)
+				continue;
+			for (struct str entries = buf_str(&process->deferred); entries.len > 0;)
+				follow_entry(trace, process->pid, str_next_field(&entries, '\0'));
+			process->deferred.len = 0;
+		}
+		forget_the_dead(trace);
 	}
 }
 
@@ -313,6 +317,7 @@ void trace_read_syscall(struct trace *trace, struct str text)
 		follow_entry(trace, call.pid, text);
 	else
 		follow_syscall(trace, process, call);
+	catch_up(trace);
 }
 
 void trace_read_message(struct trace *trace, uint32_t pid, struct str line)
@@ -320,6 +325,7 @@ void trace_read_message(struct trace *trace, uint32_t pid, struct str line)
 	static const char *const wanted[] = {"Command: ", "Reading syms from ", DEATH, NULL};
 	if (pid != 0 && str_starts_any(line, wanted))
 		follow_entry(trace, pid, line);
+	catch_up(trace);
 }
 
 bool trace_is_going(const struct trace *trace, const struct channel *channel)
@@ -334,11 +340,10 @@ bool trace_is_going(const struct trace *trace, const struct channel *channel)
 
 void trace_end(struct trace *trace)
 {
-	while (trace->processes.len > 0) {
-		struct followed_process *process = trace->processes.at[0];
-		if (process->awaits_parent)
-			stop_waiting(trace, process);
-		else
-			forget_process(trace, process);
-	}
+	for (size_t i = 0; i < trace->processes.len; i++)
+		trace->processes.at[i]->awaits_parent = false;
+	trace->has_forked = true;
+	catch_up(trace);
+	while (trace->processes.len > 0)
+		forget_process(trace, trace->processes.at[0]);
 }

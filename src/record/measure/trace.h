@@ -38,6 +38,7 @@ struct trace {
 	const char *replaced; /* a program that may have allocated, and then called exec; or NULL */
 
 	bool has_begun;
+	bool has_forked; /* so a child may have entries that waited for that */
 	VEC(struct followed_process *) processes; /* that may still live */
 	struct buf path;
 };
