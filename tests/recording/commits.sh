@@ -128,6 +128,7 @@ search noisy --run ./bench --runs 7 -f csv
 [ "$(found)" = other-commits::12 ] && [ "$(build_count)" -le 4 ]
 verdict 'with --runs, noise does not send it into every interval'
 
+start && idle 2 && program 200000 100000 && step slower && idle 2
 (cd p && exec cgdelta --against v1 --commits --run ./bench --build \
 	"cc -g *.c -o bench && if mkdir '$work/1' || mkdir '$work/2'; then :; else echo \$\$ >'$work/child'; exec sleep 60; fi") >out 2>err &
 searcher=$!
