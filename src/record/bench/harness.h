@@ -1,0 +1,88 @@
+/*
+ * What --bench must know of a harness, and of a tool that builds and starts its programs.
+ * Each is one file that defines a row, which the tables in list.c name.
+ */
+#ifndef CGDELTA_RECORD_BENCH_HARNESS_H
+#define CGDELTA_RECORD_BENCH_HARNESS_H
+
+#include "base/diag.h"
+
+/* How to start a program. */
+struct invocation {
+	text_list words;
+	const char *directory; /* absolute; or NULL for ours */
+	text_list environment; /* NAME=VALUE, on top of what every run has */
+};
+
+struct bench_program {
+	struct invocation invocation; /* with the user's arguments, and so with their filter */
+	const char *label; /* for messages, and to tell apart benchmarks that have one name */
+};
+
+typedef VEC(struct bench_program) program_list;
+
+/* One run of one benchmark under Callgrind. */
+struct bench_request {
+	const char *name;
+	const char *report; /* a path to which the harness may write its results */
+	int attempt;        /* 0, and one more after each BENCH_TOO_SHORT */
+};
+
+/* One file of costs, in the order in which they were written. */
+struct bench_dump {
+	struct str trigger; /* as "--dump-after=f()"; or "Prg.Term." */
+	const char *path;
+	int64_t instructions;
+	int weight; /* 0, until the harness has it added (1) or subtracted (-1) */
+};
+
+enum bench_outcome {
+	BENCH_MEASURED,
+	BENCH_TOO_SHORT, /* worth another attempt; after the last, it counts as measured */
+	BENCH_LEFT_OUT,  /* skipped, failed, or of a kind that cannot be measured */
+	BENCH_ERROR      /* which stops the comparison */
+};
+
+/* A run that ended with status 0. */
+struct bench_run {
+	struct bench_request request;
+	struct str output, errors, report;
+	VEC(struct bench_dump) dumps; /* of the process that ended last */
+
+	int64_t iterations; /* that the weighted dumps hold */
+	/*
+	 * What follows the benchmark's name in a message, as "was skipped: no GPU". It is the reason
+	 * if there is no measurement, and otherwise a caveat or NULL.
+	 */
+	const char *remark;
+};
+
+struct harness {
+	const char *name;
+	/* Its programs hold one of these texts, so no other is ever started. The last is NULL. */
+	const char *const *marks;
+	/* Alters the invocation so that it lists the benchmarks that the user's filter chooses. */
+	void (*ask_for_list)(struct invocation *invocation, struct arena *arena);
+	text_list (*read_list)(struct str output, struct arena *arena);
+	/* Alters it so that it runs just that one, briefly, and adds Callgrind's options. */
+	void (*ask_for_run)(const struct bench_request *request, struct invocation *invocation,
+	                    text_list *options, struct arena *arena);
+	/* Sets the dumps' weights, the iterations and the remark. */
+	enum bench_outcome (*read_run)(struct bench_run *run, struct arena *arena);
+};
+
+/* A command such as "cargo bench", which is the build too, and stands for several programs. */
+struct launcher {
+	/* A shell command to run after --build; or NULL if the words are not this launcher's. */
+	const char *(*build_command)(text_list words, struct arena *arena);
+	/*
+	 * From that command's standard output. It ran in `directory`, which is NULL for ours. Programs
+	 * of no known harness are passed over, with a warning.
+	 */
+	bool (*read_programs)(text_list words, struct str output, const char *directory,
+	                      struct diag *diag, program_list *programs);
+};
+
+extern const struct harness google_benchmark;
+
+#endif
