@@ -85,6 +85,10 @@ struct figure {
 struct figure count_text(int64_t n); /* 1,234 */
 struct figure delta_text(int64_t n); /* +1,234 */
 
+/* The average of that many, if they are more than 0, with any fraction that matters: 12.5 */
+struct figure count_each_text(int64_t n, int64_t among);
+struct figure delta_each_text(int64_t n, int64_t among);
+
 /* The place of the second digit, as 10,000 for 365,731: an inferred figure is good to that. */
 int64_t count_precision(int64_t n);
 

@@ -59,7 +59,8 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
  * given them. */
 static inline bool graph_shows_calls(const struct graph *graph)
 {
-	return graph->has_call_counts && graph->matching->pair->measured_calls == 0;
+	return graph->has_call_counts &&
+	       graph->matching->pair->measured_calls == pair_iterations(graph->matching->pair);
 }
 
 #endif

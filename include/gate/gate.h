@@ -42,6 +42,7 @@ struct limit_result {
 	int64_t delta_min, delta_max; /* either may be UNKNOWN */
 	int64_t base;                 /* or UNKNOWN */
 	int64_t allowed;
+	int64_t iterations; /* that these are for; or 0 */
 	enum judged_part part;
 	bool is_over; /* surely; then `allowed` is for the largest base, and else the smallest */
 	bool has_open_base; /* a threshold may hide some of the base */

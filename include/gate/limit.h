@@ -20,6 +20,10 @@ bool limit_parse(const char *text, const char *option, struct limit *limit, stru
 /* As it was written, without the event. */
 const char *limit_size(const struct limit *limit);
 
+/* A count is for one iteration of a benchmark. This is the limit for that many, unless they are 0.
+ */
+struct limit limit_times(const struct limit *limit, int64_t iterations);
+
 /* `base` may be UNKNOWN only if the limit has no percentage. */
 struct quotient limit_allowance(const struct limit *limit, int64_t base);
 bool limit_is_above(const struct limit *limit, int64_t base, int64_t size);

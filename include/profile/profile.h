@@ -130,11 +130,17 @@ enum side {
 #define MEASURED_FUNCTION_LABEL "Measured function"
 #define MEASURED_SYMBOL_LABEL "Measured symbol"
 
-/* What --measure recorded; see diff/measured.h. All zero for a whole program. */
+/* With --bench, the name is the benchmark's, and this says how many iterations the costs are of. */
+#define ITERATIONS_LABEL "Iterations"
+/* A file so named goes, in a suite, by the name that it holds. */
+#define BENCHMARK_FILE_ENDING ".bench.out"
+
+/* What --measure or --bench recorded; see diff/measured.h. All zero for a whole program. */
 struct measured_function {
 	struct str function; /* as the user named it */
 	str_list symbols;
-	int64_t calls; /* as recorded; set by measured_equalise() */
+	int64_t calls;     /* as recorded; set by measured_equalise() */
+	bool is_benchmark; /* so `calls` are its iterations, which the file states */
 };
 
 struct profile {
@@ -183,6 +189,12 @@ struct pair {
 	bool is_difference;
 	int64_t measured_calls; /* the number of calls that each profile was scaled to; or 0 */
 };
+
+/* How many iterations of a harness's benchmark the costs are of; or 0 for anything else. */
+static inline int64_t pair_iterations(const struct pair *pair)
+{
+	return pair->profiles[CAND].measured.is_benchmark ? pair->measured_calls : 0;
+}
 
 static inline enum side other_side(enum side side)
 {

@@ -13,6 +13,7 @@ struct command {
 
 struct record_options {
 	VEC(struct command) commands;
+	bool is_bench;                                  /* each command is a harness's */
 	text_list functions;                            /* to count alone, each as a benchmark */
 	const char *against, *build, *directory, *keep; /* each may be NULL */
 	int64_t runs; /* or UNKNOWN, for as many as the control asks for */

@@ -33,6 +33,7 @@ struct cell {
 		double percent;
 	};
 	int64_t high;
+	int64_t among; /* if over 0, a count or a delta is shown as the average of so many */
 };
 
 struct cell_text {

@@ -41,6 +41,7 @@ struct benchmark {
 	struct str name, event;
 	struct sums total;
 	int64_t measured_calls;
+	int64_t iterations; /* the same, for a harness's benchmark; or 0 */
 	bool is_noise, is_always_detailed;
 	size_t changed; /* functions */
 	bool is_slight; /* it moved too little to get a line, and no limit is troubled */

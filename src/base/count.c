@@ -128,3 +128,23 @@ struct figure estimate_text(int64_t n)
 {
 	return delta_text(n == UNKNOWN ? n : count_to_nearest(n, count_precision(n)));
 }
+
+struct figure count_each_text(int64_t n, int64_t among)
+{
+	if (among <= 1 || n % among == 0)
+		return count_text(n / count_max(among, 1));
+	double each = (double)n / (double)among;
+	struct figure figure = count_text(count_round(each));
+	if (magnitude(each) < 1000)
+		snprintf(figure.text, sizeof figure.text, magnitude(each) < 1 ? "%.2f" : "%.1f",
+		         each);
+	return figure;
+}
+
+struct figure delta_each_text(int64_t n, int64_t among)
+{
+	struct figure figure;
+	snprintf(figure.text, sizeof figure.text, "%s%.30s", n > 0 ? "+" : "",
+	         count_each_text(n, among).text);
+	return among > 1 ? figure : delta_text(n);
+}

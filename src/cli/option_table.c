@@ -5,6 +5,7 @@
 
 const struct option_spec option_specs[] = {
         {"run", 0, OPTION_RUN, "COMMAND", AT(record), "a program to measure under Valgrind"},
+        {"bench", 0, OPTION_RUN, "COMMAND", AT(record), "measure each benchmark of a harness"},
         {"against", 0, OPTION_NAME, "REV", AT(record.against),
          "compare the working tree with REV; or A..B"},
         {"build", 0, OPTION_NAME, "COMMAND", AT(record.build), "build each side first"},

@@ -103,8 +103,13 @@ static bool add_run(struct option_parser *parser, const struct option_spec *spec
 	if (spec->kind == OPTION_RUN_NAME)
 		return name == NULL ||
 		       fail(parser->diag, "--name '%s' has no --run after it", name);
-	VEC_PUSH(parser->diag->arena, parser->options->record.commands,
-	         (struct command){value, name});
+	struct record_options *record = &parser->options->record;
+	bool is_bench = strcmp(spec->name, "bench") == 0;
+	if (record->commands.len > 0 && record->is_bench != is_bench)
+		return fail(parser->diag,
+		            "--bench stands in the place of --run; run cgdelta once for each");
+	record->is_bench = is_bench;
+	VEC_PUSH(parser->diag->arena, record->commands, (struct command){value, name});
 	return true;
 }
 

@@ -23,6 +23,7 @@ static const struct doubt {
         {WARN_PATHS_DIFFER, NOTHING},
         {WARN_STACKS_ESTIMATED, NOTHING},
         {WARN_UNUSED_ACCEPT, NOTHING},
+        {WARN_BENCH_CAVEAT, NOTHING},
 
         {WARN_CACHES_DIFFER, CACHE_MISSES},
 

@@ -22,14 +22,19 @@ static bool cannot_judge(const struct judge *judge, enum side side, const char *
 	            judge->limit->limit.text, judge->diff->paths[side], reason);
 }
 
+static int64_t allowance(const struct judge *judge, int64_t base)
+{
+	struct limit limit = limit_times(&judge->limit->limit, pair_iterations(judge->diff->pair));
+	return limit_allowance(&limit, base).whole;
+}
+
 /* A violation must exceed what the largest base allows; a pass must suit the smallest. */
 static struct limit_result weigh(const struct judge *judge, const struct row *row,
                                  enum judged_part part)
 {
-	const struct limit *limit = &judge->limit->limit;
 	bool is_base_exact = row->cost[BASE] == row->most[BASE];
-	bool is_over = row->delta_min != UNKNOWN &&
-	               row->delta_min > limit_allowance(limit, row->most[BASE]).whole;
+	bool is_over =
+	        row->delta_min != UNKNOWN && row->delta_min > allowance(judge, row->most[BASE]);
 	int64_t base = is_over ? row->most[BASE] : row->cost[BASE];
 	return (struct limit_result){
 	        .limit = judge->limit,
@@ -40,7 +45,8 @@ static struct limit_result weigh(const struct judge *judge, const struct row *ro
 	        .delta_min = row->delta_min,
 	        .delta_max = row->delta_max,
 	        .base = is_base_exact ? row->cost[BASE] : UNKNOWN,
-	        .allowed = limit_allowance(limit, base != UNKNOWN ? base : 0).whole,
+	        .allowed = allowance(judge, base != UNKNOWN ? base : 0),
+	        .iterations = pair_iterations(judge->diff->pair),
 	        .part = part,
 	        .is_over = is_over,
 	        .has_open_base = !is_base_exact && event_omits_rows(judge->event),
@@ -70,8 +76,7 @@ struct limit_result gate_weigh_total(const struct diff *diff, const struct event
 static bool could_be_over(const struct judge *judge, const struct row *row)
 {
 	return row->delta_max == UNKNOWN ||
-	       (row->delta_max > 0 &&
-	        row->delta_max > limit_allowance(&judge->limit->limit, row->cost[BASE]).whole);
+	       (row->delta_max > 0 && row->delta_max > allowance(judge, row->cost[BASE]));
 }
 
 /*
@@ -82,7 +87,7 @@ static bool is_worth_a_doubt(const struct judge *judge, const struct row *row)
 {
 	if (!diff_is_sampled(judge->diff))
 		return true;
-	int64_t allowed = limit_allowance(&judge->limit->limit, row->cost[BASE]).whole;
+	int64_t allowed = allowance(judge, row->cost[BASE]);
 	return row->delta_max - allowed > judge->event->total.cost[BASE] / 100 ||
 	       (row->delta > allowed && !is_within_noise(row->noise));
 }

@@ -57,6 +57,14 @@ bool limit_parse(const char *text, const char *option, struct limit *limit, stru
 	            option, text);
 }
 
+struct limit limit_times(const struct limit *limit, int64_t iterations)
+{
+	struct limit all = *limit;
+	if (iterations > 0)
+		all.count = count_scale(limit->count, iterations, 1).whole;
+	return all;
+}
+
 struct quotient limit_allowance(const struct limit *limit, int64_t base)
 {
 	struct quotient allowance = {0, true};

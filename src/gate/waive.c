@@ -4,14 +4,14 @@
 #include "gate/gate.h"
 
 /* The total is judged as a limit on it would be. Without `surely`, its least change will do. */
-static bool covers(const struct limit *limit, const struct event_diff *event, bool surely)
+static bool covers(struct limit limit, const struct event_diff *event, bool surely)
 {
 	struct row total = row_across_runs(&event->chosen);
 	int64_t delta = surely ? total.delta_max : total.delta_min;
 	int64_t base = surely ? total.cost[BASE] : total.most[BASE];
 	return event->total.delta != UNKNOWN && delta != UNKNOWN &&
-	       !(limit->has_percentage && base == UNKNOWN) &&
-	       delta <= limit_allowance(limit, base).whole;
+	       !(limit.has_percentage && base == UNKNOWN) &&
+	       delta <= limit_allowance(&limit, base).whole;
 }
 
 /* One that surely covers the change, or else one that may; or NULL. */
@@ -24,8 +24,10 @@ static const struct acceptance *find_acceptance(const struct policy *policy,
 	     each != NULL; each = policy_next_acceptance(policy, name, each))
 		if (!each->is_removal &&
 		    gate_event(diff, &each->limit, &(struct diag){.arena = arena}) == event &&
-		    covers(&each->limit, event, found != NULL) &&
-		    (found == NULL || !covers(&found->limit, event, true)))
+		    covers(limit_times(&each->limit, pair_iterations(diff->pair)), event,
+		           found != NULL) &&
+		    (found == NULL ||
+		     !covers(limit_times(&found->limit, pair_iterations(diff->pair)), event, true)))
 			found = each;
 	return found;
 }
@@ -46,7 +48,8 @@ static void add_size(struct buf *out, const struct diff *diff, const struct even
 	double percent = 0;
 	if (total.cost[BASE] <= 0 || !count_percent(delta, total.cost[BASE], &percent) ||
 	    percent > MOST_PERCENT) {
-		buf_printf(out, "%" PRId64, delta);
+		int64_t iterations = count_max(pair_iterations(diff->pair), 1);
+		buf_printf(out, "%" PRId64, delta / iterations + (delta % iterations > 0));
 		return;
 	}
 	int64_t step = percent >= 100 ? 100
@@ -125,7 +128,8 @@ void gate_waive(struct arena *arena, const struct policy *policy, const struct d
 		}
 		move_to_accepted(arena, &verdict->violations, event->metric.name, acceptance,
 		                 verdict);
-		if (covers(&acceptance->limit, event, true))
+		if (covers(limit_times(&acceptance->limit, pair_iterations(diff->pair)), event,
+		           true))
 			move_to_accepted(arena, &verdict->undecided, event->metric.name, acceptance,
 			                 verdict);
 		else if (is_over)

@@ -42,7 +42,7 @@ const char *event_in_words(struct str name)
 	return NULL;
 }
 
-static void add_exact_change(struct buf *out, int64_t delta, int64_t base)
+static void add_exact_change(struct buf *out, int64_t delta, int64_t base, int64_t among)
 {
 	double percent = 0;
 	if (delta == 0) {
@@ -51,33 +51,34 @@ static void add_exact_change(struct buf *out, int64_t delta, int64_t base)
 	}
 	buf_add_text(out, delta > 0 ? " rose " : " fell ");
 	if (!count_percent(delta, base, &percent)) {
-		buf_printf(out, "by %s", count_text(count_abs(delta)).text);
+		buf_printf(out, "by %s", count_each_text(count_abs(delta), among).text);
 		return;
 	}
 	struct figure figure = percent_text(percent);
 	buf_printf(out, "%s%s (%s)", figure.text[0] == '<' ? "under " : "", figure.text + 1,
-	           delta_text(delta).text);
+	           delta_each_text(delta, among).text);
 }
 
 static void add_change(struct buf *out, const struct limit_result *result)
 {
-	int64_t low = result->delta_min, high = result->delta_max;
+	int64_t low = result->delta_min, high = result->delta_max, among = result->iterations;
 	if (low == UNKNOWN && high == UNKNOWN)
 		buf_add_text(out, " changed by an unknown amount");
 	else if (low == high)
-		add_exact_change(out, low, result->base);
+		add_exact_change(out, low, result->base, among);
 	else if (high == UNKNOWN && low > 0)
-		buf_printf(out, " rose by at least %s", count_text(low).text);
+		buf_printf(out, " rose by at least %s", count_each_text(low, among).text);
 	else if (high == UNKNOWN)
 		buf_add_text(out, " may have risen by any amount");
 	else if (low == UNKNOWN)
-		buf_printf(out, " rose by at most %s", count_text(count_max(high, 0)).text);
+		buf_printf(out, " rose by at most %s",
+		           count_each_text(count_max(high, 0), among).text);
 	else if (low > 0)
-		buf_printf(out, " rose by between %s and %s", count_text(low).text,
-		           count_text(high).text);
+		buf_printf(out, " rose by between %s and %s", count_each_text(low, among).text,
+		           count_each_text(high, among).text);
 	else
-		buf_printf(out, " changed by between %s and %s", delta_text(low).text,
-		           delta_text(high).text);
+		buf_printf(out, " changed by between %s and %s", delta_each_text(low, among).text,
+		           delta_each_text(high, among).text);
 }
 
 /* Whether the sentence has a percentage that a reader can hold against the limit. */
@@ -94,6 +95,8 @@ void result_add_words(struct buf *out, const struct limit_result *result)
 {
 	const struct limit *limit = &result->limit->limit;
 	add_change(out, result);
+	if (result->iterations > 0)
+		buf_add_text(out, " per iteration");
 	buf_printf(out, "; the limit %sis %s",
 	           result->limit->is_per_function ? "for a function " : "", limit_size(limit));
 	if (limit->has_percentage && !percentages_tell(result))
@@ -101,7 +104,7 @@ void result_add_words(struct buf *out, const struct limit_result *result)
 		           !result->has_open_base ? ""
 		           : result->is_over      ? "at most "
 		                                  : "at least ",
-		           delta_text(result->allowed).text);
+		           delta_each_text(result->allowed, result->iterations).text);
 }
 
 const char *result_scope(const struct limit_result *result)

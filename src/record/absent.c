@@ -2,7 +2,9 @@
  * A benchmark that one side lacks is new or removed, and simply has no recording there. It is an
  * error only where that leaves nothing to compare, or is more likely a slip in the command.
  */
+#include "profile/warnings.h"
 #include "recorder.h"
+#include "workspace/files.h"
 
 static bool is_present(const struct recorder *recorder, enum side side, size_t task)
 {
@@ -44,8 +46,87 @@ static bool runs_elsewhere(const struct recorder *recorder, size_t task)
 	return false;
 }
 
+/* What the harness said of a benchmark, with its side if the other said something else. */
+static const char *remark_on(const struct recorder *recorder, enum side side, size_t task)
+{
+	const struct run_info *ours = &recorder->builds[side].run_info[task];
+	const char *theirs = recorder->plan.sides == SIDES
+	                             ? recorder->builds[other_side(side)].run_info[task].remark
+	                             : ours->remark;
+	if (ours->remark == NULL)
+		return NULL;
+	bool is_shared = theirs != NULL && strcmp(ours->remark, theirs) == 0;
+	if (is_shared && side == CAND)
+		return NULL;
+	return text_printf(recorder->diag->arena, "%s%s%s",
+	                   is_shared      ? ""
+	                   : side == BASE ? "in the base "
+	                                  : "in the candidate ",
+	                   ours->remark,
+	                   ours->absence != ABSENT_NOTHING ? ", so it is not measured" : "");
+}
+
+/* One warning for all benchmarks with the same remark. The suite doubts one that only the base has.
+ */
+static void warn_of_remarks(const struct recorder *recorder)
+{
+	enum {
+		MOST_NAMED = 5
+	};
+	struct arena *arena = recorder->diag->arena;
+	const task_list *tasks = &recorder->plan.tasks[BASE];
+	struct names remarks = {.arena = arena};
+	text_list *names = NEW(arena, text_list, SIDES * tasks->len);
+	for (enum side side = BASE; side < recorder->plan.sides; side++) {
+		for (size_t task = 0; task < tasks->len; task++) {
+			const char *remark = remark_on(recorder, side, task);
+			text_list *list = remark != NULL
+			                          ? &names[names_add(&remarks, str_from(remark))]
+			                          : NULL;
+			if (list != NULL)
+				VEC_PUSH(arena, *list, tasks->at[task].benchmark);
+		}
+	}
+	for (name_id id = 0; id < remarks.texts.len; id++) {
+		struct buf list = {.arena = arena};
+		for (size_t i = 0; i < names[id].len && i < MOST_NAMED; i++)
+			buf_printf(&list, "%s%s", i > 0 ? ", " : "", names[id].at[i]);
+		if (names[id].len > MOST_NAMED)
+			buf_printf(&list, " and %zu more", names[id].len - MOST_NAMED);
+		warning_add(recorder->diag, WARN_BENCH_CAVEAT, "%s%s %s",
+		            names[id].len > 1 ? "each of " : "", buf_terminated(&list),
+		            names_text(&remarks, id).ptr);
+	}
+}
+
+static bool check_benchmarks(const struct recorder *recorder)
+{
+	const struct build *base = recorder->builds, *last = &base[recorder->plan.sides - 1];
+	if (last->missing_program != NULL)
+		return fail(recorder->diag, "--bench: %s build made no %s", last->owner,
+		            last->missing_program);
+	warn_of_remarks(recorder);
+	bool has_base = false, has_last = false;
+	const char *why = "see that the command lists some, with its filter";
+	for (size_t task = 0; task < last->tasks.len; task++) {
+		has_base |= base->run_info[task].absence == ABSENT_NOTHING;
+		has_last |= last->run_info[task].absence == ABSENT_NOTHING;
+		if (last->run_info[task].remark != NULL)
+			why = text_printf(recorder->diag->arena, "%s %s",
+			                  last->tasks.at[task].benchmark,
+			                  last->run_info[task].remark);
+	}
+	if (!has_last)
+		return fail(recorder->diag, "--bench: %s command has no benchmark to measure; %s",
+		            last->owner, why);
+	return has_base ||
+	       fail(recorder->diag, "no earlier results: the base has no benchmark to measure");
+}
+
 bool absent_check(const struct recorder *recorder)
 {
+	if (recorder->options->is_bench)
+		return check_benchmarks(recorder);
 	bool has_pair = recorder->plan.sides == 1;
 	size_t lone = 0;
 	for (size_t task = 0; task < recorder->plan.tasks[BASE].len; task++) {

@@ -17,8 +17,13 @@ static bool check_combination(const struct record_options *options, struct diag 
 	if (options->directory != NULL && options->keep != NULL)
 		return fail(diag, "--keep is for a comparison, so it does not go with --record");
 	if (options->directory == NULL && options->against == NULL && options->commands.len != 2)
-		return fail(diag, "give --run twice, for the base and the candidate, or add "
-		                  "--against REV or --record DIR");
+		return fail(diag,
+		            "give --%s twice, for the base and the candidate, or add "
+		            "--against REV or --record DIR",
+		            options->is_bench ? "bench" : "run");
+	if (options->is_bench && options->functions.len > 0)
+		return fail(diag,
+		            "--bench finds what to measure by itself, so --measure has no place");
 	if (options->is_incremental && options->against == NULL)
 		return fail(diag, "--incremental keeps the trees of --against, so it needs that");
 	if (options->with.len > 0 && options->against == NULL)
@@ -123,6 +128,16 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct r
 		    !command_parse(commands[BASE]->text, diag, &tasks[BASE].command) ||
 		    !command_parse(commands[CAND]->text, diag, &tasks[CAND].command))
 			return false;
+		for (enum side side = BASE; side < SIDES && options->is_bench; side++) {
+			if (tasks[side].command.input != NULL)
+				return fail(
+				        diag,
+				        "--bench: a harness gets no input, so '<' has no place");
+			VEC_PUSH(diag->arena, plan->benches[side],
+			         (struct bench_command){tasks[side].command, named->name});
+		}
+		if (options->is_bench)
+			continue;
 		warn_of_unlike_paths(tasks, diag);
 		for (size_t f = 0; f == 0 || f < functions->len; f++) {
 			const char *function = functions->len > 0 ? functions->at[f] : NULL;

@@ -6,8 +6,9 @@
 #include "record/record.h"
 
 struct record_plan {
-	task_list tasks[SIDES]; /* as many on each side, under the same names */
-	size_t sides;           /* 1 for --record, which has only a base */
+	task_list tasks[SIDES];            /* as many on each side, under the same names */
+	bench_command_list benches[SIDES]; /* if there are any, the tasks are known once built */
+	size_t sides;                      /* 1 for --record, which has only a base */
 };
 
 bool plan_make(const struct record_options *options, struct diag *diag, struct record_plan *plan);

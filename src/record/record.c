@@ -21,6 +21,7 @@ static void add_build(struct recorder *recorder, enum side side)
 	        .tree_name = names[side],
 	        .recordings = is_compared ? text_printf(arena, "%s/", names[side]) : "",
 	        .tasks = recorder->plan.tasks[side],
+	        .benches = recorder->plan.benches[side],
 	        .is_required = true,
 	        .diag.arena = arena};
 }
@@ -86,7 +87,7 @@ static void list_inputs(const struct recorder *recorder, enum side side)
 				files_remove_tree(profile);
 		}
 		VEC_PUSH(arena, recorder->recordings->sides[side],
-		         build->tasks.len == 1 ? profile : path_parent(arena, profile));
+		         tasks_are_a_suite(&build->tasks) ? path_parent(arena, profile) : profile);
 	}
 }
 
@@ -110,8 +111,8 @@ static void list_system_calls(const struct recorder *recorder)
 		struct system_calls calls = {str_from(builds[BASE].tasks.at[i].file_name),
 		                             {builds[BASE].run_info[i].observed.system_calls,
 		                              builds[CAND].run_info[i].observed.system_calls}};
-		if (builds[BASE].tasks.at[i].function == NULL && calls.count[BASE] > 0 &&
-		    calls.count[CAND] > 0)
+		if (builds[BASE].tasks.at[i].function == NULL && !recorder->options->is_bench &&
+		    calls.count[BASE] > 0 && calls.count[CAND] > 0)
 			VEC_PUSH(recorder->diag->arena,
 			         recorder->recordings->provenance.system_calls, calls);
 	}
@@ -150,6 +151,8 @@ void record_measure(struct recorder *recorder, bool is_search, bool may_lack_bas
 	if (options->environment.len == 0)
 		options->announce("the program's environment is emptied; --env NAME adds to it");
 	builds_make(builds, recorder->plan.sides, &recorder->recipe, &recorder->workspace);
+	for (enum side side = BASE; side < recorder->plan.sides; side++)
+		recorder->plan.tasks[side] = builds[side].tasks;
 	time_t start = time(NULL);
 	control_run_sides(recorder);
 	recorder->run_seconds = count_max(time(NULL) - start, 0) + 1;

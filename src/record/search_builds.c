@@ -28,7 +28,7 @@ static void take_results(const struct recorder *recorder, struct build_result *r
 	for (size_t task = 0; task < build->tasks.len && result->outcome == RESULT_MEASURED;
 	     task++) {
 		const struct run_info *run_info = &build->run_info[task];
-		struct benchmark_result benchmark = {str_from(build->tasks.at[task].file_name),
+		struct benchmark_result benchmark = {str_from(task_name(&build->tasks.at[task])),
 		                                     .output = run_info->output,
 		                                     .faults = run_info->faults};
 		for (int64_t run = 1;
@@ -61,6 +61,7 @@ static struct build_result *begin_build(struct recorder *recorder, const struct 
 	        .snapshot = snapshot,
 	        .recordings = text_printf(arena, "searched%zu/", recorder->search_build_count++),
 	        .tasks = recorder->plan.tasks[CAND],
+	        .benches = recorder->plan.benches[CAND],
 	        .diag.arena = arena};
 	repository_report_to(&recorder->repository, &result->build->diag);
 	return result;

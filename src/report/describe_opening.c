@@ -3,26 +3,15 @@
  * total at all, and the packages that it lies in.
  */
 #include <ctype.h>
-#include <stdio.h>
 
 #include "report/describe.h"
-
-/* With a fraction only where that is a thousandth of the figure. */
-static struct figure per_call(int64_t cost, int64_t calls)
-{
-	double each = (double)cost / (double)calls;
-	struct figure figure = count_text(count_round(each));
-	if (cost % calls != 0 && each < 1000)
-		snprintf(figure.text, sizeof figure.text, each < 1 ? "%.2f" : "%.1f", each);
-	return figure;
-}
 
 void doc_delta_per_call(struct document *doc, struct sums sums, int64_t calls)
 {
 	double percent = 0;
 	if (calls > 0 && count_percent(sums.delta, sums.cost[BASE], &percent))
-		doc_words(doc, "%c%s (%s)", sums.delta > 0 ? '+' : '-',
-		          per_call(count_abs(sums.delta), calls).text, percent_text(percent).text);
+		doc_words(doc, "%s (%s)", delta_each_text(sums.delta, calls).text,
+		          percent_text(percent).text);
 	else
 		doc_delta(doc, sums);
 }
@@ -39,8 +28,9 @@ static void add_title(struct document *doc, const struct report *report)
 	}
 	int64_t calls = report->diff.pair->measured_calls;
 	if (calls > 0)
-		doc_words(doc, "%s -> %s per call  ", per_call(total.cost[BASE], calls).text,
-		          per_call(total.cost[CAND], calls).text);
+		doc_words(doc, "%s -> %s per %s  ", count_each_text(total.cost[BASE], calls).text,
+		          count_each_text(total.cost[CAND], calls).text,
+		          pair_iterations(report->diff.pair) > 0 ? "iteration" : "call");
 	else if (total.cost[BASE] != UNKNOWN)
 		doc_words(doc, "%s -> %s  ", count_text(total.cost[BASE]).text,
 		          count_text(total.cost[CAND]).text);
@@ -157,7 +147,8 @@ static void add_measured_calls(struct document *doc, const struct pair *pair)
 	int64_t base = pair->profiles[BASE].measured.calls,
 	        cand = pair->profiles[CAND].measured.calls;
 	doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
-	doc_words(doc, "The figures below are for %s call%s", count_text(pair->measured_calls).text,
+	doc_words(doc, "The figures below are for %s %s%s", count_text(pair->measured_calls).text,
+	          pair_iterations(pair) > 0 ? "iteration" : "call",
 	          plural((size_t)pair->measured_calls));
 	if (base != cand)
 		doc_words(doc,

@@ -23,7 +23,8 @@ struct cell_text cell_text(struct cell cell)
 	if (cell.kind == CELL_PERCENT || cell.kind == CELL_SHARE)
 		figure = percent_text(cell.percent);
 	else if (cell.kind != CELL_WORDS)
-		figure = cell.kind == CELL_COUNT ? count_text(cell.count) : delta_text(cell.count);
+		figure = cell.kind == CELL_COUNT ? count_each_text(cell.count, cell.among)
+		                                 : delta_each_text(cell.count, cell.among);
 	struct cell_text result;
 	bool hides_sign = cell.kind == CELL_SHARE && figure.text[0] == '+';
 	snprintf(result.text, sizeof result.text,

@@ -101,8 +101,8 @@ bool view_make(struct arena *arena, const struct diff *diff, const struct view_o
 	for (size_t i = 0; i < diff->rows.len; i++) {
 		const struct row *row = &diff->rows.at[i];
 		int64_t size = count_abs(row->delta);
-		bool is_small = options->min_delta.text != NULL &&
-		                limit_is_above(&options->min_delta, base, size);
+		struct limit least = limit_times(&options->min_delta, pair_iterations(diff->pair));
+		bool is_small = least.text != NULL && limit_is_above(&least, base, size);
 		if (row->is_ignored)
 			continue;
 		if (is_small || (size == 0 && !options->all))

@@ -14,6 +14,8 @@ void table_add_benchmark(struct table *table, const struct suite *suite,
                          const struct benchmark *benchmark)
 {
 	struct line line = table_line_of(benchmark->total);
+	for (enum column column = 0; column < COLUMNS; column++)
+		line.cells[column].among = benchmark->iterations;
 	if (suite->has_mixed_events)
 		line.owner = benchmark->event;
 	line.is_alarming = benchmark->outcome > OUTCOME_PASS;
@@ -161,7 +163,7 @@ struct document describe_suite(struct arena *arena, const struct suite *suite,
 	doc_begin(&doc, SECTION_TITLE, BLOCK_TITLE, NULL);
 	if (!suite->has_mixed_events) {
 		doc_event(&doc, suite->benchmarks.at[0].event);
-		doc_words(&doc, ": ");
+		doc_words(&doc, suite->benchmarks.at[0].iterations > 0 ? " per iteration: " : ": ");
 	}
 	doc_words(&doc, "%zu benchmark%s, %zu worse and %zu better", count, plural(count),
 	          suite->worse, suite->better);
@@ -170,11 +172,13 @@ struct document describe_suite(struct arena *arena, const struct suite *suite,
 	if (!suite->has_mixed_events && event_in_words(suite->benchmarks.at[0].event) != NULL) {
 		doc_begin(&doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
 		describe_event(&doc, suite->benchmarks.at[0].event);
-		doc_words(&doc, " in each benchmark.");
+		doc_words(&doc, suite->benchmarks.at[0].iterations > 0
+		                        ? " in one iteration of each benchmark."
+		                        : " in each benchmark.");
 	}
 	doc_append(&doc, additions);
 	describe_warnings(&doc, suite->diag);
-	if (suite->benchmarks.at[0].measured_calls > 0) {
+	if (suite->benchmarks.at[0].measured_calls > suite->benchmarks.at[0].iterations) {
 		doc_begin(&doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
 		doc_words(&doc, "Each cost is for as many calls as the side with fewer made.");
 	}

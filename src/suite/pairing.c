@@ -6,6 +6,8 @@
 #include "files.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/intern.h"
@@ -99,6 +101,37 @@ static int compare_pairs(const void *left, const void *right)
 	                   ((const struct file_pair *)right)->name);
 }
 
+/* A harness's name for a benchmark may suit no file, so a recording of --bench holds it. */
+static void take_held_name(struct file_pair *pair, struct arena *arena)
+{
+	enum {
+		MOST_HEADER_LINES = 12
+	};
+	bool is_wanted = str_ends(pair->name, BENCHMARK_FILE_ENDING);
+	for (enum side side = BASE; side < SIDES && is_wanted; side++) {
+		const struct file *file = pair->first[side];
+		FILE *stream = file != NULL && file->is_regular ? fopen(file->path, "r") : NULL;
+		if (stream == NULL)
+			continue;
+		char *text = NULL;
+		size_t room = 0;
+		for (int i = 0;
+		     is_wanted && i < MOST_HEADER_LINES && getline(&text, &room, stream) > 0; i++) {
+			struct str line = str_from(text);
+			if (!str_eat(&line, "desc: " MEASURED_FUNCTION_LABEL ": "))
+				continue;
+			struct buf name = {.arena = arena};
+			buf_add(&name, str_head(pair->name,
+			                        pair->name.len - str_basename(pair->name).len));
+			buf_add(&name, str_next_field(&line, '\n'));
+			pair->name = str_from(buf_terminated(&name));
+			is_wanted = false;
+		}
+		free(text);
+		fclose(stream);
+	}
+}
+
 bool pair_files(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag)
 {
 	struct arena *arena = diag->arena;
@@ -123,6 +156,8 @@ bool pair_files(const struct suite_roots *roots, struct pairing *pairing, struct
 		if (pair->first[file->side] == NULL)
 			pair->first[file->side] = file;
 	}
+	for (size_t i = 0; i < pairing->pairs.len; i++)
+		take_held_name(&pairing->pairs.at[i], arena);
 	sort(pairing->pairs.at, pairing->pairs.len, sizeof *pairing->pairs.at, compare_pairs);
 	return true;
 }

@@ -65,14 +65,15 @@ static struct block copy_of_block(struct arena *arena, const struct block *block
 static bool is_slight(const struct suite *suite, const struct report *report)
 {
 	struct sums total = report->diff.compared->total;
-	const struct limit *least = &suite->view->min_delta;
+	struct limit least =
+	        limit_times(&suite->view->min_delta, pair_iterations(report->diff.pair));
 	double percent = 0;
 	if (report->verdict.outcome > OUTCOME_PASS || report->verdict.accepted.len > 0 ||
 	    total.delta == UNKNOWN)
 		return false;
-	if (least->text != NULL)
+	if (least.text != NULL)
 		return total.delta == 0 ||
-		       limit_is_above(least, total.cost[BASE], count_abs(total.delta));
+		       limit_is_above(&least, total.cost[BASE], count_abs(total.delta));
 	return total.delta == 0 || (count_percent(total.delta, total.cost[BASE], &percent) &&
 	                            magnitude(percent) < SLIGHT_PERCENT);
 }
@@ -87,6 +88,7 @@ void suite_keep(struct suite *suite, const struct compared_pair *pair, struct di
 	        .event = arena_copy(arena, diff->compared->metric.name),
 	        .total = diff->compared->total,
 	        .measured_calls = diff->pair->measured_calls,
+	        .iterations = pair_iterations(diff->pair),
 	        .is_noise = is_within_noise(diff->compared->noise),
 	        .is_always_detailed = pair->is_always_detailed,
 	        .changed = diff->changed,

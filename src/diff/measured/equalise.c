@@ -91,7 +91,9 @@ bool measured_equalise(struct pair *pair, struct diag *diag)
 			return false;
 		pair->measured_calls = count_min(pair->measured_calls, all.at[i]->measured.calls);
 	}
-	mix_check(pair->names, (const struct profile *[]){all.at[0], all.at[all.len - 1]}, diag);
+	if (!measured->measured.is_benchmark)
+		mix_check(pair->names, (const struct profile *[]){all.at[0], all.at[all.len - 1]},
+		          diag);
 	for (size_t i = 0; i < all.len; i++)
 		if (all.at[i]->measured.calls > pair->measured_calls)
 			scale(all.at[i], pair->measured_calls);

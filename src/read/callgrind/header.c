@@ -108,6 +108,9 @@ static void read_description(struct raw_header *header, struct builder *builder,
 		builder->profile.title = arena_copy(builder->arena, title_of_both(str_trim(value)));
 	} else if (str_is(label, MEASURED_FUNCTION_LABEL)) {
 		builder->profile.measured.function = arena_copy(builder->arena, str_trim(value));
+	} else if (str_is(label, ITERATIONS_LABEL) && builder->profile.measured.function.len > 0) {
+		builder->profile.measured.is_benchmark = true;
+		count_parse(str_trim(value), &builder->profile.measured.calls);
 	} else if (str_is(label, MEASURED_SYMBOL_LABEL)) {
 		VEC_PUSH(builder->arena, builder->profile.measured.symbols,
 		         arena_copy(builder->arena, str_trim(value)));

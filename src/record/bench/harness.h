@@ -26,6 +26,7 @@ struct bench_request {
 	const char *name;
 	const char *report; /* a path to which the harness may write its results */
 	int attempt;        /* 0, and one more after each BENCH_TOO_SHORT */
+	int stretch; /* 1 to 5, by run: for how long, so that uneven iterations show as noise */
 };
 
 /* One file of costs, in the order in which they were written. */
@@ -47,12 +48,12 @@ enum bench_outcome {
 struct bench_run {
 	struct bench_request request;
 	struct str output, errors, report;
-	VEC(struct bench_dump) dumps; /* of the process that ended last */
+	VEC(struct bench_dump) dumps; /* of the harness; a child's goes with the next of these */
 
 	int64_t iterations; /* that the weighted dumps hold */
 	/*
-	 * What follows the benchmark's name in a message, as "was skipped: no GPU". It is the reason
-	 * if there is no measurement, and otherwise a caveat or NULL.
+	 * What follows the benchmark's name in a message, as "was skipped: no GPU". It is the
+	 * reason if there is no measurement, and otherwise a caveat or NULL.
 	 */
 	const char *remark;
 };
@@ -76,12 +77,15 @@ struct launcher {
 	/* A shell command to run after --build; or NULL if the words are not this launcher's. */
 	const char *(*build_command)(text_list words, struct arena *arena);
 	/*
-	 * From that command's standard output. It ran in `directory`, which is NULL for ours. Programs
-	 * of no known harness are passed over, with a warning.
+	 * From that command's standard output. It ran in `directory`, which is NULL for ours.
+	 * Programs of no known harness are passed over, with a warning.
 	 */
 	bool (*read_programs)(text_list words, struct str output, const char *directory,
 	                      struct diag *diag, program_list *programs);
 };
+
+/* Gives a list a copy of its own, with one more text. */
+void texts_append(struct arena *arena, text_list *list, const char *text);
 
 extern const struct harness google_benchmark;
 

@@ -62,7 +62,8 @@ static const char *recording_of(const struct recorder *recorder, enum side side,
 static struct reading reading_of(const struct recorder *recorder, size_t task)
 {
 	const task_list *tasks = &recorder->plan.tasks[CAND];
-	return (struct reading){recorder->options, tasks->at[task].file_name, tasks->len > 1};
+	return (struct reading){recorder->options, task_name(&tasks->at[task]),
+	                        tasks_are_a_suite(tasks)};
 }
 
 /* Massif has only the one speed. */
@@ -90,6 +91,7 @@ static void plan_control(struct recorder *recorder, struct trial *trial, enum si
 	struct control *control = &trial->controls[side];
 	*control->run_info = (struct run_info){.words = plain->words,
 	                                       .avoids_patterns = plain->avoids_patterns,
+	                                       .listed = plain->listed,
 	                                       .absence = plain->absence};
 	control->profile = text_printf(arena, "%s/control/%s%s", recorder->workspace.scratch,
 	                               build->recordings, task->file_name);
@@ -154,7 +156,9 @@ static bool may_depend_on_speed(const struct recorder *recorder, const struct tr
 {
 	const struct build *build = &recorder->builds[side];
 	bool is_per_call = build->tasks.at[trial->task].function != NULL;
-	return build->run_info[trial->task].reads_clock && !recorder->recipe.valgrind.is_for_heap &&
+	/* A harness does, by design; iterations that differ in cost are noise. */
+	return build->benches.len == 0 && build->run_info[trial->task].reads_clock &&
+	       !recorder->recipe.valgrind.is_for_heap &&
 	       trial->controls[side].gap.share > (is_per_call ? uneven_per_call : several_percent);
 }
 
@@ -317,6 +321,6 @@ void control_run_sides(struct recorder *recorder)
 			continue;
 		if (repeats_its_result(recorder, &trials[task]))
 			VEC_PUSH(arena, recorder->recordings->provenance.same_results,
-			         str_from(tasks->at[task].file_name));
+			         str_from(task_name(&tasks->at[task])));
 	}
 }

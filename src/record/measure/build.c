@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "../bench/list.h"
 #include "../git/checkout.h"
 #include "../workspace/files.h"
 #include "build_command.h"
@@ -18,7 +19,7 @@ const char *build_recording(const struct build *build, const struct recipe *reci
 	                   build->tasks.at[task].file_name);
 }
 
-static bool must_stop(const struct build *builds, size_t count)
+bool builds_must_stop(const struct build *builds, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (builds[i].diag.failed && builds[i].is_required)
@@ -69,16 +70,47 @@ static void note_tree(struct build *build, const struct workspace *workspace)
 	built_tree_note(build->tree);
 }
 
+/* Each build gets a list of its own, to hold what the commands that are builds too have printed. */
+static void build_benches(struct build *builds, size_t count, const struct recipe *recipe,
+                          const struct workspace *workspace)
+{
+	struct arena *arena = builds[0].diag.arena;
+	for (size_t i = 0; i < count; i++) {
+		bench_command_list given = builds[i].benches;
+		builds[i].benches = (bench_command_list){0};
+		for (size_t c = 0; c < given.len; c++)
+			VEC_PUSH(arena, builds[i].benches, given.at[c]);
+	}
+	/* Trees share their commands, and are built at once. Without trees, each side has its own.
+	 */
+	size_t step = builds[0].snapshot != NULL ? count : 1;
+	for (struct build *first = builds; first < builds + count; first += step) {
+		for (size_t c = 0; c < first->benches.len && !builds_must_stop(builds, count);
+		     c++) {
+			struct recipe launched = *recipe;
+			launched.build = bench_build_command(&first->benches.at[c].command, arena);
+			if (launched.build == NULL)
+				continue;
+			build_commands_run(first, step, &launched, workspace, true);
+			for (struct build *each = first; each < first + step; each++)
+				if (!each->diag.failed && !builds_must_stop(builds, count))
+					files_read(each->build_output, &each->diag,
+					           &each->benches.at[c].build_output);
+		}
+	}
+}
+
 static void check_out_and_build(struct build *builds, size_t count, const struct recipe *recipe,
                                 const struct workspace *workspace)
 {
-	for (size_t i = 0; i < count && !must_stop(builds, i); i++)
+	for (size_t i = 0; i < count && !builds_must_stop(builds, i); i++)
 		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
 			check_out(&builds[i], recipe, workspace);
-	if (recipe->build != NULL && !must_stop(builds, count))
+	if (recipe->build != NULL && !builds_must_stop(builds, count))
 		build_commands_run(builds, builds[0].snapshot != NULL ? count : 1, recipe,
-		                   workspace);
-	for (size_t i = 0; i < count && !must_stop(builds, count); i++) {
+		                   workspace, false);
+	build_benches(builds, count, recipe, workspace);
+	for (size_t i = 0; i < count && !builds_must_stop(builds, count); i++) {
 		clock_gettime(CLOCK_REALTIME, &builds[i].built);
 		if (builds[i].snapshot != NULL && !builds[i].diag.failed)
 			note_tree(&builds[i], workspace);
@@ -92,7 +124,15 @@ void builds_make(struct build *builds, size_t count, const struct recipe *recipe
 		builds[i].run_info =
 		        NEW(builds[i].diag.arena, struct run_info, builds[i].tasks.len);
 	check_out_and_build(builds, count, recipe, workspace);
-	for (size_t i = 0; i < count && !must_stop(builds, count); i++)
+	if (builds[0].benches.len > 0) {
+		bench_list(builds, count, recipe, workspace);
+		/* A harness may write as it lists. */
+		for (size_t i = 0; i < count; i++)
+			if (builds[i].tree != NULL)
+				built_tree_check(builds[i].tree);
+		return;
+	}
+	for (size_t i = 0; i < count && !builds_must_stop(builds, count); i++)
 		find_programs(&builds[i]);
 }
 
@@ -110,7 +150,7 @@ run_list builds_list_runs(struct build *builds, size_t count, const struct recip
 			        build, &build->tasks.at[task].command,
 			        path_in(arena, scratch,
 			                build_recording(build, recipe, number, task)),
-			        &build->run_info[task]};
+			        &build->run_info[task], .number = number};
 			if (!build->diag.failed && number <= build->tasks.at[task].runs &&
 			    files_make_parent(run.profile, &build->diag))
 				VEC_PUSH(arena, runs, run);
@@ -135,10 +175,10 @@ static bool build_again(struct build *build, const struct recipe *recipe,
 void builds_run(struct build *builds, size_t count, run_list runs, const struct recipe *recipe,
                 const struct workspace *workspace)
 {
-	for (bool has_more = true; has_more && !must_stop(builds, count);) {
+	for (bool has_more = true; has_more && !builds_must_stop(builds, count);) {
 		runs_measure(runs, recipe, workspace);
 		has_more = false;
-		for (size_t i = 0; i < count && !must_stop(builds, count); i++)
+		for (size_t i = 0; i < count && !builds_must_stop(builds, count); i++)
 			has_more |= build_again(&builds[i], recipe, workspace);
 	}
 }
@@ -155,7 +195,8 @@ static bool is_fit_to_keep(const struct build *build)
 void builds_finish(struct build *builds, size_t count, bool keeps_trees, struct diag *diag)
 {
 	for (struct build *build = builds; build < builds + count; build++) {
-		if (build->snapshot != NULL && !build->diag.failed && !must_stop(builds, count))
+		if (build->snapshot != NULL && !build->diag.failed &&
+		    !builds_must_stop(builds, count))
 			origins_note(build, build->built);
 		if (keeps_trees && build->root != NULL && !is_fit_to_keep(build))
 			files_remove(build->root, diag);

@@ -30,14 +30,36 @@ struct task {
 	struct command_line command;
 	const char *function; /* to count alone; or NULL */
 	int64_t runs;
+	const char *benchmark; /* for --bench, its name; then the command has only its text */
 };
 
 typedef VEC(struct task) task_list;
 
+/* As a suite calls it. */
+static inline const char *task_name(const struct task *task)
+{
+	return task->benchmark != NULL ? task->benchmark : task->file_name;
+}
+
+static inline bool tasks_are_a_suite(const task_list *tasks)
+{
+	return tasks->len != 1 || tasks->at[0].benchmark != NULL;
+}
+
+/* What --bench gave, which stands for tasks that only a build can list. */
+struct bench_command {
+	struct command_line command;
+	const char *name;        /* or NULL */
+	struct str build_output; /* if the command is a build too */
+};
+
+typedef VEC(struct bench_command) bench_command_list;
+
 enum absence {
 	ABSENT_NOTHING,
 	ABSENT_PROGRAM,
-	ABSENT_FUNCTION
+	ABSENT_FUNCTION,
+	ABSENT_BENCHMARK
 };
 
 /* What the profiles and Valgrind's log say of a task's runs. */
@@ -54,6 +76,9 @@ struct run_info {
 	struct measured_symbols measured; /* as far as earlier runs have found it */
 	enum absence absence;             /* if there is any, the task has no recordings */
 	bool has_recording;
+	const struct listed_benchmark *listed; /* for --bench; or NULL */
+	int attempt;                           /* at a run of it that is long enough */
+	const char *remark;                    /* of its harness; or NULL */
 };
 
 enum build_outcome {
@@ -71,6 +96,7 @@ struct build {
 	/* A directory below the scratch one, with a final slash; or empty. */
 	const char *recordings;
 	task_list tasks;
+	bench_command_list benches;
 	bool is_required; /* if it fails, the others are given up */
 
 	enum build_outcome outcome;
@@ -79,6 +105,7 @@ struct build {
 	const char *build_output;     /* a file, until the next builds start; or NULL */
 	struct run_info *run_info;    /* by task */
 	struct built_tree *tree;      /* until builds_finish(); NULL for the current directory */
+	const char *missing_program;  /* of a --bench; or NULL */
 	struct timespec built;        /* when the last build ended */
 };
 
@@ -87,6 +114,9 @@ typedef VEC(struct planned_run) run_list;
 /* Where a recording goes, below the scratch directory. Runs count from 1. */
 const char *build_recording(const struct build *build, const struct recipe *recipe, int64_t run,
                             size_t task);
+
+/* Whether one that is required has failed. */
+bool builds_must_stop(const struct build *builds, size_t count);
 
 /* Checks out all, and builds all. With no snapshots, it builds only once. */
 void builds_make(struct build *builds, size_t count, const struct recipe *recipe,

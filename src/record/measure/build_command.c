@@ -44,7 +44,7 @@ static void fail_build(const struct process *process, struct build *build,
 }
 
 void build_commands_run(struct build *builds, size_t count, const struct recipe *recipe,
-                        const struct workspace *workspace)
+                        const struct workspace *workspace, bool keeps_output_apart)
 {
 	struct arena *arena = builds[0].diag.arena;
 	const char *const argv[] = {"/bin/sh", "-c", "--", recipe->build, NULL};
@@ -67,6 +67,9 @@ void build_commands_run(struct build *builds, size_t count, const struct recipe 
 			                               : NULL,
 			        .directory = build->directory,
 			        .output = text_printf(arena, "%s/build%zu", workspace->scratch, i),
+			        .errors = keeps_output_apart ? text_printf(arena, "%s/errors%zu",
+			                                                   workspace->scratch, i)
+			                                     : NULL,
 			        .timeout = recipe->build_timeout};
 			build->build_output = process->output;
 			running += process_start(process, workspace, &build->diag);

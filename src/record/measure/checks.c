@@ -15,7 +15,8 @@ void task_warn(const struct checked_task *checked, const char *code, const char 
 {
 	struct diag *diag = checked->diag;
 	const task_list *tasks = &checked->build->tasks;
-	struct str benchmark = str_from(tasks->len > 1 ? tasks->at[checked->task].file_name : "");
+	struct str benchmark =
+	        str_from(tasks_are_a_suite(tasks) ? task_name(&tasks->at[checked->task]) : "");
 	struct buf message = {.arena = diag->arena};
 	if (benchmark.len > 0)
 		buf_printf(&message, "%s: ", benchmark.ptr);

@@ -27,6 +27,9 @@ void dumps_collect(struct arena *arena, const char *from, const char *to, collec
 /* The oldest of that name. Each Callgrind makes an empty file as it starts, to see that it can. */
 static const char *take_file(struct arena *arena, collected_list *files, struct str name)
 {
+	/* A benchmark that pauses has thousands. */
+	for (; files->len > 0 && files->at[0].path == NULL; files->len--)
+		files->at++;
 	for (size_t i = 0; i < files->len; i++) {
 		const char *path = files->at[i].path;
 		if (path == NULL || !str_is(name, files->at[i].name))
@@ -88,6 +91,7 @@ struct chosen_dumps dumps_choose(struct arena *arena, const struct log_summary *
 			continue;
 		chosen.has_doubled |= dump->follows_fork && has_inherited(log, i, path, is_used);
 		VEC_PUSH(arena, chosen.paths, path);
+		VEC_PUSH(arena, chosen.logged, *dump);
 	}
 	return chosen;
 }

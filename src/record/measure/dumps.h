@@ -16,9 +16,10 @@ typedef VEC(struct collected_file) collected_list;
 void dumps_collect(struct arena *arena, const char *from, const char *to, collected_list *files);
 
 struct chosen_dumps {
-	text_list paths;  /* of those that make the profile */
-	size_t missing;   /* the log names them, but they are not there */
-	bool has_doubled; /* a child repeats costs of its parent's */
+	text_list paths;         /* of those that make the profile */
+	VEC(struct dump) logged; /* by path */
+	size_t missing;          /* the log names them, but they are not there */
+	bool has_doubled;        /* a child repeats costs of its parent's */
 };
 
 struct chosen_dumps dumps_choose(struct arena *arena, const struct log_summary *log,

@@ -3,6 +3,7 @@
 
 #include <poll.h>
 
+#include "../bench/timed.h"
 #include "../workspace/files.h"
 #include "../workspace/process.h"
 #include "checks.h"
@@ -65,33 +66,38 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 	const char *directory = text_printf(arena, "%s/job%zu", job->workspace->scratch, number);
 	/* All have one length, as that of a path changes costs. */
 	const char *temporary = text_printf(arena, "%s/%06zu", job->workspace->scratch, number);
-	*job = (struct valgrind_job){
-	        .run = run,
-	        .recipe = job->recipe,
-	        .workspace = job->workspace,
-	        .label = text_printf(arena, "%s command '%s'", run->build->owner,
-	                             run->command->text),
-	        .directory = directory,
-	        .temporary = temporary,
-	        .number = number,
-	        .measured = job->measured,
-	        .dumps = path_in(arena, directory, VALGRIND_DUMPS),
-	        .process = {.argv = valgrind_argv(valgrind, options, run->run_info->words,
-	                                          directory, arena),
-	                    .environment = valgrind_environment(valgrind, temporary, arena),
-	                    .directory = run->build->directory,
-	                    .input = run->command->input,
-	                    .output = path_in(arena, directory, "output"),
-	                    .errors = path_in(arena, directory, "errors"),
-	                    .passed_as = valgrind_log_descriptor(),
-	                    .has_fixed_addresses = true,
-	                    .timeout = job->recipe->run_timeout},
-	        .channel = {.arena = arena,
-	                    .take_message = take_message,
-	                    .take_syscall = take_syscall,
-	                    .reader = job},
-	        .log = log_begin(arena, valgrind->counts_from_start),
-	        .trace = {.arena = arena, .directory = run->build->directory}};
+	*job = (struct valgrind_job){.run = run,
+	                             .recipe = job->recipe,
+	                             .workspace = job->workspace,
+	                             .label = text_printf(arena, "%s command '%s'",
+	                                                  run->build->owner, run->command->text),
+	                             .directory = directory,
+	                             .temporary = temporary,
+	                             .number = number,
+	                             .measured = job->measured,
+	                             .dumps = path_in(arena, directory, VALGRIND_DUMPS),
+	                             .process = {.input = run->command->input,
+	                                         .output = path_in(arena, directory, "output"),
+	                                         .errors = path_in(arena, directory, "errors"),
+	                                         .passed_as = valgrind_log_descriptor(),
+	                                         .has_fixed_addresses = true,
+	                                         .timeout = job->recipe->run_timeout},
+	                             .channel = {.arena = arena,
+	                                         .take_message = take_message,
+	                                         .take_syscall = take_syscall,
+	                                         .reader = job},
+	                             .log = log_begin(arena, valgrind->counts_from_start),
+	                             .trace.arena = arena};
+	struct invocation invocation = {run->run_info->words, run->build->directory};
+	if (run->run_info->listed != NULL) {
+		invocation = timed_prepare(job, &options);
+		job->label = text_printf(arena, "%s benchmark %s", run->build->owner,
+		                         run->run_info->listed->title);
+	}
+	job->process.argv = valgrind_argv(valgrind, options, invocation.words, directory, arena);
+	job->process.environment =
+	        valgrind_environment(valgrind, invocation.environment, temporary, arena);
+	job->process.directory = job->trace.directory = invocation.directory;
 	if (run->build->snapshot != NULL)
 		start_watching(job);
 	if (!channel_open(&job->channel, diag) || !files_make_directory(job->dumps, diag) ||
@@ -237,7 +243,10 @@ static bool job_write_profile(struct valgrind_job *job)
 		join.edited = &job->recipe->paths.edited;
 		watch_conclude(&job->watch);
 	}
-	run_info->output = files_hash(job->process.output);
+	/* A harness prints its times, which say nothing of the work that it did. */
+	run_info->output = files_hash(run_info->listed != NULL ? "/dev/null" : job->process.output);
+	if (run_info->listed != NULL)
+		return timed_record(job, &dumps, &join);
 	return join_profiles(dumps.paths, &join, run->profile, diag) &&
 	       (job->measured.function == NULL || settle_measured(job, dumps.paths, &join));
 }

@@ -2,6 +2,7 @@
 #ifndef CGDELTA_RECORD_MEASURE_JOB_H
 #define CGDELTA_RECORD_MEASURE_JOB_H
 
+#include "../bench/harness.h"
 #include "../workspace/process.h"
 #include "dumps.h"
 #include "runs.h"
@@ -14,6 +15,7 @@ struct valgrind_job {
 	const char *label, *directory, *dumps, *temporary;
 	size_t number; /* names its directory */
 	struct measured_symbols measured;
+	struct bench_request request; /* for --bench */
 	bool must_repeat; /* it only found the function to measure, or an option to avoid */
 	struct process process;
 	struct channel channel;

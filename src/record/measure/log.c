@@ -89,6 +89,10 @@ static void begin_dump(struct log_reader *reader, struct traced *process, uint32
 	struct dump dump = {.process = id,
 	                    .follows_fork = !process->has_executed && !process->has_dumped};
 	count_parse(str_next_word(&text), &dump.block);
+	dump.trigger = str_trim(text);
+	str_eat(&dump.trigger, "(");
+	str_chop(&dump.trigger, ")...");
+	dump.trigger = arena_copy(reader->arena, dump.trigger);
 	bool precedes_exec = str_has(text, "execve");
 	dump.precedes_fork =
 	        str_has(text, "fork)") || str_has(text, "=_Fork)") || str_has(text, "clone)");

@@ -8,9 +8,10 @@
 /* One file of costs. */
 struct dump {
 	struct str name;
-	uint32_t process; /* numbered in order of appearance */
-	int64_t block;    /* how many basic blocks that process had run */
-	bool is_ours;     /* we asked for it, just before a fork or an exec */
+	uint32_t process;   /* numbered in order of appearance */
+	int64_t block;      /* how many basic blocks that process had run */
+	struct str trigger; /* as "--dump-before=clone" */
+	bool is_ours;       /* we asked for it, just before a fork or an exec */
 	bool precedes_fork;
 	bool follows_fork; /* a child's first, so it holds whatever the child inherited */
 	bool is_discarded; /* the program zeroed its counts later, and would never have written it

@@ -46,6 +46,15 @@ static bool make_ready(const struct scheduler *scheduler, const struct planned_r
 static void announce(const struct scheduler *scheduler, const struct valgrind_job *job)
 {
 	const struct planned_run *run = job->run;
+	if (run->run_info->listed != NULL) {
+		size_t task = (size_t)(run->run_info - run->build->run_info);
+		scheduler->workspace->progress(
+		        text_printf(run->build->diag.arena, "benchmark %zu of %zu: %s %.*s%s",
+		                    task + 1, run->build->tasks.len, run->build->owner,
+		                    MOST_NAME_BYTES, run->build->tasks.at[task].benchmark,
+		                    run->is_control ? ", as a control" : ""));
+		return;
+	}
 	struct str name = str_from(run->build->tasks.len > 1 ? run->profile : "command");
 	name = str_basename(name);
 	str_chop(&name, ".out");
@@ -96,7 +105,8 @@ static void forget(struct planned_run *run, size_t earlier_warnings)
 	struct run_info *run_info = run->run_info;
 	*run_info = (struct run_info){.words = run_info->words,
 	                              .avoids_patterns = run_info->avoids_patterns,
-	                              .measured = run_info->measured};
+	                              .measured = run_info->measured,
+	                              .listed = run_info->listed};
 	run->is_started = false;
 }
 

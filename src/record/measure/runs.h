@@ -12,6 +12,7 @@ struct planned_run {
 	struct run_info *run_info;    /* to add to */
 	text_list options;            /* for Valgrind, after those of every run */
 	const struct run_info *after; /* it waits until that has a recording; or NULL */
+	int64_t number;               /* among its task's, from 1; or 0 */
 	bool is_control;
 	bool is_started; /* and not to be done again */
 };
