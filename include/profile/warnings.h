@@ -22,6 +22,7 @@
 #define WARN_SELF_TIMED "self-timed"
 #define WARN_UNEVEN_CALLS "uneven-calls"
 #define WARN_BENCH_CAVEAT "bench-caveat"
+#define WARN_CALLS_CHANGED "calls-changed"
 #define WARN_REGION_PARTIAL "region-partial"
 #define WARN_BASE_MOVED "base-moved"
 #define WARN_BASE_AHEAD "base-ahead"

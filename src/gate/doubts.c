@@ -34,6 +34,7 @@ static const struct doubt {
         {WARN_CANNOT_TELL, EVERYTHING, true},
         {WARN_TOO_NOISY, EVERYTHING, true},
         {WARN_FUNCTION_GONE, EVERYTHING, true},
+        {WARN_CALLS_CHANGED, EVERYTHING, true},
         {WARN_UNUSED_LIMIT, EVERYTHING, true},
         {WARN_BENCHMARK_REMOVED, EVERYTHING, true},
         {WARN_BENCHMARK_SKIPPED, EVERYTHING, true},

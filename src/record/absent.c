@@ -23,15 +23,11 @@ static bool fail_for_absence(const struct recorder *recorder, const char *start,
 		            build->owner, command->text,
 		            command->has_pattern ? "no program fits" : "the build made no",
 		            command->words.at[0]);
-	struct buf near = {.arena = recorder->diag->arena};
-	for (size_t i = 0; i < run_info->measured.near_names.len; i++)
-		buf_printf(&near, "%s%.*s", i == 0 ? "; these did run: " : ", ",
-		           STR_ARG(run_info->measured.near_names.at[i]));
 	return fail(recorder->diag,
 	            "%s%s never ran in %s command '%s'; if it is inlined, mark it noinline or "
 	            "measure a caller that is not the harness's loop%s",
 	            start, run_info->measured.function, build->owner, command->text,
-	            buf_terminated(&near));
+	            run_info->measured.offers);
 }
 
 /* With several commands, a function need run in only one. */

@@ -2,6 +2,7 @@
  * The driver for --against, for two commands, and for --record: a build for each side. Profiles are
  * made in the scratch directory, laid out as --keep lays them out, and compared there.
  */
+#include "function/account.h"
 #include "git/change.h"
 #include "measure/checks.h"
 #include "measure/origins.h"
@@ -180,6 +181,9 @@ bool record_check(struct recorder *recorder)
 		untracked_advise(recorder);
 		return false;
 	}
+	accounts_check(builds, sides, diag);
+	if (diag->failed)
+		return false;
 	sides_check_programs(recorder);
 	list_files(recorder, recorder->recipe.runs, &recorder->store);
 	for (enum side side = BASE; side < SIDES && sides == SIDES; side++)

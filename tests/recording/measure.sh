@@ -60,3 +60,118 @@ exits 0 --run './a 100' --run './a 150' --strict
 reports --run './a 100' --run './a 100' --measure down --measure shared --runs 2 -f csv --all &&
 	[ "$(cut -d, -f1 out | uniq | tr '\n' ' ')" = 'benchmark down.out shared.out ' ]
 verdict 'each function is a benchmark'
+refuses 'the costliest that ran: step, timed' --record kept --run './a 100' --measure unheard_of
+
+# Each doubt, and an honest program that looks like it. The first argument chooses which.
+cat >b.cpp <<'END'
+#include <cstdio>
+#include <cstdlib>
+#include <pthread.h>
+#include <semaphore.h>
+#include <string>
+#include <unistd.h>
+#define APART __attribute__((noinline))
+volatile long sink;
+sem_t go, done;
+std::string how;
+FILE *child;
+APART void step(long n) { for (long i = 0; i < n; i++) sink += i; }
+void *pool(void *) { for (;;) { sem_wait(&go); step(10000); sem_post(&done); } }
+void *prepare(void *) { step(100000); return 0; }
+APART void query() {
+	step(5000);
+	if (write(1, "", 0)) abort();
+	if (how == "pool") sem_post(&go), sem_wait(&done);
+	if (child) fputs("a\n", child), fflush(child);
+}
+APART void pure() { step(5000); sink++; }
+APART void get(long) { step(1000); sink++; }
+APART void get(const char *) { step(500); get(1L); sink++; }
+APART void sum(volatile long &) { step(10); sink++; }
+APART void sum(volatile long *p) { step(1000); sum(*p); sink++; }
+APART void parse(const char *) { step(10); sink++; }
+APART void parse(const char *, int) { step(20); sink++; }
+APART void parse(const char *, char *) { step(30); sink++; }
+extern "C" APART void f() { step(7); sink++; }
+APART void cached() { step(access("cache", F_OK) ? 2000 : 1000); sink++; }
+namespace criterion { namespace bencher { struct Bencher { APART void iter() { pure(); sink++; } }; } }
+namespace benchmark { struct State { APART void StartKeepRunning() { sink++; } }; }
+APART void body() { benchmark::State().StartKeepRunning(); step(100); sink++; }
+APART void put(long n) { step(500 + n); sink++; }
+int main(int, char **argv) {
+	pthread_t t;
+	how = argv[1];
+	if (how == "pool" || how == "idle") pthread_create(&t, 0, pool, 0);
+	if (how == "prepared") pthread_create(&t, 0, prepare, 0), pthread_join(t, 0);
+	if (how == "logged") child = popen("exec ./b log", "w");
+	if (how == "served") child = popen("exec ./b serve", "w");
+	if (how == "log" || how == "serve") {
+		while (getchar() != EOF) step(how == "serve" ? 10000 : 0);
+		return 0;
+	}
+	for (int i = 0; i < 100; i++) {
+		query(); criterion::bencher::Bencher().iter(); get(sink); sum(&sink); f(); cached(); body();
+		parse(""); parse("", sink); parse("", argv[0]);
+		if (i < 10) get("");
+	}
+	if (long parts = atol(argv[1]))
+		for (long i = 0; i < 100 * parts; i++) put(atol(argv[2]));
+	if (how == "caching") fclose(fopen("cache", "w"));
+	if (child) pclose(child);
+}
+END
+c++ -O1 -g -pthread b.cpp -o b -Wl,-z,now >out 2>err
+doubts() { # CODE HOW FUNCTION
+	warns "$1" --run "./b $2" --run "./b $2" --measure "$3" --runs 1
+}
+trusts() { # HOW FUNCTION
+	exits 0 --run "./b $1" --run "./b $1" --measure "$2" --runs 1 --strict
+}
+doubts region-partial pool query
+doubts region-partial served query
+trusts pool pure
+trusts idle query
+trusts prepared query
+trusts logged query
+doubts region-partial plain get
+doubts region-partial plain sum
+trusts plain 'get(long)'
+trusts plain parse
+trusts plain f
+doubts self-timed plain body
+warns region-partial --run './b caching' --run './b caching' --measure cached --runs 2
+trusts caching cached
+warns calls-changed --run './b 1 1000' --run './b 4 250' --measure put --runs 1
+exits 1 --run './b 4 250' --run './b 1 1000' --measure put --runs 1 --fail-above 2%
+exits 0 --run './b 1 1000' --run './b 4 1000' --measure put --runs 1 --strict
+
+cat >c.c <<'END'
+volatile long sink;
+static inline __attribute__((HOW)) void get(int k)
+{
+	sink += k;
+}
+__attribute__((noinline)) void put(void) { sink++; }
+int main(void) {
+	for (int i = 0; i < 100; i++) {
+#ifndef UNCALLED
+		get(i);
+#endif
+		put();
+	}
+}
+END
+cc -g -O1 -DHOW=always_inline c.c -o inlined && cc -g -O1 -DHOW=noinline c.c -o apart 2>err &&
+	cc -g -O1 -DHOW=always_inline -DUNCALLED c.c -o uncalled
+refuses 'get is no new benchmark' --run ./inlined --run ./apart --measure get --measure put --runs 1
+exits 0 --run ./uncalled --run ./apart --measure get --measure put --runs 1 --fail-above 2%
+
+# What marks a program as Go's is its runtime.
+cat >go.c <<'END'
+volatile long sink;
+void start(void) __asm__("runtime.newproc");
+void start(void) { sink++; }
+int main(void) { start(); }
+END
+cc go.c -o go
+refuses '-test.benchtime' --record kept --run ./go --measure main

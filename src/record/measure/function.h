@@ -7,8 +7,14 @@
 /* Start one as {.function = name}. */
 struct measured_symbols {
 	const char *function;
-	str_list symbols;    /* none until a run of the whole program has shown them */
-	str_list near_names; /* if it never ran */
+	/* These are empty until a run of the whole program has shown them. */
+	str_list symbols;
+	text_list options;        /* that make Callgrind collect those */
+	struct str defining_file; /* its base name */
+	struct account *account;
+	/* If it never ran; see missing.h. */
+	const char *offers;
+	str_list inlined_from;
 };
 
 enum measured_result {
@@ -18,12 +24,18 @@ enum measured_result {
 	MEASURED_FAILED
 };
 
+/* Whether the next run is of the whole program. */
+bool measured_is_sought(const struct measured_symbols *measured);
+
+/* Returns false. */
+bool measured_refuse_go(struct diag *diag);
+
 /* Valgrind's options for the next run. */
 text_list measured_options(const struct measured_symbols *measured, struct arena *arena);
 
 /* Looks at that run's profile, and takes the next step. `label` names the run in an error. */
 enum measured_result measured_review(struct measured_symbols *measured, const char *profile,
-                                     const char *label, struct diag *diag);
+                                     text_list dumps, const char *label, struct diag *diag);
 
 /* The "desc:" lines by which a recording says what it measures. */
 const char *measured_description(const struct measured_symbols *measured, struct arena *arena);

@@ -159,6 +159,9 @@ static bool check_ending(const struct valgrind_job *job, const struct log_summar
 		        "%s; with --measure, Callgrind crashes so if the name of a function "
 		        "that runs begins with a letter that is not ASCII",
 		        error);
+	if (measured_is_sought(&job->measured) && log->cure != NULL &&
+	    strstr(log->cure, "GODEBUG") != NULL)
+		return measured_refuse_go(diag);
 	if (log->has_given_up)
 		return fail(diag, "%s could not be measured: %s", job->label, error);
 	if (!process_succeeded(&job->process)) {
@@ -183,7 +186,7 @@ static bool settle_measured(struct valgrind_job *job, text_list dumps, struct jo
 	const struct planned_run *run = job->run;
 	struct diag *diag = &run->build->diag;
 	enum measured_result result =
-	        measured_review(&job->measured, run->profile, job->label, diag);
+	        measured_review(&job->measured, run->profile, dumps, job->label, diag);
 	job->must_repeat = result == MEASURED_RUN_AGAIN;
 	if (result == MEASURED_RUN_AGAIN || result == MEASURED_FAILED)
 		return result != MEASURED_FAILED;
@@ -227,6 +230,8 @@ static bool job_write_profile(struct valgrind_job *job)
 		return fail(diag,
 		            "%s: only %zu of Valgrind's %zu files are there; is the disk full?",
 		            job->label, log.dumps.len - dumps.missing, log.dumps.len);
+	/* A thread dumps only its own costs in the run that seeks a function, which is not kept. */
+	dumps.has_doubled &= !measured_is_sought(&job->measured);
 	check_run(&(struct checked_task){run->build, task_of(run), diag},
 	          &(struct finished_run){job->label, &log, job->trace.replaced, dumps.has_doubled,
 	                                 valgrind->is_for_heap, run_info->avoids_patterns});

@@ -58,7 +58,7 @@ static void announce(const struct scheduler *scheduler, const struct valgrind_jo
 	struct str name = str_from(run->build->tasks.len > 1 ? run->profile : "command");
 	name = str_basename(name);
 	str_chop(&name, ".out");
-	bool is_looking = job->measured.function != NULL && job->measured.symbols.len == 0;
+	bool is_looking = measured_is_sought(&job->measured);
 	scheduler->workspace->progress(text_printf(
 	        run->build->diag.arena, "%s %zu of %zu: %s %.*s%s",
 	        is_looking ? "looking for the function in" : "measuring", job->number + 1,
