@@ -171,7 +171,8 @@ static void put_rows(struct merge *merge, FILE *to)
 			totals[column] += is_call ? 0 : counts[column];
 			has_any |= column > 0 && count > 0;
 		}
-		if (!has_any)
+		/* A call that began earlier is one of the harness's own, down to the benchmark. */
+		if (!has_any || (is_call && counts[0] == 0))
 			continue;
 		put_place(merge, key, last, to);
 		if (is_call)
