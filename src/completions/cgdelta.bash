@@ -26,7 +26,7 @@ _cgdelta() {
 			--fail-above --fail-function-above --base-total --strict --allow-incomplete
 			--format --color --width --limits --accept --baseline --link
 			--help --version
-			--run --against --build --runs --name --record --keep --with
+			--run --bench --against --build --runs --name --record --keep --with
 			--measure --last --commits --verify --max-builds
 			--incremental --timeout --env --valgrind-option --jobs --vs'
 		;;

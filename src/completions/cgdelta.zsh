@@ -29,6 +29,7 @@ _arguments -s -S \
 	'--against=[compare the working tree with this revision]:value:' \
 	'--build=[build each side first]:value:' \
 	'--runs=[repeat each run]:value:' \
+	'*--bench=[measure each benchmark of a harness]:value:' \
 	'*--measure=[count only this function, per call]:function:' \
 	'--commits[find each commit that moved the total]' \
 	'--verify[measure each edit by building without it]' \

@@ -17,7 +17,7 @@ follows() { # RECIPE FILE SED-COMMAND
 	verdict "the $1 recipe passes the same source"
 	sed "$3" "$1/$2" >edited && cp edited "$1/$2"
 	(cd "$1" && sh ../recipe.sh) >out 2>err
-	[ $? -eq 1 ] && head -n 1 out | grep -qE '[(][+]([5-9]|1[0-4])[0-9][.]'
+	[ $? -eq 1 ] && head -n 1 out | grep -qE '[( ][+]([5-9]|1[0-4])[0-9][.]'
 	verdict "the $1 recipe fails twice the work"
 }
 
@@ -32,6 +32,67 @@ if needs google cmake c++ && has google /usr/include/benchmark/benchmark.h; then
 	write google/bench.cpp '#include <benchmark/benchmark.h>' '#include "index.h"' \
 		'void BM_Get(benchmark::State &state) { for (auto _ : state) Index().get(100); }' 'BENCHMARK(BM_Get);'
 	follows google index.cpp 's/i < n/i < 2 * n/'
+fi
+
+if needs --bench c++ && has --bench /usr/include/benchmark/benchmark.h; then
+	cat >kinds.cpp <<-'END'
+		#include <benchmark/benchmark.h>
+		#include <cstdlib>
+		static volatile long sink;
+		static const long more = atol(getenv("MORE"));
+		// One call for each turn, so that the number of calls says what was counted.
+		extern "C" __attribute__((noinline)) void turn() { sink = sink + 1; }
+		static inline void spin(long n) { while (n-- > 0) turn(); }
+		static void Plain(benchmark::State &s) { spin(5000); for (auto _ : s) spin(100 + more); spin(5000); }
+		BENCHMARK(Plain)->Name("a <b>/(c|d)[e]{f}*+?.^$\\")->Repetitions(2)->ReportAggregatesOnly();
+		BENCHMARK(Plain)->Name("fixed")->Iterations(70);
+		BENCHMARK(Plain)->Name("Fixed")->Iterations(70);
+		BENCHMARK(Plain)->Name("threaded")->Threads(2);
+		BENCHMARK(Plain)->Name("unwanted");
+		static void Batch(benchmark::State &s) { while (s.KeepRunningBatch(7)) spin(7 * (100 + more)); }
+		BENCHMARK(Batch)->Iterations(10);
+		static void Paused(benchmark::State &s) {
+		    for (auto _ : s) { spin(60); s.PauseTiming(); spin(999); s.ResumeTiming(); spin(40 + more); }
+		}
+		BENCHMARK(Paused)->Iterations(9);
+		static void Breaks(benchmark::State &s) { if (more) s.SkipWithError("no disk"); for (auto _ : s) turn(); }
+		BENCHMARK(Breaks)->Iterations(9);
+		// This has the harness make one more try, which is not the one that it reports.
+		struct Memory : benchmark::MemoryManager {
+		    void Start() {}
+		    void Stop(Result *) {}
+		    void Stop(Result &) {}
+		} memory;
+		static const int registered = (benchmark::RegisterMemoryManager(&memory), 0);
+		BENCHMARK_MAIN();
+	END
+	c++ -O1 -g kinds.cpp -o kinds -lbenchmark
+	records() { run --bench './kinds --benchmark_filter=-unwanted' --env "MORE=$2" --record "$1"; }
+	# Each recording in the directory has that many calls to turn() for each iteration.
+	turns_are() { # DIRECTORY TURNS
+		for recording in "$1"/[aFfP]*.bench.out "$1"/Batch*; do
+			awk -v turns="$2" '/^desc: Iterations/ { n = $3 } callee == "cfn=turn" { calls += substr($1, 7) }
+				{ callee = $0 } END { exit !(n > 0 && calls == n * turns) }' "$recording" || return 1
+		done
+	}
+	records before 0 && turns_are before 100 && grep -q 'threaded/threads:2 runs in several threads' err
+	verdict '--bench counts just the timed iterations, and says what it leaves out'
+	records after 10 && turns_are after 110 && grep -q 'Breaks/iterations:9 failed, saying "no disk"' err
+	verdict '--bench says that a benchmark failed'
+	run before after --fail-above 2%
+	[ "$status" -eq 1 ] && grep -q '^FAIL: 5 of 5 benchmarks' out && ! grep -q unwanted out &&
+		grep -qF ' a <b>/(c|d)[e]{f}*+?.^$\/repeats:2  FAIL' out && grep -q ' Fixed/iterations:70  FAIL' out
+	verdict "--bench keeps the harness's names, and obeys its filter"
+	# Ten more turns cost between 3 and 15 instructions each, on any processor.
+	run before after --fail-above 30
+	grep -q '^FAIL: 5 of 5 .* per iteration; the limit is 30' out
+	verdict 'a count in a limit is for one iteration'
+	run before after --fail-above 150
+	is_inconclusive benchmark-removed
+	verdict 'a benchmark that begins to fail is no gain'
+	refuses 'has no benchmark to measure' --bench './kinds --benchmark_filter=none' --env MORE=0 --record none
+	refuses '-test.benchtime' --bench true --record none
+	refuses 'in the place of --run' --bench ./kinds --run ./kinds
 fi
 
 set -- /usr/share/cargo/registry/criterion-[0-9]*

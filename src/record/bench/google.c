@@ -13,6 +13,8 @@
 #define RESUME "benchmark::State::ResumeTiming()"
 #define PAUSE "benchmark::State::PauseTiming()"
 
+#define TRY_IN_LOG "LOG(2): Running "
+
 enum {
 	LEAST_MILLISECONDS = 20,
 	LONGER_BY = 6, /* at each attempt */
@@ -48,12 +50,21 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 	int milliseconds = LEAST_MILLISECONDS * request->stretch;
 	for (int i = 0; i < request->attempt; i++)
 		milliseconds *= LONGER_BY;
+	/* Before 1.8 a unit is an error, and since then its lack is only remarked on. */
+	const char *length = text_printf(arena, "--benchmark_min_time=%de-3", milliseconds);
+	/* With the user's own number of iterations, as in 1000x, even uneven ones repeat. */
+	for (size_t i = 0; i < invocation->words.len; i++) {
+		struct str word = str_from(invocation->words.at[i]);
+		if (str_starts(word, "--benchmark_min_time=") && str_ends(word, "x"))
+			length = word.ptr;
+	}
 	const char *const arguments[] = {
 	        text_printf(arena, "--benchmark_filter=^%s$", buf_terminated(&filter)),
-	        /* Before 1.8 a unit is an error, and since then its lack is only remarked on. */
-	        text_printf(arena, "--benchmark_min_time=%de-3", milliseconds),
+	        length,
 	        text_printf(arena, "--benchmark_out=%s", request->report),
-	        "--benchmark_out_format=json", "--benchmark_repetitions=1", "--v=2"};
+	        "--benchmark_out_format=json",
+	        "--benchmark_repetitions=1",
+	        "--v=2"};
 	for (size_t i = 0; i < LENGTH(arguments); i++)
 		texts_append(arena, &invocation->words, arguments[i]);
 	/* One iteration, to fill caches and pools. As an option, it would be an error before 1.7.
@@ -91,7 +102,7 @@ static int64_t count_iterations(const struct bench_run *run, struct arena *arena
 	struct str digits = value_of(from_last(run->report, "\"run_type\": \"iteration\""),
 	                             "iterations", arena);
 	if (digits.len == 0) {
-		digits = from_last(run->errors, "LOG(2): Running ");
+		digits = from_last(run->errors, TRY_IN_LOG);
 		digits = str_next_field(&digits, '\n');
 		digits = str_tail(digits, str_span_back(digits, is_digit));
 	}
@@ -100,33 +111,46 @@ static int64_t count_iterations(const struct bench_run *run, struct arena *arena
 	return count;
 }
 
-/* The dumps of one try. */
-struct
-try {
-	size_t first, end;
-	int64_t instructions;
-};
+/*
+ * The last dump of the try that is reported. A MemoryManager and a ProfilerManager each add a try
+ * to each repetition, which is not logged.
+ */
+static size_t find_reported_try(const struct bench_run *run, struct arena *arena)
+{
+	VEC(size_t) ends = {0};
+	for (size_t i = 0; i < run->dumps.len; i++)
+		if (str_ends(run->dumps.at[i].trigger, FINISH))
+			VEC_PUSH(arena, ends, i);
+	size_t logged = 0;
+	for (struct str log = run->errors; log.len > 0;)
+		logged += str_has(str_next_field(&log, '\n'), TRY_IN_LOG);
+	int64_t repetitions = 1;
+	count_parse(value_of(run->report, "repetitions", arena), &repetitions);
+	size_t added = logged > 0 && logged < ends.len ? ends.len - logged : 0;
+	return ends.len > 0 ? ends.at[ends.len - 1 - added / (size_t)count_max(repetitions, 1)] : 0;
+}
 
-/* Gives a weight to all that is timed in the last try before `end`. */
-static struct try weigh_try(struct bench_run *run, size_t end)
+/* Gives a weight to all that is timed in the try. Returns its instructions, or UNKNOWN. */
+static int64_t weigh_try(struct bench_run *run, size_t last)
 {
 	struct bench_dump *dumps = run->dumps.at;
-	while (end > 0 && !str_ends(dumps[end - 1].trigger, FINISH))
-		end--;
-	struct try try = {end, end};
-	while (try.first > 0 && !str_ends(dumps[try.first - 1].trigger, START))
-		try.first--;
+	size_t first = last;
+	while (first > 0 && !str_ends(dumps[first - 1].trigger, START))
+		first--;
+	if (first == 0)
+		return UNKNOWN;
+	int64_t instructions = 0;
 	bool is_timed = true;
-	for (size_t i = try.first; i < end && try.first > 0; i++) {
+	for (size_t i = first; i <= last; i++) {
 		dumps[i].weight = is_timed;
-		try.instructions += is_timed ? dumps[i].instructions : 0;
+		instructions += is_timed ? dumps[i].instructions : 0;
 		if (is_timed && str_has(dumps[i].trigger, "clone"))
-			run->remark = "starts threads or processes; their work counts while its "
+			run->remark = "starts threads or processes, whose work counts while its "
 			              "timer runs";
 		is_timed = str_ends(dumps[i].trigger, RESUME) ||
 		           (is_timed && !str_ends(dumps[i].trigger, PAUSE));
 	}
-	return try;
+	return instructions;
 }
 
 static const char *why_left_out(const struct bench_run *run, struct arena *arena)
@@ -154,21 +178,15 @@ static enum bench_outcome read_run(struct bench_run *run, struct arena *arena)
 		run->remark = "ran among others; have main() obey --benchmark_filter";
 		return BENCH_ERROR;
 	}
-	struct try try = weigh_try(run, run->dumps.len);
-	if (str_has(run->report, "\"allocs_per_iter\"") && try.first > 0) {
-		/* A MemoryManager has one more try made, of at most 16 iterations. */
-		for (size_t i = try.first; i < try.end; i++)
-			run->dumps.at[i].weight = 0;
-		try = weigh_try(run, try.first);
-	}
-	if (try.first == 0) {
+	int64_t instructions = weigh_try(run, find_reported_try(run, arena));
+	if (instructions == UNKNOWN) {
 		run->remark = "ran, but Callgrind did not see " START "; do not strip the "
 		              "program, or optimise the library with it at link time";
 		return BENCH_ERROR;
 	}
 	bool is_fixed = strstr(run->request.name, "/iterations:") != NULL ||
 	                strstr(run->request.name, "/min_time:") != NULL;
-	return is_fixed || try.instructions >= ENOUGH_INSTRUCTIONS ||
+	return is_fixed || instructions >= ENOUGH_INSTRUCTIONS ||
 	                       run->iterations >= ENOUGH_ITERATIONS
 	               ? BENCH_MEASURED
 	               : BENCH_TOO_SHORT;
