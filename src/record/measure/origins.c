@@ -76,7 +76,8 @@ static const char *find_passed_over(const struct object *object, const struct ru
 static void add_script(struct build *build, size_t task)
 {
 	struct arena *arena = build->diag.arena;
-	const char *found = process_find(arena, build->tasks.at[task].command.words.at[0]);
+	text_list words = build->run_info[task].words;
+	const char *found = words.len > 0 ? process_find(arena, words.at[0]) : NULL;
 	if (found != NULL && found[0] != '/')
 		found = path_in(arena, build->directory, found);
 	const char *path = absolute_path(arena, found);
