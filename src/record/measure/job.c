@@ -61,7 +61,8 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 	for (size_t i = 0; i < run->options.len; i++)
 		VEC_PUSH(arena, options, run->options.at[i]);
 	const struct valgrind *valgrind = &job->recipe->valgrind;
-	if (!valgrind->is_for_heap && !run->run_info->avoids_patterns)
+	bool has_patterns = !valgrind->is_for_heap && !run->run_info->avoids_patterns;
+	if (has_patterns)
 		valgrind_add_dump_points(arena, &options);
 	const char *directory = text_printf(arena, "%s/job%zu", job->workspace->scratch, number);
 	/* All have one length, as that of a path changes costs. */
@@ -75,6 +76,7 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 	                             .temporary = temporary,
 	                             .number = number,
 	                             .measured = job->measured,
+	                             .has_patterns = has_patterns,
 	                             .dumps = path_in(arena, directory, VALGRIND_DUMPS),
 	                             .process = {.input = run->command->input,
 	                                         .output = path_in(arena, directory, "output"),
@@ -217,8 +219,7 @@ static bool job_write_profile(struct valgrind_job *job)
 	struct log_summary log = log_summarise(&job->log);
 	trace_end(&job->trace);
 	struct run_info *run_info = run->run_info;
-	job->must_repeat = log.has_crashed && !valgrind->is_for_heap &&
-	                   !run_info->avoids_patterns && job->measured.function == NULL;
+	job->must_repeat = log.has_crashed && job->has_patterns && job->measured.function == NULL;
 	run_info->avoids_patterns |= job->must_repeat;
 	if (job->must_repeat)
 		return true;

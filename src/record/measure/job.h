@@ -16,7 +16,8 @@ struct valgrind_job {
 	size_t number; /* names its directory */
 	struct measured_symbols measured;
 	struct bench_request request; /* for --bench */
-	bool must_repeat; /* it only found the function to measure, or an option to avoid */
+	bool has_patterns; /* another run may learn to avoid them while this one goes on */
+	bool must_repeat;  /* it only found the function to measure, or an option to avoid */
 	struct process process;
 	struct channel channel;
 	struct log_reader log;
