@@ -14,6 +14,7 @@
 #define WARN_BUILT_OUTSIDE "built-outside"
 #define WARN_USED_WORKING_TREE "used-working-tree"
 #define WARN_MISSING_FROM_TREE "missing-from-tree"
+#define WARN_SETTING_LEFT_OUT "setting-left-out"
 #define WARN_STATUS_DIFFERS "status-differs"
 #define WARN_PROCESS_CRASHED "process-crashed"
 #define WARN_UNMARKED_PROCESS "unmarked-process"

@@ -23,6 +23,7 @@ static const struct doubt {
         {WARN_PATHS_DIFFER, NOTHING},
         {WARN_STACKS_ESTIMATED, NOTHING},
         {WARN_UNUSED_ACCEPT, NOTHING},
+        {WARN_SETTING_LEFT_OUT, NOTHING},
         {WARN_BENCH_CAVEAT, NOTHING},
 
         {WARN_CACHES_DIFFER, CACHE_MISSES},
@@ -191,7 +192,8 @@ static void warn_of_undecided(const struct diff *diff, const struct limit_result
 	            : diff_is_sampled(diff)
 	                    ? "that range is the chance in sampling, so record more samples"
 	                    : "that range is the noise between runs, so make the program repeat "
-	                      "itself (fix its seed, say), or raise the limit");
+	                      "itself (fix its seed, or for Go add --env GOMAXPROCS=1), or raise "
+	                      "the limit");
 }
 
 void gate_decide(const struct gate_options *options, const struct diff *diff, struct diag *diag,

@@ -83,18 +83,6 @@ static void add_files(const struct recorder *recorder, const struct build *build
 	}
 }
 
-/* Adds a blank, and the path as one word for a shell. */
-static void add_word(struct buf *text, const char *path)
-{
-	bool is_plain = true;
-	for (const char *at = path; *at != '\0'; at++)
-		is_plain &= is_in_a_file_name(*at) || is_one_of(*at, "./+");
-	buf_printf(text, " %s%s", is_plain ? "" : "'", path[0] == '-' ? "./" : "");
-	for (const char *at = path; *at != '\0'; at++)
-		buf_add(text, *at == '\'' ? STR("'\\''") : (struct str){at, 1});
-	buf_add_text(text, is_plain ? "" : "'");
-}
-
 /* As the user would type it, in the current directory. */
 static const char *typed_path(const struct recorder *recorder, const char *module, const char *path)
 {
@@ -110,7 +98,7 @@ static const char *typed_path(const struct recorder *recorder, const char *modul
 			buf_add_text(&typed, "../");
 	}
 	buf_add(&typed, rest);
-	return typed.len > 0 ? buf_terminated(&typed) : ".";
+	return typed.len > 0 ? path_for_shell(arena, buf_terminated(&typed)) : ".";
 }
 
 /* Only the candidate would get a file by "git add", and git refuses to add one that it ignores. */
@@ -123,20 +111,21 @@ static void add_commands(struct buf *advice, const struct recorder *recorder, un
 			continue;
 		bool is_inner = file->module->path[0] != '\0';
 		if (module == NULL) {
-			buf_printf(advice, "; to make a file part of the change: git%s",
-			           is_inner ? " -C" : "");
+			buf_add_text(advice, "; to make a file part of the change: git");
 			if (is_inner)
-				add_word(advice, typed_path(recorder, file->module->path, ""));
+				buf_printf(advice, " -C %s",
+				           typed_path(recorder, file->module->path, ""));
 			buf_add_text(advice, " add -N");
 		}
 		module = file->module;
-		add_word(advice, is_inner ? file->path : typed_path(recorder, "", file->path));
+		buf_printf(advice, " %s",
+		           is_inner ? path_for_shell(advice->arena, file->path)
+		                    : typed_path(recorder, "", file->path));
 	}
 	buf_add_text(advice, "; to give both sides a copy:");
-	for (const struct untracked *file = files.at; file != VEC_END(files); file++) {
-		buf_add_text(advice, " --with");
-		add_word(advice, typed_path(recorder, file->module->path, file->path));
-	}
+	for (const struct untracked *file = files.at; file != VEC_END(files); file++)
+		buf_printf(advice, " --with %s",
+		           typed_path(recorder, file->module->path, file->path));
 }
 
 static struct str output_of_failure(const struct build *build, const struct diag *diag)

@@ -12,7 +12,9 @@ cat >app/b.c <<'END'
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 #define TURNS 100000
 volatile long sink;
 void work(long n) { while (n-- > 0) sink++; }
@@ -24,6 +26,8 @@ int main(int argc, char **argv)
 	const char *how = argv[1];
 	if (strstr(how, "clock")) now();
 	if (strstr(how, "seed")) work(draw(SEED) % 3 * atol(argv[2]));
+	if (strstr(how, "poll") && draw(SEED) == 2) work(10000);
+	if (strstr(how, "race")) { int has_lost = draw(SEED) > 1; if (fork() == 0) _exit(has_lost); wait(NULL); }
 	if (strstr(how, "timed")) timed();
 	if (strstr(how, "mix")) { work(9000000); timed(); }
 	if (strstr(how, "print")) puts("done");
@@ -54,6 +58,10 @@ verdict 'a seed gets five runs, and is not self-timed for reading the clock'
 verdict '--keep still writes one run'
 run_in app --last && grep -q 'medians of 5 and 5' out
 verdict '--last recalls them all'
+gate --run './b clock,poll' -j 1 && passes && grep -q 'medians of 5 and 5' out
+verdict 'nor is a small program whose control alone polls for a while'
+gate --run './b race' -j 1 && passes
+verdict "a child's status that the control does not repeat is not the change's doing"
 gate --name noisy --run './b seed 100' --name steady --run './b -' -j 1 -f json
 passes && ran 14 && [ "$(grep -c '"runs"' out)" -eq 1 ]
 verdict 'in a suite, only the benchmark that varies gets more runs'
@@ -87,8 +95,8 @@ rm -f seed && run_in app --against main --build "$build" --run './b seed 100' -e
 verdict "a heap's control looks only at the heap"
 for n in 1 2; do echo $n >app/README && commit app "Typo $n"; done
 rm -f seed && run_in app --against HEAD~2 --commits --build "$build" --run './b seed 30000' -j 1 &&
-	passes && grep -q 'medians of 5' out && ! grep -q Typo out
-verdict 'a search names no commit for noise'
+	passes && grep -q 'medians of 5' out && ! grep -q Typo out && tr '\n' ' ' <out | grep -q 'none within the noise'
+verdict 'a search names no commit for noise, and mentions the noise'
 
 # The script fails unless it finds the tree as the build left it, and then spoils that.
 create tree && echo 1 >tree/source && mkdir tree/data && echo 2 >tree/data/in && ln -s source tree/link

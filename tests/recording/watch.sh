@@ -13,6 +13,7 @@ cat >do.c <<'END'
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,6 +25,7 @@ int main(int argc, char **argv)
 		const char *verb = argv[i], *it = argv[i + 1];
 		if (!strcmp(verb, "read")) close(openat(at, it, O_RDONLY));
 		if (!strcmp(verb, "make")) close(openat(at, it, O_WRONLY | O_CREAT, 0600));
+		if (!strcmp(verb, "mkdir")) mkdir(it, 0700);
 		if (!strcmp(verb, "remove")) unlink(it);
 		if (!strcmp(verb, "list")) readdir(opendir(it));
 		if (!strcmp(verb, "at")) at = dup(open(it, O_RDONLY));
@@ -114,6 +116,14 @@ verdict 'and one with a newline and parentheses, among the calls of four process
 gate 'read sub/b.dat make sub/b.dat remove sub/b.dat read sub/../docs/c.dat remove docs/c.dat read nowhere list docs read pkg/__pycache__'
 is_sound
 verdict 'but not one that the run then makes or removes, nor one that is nowhere'
+mkdir app/.cache app/.corpus && touch app/.env app/.cache/failed "app/.corpus/it's"
+gate "read .env mkdir .cache read .cache/failed"
+[ "$status" -eq 0 ] && grep -q '^PASS' out && [ "$(wc -l <err)" -eq 1 ] && grep -q -e '--with .env$' err
+verdict "a hidden file of settings only warns, and the run's own cache may be fuller in the working tree"
+gate "read \".corpus/it's\""
+is_stopped missing-from-tree "--with '.corpus/it'\\''s',"
+verdict 'but data in a hidden directory is missed, and is quoted for a shell'
+rm -r app/.cache app/.corpus app/.env
 gate 'read nowhere' --name sound --run "$here/act read sub/b.dat" -f json
 run_in app --last --fail-above 20% -f json
 [ "$status" -eq 2 ] && [ "$(grep -c '"verdict": "pass"' out)" -eq 1 ]
@@ -169,8 +179,9 @@ run --record long --name long --run "./act close - twin - twin - exec ./act $lon
 verdict 'nor is a profile, when long lines meet, or a program closes all its descriptors'
 
 printf 'void \316\264t(void) {}\nint main(void) { \316\264t(); return 0; }\n' >greek.c
-cc -g greek.c -o greek && run --record greek.d --run ./greek && grep -q "$(printf '\316\264t')" greek.d/*.out
-verdict 'a function whose name is not ASCII is measured'
+cc -g greek.c -o greek && run --record greek.d --run ./greek --runs 2 -j 2 &&
+	grep -q "$(printf '\316\264t')" greek.d/2/*.out
+verdict 'a function whose name is not ASCII is measured, by runs that all crash at first'
 
 # The loop ends only when told, so the time limit would pass while cgdelta is stopped.
 cat >wait.sh <<'END'

@@ -14,7 +14,10 @@
 enum {
 	RUNS_FOR_NOISE = 5,
 	/* Two runs can agree by luck, so the noise may be this many times their gap. */
-	MARGIN = 100
+	MARGIN = 100,
+	/* Instructions that a runtime such as Go's may spend, or not, while it waits for a thread.
+	 */
+	POLLING = 200000
 };
 
 /* Shares of a run's cost. */
@@ -112,10 +115,13 @@ static void plan_control(struct recorder *recorder, struct trial *trial, enum si
 static void read_control(const struct recorder *recorder, struct trial *trial, enum side side)
 {
 	struct control *control = &trial->controls[side];
-	if (control->run_info->has_recording && is_measured(recorder, side, trial->task))
-		control->gap =
-		        read_gap(reading_of(recorder, trial->task),
-		                 recording_of(recorder, side, 1, trial->task), control->profile);
+	if (!control->run_info->has_recording || !is_measured(recorder, side, trial->task))
+		return;
+	control->gap = read_gap(reading_of(recorder, trial->task),
+	                        recording_of(recorder, side, 1, trial->task), control->profile);
+	/* A status that differs between two runs of one side says nothing about the change. */
+	observed_add_exits(&recorder->builds[side].run_info[trial->task].observed,
+	                   control->run_info->observed.exits, recorder->diag->arena);
 }
 
 static void run(struct recorder *recorder, run_list runs)
@@ -258,16 +264,16 @@ static bool check_speed(struct recorder *recorder, const struct trial *trial, en
 	}
 	double beyond = fmax(low - control.cost, control.cost - high);
 	double least = task->function != NULL ? uneven_per_call : several_percent;
-	if (beyond <= least * low || beyond <= fmin(high - low, beyond_any_seed * low))
+	double noise = fmax(high - low, task->function != NULL ? 0 : POLLING);
+	if (beyond <= least * low || beyond <= fmin(noise, beyond_any_seed * low))
 		return false;
 	struct diag *diag = recorder->diag;
 	size_t before = diag->warnings.len;
 	if (control.calls != plain.calls)
 		warning_add(diag, WARN_UNEVEN_CALLS,
 		            "a call to %s cost %s instructions in %s command '%s', but %s when "
-		            "that ran "
-		            "at another speed; have the harness run one benchmark of one size, and "
-		            "measure what its loop calls",
+		            "that ran at another speed; have the harness run one benchmark of one "
+		            "size, and measure what its loop calls",
 		            task->function, count_text(count_round(plain.cost)).text, build->owner,
 		            task->command.text, count_text(count_round(control.cost)).text);
 	else

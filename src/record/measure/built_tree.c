@@ -5,10 +5,10 @@
 #include "built_tree.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../git/links.h"
 #include "../workspace/files.h"
 
 enum {
@@ -44,10 +44,8 @@ static void note_file(struct built_tree *tree, const char *path)
 	struct noted_file file = {.copy_at = NO_COPY};
 	if (lstat(path, &file.status) != 0)
 		return;
-	char target[PATH_MAX];
-	ssize_t length = S_ISLNK(file.status.st_mode) ? readlink(path, target, sizeof target) : 0;
-	if (length > 0)
-		file.target = arena_copy(&tree->arena, (struct str){target, (size_t)length}).ptr;
+	if (S_ISLNK(file.status.st_mode))
+		file.target = link_target(&tree->arena, path);
 	names_add(&tree->paths, str_from(path));
 	VEC_PUSH(&tree->arena, tree->files, file);
 }

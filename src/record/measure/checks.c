@@ -145,7 +145,7 @@ const char *check_why_no_lines(const struct build *build)
 		        1 << 16 /* the sections' names stand just before it, at the end */
 	};
 	struct arena *arena = build->diag.arena;
-	const char *why = "none of the code that ran was compiled from it";
+	const char *why = "none of the code that ran was compiled from the repository";
 	for (size_t task = 0; task < build->tasks.len; task++) {
 		const struct run_info *run_info = &build->run_info[task];
 		if (run_info->has_unread_lines)

@@ -256,14 +256,6 @@ static bool check_written_outside(const struct origin_check *check)
 	return false;
 }
 
-static bool has_text(text_list list, const char *text)
-{
-	for (size_t i = 0; i < list.len; i++)
-		if (strcmp(list.at[i], text) == 0)
-			return true;
-	return false;
-}
-
 /* A file with this one's name and bytes, which the run read inside its tree, or outside; or NULL.
  */
 static const char *find_copy(const struct origin_check *check, const char *file, bool is_inside)
@@ -272,7 +264,7 @@ static const char *find_copy(const struct origin_check *check, const char *file,
 	for (size_t i = 0; i < read->len; i++)
 		if (str_equal(str_basename(str_from(read->at[i])), str_basename(str_from(file))) &&
 		    (path_below(read->at[i], check->checked.build->root) != NULL) == is_inside &&
-		    (is_inside || has_text(check->theirs->observed.namesakes, read->at[i])) &&
+		    (is_inside || text_is_listed(check->theirs->observed.namesakes, read->at[i])) &&
 		    files_are_equal(read->at[i], file))
 			return read->at[i];
 	return NULL;
@@ -308,19 +300,22 @@ static const char *as_argument(const struct origin_check *check, const char *fro
 	const char *path = path_in(check->arena, check->users_root, from_root);
 	const char *here = absolute_path(check->arena, ".");
 	const char *below = here != NULL ? path_below(path, here) : NULL;
-	path = below == NULL ? path : below[0] == '\0' ? "." : below;
-	return strpbrk(path, " \t\n\"\\$&()*;<>?[]`|#") != NULL
-	               ? text_printf(check->arena, "'%s'", path)
-	               : path;
+	return path_for_shell(check->arena, below == NULL ? path : below[0] == '\0' ? "." : below);
 }
 
-/* Honest: a cache or a result, which the run looks for and then makes. */
+/* Honest: a cache or a result, which the run looks for and then makes; a personal setting. */
 static void check_missing(const struct origin_check *check)
 {
 	enum {
 		MOST_NAMED = 5
 	};
 	const text_list *missing = &check->ours->observed.missing;
+	const char *setting = check->ours->observed.missing_setting;
+	if (setting != NULL)
+		task_warn(&check->checked, WARN_SETTING_LEFT_OUT,
+		          "'%s' ran without your %s on both sides, as git does not track it; if it "
+		          "matters, add --with %s",
+		          check->command, setting, as_argument(check, setting));
 	if (missing->len == 0)
 		return;
 	struct buf options = {.arena = check->arena};

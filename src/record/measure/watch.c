@@ -20,9 +20,7 @@ static bool is_repeated(struct watch *watch, enum path_use use, const char *path
 		watch->recent = NEW(&watch->own, uint64_t, RECENT_USES);
 		watch->wanted.arena = watch->made.arena = &watch->own;
 	}
-	uint64_t hash = 1 + (uint64_t)use;
-	for (const char *at = path; *at != '\0'; at++)
-		hash = hash_mix(hash, (unsigned char)*at);
+	uint64_t hash = text_hash(1 + (uint64_t)use, path);
 	uint64_t before = watch->recent[hash % RECENT_USES];
 	watch->recent[hash % RECENT_USES] = hash;
 	return before == hash;
@@ -30,10 +28,8 @@ static bool is_repeated(struct watch *watch, enum path_use use, const char *path
 
 static void add_once(struct arena *arena, text_list *list, const char *text)
 {
-	for (size_t i = 0; i < list->len; i++)
-		if (strcmp(list->at[i], text) == 0)
-			return;
-	VEC_PUSH(arena, *list, arena_copy(arena, str_from(text)).ptr);
+	if (!text_is_listed(*list, text))
+		VEC_PUSH(arena, *list, arena_copy(arena, str_from(text)).ptr);
 }
 
 /* Python reads a/__pycache__/b.cpython-311.pyc, or a/b.pyc, in place of a/b.py. */
@@ -159,9 +155,29 @@ static bool is_empty_only_here(const struct watch *watch, const char *path, stru
 	return false;
 }
 
+/* A hidden directory that the run made is its cache, which the user's may have more in. */
+static bool is_runs_own(const struct watch *watch, struct str path)
+{
+	bool is_own = names_find(&watch->made, path) != NONE;
+	while (!is_own && str_has(path, "/")) {
+		path = str_head(path, str_find_last_byte(path, '/'));
+		is_own = str_starts(str_basename(path), ".") &&
+		         names_find(&watch->made, path) != NONE;
+	}
+	return is_own;
+}
+
+static bool is_setting(const struct watch *watch, const char *path, struct arena *arena)
+{
+	struct stat status;
+	return str_starts(str_basename(str_from(path)), ".") &&
+	       stat(path_in(arena, watch->users_root, path), &status) == 0 &&
+	       S_ISREG(status.st_mode);
+}
+
 static bool is_missing(const struct watch *watch, const char *path, struct arena *arena)
 {
-	if (names_find(&watch->made, str_from(path)) != NONE)
+	if (is_runs_own(watch, str_from(path)))
 		return false;
 	if (leads_somewhere(arena, watch->root, path))
 		return is_empty_only_here(watch, path, arena);
@@ -174,8 +190,12 @@ void watch_conclude(struct watch *watch)
 	text_list *missing = &watch->observed->missing;
 	for (size_t i = 0; i < watch->wanted.texts.len && missing->len < MOST_KEPT; i++) {
 		struct arena passing = {0};
-		if (is_missing(watch, watch->wanted.texts.at[i].ptr, &passing))
-			add_once(watch->arena, missing, watch->wanted.texts.at[i].ptr);
+		struct str path = watch->wanted.texts.at[i];
+		bool is_lacked = is_missing(watch, path.ptr, &passing);
+		if (is_lacked && is_setting(watch, path.ptr, &passing))
+			watch->observed->missing_setting = arena_copy(watch->arena, path).ptr;
+		else if (is_lacked)
+			add_once(watch->arena, missing, path.ptr);
 		arena_free(&passing);
 	}
 }
@@ -185,13 +205,9 @@ void watch_free(struct watch *watch)
 	arena_free(&watch->own);
 }
 
-void observed_add_processes(struct observed *observed, const struct trace *trace,
-                            struct arena *arena)
+void observed_add_exits(struct observed *observed, exit_list exits, struct arena *arena)
 {
-	if (observed->system_calls == 0 || trace->calls < observed->system_calls)
-		observed->system_calls = trace->calls;
-	for (const struct exit_count *each = trace->exits.at; each != VEC_END(trace->exits);
-	     each++) {
+	for (const struct exit_count *each = exits.at; each != VEC_END(exits); each++) {
 		struct exit_count *known =
 		        exits_find(observed->exits, str_from(each->program), each->status);
 		if (known == NULL)
@@ -199,4 +215,12 @@ void observed_add_processes(struct observed *observed, const struct trace *trace
 		else if (each->processes > known->processes)
 			known->processes = each->processes;
 	}
+}
+
+void observed_add_processes(struct observed *observed, const struct trace *trace,
+                            struct arena *arena)
+{
+	if (observed->system_calls == 0 || trace->calls < observed->system_calls)
+		observed->system_calls = trace->calls;
+	observed_add_exits(observed, trace->exits, arena);
 }

@@ -19,6 +19,7 @@ struct observed {
 	VEC(struct fresh_file) fresh; /* read outside the trees, and written since cgdelta began */
 	const char *from_other_tree;  /* a file read there, of which its own differs; or NULL */
 	text_list missing;            /* from the root: what only the working tree has */
+	const char *missing_setting;  /* likewise, a hidden file such as .env; or NULL */
 };
 
 /* Start one with its fields as far as `observed`. */
@@ -42,6 +43,8 @@ void watch_take_path(void *reader, enum path_use use, const char *path);
 void watch_conclude(struct watch *watch);
 
 void watch_free(struct watch *watch);
+
+void observed_add_exits(struct observed *observed, exit_list exits, struct arena *arena);
 
 void observed_add_processes(struct observed *observed, const struct trace *trace,
                             struct arena *arena);

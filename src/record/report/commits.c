@@ -135,7 +135,14 @@ void describe_commits(struct document *doc, const struct recorded *recorded,
 		doc_words(doc,
 		          "No commit was found to move the total by much, but one that is undone "
 		          "later is not looked for. A search with a lower --min-delta finds "
-		          "smaller moves.");
+		          "smaller moves");
+		if (report_is_noisy(report))
+			doc_words(
+			        doc,
+			        ", but none within the noise: the total varies by %s from run to "
+			        "run",
+			        count_text(noise_width(report->diff.compared->chosen.noise)).text);
+		doc_words(doc, ".");
 		return;
 	}
 	if (report_is_noisy(report)) {

@@ -20,6 +20,14 @@ const char *text_printf(struct arena *arena, const char *format, ...)
 	return buf_terminated(&text);
 }
 
+bool text_is_listed(text_list list, const char *text)
+{
+	for (size_t i = 0; i < list.len; i++)
+		if (strcmp(list.at[i], text) == 0)
+			return true;
+	return false;
+}
+
 uint64_t text_hash(uint64_t hash, const char *text)
 {
 	for (; *text != '\0'; text++)
@@ -36,6 +44,18 @@ const char *path_parent(struct arena *arena, const char *path)
 {
 	struct str whole = str_from(path);
 	return arena_copy(arena, str_head(whole, whole.len - str_basename(whole).len)).ptr;
+}
+
+const char *path_for_shell(struct arena *arena, const char *path)
+{
+	bool is_plain = true;
+	struct buf word = {.arena = arena};
+	buf_add_text(&word, path[0] == '-' ? "./" : "");
+	for (const char *at = path; *at != '\0'; at++) {
+		is_plain &= is_alnum(*at) || is_one_of(*at, "_-./+");
+		buf_add(&word, *at == '\'' ? STR("'\\''") : (struct str){at, 1});
+	}
+	return text_printf(arena, is_plain ? "%s" : "'%s'", buf_terminated(&word));
 }
 
 const char *absolute_path(struct arena *arena, const char *path)

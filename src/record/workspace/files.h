@@ -12,10 +12,15 @@ const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIK
 /* Mixes the text, and its end, into the hash. */
 uint64_t text_hash(uint64_t hash, const char *text);
 
+bool text_is_listed(text_list list, const char *text);
+
 const char *path_in(struct arena *arena, const char *directory, const char *name);
 
 /* With its final slash; or empty. */
 const char *path_parent(struct arena *arena, const char *path);
+
+/* The path as one argument that a user can paste. */
+const char *path_for_shell(struct arena *arena, const char *path);
 
 /* With links resolved. NULL if the path is NULL, or leads nowhere. */
 const char *absolute_path(struct arena *arena, const char *path);
