@@ -40,6 +40,7 @@ struct graph {
 	 * divided by count means nothing.
 	 */
 	bool counts_uncollected_calls;
+	bool is_broken; /* calls and costs are booked to the wrong functions; see diff/warnings.c */
 	size_t node_count;
 	struct node *nodes;
 	VEC(struct edge) edges;

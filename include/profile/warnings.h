@@ -51,6 +51,7 @@
 #define WARN_PATCH_MISMATCH "patch-mismatch"
 #define WARN_LINES_SHIFTED "lines-shifted"
 #define WARN_NO_DEBUG_INFO "no-debug-info"
+#define WARN_BROKEN_CALL_GRAPH "broken-call-graph"
 #define WARN_ZEROED_RUN "zeroed-run"
 #define WARN_SUMMARY_MISMATCH "summary-mismatch"
 

@@ -7,7 +7,7 @@ struct blame blame_find(struct arena *arena, const struct diff *diff, const stru
 	struct blame blame = {.patch = patch,
 	                      .names_edits = patch != NULL && diff->lines->fits,
 	                      .unexplained = diff->compared->total.delta};
-	if (diff->graph == NULL && !blame.names_edits)
+	if (diff->graph != NULL ? diff->graph->is_broken : !blame.names_edits)
 		return blame;
 	struct arena scratch = {0};
 	struct split split = {.arena = &scratch,

@@ -9,6 +9,21 @@
  */
 #include "split.h"
 
+/*
+ * Blame is inferred from average costs, and a cheap call that is added beside costly ones is not
+ * average. So no blame is believed that is over this many times all that the rows moved.
+ */
+static const double most_times_the_rows = 3;
+
+static double most_blame(const struct diff *diff)
+{
+	double moved = 0;
+	const row_list *rows = &diff->compared->functions;
+	for (const struct row *row = rows->at; row != VEC_END(*rows); row++)
+		moved += magnitude((double)row->delta);
+	return most_times_the_rows * moved;
+}
+
 /* A site's cost, with each instruction counted once even in recursion. */
 static double cost_once(const struct split *split, const struct site_pair *site, enum side side)
 {
@@ -114,12 +129,26 @@ static void cancel_moves(struct split *split)
 	}
 }
 
+/* As when work only moves from one caller to another, which changes no row. */
+static void clear_excess(struct split *split, double most)
+{
+	for (uint32_t function = 0; function < split->function_count; function++) {
+		struct site_pair *site;
+		if (magnitude(split_blame_in(split, function)) > most)
+			FOR_SITES (split, in_function, function, site)
+				site->blame = 0;
+	}
+}
+
 void split_change(struct split *split)
 {
+	double most = most_blame(split->diff);
 	for (size_t i = 0; i < split->sites.len; i++) {
 		struct site_pair *site = &split->sites.at[i];
 		site->blame = site->callee == NONE ? (double)change(site->cost)
 		                                   : change_by_count(split, site);
+		if (site->callee != NONE && magnitude(site->blame) > most)
+			site->blame = change_once(split, site);
 	}
 	double(*held)[SIDES] = arena_array(split->arena, split->function_count, sizeof *held);
 	for (uint32_t function = 0; function < split->function_count; function++) {
@@ -136,6 +165,7 @@ void split_change(struct split *split)
 				subtract_callers_blame(split, function, side, held[function][side]);
 	if (split->lines != NULL)
 		cancel_moves(split);
+	clear_excess(split, most);
 }
 
 double split_blame_in(const struct split *split, uint32_t function)

@@ -139,7 +139,9 @@ static bool join(struct arena *arena, const struct pair *pair, const struct diff
 	diff->matching = match_pair(arena, pair, &diff->primary->metric, &options->match, diag);
 	mark_ignored(arena, diff);
 	if (has_graph(pair)) {
-		diff->graph = graph_build(arena, &diff->matching, &diff->compared->metric);
+		struct graph *graph = graph_build(arena, &diff->matching, &diff->compared->metric);
+		graph->is_broken = warn_of_a_broken_graph(diff, diag);
+		diff->graph = graph;
 		diff->rows_have_calls =
 		        graph_shows_calls(diff->graph) && options->by == BY_FUNCTION;
 	}

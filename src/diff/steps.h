@@ -9,6 +9,7 @@ bool events_join(struct arena *arena, struct diff *diff, struct diag *diag);
 
 /* warnings.c */
 void warn_of_the_runs(const struct diff *diff, struct diag *diag);
+bool warn_of_a_broken_graph(const struct diff *diff, struct diag *diag); /* if it did */
 
 /* tally.c: the compared event's rows, as --by and --inclusive ask for them. */
 row_list tally_rows(struct arena *arena, const struct diff *diff);

@@ -142,7 +142,8 @@ static void settle_row(const struct tally *tally, struct row *row, struct row_fa
 /* Three quarters of the change, by more calls or by costlier ones, make that the reason. */
 static enum call_trend find_trend(const struct row *row, const struct graph *graph)
 {
-	if (row->status != ROW_CHANGED || row->calls[BASE] <= 0 || row->calls[CAND] <= 0)
+	if (row->status != ROW_CHANGED || row->calls[BASE] <= 0 || row->calls[CAND] <= 0 ||
+	    (graph != NULL && graph->is_broken))
 		return TREND_NONE;
 	double by_calls =
 	        (double)row->cost[BASE] * (double)change(row->calls) / (double)row->calls[BASE];

@@ -77,6 +77,46 @@ static void warn_of_missing_processes(const struct pair *pair, struct diag *diag
 		            count_text(base->threads).text);
 }
 
+/*
+ * On ARM64, Callgrind misses returns, and books what follows to the function that returned. Then
+ * main seems to call itself. A program may really do that, so it takes a second clue: a library for
+ * that processor, or a line of main's own file that is booked to the C library or the allocator.
+ */
+static bool misses_returns(const struct diff *diff, enum side side)
+{
+	const struct profile *profile = &diff->pair->profiles[side];
+	const struct matched_entry *matched = diff->matching.entries[side];
+	const struct entry *entries = profile->entries.at;
+	size_t inner = 0;
+	while (inner < profile->entries.len &&
+	       !(entries[inner].is_nested &&
+	         str_is(diff->matching.functions.at[matched[inner].function].name, "main")))
+		inner++;
+	for (size_t i = 0; inner < profile->entries.len && i < profile->entries.len; i++) {
+		struct str object = names_text(diff->pair->names, entries[i].place.object);
+		if (str_has(object, "aarch64") || str_has(object, "arm64") ||
+		    (entries[i].place.file == entries[inner].place.file &&
+		     entries[i].place.file != NAME_UNKNOWN &&
+		     matching_role(&diff->matching, matched[i].function) == ROLE_RUNTIME))
+			return true;
+	}
+	return false;
+}
+
+bool warn_of_a_broken_graph(const struct diff *diff, struct diag *diag)
+{
+	enum side side = misses_returns(diff, CAND)   ? CAND
+	                 : misses_returns(diff, BASE) ? BASE
+	                                              : NO_SIDE;
+	if (side != NO_SIDE)
+		warning_add(
+		        diag, WARN_BROKEN_CALL_GRAPH,
+		        "%s has calls that cannot be real, as Callgrind writes on ARM64, so only "
+		        "its total can be trusted; for true rows, record with --tool=cachegrind",
+		        diff->paths[side]);
+	return side != NO_SIDE;
+}
+
 static bool measured_nothing(const struct diff *diff)
 {
 	const struct event_diff *event = is_of_a_heap(diff) ? diff->compared : diff->primary;

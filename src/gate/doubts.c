@@ -31,6 +31,7 @@ static const struct doubt {
         {WARN_LISTING_CUT_SHORT, ROWS, true},
         {WARN_EMPTY_DIFF, ROWS, true},
         {WARN_ZEROED_RUN, ROWS},
+        {WARN_BROKEN_CALL_GRAPH, ROWS},
 
         {WARN_CANNOT_TELL, EVERYTHING, true},
         {WARN_TOO_NOISY, EVERYTHING, true},
