@@ -7,6 +7,33 @@ static const char *const vendor_directories[] = {"vendor",   "third_party", "thi
                                                  "3rdparty", "external",    "deps",
                                                  "_deps",    "subprojects", NULL};
 
+/*
+ * Go's standard library is at GOROOT/src, wherever that was installed: go/1.26.3/x64, go-1.19 or
+ * golang.org/toolchain@v0.0.1. A program in ~/go/src has another first directory.
+ */
+static bool is_of_gos_library(struct str path)
+{
+	static const char directories[] =
+	        "archive bufio bytes cmp compress container context crypto database debug embed "
+	        "encoding errors expvar flag fmt go hash html image index internal io iter log "
+	        "maps "
+	        "math mime net os path plugin reflect regexp runtime slices sort strconv strings "
+	        "sync syscall testing text time unicode unique unsafe vendor weak";
+	static const char *const roots[] = {"/go/", "/go-1", "/go1", "/go@1", "/golang", NULL};
+	size_t at = str_find(path, "/src/");
+	if (at == NOT_FOUND || !(str_ends(path, ".go") || str_ends(path, ".s")))
+		return false;
+	bool is_in_a_root = false;
+	for (const char *const *root = roots; *root != NULL; root++)
+		is_in_a_root |= str_has(str_head(path, at + 1), *root);
+	struct str below = str_skip(path, at + strlen("/src/")),
+	           first = str_next_field(&below, '/');
+	for (struct str rest = str_from(directories); is_in_a_root && rest.len > 0;)
+		if (str_equal(str_next_word(&rest), first))
+			return true;
+	return false;
+}
+
 bool path_is_library(struct str path)
 {
 	/* Not all of /usr: containers often build the program in /usr/src or /usr/local/src. */
@@ -39,7 +66,7 @@ bool path_is_library(struct str path)
 	for (size_t i = 0; i < LENGTH(parts); i++)
 		if (str_has(path, parts[i]))
 			return true;
-	return false;
+	return is_of_gos_library(path);
 }
 
 bool path_is_vendored(struct str path)

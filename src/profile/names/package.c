@@ -169,12 +169,24 @@ static struct str namespace_of(struct str name)
 	return str_has(name, ">::") ? STR("core") : STR(""); /* <str>::len */
 }
 
+/* As encoding/json.Marshal, and neither Java's java/util/HashMap.get nor a file such as lib/a.py.
+ */
+static bool has_an_import_path(struct str name)
+{
+	struct str last = str_basename(name);
+	struct str function = str_skip(last, str_span(last, is_identifier));
+	return last.len < name.len && is_alpha(name.ptr[0]) && !is_upper(str_at(last, 0)) &&
+	       !str_has(name, ":") && !str_has(name, " ") && str_eat(&function, ".") &&
+	       (is_upper(str_at(function, 0)) || function.len > strlen("java"));
+}
+
 /* Go writes "net/http.(*Server).Serve", and main.run or runtime.mallocgc with no directory. */
 static struct str go_package(const struct package_evidence *evidence)
 {
 	struct str name = str_head(evidence->name, str_find_byte(evidence->name, '['));
 	if (!str_ends(evidence->file, ".go") && !str_has(name, ".(*") &&
-	    !str_starts(name, "runtime.") && !str_starts(name, "main."))
+	    !has_an_import_path(name) && !str_starts(name, "runtime.") &&
+	    !str_starts(name, "main."))
 		return STR("");
 	struct str last = str_basename(name);
 	size_t dot = str_find_byte(last, '.');
