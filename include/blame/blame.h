@@ -33,7 +33,7 @@ enum part_kind {
 	PART_SELF,    /* the change in self cost */
 	PART_CALLEE,  /* calls to the function, less what is that function's own doing */
 	PART_CALLERS, /* what they answer for by calling it more or less, or by having it inlined */
-	PART_ELSEWHERE, /* in the function, which an edit does not touch */
+	PART_ELSEWHERE, /* the blame of another function, in which the same edit ran */
 	PART_OTHER
 };
 
@@ -46,22 +46,27 @@ struct part {
 	struct source_location location;
 };
 
-/* A function or an edit, and the part of the total's change that it is responsible for. */
+/*
+ * A function, the part of the total's change that it is responsible for, and the edits that ran in
+ * it. Only a measurement gives an amount to the edits themselves.
+ */
 struct finding {
 	int64_t amount;
-	bool is_exact; /* a row of the table says so too; any other amount is inferred */
-	const struct function *function; /* for an edit, that which holds most of it; or NULL */
+	bool is_exact; /* measured, or a row of the table says so too; otherwise it is inferred */
+	bool is_measured;                /* the amount is what leaving the edits out saves */
+	const struct function *function; /* or NULL, for measured edits that never ran */
 	VEC(struct part) parts;          /* the largest first; they add up to the amount */
-	struct edit_place edit;
-	const struct reverted_build *reverted; /* the build that measured the amount; or NULL */
+	edit_list edits;                 /* the one whose own lines changed most in cost is first */
+	struct edit_place edit;          /* of that first one, if there is any */
 
-	/* Only for a function, which is called a cause. */
+	/* Unless it is measured. */
+	bool shares_edits; /* some that another finding holds ran here too */
 	struct source_location location;
 	int64_t delta; /* as recorded, with its callees */
 	int64_t self;
 	const struct inlining *inlining;   /* if it is one side's only; `delta` is then its net */
 	bool has_other_paths;              /* its last step carries under half of the change */
-	VEC(const struct function *) path; /* from a root, and ending with the cause */
+	VEC(const struct function *) path; /* from a root, and ending with the function */
 };
 
 /* The largest change first. */
@@ -76,35 +81,42 @@ struct suspect {
 
 struct blame {
 	const struct patch *patch; /* or NULL */
-	finding_list causes, edits;
-	bool names_edits; /* a patch fits, so the findings are the edits and not the causes */
+	finding_list findings;     /* an edit is in one of them at most */
+	finding_list causes;       /* the functions alone, before they were joined by their edits */
 	inlining_list inlinings;
 	bool is_diffuse; /* what is not ignored moved by over 1%, and no function stands out */
 
-	/* With a patch. The edits and `unexplained` add up to the total change. */
+	/* With a patch. The findings that have edits, and `unexplained`, add up to the total
+	 * change. */
+	bool names_edits;   /* the patch fits, or an edit was measured */
+	finding_list edits; /* the findings that have any */
 	int64_t unexplained;
 	bool leaves_much;
-	finding_list origins; /* if it is much, the functions where most of it arose */
-	size_t unpriced_edits;
+	VEC(struct suspect) suspects; /* an edit may be here many times */
+	bool can_verify;              /* the command line lacks only --verify */
 	bool was_verified;
 	reverted_list reverted_builds; /* every one that --verify made */
-	VEC(struct suspect) suspects;  /* an edit may be here many times */
 };
 
 /* With a `patch`, the diff must have its lines. */
 struct blame blame_find(struct arena *arena, const struct diff *diff, const struct patch *patch);
 
-/* Puts the prices that --verify measured in the place of those that were inferred. */
-void blame_take_prices(struct arena *arena, const struct diff *diff, reverted_list reverted_builds,
-                       struct blame *blame);
+/* Puts what --verify measured in the place of the findings that hold those edits. */
+void blame_take_reverts(struct arena *arena, const struct diff *diff, reverted_list reverted_builds,
+                        struct blame *blame);
+
+/* For two builds of a steady program that differ only by the patch, which may be a single edit. */
+void blame_measure_lone_edit(struct arena *arena, const struct diff *diff, struct blame *blame);
 
 /* By its text alone: 0 for comments, 1 for code, and little where we do not know the language. */
 double edit_odds_by_text(const struct patch *patch, const struct edit *edit);
 
-static inline finding_list blame_findings(const struct blame *blame)
-{
-	return blame->names_edits ? blame->edits : blame->causes;
-}
+/* One side's lines that have any code, without their comments, and indented with spaces. */
+str_list edit_code_lines(struct arena *arena, const struct patch *patch, const struct edit *edit,
+                         enum side side);
+
+/* How many edits change more than comments, and ran in no function. */
+size_t blame_count_idle_edits(const struct blame *blame);
 
 /*
  * For a format with room for only one line: the first finding, and if that goes against the total,

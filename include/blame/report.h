@@ -12,7 +12,7 @@ void blame_describe(struct document *doc, const struct blame *blame, const struc
 struct block blame_describe_briefly(struct arena *arena, const struct blame *blame,
                                     const struct report *report);
 
-/* A note on each edit that made a benchmark costlier. */
+/* A note at the first edit of each finding that made a benchmark costlier. */
 annotation_list blame_annotate(struct arena *arena, const struct blame *blame,
                                const struct report *report);
 
@@ -24,7 +24,8 @@ void explanation_json(struct buf *out, const struct explanation *explanation);
 /* For record/, whose searches name edits too. */
 void describe_place(struct document *doc, struct edit_place place);
 void json_add_place(struct buf *out, struct edit_place place);
-void json_add_companions(struct buf *out, const struct patch *patch,
-                         const struct reverted_build *reverted);
+/* The list `with`: those of the edits that are not at the place. */
+void json_add_companions(struct buf *out, const struct patch *patch, struct edit_place place,
+                         edit_list edits);
 
 #endif

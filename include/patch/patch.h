@@ -11,6 +11,8 @@ struct edit {
 	/* Where a side has no lines, `first` is the line after the place where they would be. */
 	uint32_t first[SIDES], count[SIDES];
 	size_t text[SIDES]; /* where its lines start in the patch's `lines` */
+	struct str heading; /* the line that begins its function, as a hunk's header has it; or
+	                       empty */
 };
 
 struct patch_file {
@@ -58,6 +60,9 @@ static inline bool line_has_word(struct str line)
 }
 
 struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, uint32_t last_edit);
+
+/* The name of the function that the edit's heading begins; or empty. */
+struct str edit_function_name(const struct edit *edit);
 
 /* The first of a file's edits that starts below that line of a side; or the one after its last. */
 uint32_t patch_edit_below(const struct patch *patch, uint32_t file, enum side side, uint32_t line);

@@ -28,6 +28,7 @@ struct provenance {
 	const char *why_no_lines[SIDES];
 	str_list other_outputs; /* the benchmarks whose two sides printed different things */
 	str_list same_results;  /* those whose base repeats, and whose sides printed the same */
+	str_list steady;        /* those whose base cost the same in its control */
 	total_list earlier;     /* from the last comparison, if it had the same base and commands */
 	VEC(struct system_calls) system_calls;
 	struct searched searched;

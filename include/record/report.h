@@ -11,6 +11,7 @@ struct recorded {
 	const struct searched_benchmark *searched; /* or NULL, unless this event was searched */
 	const struct system_calls *system_calls;   /* or NULL */
 	bool output_differs;
+	bool is_steady;     /* its control showed that its cost repeats */
 	int64_t since_last; /* how the candidate moved since the last comparison; or UNKNOWN */
 };
 

@@ -4,11 +4,12 @@
 
 #include "blame/reverted.h"
 
-/* An edit of one commit, with its inferred price. Its lines are as that commit left them. */
+/* A finding of one commit, at its first edit. The lines are as that commit left them. */
 struct commit_edit {
 	struct str file, function; /* the latter may be empty */
 	uint32_t line, last_line;
-	int64_t delta;
+	int64_t delta;                 /* the function's, which is inferred */
+	VEC(struct edit_place) others; /* the other edits that ran in it */
 };
 
 enum commit_kind {

@@ -3,7 +3,6 @@
 
 struct blame blame_find(struct arena *arena, const struct diff *diff, const struct patch *patch)
 {
-	const struct event *const *events = diff->compared->metric.events;
 	struct blame blame = {.patch = patch,
 	                      .names_edits = patch != NULL && diff->lines->fits,
 	                      .unexplained = diff->compared->total.delta};
@@ -15,16 +14,14 @@ struct blame blame_find(struct arena *arena, const struct diff *diff, const stru
 	                      .patch = patch,
 	                      .graph = diff->graph,
 	                      .lines = blame.names_edits ? diff->lines->lines.at : NULL,
-	                      .function_count = diff->matching.functions.len,
-	                      .total = (double)count_max(events[BASE]->gross, events[CAND]->gross)};
+	                      .function_count = diff->matching.functions.len};
 	sites_join(&split);
 	split_change(&split);
 	libraries_hand_back(&split);
 	noise_clear(&split);
-	if (diff->graph != NULL)
-		causes_find(arena, &split, &blame);
+	causes_find(arena, &split, &blame);
 	if (blame.names_edits)
-		edits_price(arena, &split, &blame);
+		edits_find(arena, &split, &blame);
 	arena_free(&scratch);
 	return blame;
 }

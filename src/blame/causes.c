@@ -15,6 +15,13 @@ static const double least_of_gross_change = 0.05;
 /* Another compiler changes every function a little, and the largest five are then no cause. */
 static const double least_coverage = 2.0 / 3;
 
+/* Its callers have taken its sites, and its edits with them; see merge.c. */
+static bool is_merged(const struct split *split, uint32_t function)
+{
+	const uint32_t *first = split->in_function.first;
+	return split->lines != NULL && first[function] == first[function + 1];
+}
+
 /*
  * Where a function is inlined on one side only, what that gained or lost shows in its callers. They
  * were not edited, so that net moves to the inlined function.
@@ -27,7 +34,7 @@ static void blame_inlined_callees(const struct split *split, move_list moves, do
 		if (role_of(split, call->callee) != ROLE_PROGRAM ||
 		    role_of(split, call->caller) != ROLE_PROGRAM ||
 		    is_on_both_sides(&split->diff->matching, call->callee) ||
-		    amounts[call->caller] == 0)
+		    amounts[call->caller] == 0 || is_merged(split, call->callee))
 			continue;
 		amounts[call->caller] -= moves.at[i].net;
 		amounts[call->callee] += moves.at[i].net;
@@ -67,9 +74,11 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 	bool *is_inlined = NEW(split->arena, bool, split->function_count);
 	for (uint32_t n = 0; n < split->function_count; n++)
 		amounts[n] = split_blame_in(split, n);
-	double floor = noise_floor(split), gross_change = 0, ignored = 0, covered = 0;
-	blame_inlined_callees(split, find_inlinings(arena, split->graph, floor, &blame->inlinings),
-	                      amounts, is_inlined);
+	double floor = noise_floor(diff), gross_change = 0, ignored = 0, covered = 0;
+	if (split->graph != NULL)
+		blame_inlined_callees(split,
+		                      find_inlinings(arena, split->graph, floor, &blame->inlinings),
+		                      amounts, is_inlined);
 	for (uint32_t n = 0; n < split->function_count; n++)
 		*(diff->is_ignored[n] ? &ignored : &gross_change) +=
 		        diff->is_ignored[n] ? amounts[n] : magnitude(amounts[n]);
@@ -80,7 +89,7 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 		if (size >= 1 && size >= floor && size >= least_of_gross_change * gross_change &&
 		    !diff->is_ignored[n] &&
 		    (role_of(split, n) == ROLE_PROGRAM || split->is_edited[n]) &&
-		    (is_inlined[n] || is_on_both_sides(&diff->matching, n)))
+		    (is_inlined[n] || split->is_edited[n] || is_on_both_sides(&diff->matching, n)))
 			VEC_PUSH(arena, *causes,
 			         (struct finding){count_round(amounts[n]),
 			                          .function = &functions[n]});
@@ -96,7 +105,12 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 	}
 	if (is_within_noise(diff->compared->noise) && causes->len == 0)
 		blame->inlinings.len = 0;
+	/* An edit that ran in a function is a reason to name it, even if many others moved too. */
+	blame->findings = *causes;
 	if (covered < least_coverage * gross_change)
 		causes->len = 0;
-	blame->is_diffuse = causes->len == 0 && !diff->rows_overlap && needs_a_cause(diff, ignored);
+	if (!blame->names_edits)
+		blame->findings = *causes;
+	blame->is_diffuse = split->graph != NULL && causes->len == 0 && !diff->rows_overlap &&
+	                    needs_a_cause(diff, ignored);
 }

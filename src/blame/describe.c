@@ -45,19 +45,20 @@ static void trace_path(struct arena *arena, const struct graph *graph, uint32_t 
 /* The cause in hand. */
 struct subject {
 	struct arena *arena, *scratch;
-	const struct graph *graph;
+	const struct matching *matching;
+	const struct metric *metric;
 	uint32_t node;
 	VEC(name_id) files; /* every one that either side has */
 };
 
 static struct str path_of(const struct subject *subject, name_id file)
 {
-	return names_text(subject->graph->matching->pair->names, file);
+	return names_text(subject->matching->pair->names, file);
 }
 
 static void list_files(struct subject *subject)
 {
-	const struct matching *matching = subject->graph->matching;
+	const struct matching *matching = subject->matching;
 	bool *is_listed = NEW(subject->scratch, bool, matching->pair->names->texts.len);
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (size_t i = 0; i < matching->pair->profiles[side].entries.len; i++) {
@@ -106,9 +107,9 @@ static struct source_location locate_function(const struct subject *subject, enu
 		HAS_LINE = 2,
 		IS_PROGRAMS = 4
 	};
-	const struct matching *matching = subject->graph->matching;
+	const struct matching *matching = subject->matching;
 	const struct profile *profile = &matching->pair->profiles[side];
-	const int64_t *costs = subject->graph->metric->events[side]->costs;
+	const int64_t *costs = subject->metric->events[side]->costs;
 	uint32_t best = NONE;
 	int best_rank = -1;
 	for (uint32_t i = 0; i < profile->entries.len; i++) {
@@ -134,10 +135,10 @@ static struct source_location locate_function(const struct subject *subject, enu
 static struct source_location locate_calls(const struct subject *subject, uint32_t callee,
                                            enum side side)
 {
-	const struct matching *matching = subject->graph->matching;
+	const struct matching *matching = subject->matching;
 	const struct profile *profile = &matching->pair->profiles[side];
 	const struct matched_entry *matched = matching->entries[side];
-	const int64_t *costs = subject->graph->metric->events[side]->call_costs;
+	const int64_t *costs = subject->metric->events[side]->call_costs;
 	const struct call *best = NULL;
 	bool has_other_lines = false;
 	for (size_t i = 0; i < profile->calls.len; i++) {
@@ -170,14 +171,14 @@ static struct source_location locate_calls(const struct subject *subject, uint32
 static struct source_location locate_self_change(const struct subject *subject,
                                                  const struct finding *cause)
 {
-	const struct matching *matching = subject->graph->matching;
+	const struct matching *matching = subject->matching;
 	double *changes = NEW(subject->scratch, double, matching->pair->names->texts.len);
 	for (enum side side = BASE; side < SIDES; side++)
 		for (size_t i = 0; i < matching->pair->profiles[side].entries.len; i++)
 			if (matching->entries[side][i].function == subject->node)
 				changes[matching->entries[side][i].file] +=
 				        ((side == CAND) == (cause->self > 0) ? 1 : -1) *
-				        (double)subject->graph->metric->events[side]->costs[i];
+				        (double)subject->metric->events[side]->costs[i];
 	name_id best = NAME_UNKNOWN;
 	for (size_t i = 0; i < subject->files.len; i++)
 		best = changes[subject->files.at[i]] > changes[best] ? subject->files.at[i] : best;
@@ -196,13 +197,24 @@ static struct source_location locate_self_change(const struct subject *subject,
 static void add_parts(const struct subject *subject, const struct split *split,
                       struct finding *cause)
 {
-	const struct function *functions = subject->graph->matching->functions.at;
-	const int64_t *calls = subject->graph->nodes[subject->node].calls;
-	int64_t rest = count_minus(cause->amount, cause->self);
+	const struct function *functions = subject->matching->functions.at;
+	static const int64_t no_calls[SIDES];
+	const int64_t *calls =
+	        split->graph != NULL ? split->graph->nodes[subject->node].calls : no_calls;
 	const struct site_pair *site;
-	VEC_PUSH(subject->arena, cause->parts,
-	         (struct part){PART_SELF, cause->self,
-	                       .location = locate_self_change(subject, cause)});
+	/* A function that was merged into this one counts as its own code on both sides. */
+	int64_t self = 0;
+	FOR_SITES (split, in_function, subject->node, site)
+		self = count_plus(self, site->callee == NONE ? change(site->cost) : 0);
+	if (split->graph == NULL)
+		cause->delta = cause->self = self;
+	else if (!is_on_both_sides(subject->matching, subject->node))
+		self = cause->self;
+	int64_t rest = count_minus(cause->amount, self);
+	struct part own = {.kind = PART_SELF, .amount = self};
+	if (self == cause->self)
+		own.location = locate_self_change(subject, cause);
+	VEC_PUSH(subject->arena, cause->parts, own);
 	FOR_SITES (split, in_function, subject->node, site) {
 		if (site->callee == NONE)
 			continue;
@@ -214,7 +226,7 @@ static void add_parts(const struct subject *subject, const struct split *split,
 		rest = count_minus(rest, count_round(site->blame));
 	}
 	if ((double)rest * (double)change(calls) < 0 ||
-	    !is_on_both_sides(subject->graph->matching, subject->node))
+	    !is_on_both_sides(subject->matching, subject->node))
 		VEC_PUSH(subject->arena, cause->parts,
 		         (struct part){PART_CALLERS, rest, .calls = {calls[BASE], calls[CAND]}});
 	parts_settle(subject->arena, cause, MAX_CALLEES);
@@ -230,19 +242,24 @@ struct finding cause_describe(struct arena *arena, const struct split *split, ui
 {
 	const struct graph *graph = split->graph;
 	struct arena scratch = {0};
-	struct subject subject = {
-	        .arena = arena, .scratch = &scratch, .graph = graph, .node = node};
+	struct subject subject = {.arena = arena,
+	                          .scratch = &scratch,
+	                          .matching = &split->diff->matching,
+	                          .metric = &split->diff->compared->metric,
+	                          .node = node};
 	list_files(&subject);
-	const struct function *function = &graph->matching->functions.at[node];
+	const struct function *function = &subject.matching->functions.at[node];
 	struct finding cause = {
 	        .amount = count_round(amount),
 	        .function = function,
-	        .location = locate_function(&subject, function->is_listed[CAND] ? CAND : BASE),
-	        .delta = change(graph->nodes[node].inclusive),
-	        .self = change(graph->nodes[node].self)};
+	        .location = locate_function(&subject, function->is_listed[CAND] ? CAND : BASE)};
+	if (graph != NULL) {
+		cause.delta = change(graph->nodes[node].inclusive);
+		cause.self = change(graph->nodes[node].self);
+		trace_path(arena, graph, node, &cause);
+	}
 	add_parts(&subject, split, &cause);
 	cause.is_exact = cause.amount == cause.self;
-	trace_path(arena, graph, node, &cause);
 	arena_free(&scratch);
 	return cause;
 }

@@ -61,9 +61,29 @@ void findings_rank(finding_list *findings)
 	sort(findings->at, findings->len, sizeof *findings->at, compare_findings);
 }
 
+void findings_add_up(struct arena *arena, const struct diff *diff, struct blame *blame)
+{
+	static const double much_of_the_change = 0.2, much_of_the_total = 0.001;
+	struct sums total = diff->compared->total;
+	findings_rank(&blame->findings);
+	blame->edits = (finding_list){0};
+	blame->unexplained = total.delta;
+	for (size_t i = 0; i < blame->findings.len; i++) {
+		if (blame->findings.at[i].edits.len == 0)
+			continue;
+		VEC_PUSH(arena, blame->edits, blame->findings.at[i]);
+		blame->unexplained = count_minus(blame->unexplained, blame->findings.at[i].amount);
+	}
+	double size = magnitude((double)blame->unexplained);
+	blame->leaves_much =
+	        size >= much_of_the_change * magnitude((double)total.delta) &&
+	        size > much_of_the_total * (double)count_max(total.cost[BASE], total.cost[CAND]) &&
+	        size > (double)noise_width(diff->compared->noise);
+}
+
 size_t blame_headline(const struct blame *blame, int64_t total, const struct finding *headline[2])
 {
-	finding_list findings = blame_findings(blame);
+	finding_list findings = blame->findings;
 	size_t count = 0;
 	for (size_t i = 0; i < findings.len; i++) {
 		bool goes_with_total = total == 0 || (findings.at[i].amount > 0) == (total > 0);

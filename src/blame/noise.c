@@ -1,14 +1,16 @@
-/* The one rule on noise. It comes before causes and prices, so that neither is named for any. */
+/* The one rule on noise. It comes before causes are picked, so that none is named for noise. */
 #include "split.h"
 
-double noise_floor(const struct split *split)
+double noise_floor(const struct diff *diff)
 {
 	/* Start-up code varies by about this much from one environment to the next. */
 	static const double least_of_counted_total = 0.0001;
 	/* Clocks and samplers vary by far more: see the table in cgdelta-method(7). */
 	static const double least_of_timed_total = 0.02;
-	bool is_counted = split->diff->compared->metric.events[CAND]->kind == EVENT_COUNTED;
-	return split->total * (is_counted ? least_of_counted_total : least_of_timed_total);
+	const struct event *const *events = diff->compared->metric.events;
+	return (double)count_max(events[BASE]->gross, events[CAND]->gross) *
+	       (events[CAND]->kind == EVENT_COUNTED ? least_of_counted_total
+	                                            : least_of_timed_total);
 }
 
 /*

@@ -1,8 +1,8 @@
 /*
  * The one engine. It divides the total change among the places where it arose; that share is a
- * place's "blame". A cause is the blame in one function, and a price is the blame that an edit is
- * given. blame.c runs the steps. For example, a new call to strdup is the blame of
- * the line that makes it, while a callee that is called as often as before keeps its own change.
+ * place's "blame". A cause is the blame in one function. blame.c runs the steps. For example, a new
+ * call to strdup is the blame of the line that makes it, while a callee that is called as often as
+ * before keeps its own change.
  */
 #ifndef CGDELTA_BLAME_SPLIT_H
 #define CGDELTA_BLAME_SPLIT_H
@@ -32,7 +32,6 @@ struct split {
 	const struct graph *graph;       /* or NULL */
 	const struct source_line *lines; /* or NULL, unless a patch fits */
 	size_t function_count;
-	double total; /* the larger side's */
 	VEC(struct site_pair) sites;
 	struct adjacency in_function, calls_to; /* sites, by function */
 	bool *is_edited;                        /* by function: an edit's lines have cost in it */
@@ -98,7 +97,7 @@ void libraries_hand_back(struct split *split);
 void noise_clear(struct split *split);
 
 /* The least blame that is worth naming. */
-double noise_floor(const struct split *split);
+double noise_floor(const struct diff *diff);
 
 /* One caller's part in an inlining, and what that added to the total. */
 struct move {
@@ -112,9 +111,14 @@ typedef VEC(struct move) move_list;
 move_list find_inlinings(struct arena *arena, const struct graph *graph, double floor,
                          inlining_list *inlinings);
 
-/* causes.c, and edits/prices.c, which uses up the sites' blame. */
+/* causes.c. It fills in `causes`, and `findings` with no edits yet. */
 void causes_find(struct arena *arena, const struct split *split, struct blame *blame);
-void edits_price(struct arena *arena, struct split *split, struct blame *blame);
+
+/* edits.c: gives each finding the edits that ran in it. */
+void edits_find(struct arena *arena, const struct split *split, struct blame *blame);
+
+/* comments.c. `has_cost` says that the edit's lines cannot lie inside a comment. */
+bool edit_changes_code(const struct patch *patch, const struct edit *edit, bool has_cost);
 
 /* describe.c */
 struct finding cause_describe(struct arena *arena, const struct split *split, uint32_t function,
@@ -123,5 +127,8 @@ struct finding cause_describe(struct arena *arena, const struct split *split, ui
 /* findings.c. Parts of one kind and function are added up; what is left over is PART_OTHER. */
 void parts_settle(struct arena *arena, struct finding *finding, size_t most_named);
 void findings_rank(finding_list *findings);
+
+/* Ranks the findings, and works out what those with edits leave unexplained. */
+void findings_add_up(struct arena *arena, const struct diff *diff, struct blame *blame);
 
 #endif

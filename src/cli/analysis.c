@@ -70,8 +70,12 @@ static bool add_extras(struct analysis *analysis, struct diag *diag)
 	analysis->recorded = recorded_find(&comparison->provenance, report);
 	memcpy(report->side_names, comparison->provenance.revisions, sizeof report->side_names);
 	if (recorded_has_reverts(&analysis->recorded))
-		blame_take_prices(diag->arena, &report->diff,
-		                  analysis->recorded.searched->reverted_builds, &analysis->blame);
+		blame_take_reverts(diag->arena, &report->diff,
+		                   analysis->recorded.searched->reverted_builds, &analysis->blame);
+	else if (analysis->recorded.is_steady && comparison->patch != NULL &&
+	         options->patch_path == NULL && !report_is_noisy(report))
+		blame_measure_lone_edit(diag->arena, &report->diff, &analysis->blame);
+	analysis->blame.can_verify = options->record.against != NULL;
 	return options->format->join_stacks == NULL || options->format->join_stacks(analysis, diag);
 }
 

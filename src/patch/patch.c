@@ -97,6 +97,7 @@ struct hunk {
 	uint64_t number;                   /* of its "@@" line */
 	uint32_t next[SIDES], left[SIDES]; /* the line that comes next, and how many are to come */
 	struct edit edit;                  /* the one in hand, if it has any lines */
+	struct str heading;                /* of the function that the last line is in */
 };
 
 static bool take_number(struct str *text, uint32_t *number)
@@ -135,6 +136,7 @@ static void end_edit(struct parser *parser, struct hunk *hunk)
 	edit->file = (uint32_t)patch->files.len;
 	edit->text[BASE] = patch->lines.len - edit->count[BASE];
 	edit->text[CAND] = patch->lines.len;
+	edit->heading = hunk->heading;
 	for (enum side side = BASE; side < SIDES; side++)
 		edit->first[side] = hunk->next[side] - edit->count[side];
 	for (size_t i = 0; i < parser->added.len; i++)
@@ -142,6 +144,16 @@ static void end_edit(struct parser *parser, struct hunk *hunk)
 	VEC_PUSH(parser->arena, patch->edits, *edit);
 	parser->added.len = 0;
 	*edit = (struct edit){0};
+}
+
+static void set_heading(struct parser *parser, struct hunk *hunk, struct str line)
+{
+	enum {
+		LONGEST = 200
+	};
+	line = str_head(line, LONGEST);
+	hunk->heading =
+	        str_find_byte(line, '(') != NOT_FOUND ? arena_copy(parser->arena, line) : STR("");
 }
 
 /* False if the line in hand cannot be the hunk's next. */
@@ -167,6 +179,10 @@ static bool add_hunk_line(struct parser *parser, const struct header *header, st
 		VEC_PUSH(parser->arena, parser->patch->lines, arena_copy(parser->arena, text));
 		hunk->edit.count[BASE]++;
 	}
+	/* The header is for the hunk's first line. As git does, take an unindented word for a new
+	 * one. */
+	if (is_identifier(str_at(text, 0)) || str_at(text, 0) == '}')
+		set_heading(parser, hunk, text);
 	for (enum side side = BASE; side < SIDES; side++) {
 		hunk->next[side] += is_on[side];
 		hunk->left[side] -= is_on[side];
@@ -197,6 +213,8 @@ static bool read_hunk(struct parser *parser, struct header *header)
 	for (enum side side = BASE; side < SIDES; side++)
 		header->is_absent[side] |=
 		        header->is_dated_zero[side] && hunk.next[side] + hunk.left[side] == 1;
+	set_heading(parser, &hunk,
+	            str_skip(parser->line, str_find(parser->line, " @@") + strlen(" @@")));
 	for (advance(parser); hunk.left[BASE] + hunk.left[CAND] > 0; advance(parser))
 		if (!parser->has_line || !add_hunk_line(parser, header, &hunk))
 			return fail_at(parser->diag, parser->patch->path, parser->number,

@@ -27,3 +27,33 @@ struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, 
 	                           .last_edit = last_edit,
 	                           .is_gone = paths[CAND].len == 0};
 }
+
+/* Not a keyword, an attribute, or a macro such as API in "API(int) parse(void)". */
+static bool can_name_a_function(struct str word)
+{
+	static const char *const keywords[] = {"pub",           "func",       "decltype",
+	                                       "__attribute__", "__declspec", NULL};
+	for (size_t i = 0; i < word.len; i++)
+		if (word.ptr[i] >= 'a' && word.ptr[i] <= 'z')
+			return !str_is_any(word, keywords);
+	return false;
+}
+
+struct str edit_function_name(const struct edit *edit)
+{
+	struct str rest = str_trim(edit->heading), word = STR("");
+	if (str_ends(rest, ";"))
+		return STR("");
+	for (size_t depth = 0; rest.len > 0;) {
+		size_t length = str_span(rest, is_identifier);
+		if (length > 0 && str_is(word, "fn"))
+			return str_head(rest, length);
+		if (rest.ptr[0] == '(' && depth++ == 0 && can_name_a_function(word))
+			return word;
+		depth -= rest.ptr[0] == ')' && depth > 0;
+		if (!is_blank(rest.ptr[0]))
+			word = str_head(rest, length);
+		rest = str_skip(rest, length > 0 ? length : 1);
+	}
+	return STR("");
+}

@@ -38,8 +38,11 @@ void github_annotate_failure(struct arena *arena, const struct report *report,
                              annotation_list *list)
 {
 	const struct verdict *verdict = &report->verdict;
+	bool has_error = false;
+	for (size_t i = 0; i < list->len; i++)
+		has_error |= list->at[i].is_error;
 	if (verdict->outcome < OUTCOME_INCONCLUSIVE ||
-	    (verdict->outcome == OUTCOME_FAIL && list->len > 0))
+	    (verdict->outcome == OUTCOME_FAIL && has_error))
 		return;
 	struct document doc = {
 	        .arena = arena, .name = report->name, .is_section = report->is_in_suite};

@@ -33,7 +33,7 @@ static const struct look {
         [BLOCK_CAUSE] = {"", BOLD, APART_IF_FIRST},
         [BLOCK_DETAIL] = {"  ", PLAIN, CLOSE},
         [BLOCK_PATH] = {"  ", DIM, CLOSE},
-        [BLOCK_SOURCE] = {"  ", PLAIN, CLOSE},
+        [BLOCK_SOURCE] = {"    ", PLAIN, CLOSE},
         [BLOCK_FOOTER] = {"", DIM, CLOSE},
         [BLOCK_MOVED] = {"", PLAIN, APART_IF_FIRST},
         [BLOCK_HINT] = {"", DIM, APART},

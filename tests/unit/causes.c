@@ -178,8 +178,8 @@ static void test_suspects(void)
 		double weight = 0;
 		for (size_t s = 0; s < blame->suspects.len; s++)
 			weight += blame->suspects.at[s].weight;
-		/* The edit has all of f's 900, and half as much again for running there. */
-		check(count_round(weight) == 1350, "an edit is weighed by its own function, %s",
+		/* The edit has all of f's 900, and none of g's 20. */
+		check(count_round(weight) == 900, "an edit is weighed by its own function, %s",
 		      i == 0 ? "when every function has a row" : "after a function that has none");
 		trial_free(trial);
 	}

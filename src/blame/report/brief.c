@@ -1,4 +1,5 @@
-/* Chooses between causes and edits, and gives the findings where there is room for only a line. */
+/* The findings in a report, and where there is room for only a line: a headline or an annotation.
+ */
 #include "profile/shorten.h"
 #include "sentences.h"
 
@@ -6,20 +7,29 @@
 static void describe_briefly(struct document *doc, const struct finding *finding)
 {
 	doc_words(doc, "%s", doc->block->spans.len > 0 ? "; " : "");
-	if (finding->edit.file.len > 0)
+	if (finding->is_measured)
 		describe_place(doc, finding->edit);
 	else
 		doc_span(doc, SPAN_NAME, finding->function->name);
 	doc_amount(doc, finding->amount, finding->is_exact);
-	doc_words(doc, "%s", finding->reverted != NULL ? " measured" : "");
+	if (finding->is_measured) {
+		doc_words(doc, " measured");
+	} else if (finding->edits.len > 0) {
+		doc_words(doc, ", edited at ");
+		describe_place(doc, finding->edit);
+	}
+	if (finding->edits.len > 1)
+		doc_words(doc, " %s %s more", finding->is_measured ? "with" : "and",
+		          count_text((int64_t)finding->edits.len - 1).text);
 }
 
 struct block blame_describe_briefly(struct arena *arena, const struct blame *blame,
                                     const struct report *report)
 {
-	struct block block = {.kind = BLOCK_REMARK, .label = blame->names_edits ? "edit" : "cause"};
 	const struct finding *headline[2];
 	size_t count = blame_headline(blame, report->diff.compared->total.delta, headline);
+	struct block block = {.kind = BLOCK_REMARK,
+	                      .label = count > 0 && headline[0]->is_measured ? "edit" : "cause"};
 	for (size_t i = 0; i < count; i++)
 		describe_briefly(&(struct document){.arena = arena, .block = &block}, headline[i]);
 	return block;
@@ -29,40 +39,50 @@ void blame_describe(struct document *doc, const struct blame *blame, const struc
 {
 	if (report_is_unchanged(report))
 		return;
+	describe_findings(doc, blame);
 	if (blame->names_edits || blame->was_verified)
-		describe_edits(doc, blame, report);
-	else
-		describe_causes(doc, blame);
+		describe_what_is_open(doc, blame, report);
 	struct block headline = blame_describe_briefly(doc->arena, blame, report);
 	if (headline.spans.len > 0)
 		VEC_PUSH(doc->arena, doc->sections[SECTION_HEADLINE].blocks, headline);
 }
 
-static struct str annotation_text(struct arena *arena, const struct finding *edit,
+static void add_amount(struct buf *text, const struct finding *finding, const struct report *report)
+{
+	const struct event_diff *event = report->diff.compared;
+	double percent = 0;
+	buf_printf(text, "%s%s %.*s", finding->is_exact ? "" : "about ",
+	           (finding->is_exact ? delta_text : estimate_text)(finding->amount).text,
+	           STR_ARG(event->metric.name));
+	if (count_percent(finding->amount, event->total.cost[BASE], &percent))
+		buf_printf(text, " (%+.*f%%)", percent >= 10 ? 0 : percent >= 0.1 ? 1 : 3, percent);
+	if (report->is_in_suite)
+		buf_printf(text, " in %.*s", STR_ARG(report->name));
+}
+
+static struct str annotation_text(struct arena *arena, const struct finding *finding,
                                   const struct report *report)
 {
 	enum {
 		NAME_COLUMNS = 80
 	};
-	const struct event_diff *event = report->diff.compared;
 	struct buf text = {.arena = arena};
-	double percent = 0;
-	bool is_measured = edit->reverted != NULL;
-	buf_printf(&text, "This edit %s %s %.*s", is_measured ? "was measured at" : "costs about",
-	           (is_measured ? delta_text : estimate_text)(edit->amount).text,
-	           STR_ARG(event->metric.name));
-	if (count_percent(edit->amount, event->total.cost[BASE], &percent))
-		buf_printf(&text, " (%+.*f%%)",
-		           percent >= 10    ? 0
-		           : percent >= 0.1 ? 1
-		                            : 3,
-		           percent);
-	if (report->is_in_suite)
-		buf_printf(&text, " in %.*s", STR_ARG(report->name));
-	if (edit->function != NULL) {
-		struct str name = shorten_name(arena, edit->function->name, NAME_COLUMNS);
-		buf_printf(&text, ", in %.*s", STR_ARG(name));
+	struct str name = finding->function != NULL
+	                          ? shorten_name(arena, finding->function->name, NAME_COLUMNS)
+	                          : STR("");
+	size_t others = finding->edits.len - 1;
+	if (finding->is_measured) {
+		buf_add_text(&text, "This edit was measured at ");
+		add_amount(&text, finding, report);
+		buf_printf(&text, "%s%.*s", name.len > 0 ? ", in " : "", STR_ARG(name));
+	} else {
+		buf_printf(&text, "%.*s changed by ", STR_ARG(name));
+		add_amount(&text, finding, report);
+		buf_add_text(&text, ", and the edit here ran in that function");
 	}
+	if (others > 0)
+		buf_printf(&text, ", together with %s other edit%s",
+		           count_text((int64_t)others).text, plural(others));
 	return buf_str(&text);
 }
 
@@ -73,10 +93,14 @@ annotation_list blame_annotate(struct arena *arena, const struct blame *blame,
 	bool is_error = report->verdict.violations.len > 0;
 	if (!blame->names_edits || (!is_error && report->diff.compared->total.delta <= 0))
 		return list;
+	/* An edit that never ran, such as a macro, may be at fault in place of the ones that did.
+	 */
+	bool is_certain = is_error && blame_count_idle_edits(blame) == 0;
 	for (const struct finding *each = blame->edits.at; each != VEC_END(blame->edits); each++)
 		if (each->amount > 0)
 			VEC_PUSH(arena, list,
-			         (struct annotation){is_error, each->edit.file, each->edit.line,
+			         (struct annotation){each->is_measured ? is_error : is_certain,
+			                             each->edit.file, each->edit.line,
 			                             each->edit.last_line, each->amount,
 			                             annotation_text(arena, each, report)});
 	return list;

@@ -52,7 +52,7 @@ static void describe_callee(struct document *doc, const struct part *part)
 		describe_calls(doc, part->calls);
 		doc_words(doc, " to ");
 	} else {
-		doc_words(doc, "in %s work for ", part->amount > 0 ? "more" : "less");
+		doc_words(doc, "in %s calls to ", part->amount > 0 ? "costlier" : "cheaper");
 	}
 	doc_function(doc, part->function->name, part->function->owner);
 	describe_location(doc, &part->location);
@@ -76,25 +76,28 @@ static void describe_part(struct document *doc, const struct finding *finding,
 		if (finding->inlining != NULL) {
 			doc_words(doc, "in its caller%s", plural(finding->inlining->callers));
 		} else {
-			doc_words(doc, "left to its callers, for their ");
+			doc_words(doc, "counted for its callers, which make ");
 			describe_calls(doc, part->calls);
 		}
 		break;
 	case PART_ELSEWHERE:
-		doc_words(doc, "in %s work in ", part->amount > 0 ? "more" : "less");
+		doc_words(doc, "in ");
 		doc_function(doc, part->function->name, part->function->owner);
+		doc_words(doc, ", which shares an edit");
 		break;
 	case PART_OTHER:
-		doc_words(doc, "in the rest");
+		doc_words(doc, "in other parts");
 		break;
 	}
 }
 
 /* One to a line with its figure first, rounded as the whole is, so that the eye can add them up. */
-void describe_parts(struct document *doc, const struct finding *finding)
+static void describe_parts(struct document *doc, const struct finding *finding)
 {
 	enum {
-		MOST = 3
+		MOST = 3,
+		MUCH = 4 /* what the parts leave out has a line if it is over this part of the whole
+		          */
 	};
 	struct part parts[MOST + 1] = {{0}};
 	size_t count = 0, widest = 0;
@@ -112,7 +115,7 @@ void describe_parts(struct document *doc, const struct finding *finding)
 	}
 	if (count == 0 || dwarfs(gross_change, finding->amount))
 		return;
-	if (count_abs(rest) >= unit)
+	if (count_abs(rest) >= unit && count_abs(rest) > count_abs(finding->amount) / MUCH)
 		parts[count++] = (struct part){PART_OTHER, count_to_nearest(rest, unit)};
 	for (size_t i = 0; i < count; i++) {
 		size_t width = strlen(delta_text(parts[i].amount).text);
@@ -135,6 +138,8 @@ static void add_path(struct document *doc, const struct finding *cause)
 	enum {
 		NEAREST = 3
 	};
+	if (cause->path.len == 0)
+		return;
 	/* What comes before main is the same in every program. */
 	size_t first = 0;
 	size_t end = cause->path.len - 1;
@@ -172,7 +177,6 @@ static void add_cause(struct document *doc, const struct finding *cause)
 	}
 	if (!is_own)
 		describe_parts(doc, cause);
-	add_path(doc, cause);
 }
 
 /*
@@ -204,7 +208,7 @@ static void mark_look_alikes(struct document *doc, size_t first_block)
 		*doc->block = (struct block){.kind = plain.kind, .label = plain.label};
 		for (size_t i = 0; i < plain.spans.len; i++) {
 			struct span span = plain.spans.at[i];
-			doc_span(doc, span.kind, span.text);
+			VEC_PUSH(arena, doc->block->spans, span);
 			if (span.kind != SPAN_NAME || marks[names_find(&names, span.text)].len == 0)
 				continue;
 			doc_words(doc, " [");
@@ -222,28 +226,53 @@ static bool is_a_cause(const struct blame *blame, const struct inlining *inlinin
 	return false;
 }
 
-void describe_moves(struct document *doc, const struct blame *blame)
+static void add_finding(struct document *doc, const struct blame *blame,
+                        const struct finding *finding)
 {
-	enum {
-		MOST = 2 /* the edits have most of the screen */
-	};
-	for (size_t i = 0; i < blame->inlinings.len && i < MOST; i++)
-		describe_move(doc, &blame->inlinings.at[i]);
+	if (!finding->is_measured)
+		add_cause(doc, finding);
+	if (finding->edits.len > 0) {
+		describe_edits(doc, blame->patch, finding,
+		               finding->edit.first_edit == blame->edits.at[0].edit.first_edit);
+		return;
+	}
+	add_path(doc, finding);
+	if (blame->names_edits && blame->patch->edits.len > 0 && !has_lone_edit(blame)) {
+		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+		doc_words(doc, "no edit %s",
+		          blame->was_verified ? "here was measured to cost anything"
+		                              : "ran in this function");
+	}
 }
 
-void describe_causes(struct document *doc, const struct blame *blame)
+void describe_findings(struct document *doc, const struct blame *blame)
 {
 	enum {
-		MOST_MOVES = 5
+		MOST_FINDINGS = 5,
+		MOST_MOVES = 5,
+		MOVES_BESIDE_EDITS = 2,
+		LESSER = 50 /* an amount under this part of the largest is only counted */
 	};
-	size_t first_block = doc->sections[SECTION_CAUSES].blocks.len;
-	for (size_t i = 0; i < blame->causes.len; i++)
-		add_cause(doc, &blame->causes.at[i]);
-	for (size_t i = 0; i < blame->inlinings.len && i < MOST_MOVES; i++)
+	const struct finding *findings = blame->findings.at;
+	size_t first_block = doc->sections[SECTION_CAUSES].blocks.len, shown = 0;
+	for (; shown < blame->findings.len && shown < MOST_FINDINGS &&
+	       count_abs(findings[shown].amount) >= count_abs(findings[0].amount) / LESSER;
+	     shown++)
+		add_finding(doc, blame, &findings[shown]);
+	if (shown < blame->findings.len) {
+		doc_begin(doc, SECTION_CAUSES, BLOCK_FOOTER, NULL);
+		doc_words(doc, "--format json lists %zu more, none of them larger.",
+		          blame->findings.len - shown);
+	}
+	/* The measurement says which edit it was, and these say where its cost went. */
+	for (size_t i = 0; has_lone_edit(blame) && i < blame->causes.len; i++)
+		add_finding(doc, blame, &blame->causes.at[i]);
+	size_t most_moves = blame->names_edits ? MOVES_BESIDE_EDITS : MOST_MOVES;
+	for (size_t i = 0; i < blame->inlinings.len && i < most_moves; i++)
 		if (!is_a_cause(blame, &blame->inlinings.at[i]))
 			describe_move(doc, &blame->inlinings.at[i]);
 	mark_look_alikes(doc, first_block);
-	if (blame->is_diffuse) {
+	if (blame->is_diffuse && blame->findings.len == 0) {
 		doc_begin(doc, SECTION_CAUSES, BLOCK_HINT, NULL);
 		doc_words(doc, "No one function is behind this change; --inclusive shows how it is "
 		               "spread.");

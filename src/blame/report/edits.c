@@ -1,67 +1,44 @@
-/* The sentences on the costliest edits, each with a few of its lines, and on what none explains. */
+/* The sentences on a finding's edits, each with a few of its lines, and on what none explains. */
 #include "sentences.h"
 
+/* The first edit of all gets more lines than the others, so that everything fits a screen. */
 enum {
-	MOST_EDITS = 5,
-	MOST_LINES = 7, /* of the costliest; later ones get fewer, so that all fits a screen */
+	MOST_EDITS = 4,
+	FEWEST_EDITS = 2,
+	MOST_LINES = 7,
 	FEWEST_LINES = 2,
-	MOST_INDENT = 8,
-	MOST_COMPANIONS = 3,
-	LESSER = 50 /* a measured price under this part of the costliest is only counted */
+	MOST_INDENT = 8
 };
 
-static size_t indent_of(struct str line)
+static void add_lines(struct document *doc, str_list lines, const char *mark, size_t room)
 {
-	size_t columns = 0;
-	for (size_t i = 0; is_blank(str_at(line, i)); i++)
-		columns += line.ptr[i] == '\t' ? 4 : 1;
-	return columns;
-}
-
-/* Shows up to `room` of the edit's lines on one side. Returns how many there are. */
-static size_t add_lines(struct document *doc, const struct patch *patch,
-                        const struct finding *priced, enum side side, size_t room)
-{
-	size_t count = 0;
 	size_t margin = SIZE_MAX;
-	for (uint32_t e = priced->edit.first_edit; e <= priced->edit.last_edit; e++) {
-		const struct edit *edit = &patch->edits.at[e];
-		for (uint32_t i = 0; i < edit->count[side]; i++) {
-			struct str rest = patch->lines.at[edit->text[side] + i];
-			if (!line_has_word(rest) || count++ >= room)
-				continue;
-			struct buf line = {.arena = doc->arena};
-			size_t indent = indent_of(rest);
-			margin = indent < margin ? indent : margin;
-			buf_add_text(&line, side == BASE ? "-" : "+");
-			buf_repeat(&line, " ",
-			           indent - margin < MOST_INDENT ? indent - margin : MOST_INDENT);
-			for (struct str word; (word = str_next_word(&rest)).len > 0;) {
-				buf_add_byte(&line, ' ');
-				buf_add(&line, word);
-			}
-			doc_begin(doc, SECTION_CAUSES, BLOCK_SOURCE, NULL);
-			doc_span(doc, SPAN_SOURCE, buf_str(&line));
-		}
+	for (size_t i = 0; i < lines.len && i < room; i++) {
+		size_t indent = str_span(lines.at[i], is_blank);
+		margin = indent < margin ? indent : margin;
+		struct buf line = {.arena = doc->arena};
+		buf_add_text(&line, mark);
+		buf_repeat(&line, " ",
+		           indent - margin < MOST_INDENT ? indent - margin : MOST_INDENT);
+		buf_add(&line, str_skip(lines.at[i], indent));
+		doc_begin(doc, SECTION_CAUSES, BLOCK_SOURCE, NULL);
+		doc_span(doc, SPAN_SOURCE, buf_str(&line));
 	}
-	return count;
 }
 
-static void add_source(struct document *doc, const struct patch *patch, const struct finding *edit,
-                       size_t room)
+static void add_source(struct document *doc, const struct patch *patch, uint32_t edit, size_t room)
 {
-	size_t removed = add_lines(doc, patch, edit, BASE, 0);
-	size_t added = add_lines(doc, patch, edit, CAND, 0);
-	size_t for_removed = added > room - room / 2 ? room / 2 : room - added;
-	for_removed = removed < for_removed ? removed : for_removed;
-	add_lines(doc, patch, edit, BASE, for_removed);
-	add_lines(doc, patch, edit, CAND, room - for_removed);
-	if (removed + added > room) {
-		doc_begin(doc, SECTION_CAUSES, BLOCK_PATH, NULL);
-		doc_words(doc, "(%s more line%s)",
-		          count_text((int64_t)(removed + added - room)).text,
-		          plural(removed + added - room));
-	}
+	str_list removed = edit_code_lines(doc->arena, patch, &patch->edits.at[edit], BASE);
+	str_list added = edit_code_lines(doc->arena, patch, &patch->edits.at[edit], CAND);
+	size_t for_removed = added.len > room - room / 2 ? room / 2 : room - added.len;
+	for_removed = removed.len < for_removed ? removed.len : for_removed;
+	add_lines(doc, removed, "- ", for_removed);
+	add_lines(doc, added, "+ ", room - for_removed);
+	if (removed.len + added.len <= room)
+		return;
+	size_t more = removed.len + added.len - room;
+	doc_begin(doc, SECTION_CAUSES, BLOCK_SOURCE, NULL);
+	doc_words(doc, "(%s more line%s)", count_text((int64_t)more).text, plural(more));
 }
 
 void describe_place(struct document *doc, struct edit_place place)
@@ -78,65 +55,55 @@ void describe_place(struct document *doc, struct edit_place place)
 	VEC_PUSH(doc->arena, doc->block->spans, span);
 }
 
-/* The edits that had to be left out with it. */
-static void add_companions(struct document *doc, const struct patch *patch,
-                           const struct reverted_build *reverted)
+static bool has_word(struct str text, struct str word)
 {
-	size_t count = 0;
-	for (size_t i = 0; i < reverted->edits.len; i++) {
-		uint32_t edit = reverted->edits.at[i];
-		if ((edit >= reverted->first_edit && edit <= reverted->last_edit) ||
-		    count++ >= MOST_COMPANIONS)
-			continue;
-		if (count == 1)
-			doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
-		doc_words(doc, count == 1 ? "the price is for this and " : ", ");
+	while (text.len > 0) {
+		size_t length = str_span(text, is_identifier);
+		if (str_equal(str_head(text, length), word))
+			return true;
+		text = str_skip(text, length > 0 ? length : 1);
+	}
+	return false;
+}
+
+/* The function that the edit was written in, if that was inlined into the one that ran; or empty.
+ */
+static struct str inlined_function(const struct edit *edit, const struct function *function)
+{
+	struct str name = edit_function_name(edit);
+	return function == NULL || has_word(function->name, name) ? STR("") : name;
+}
+
+void describe_edits(struct document *doc, const struct patch *patch, const struct finding *finding,
+                    bool is_first)
+{
+	size_t most = is_first ? MOST_EDITS : FEWEST_EDITS;
+	for (size_t i = 0; i < finding->edits.len && i < most; i++) {
+		uint32_t edit = finding->edits.at[i];
+		bool has_amount = finding->is_measured && i == 0;
+		doc_begin(doc, SECTION_CAUSES, has_amount ? BLOCK_CAUSE : BLOCK_DETAIL,
+		          finding->is_measured && i > 0 ? "together with" : "edit");
 		describe_place(doc, edit_place_of(patch, edit, edit));
+		struct str name = inlined_function(&patch->edits.at[edit], finding->function);
+		if (has_amount)
+			doc_words(doc, " %s measured", delta_text(finding->amount).text);
+		if (has_amount && name.len == 0 && finding->function != NULL)
+			name = finding->function->name;
+		if (name.len > 0) {
+			doc_words(doc, ", in ");
+			doc_span(doc, SPAN_LAST_NAME, name);
+		}
+		add_source(doc, patch, edit, is_first && i == 0 ? MOST_LINES : FEWEST_LINES);
 	}
-	if (count > MOST_COMPANIONS)
-		doc_words(doc, " and %s more", count_text((int64_t)(count - MOST_COMPANIONS)).text);
-	if (count > 0)
-		doc_words(doc, ", which only work together");
-}
-
-static void add_edit(struct document *doc, const struct patch *patch, const struct finding *edit,
-                     size_t room)
-{
-	doc_begin(doc, SECTION_CAUSES, BLOCK_CAUSE, "edit");
-	describe_place(doc, edit->edit);
-	doc_amount(doc, edit->amount, edit->is_exact);
-	doc_words(doc, "%s", edit->reverted != NULL ? " measured" : "");
-	if (edit->function != NULL) {
-		doc_words(doc, ", in ");
-		doc_span(doc, SPAN_LAST_NAME, edit->function->name);
+	if (finding->edits.len > most) {
+		size_t more = finding->edits.len - most;
+		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+		doc_words(doc, "and %s more edit%s", count_text((int64_t)more).text, plural(more));
 	}
-	add_source(doc, patch, edit, room);
-	if (edit->reverted != NULL)
-		add_companions(doc, patch, edit->reverted);
-	else if (edit->parts.len > 1 || edit->parts.at[0].kind != PART_SELF)
-		describe_parts(doc, edit);
-}
-
-static void add_origins(struct document *doc, const struct blame *blame)
-{
-	doc_begin(doc, SECTION_CAUSES, BLOCK_MOVED, "unexplained");
-	doc_words(doc, "no edit accounts for about %s", estimate_text(blame->unexplained).text);
-	for (size_t i = 0; i < blame->origins.len; i++) {
-		const struct finding *origin = &blame->origins.at[i];
-		doc_words(doc, i == 0 ? "; it arose in " : ", ");
-		doc_function(doc, origin->function->name, origin->function->owner);
-		doc_words(doc, " %s", estimate_text(origin->amount).text);
+	if (finding->shares_edits) {
+		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+		doc_words(doc, "an edit of another cause ran here too");
 	}
-}
-
-static void add_noise_hint(struct document *doc, const struct diff *diff)
-{
-	int64_t delta = diff->compared->total.delta;
-	if (delta == 0 || delta == UNKNOWN || diff->other_runs.len > 0)
-		return;
-	doc_begin(doc, SECTION_CAUSES, BLOCK_FOOTER, NULL);
-	doc_words(doc, "So this is noise, or comes from outside the patch; --runs 5 (or --vs) "
-	               "measures noise.");
 }
 
 /* A sentence for each way in which a build without an edit went wrong. */
@@ -164,77 +131,84 @@ static void add_unmeasured(struct document *doc, const struct patch *patch,
 	}
 }
 
-static void describe_how_known(struct document *doc, const struct blame *blame, size_t measured)
+/* A sentence of its own, close to the findings if there are any. */
+static void begin_remark(struct document *doc)
 {
-	if (blame->patch->edits.len == 0)
-		doc_words(doc, "The patch changes no line");
-	else if (blame->edits.len == 0)
-		doc_words(doc, "No edit could be tied to a cost");
-	else if (measured == 0)
-		doc_words(doc, "Prices are inferred");
-	else
-		doc_words(doc, "A measured price is what leaving the edit out saves%s",
-		          measured < blame->edits.len ? "; the others are inferred" : "");
+	bool follows = doc->sections[SECTION_CAUSES].blocks.len > 0;
+	doc_begin(doc, SECTION_CAUSES, follows ? BLOCK_FOOTER : BLOCK_HINT, NULL);
 }
 
-static size_t count_free_edits(const struct blame *blame)
+static void add_measurements(struct document *doc, const struct blame *blame,
+                             const struct report *report)
 {
-	size_t count = 0;
-	for (size_t i = 0; i < blame->reverted_builds.len; i++) {
-		const struct reverted_build *reverted = &blame->reverted_builds.at[i];
-		if (reverted->outcome == REVERT_MEASURED && reverted->price == 0)
-			count += reverted->edits.len;
+	size_t measured = 0, free_edits = 0;
+	for (size_t i = 0; i < blame->edits.len; i++)
+		measured += blame->edits.at[i].is_measured;
+	for (const struct reverted_build *each = blame->reverted_builds.at;
+	     each != VEC_END(blame->reverted_builds); each++)
+		free_edits +=
+		        each->outcome == REVERT_MEASURED && each->price == 0 ? each->edits.len : 0;
+	if (measured > 0) {
+		begin_remark(doc);
+		doc_words(
+		        doc, "%s%s.",
+		        blame->was_verified
+		                ? "A measured figure is what leaving the edit out saves"
+		                : "The patch has no other edit, so the whole change is this one's",
+		        report_is_noisy(report) ? ", and is as noisy as the total" : "");
 	}
-	return count;
-}
-
-static void add_footer(struct document *doc, const struct blame *blame, const struct report *report,
-                       size_t shown)
-{
-	size_t count = blame->edits.len, measured = 0, free_edits = count_free_edits(blame);
-	int64_t unshown = 0;
-	for (size_t i = 0; i < count; i++) {
-		measured += blame->edits.at[i].reverted != NULL;
-		unshown = count_plus(unshown, i < shown ? 0 : blame->edits.at[i].amount);
-	}
-	bool follows_a_finding = doc->sections[SECTION_CAUSES].blocks.len > 0;
-	doc_begin(doc, SECTION_CAUSES, follows_a_finding ? BLOCK_FOOTER : BLOCK_HINT, NULL);
-	describe_how_known(doc, blame, measured);
-	if (measured > 0 && report_is_noisy(report))
-		doc_words(doc, "; each is as noisy as the total");
-	if (count > shown)
-		doc_words(doc, "; %s smaller edit%s %s", count_text((int64_t)(count - shown)).text,
-		          plural(count - shown), estimate_text(unshown).text);
-	if (free_edits > 0)
-		doc_words(doc, "; %s %s nothing if left out alone",
+	if (free_edits > 0) {
+		begin_remark(doc);
+		doc_words(doc, "%s %s nothing if left out alone.",
 		          count_text((int64_t)free_edits).text,
 		          free_edits == 1 ? "edit saves" : "edits save");
-	if (count > 0 && blame->unpriced_edits > 0)
-		doc_words(doc, "; %s other edit%s no separate price",
-		          count_text((int64_t)blame->unpriced_edits).text,
-		          blame->unpriced_edits == 1 ? " has" : "s have");
-	if (!blame->leaves_much && blame->unexplained != 0)
-		doc_words(doc, "; about %s is %s", estimate_text(blame->unexplained).text,
-		          measured > 1 && measured == count && blame->unpriced_edits == 0
-		                  ? "what they do together"
-		                  : "unexplained");
-	doc_words(doc, ".");
+	}
 }
 
-void describe_edits(struct document *doc, const struct blame *blame, const struct report *report)
+static void add_unexplained(struct document *doc, const struct blame *blame, size_t idle_edits)
 {
-	const struct patch *patch = blame->patch;
-	const struct finding *edits = blame->edits.at;
-	size_t shown = 0;
-	for (; shown < blame->edits.len && shown < MOST_EDITS &&
-	       count_abs(edits[shown].amount) >= count_abs(edits[0].amount) / LESSER;
-	     shown++)
-		add_edit(doc, patch, &edits[shown], shown == 0 ? MOST_LINES : FEWEST_LINES);
-	add_unmeasured(doc, patch, blame->reverted_builds);
-	describe_moves(doc, blame);
+	begin_remark(doc);
+	doc_words(doc, "About %s is not explained by %s.", estimate_text(blame->unexplained).text,
+	          blame->edits.len == 0                                        ? "any edit"
+	          : blame->edits.len == 1 && blame->edits.at[0].edits.len == 1 ? "the edit above"
+	                                                                       : "the edits above");
+	if (idle_edits > 0)
+		doc_words(doc, " %s edit%s never ran, but might act as a macro or a flag does.",
+		          count_text((int64_t)idle_edits).text, plural(idle_edits));
+}
+
+static void add_empty_patch(struct document *doc, const struct diff *diff)
+{
+	int64_t delta = diff->compared->total.delta;
+	begin_remark(doc);
+	doc_words(doc, "The patch changes no line.");
+	if (delta == 0 || delta == UNKNOWN || diff->other_runs.len > 0)
+		return;
+	begin_remark(doc);
+	doc_words(doc, "So this is noise, or comes from outside the patch; --runs 5 (or --vs) "
+	               "measures noise.");
+}
+
+void describe_what_is_open(struct document *doc, const struct blame *blame,
+                           const struct report *report)
+{
+	if (blame->patch->edits.len == 0) {
+		add_empty_patch(doc, &report->diff);
+		return;
+	}
+	add_unmeasured(doc, blame->patch, blame->reverted_builds);
+	add_measurements(doc, blame, report);
+	bool is_measured = blame->was_verified || has_lone_edit(blame);
+	size_t idle_edits = is_measured ? 0 : blame_count_idle_edits(blame);
 	if (blame->leaves_much)
-		add_origins(doc, blame);
-	add_footer(doc, blame, report, shown);
-	if (patch->edits.len == 0)
-		add_noise_hint(doc, &report->diff);
+		add_unexplained(doc, blame, idle_edits);
+	bool is_open = blame->leaves_much || (blame->edits.len > 0 && idle_edits > 0);
+	for (size_t i = 0; i < blame->edits.len; i++)
+		is_open |= blame->edits.at[i].edits.len > 1 || blame->edits.at[i].shares_edits;
+	if (is_measured || !is_open)
+		return;
+	begin_remark(doc);
+	doc_words(doc, "To measure each edit, %s.",
+	          blame->can_verify ? "add --verify"
+	                            : "build both sides with --against REV --verify");
 }

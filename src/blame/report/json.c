@@ -2,6 +2,10 @@
 #include "blame/report.h"
 #include "report/json_writer.h"
 
+enum {
+	MAX_ORIGINS = 3 /* of what is unexplained */
+};
+
 void json_add_place(struct buf *out, struct edit_place place)
 {
 	json_put_text(json_key(out, "file"), place.file);
@@ -9,13 +13,13 @@ void json_add_place(struct buf *out, struct edit_place place)
 	json_put_count(json_key(out, "last_line"), place.last_line);
 }
 
-void json_add_companions(struct buf *out, const struct patch *patch,
-                         const struct reverted_build *reverted)
+void json_add_companions(struct buf *out, const struct patch *patch, struct edit_place place,
+                         edit_list edits)
 {
 	buf_add_text(json_key(out, "with"), "[");
-	for (size_t i = 0; i < reverted->edits.len; i++) {
-		uint32_t edit = reverted->edits.at[i];
-		if (edit >= reverted->first_edit && edit <= reverted->last_edit)
+	for (size_t i = 0; i < edits.len; i++) {
+		uint32_t edit = edits.at[i];
+		if (edit >= place.first_edit && edit <= place.last_edit)
 			continue;
 		json_open_object(out);
 		json_add_place(out, edit_place_of(patch, edit, edit));
@@ -101,9 +105,8 @@ static void add_edits(struct buf *out, const struct patch *patch, const struct b
 		json_put_text(json_key(out, "function"),
 		              edit->function != NULL ? edit->function->name : STR(""));
 		json_put_count(json_key(out, "delta"), edit->amount);
-		json_put_flag(json_key(out, "measured"), edit->reverted != NULL);
-		if (edit->reverted != NULL)
-			json_add_companions(out, patch, edit->reverted);
+		json_put_flag(json_key(out, "measured"), edit->is_measured);
+		json_add_companions(out, patch, edit->edit, edit->edits);
 		json_put_flag(json_key(out, "by_elimination"), false);
 		add_parts(out, edit);
 		buf_add_text(out, "}");
@@ -111,11 +114,14 @@ static void add_edits(struct buf *out, const struct patch *patch, const struct b
 	json_close_list(out);
 	json_put_count(json_field(out, "unexplained"), blame->unexplained);
 	buf_add_text(json_field(out, "unexplained_in"), "[");
-	for (size_t i = 0; i < blame->origins.len; i++) {
+	for (size_t i = 0, listed = 0; blame->leaves_much && i < blame->findings.len; i++) {
+		const struct finding *origin = &blame->findings.at[i];
+		if (origin->edits.len > 0 || (origin->amount > 0) != (blame->unexplained > 0) ||
+		    listed++ >= MAX_ORIGINS)
+			continue;
 		json_open_item(out);
-		json_add_function(out, blame->origins.at[i].function->name,
-		                  blame->origins.at[i].function->owner);
-		json_put_count(json_key(out, "blame"), blame->origins.at[i].amount);
+		json_add_function(out, origin->function->name, origin->function->owner);
+		json_put_count(json_key(out, "blame"), origin->amount);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);

@@ -301,6 +301,12 @@ static bool repeats_its_result(const struct recorder *recorder, const struct tri
 	       output == recorder->builds[CAND].run_info[trial->task].output;
 }
 
+static bool is_steady(const struct trial *trial)
+{
+	struct gap base = trial->controls[BASE].gap, cand = trial->controls[CAND].gap;
+	return base.is_known && base.is_steady && (!cand.is_known || cand.is_steady);
+}
+
 static bool has_given_up(const struct recorder *recorder)
 {
 	const struct build *builds = recorder->builds;
@@ -325,6 +331,9 @@ void control_run_sides(struct recorder *recorder)
 		if (!is_compared(recorder, task) || check_speed(recorder, &trials[task], BASE) ||
 		    check_speed(recorder, &trials[task], CAND))
 			continue;
+		if (is_steady(&trials[task]))
+			VEC_PUSH(arena, recorder->recordings->provenance.steady,
+			         str_from(task_name(&tasks->at[task])));
 		if (repeats_its_result(recorder, &trials[task]))
 			VEC_PUSH(arena, recorder->recordings->provenance.same_results,
 			         str_from(task_name(&tasks->at[task])));

@@ -124,6 +124,8 @@ static struct str describe(const struct recorder *recorder, const char *director
 		               ARGUMENTS(calls->benchmark.ptr, count_text(calls->count[BASE]).text,
 		                         count_text(calls->count[CAND]).text));
 	}
+	for (size_t i = 0; i < provenance->steady.len; i++)
+		about_add_line(&about, "steady", ARGUMENTS(provenance->steady.at[i].ptr));
 	for (size_t i = 0; i < provenance->same_results.len; i++)
 		about_add_line(&about, "same", ARGUMENTS(provenance->same_results.at[i].ptr));
 	for (size_t i = 0; i < recorder->warning_count; i++) {
@@ -217,6 +219,8 @@ static void read_line(struct memory *memory, struct str line, struct diag *diag)
 		if (count_parse(fields[1], &calls.count[BASE]) == COUNT_OK &&
 		    count_parse(fields[2], &calls.count[CAND]) == COUNT_OK)
 			VEC_PUSH(arena, provenance->system_calls, calls);
+	} else if (str_is(key, "steady")) {
+		VEC_PUSH(arena, provenance->steady, fields[0]);
 	} else if (str_is(key, "same")) {
 		VEC_PUSH(arena, provenance->same_results, fields[0]);
 	} else if (str_is(key, "warning")) {

@@ -25,6 +25,10 @@ static void add_commit(struct buf *about, const struct found_commit *commit)
 		add_line(about, "commit-edit",
 		         (int64_t[]){edit->delta, edit->line, edit->last_line}, 3,
 		         (struct str[]){edit->file, edit->function}, 2);
+		for (const struct edit_place *other = edit->others.at;
+		     other != VEC_END(edit->others); other++)
+			add_line(about, "commit-with", (int64_t[]){other->line, other->last_line},
+			         2, &other->file, 1);
 	}
 }
 
@@ -79,6 +83,9 @@ bool about_read_search(struct arena *arena, struct str key, const struct str fie
 		VEC_PUSH(arena, commit->edits,
 		         (struct commit_edit){fields[3], fields[4], (uint32_t)n[1], (uint32_t)n[2],
 		                              n[0]});
+	else if (str_is(key, "commit-with") && commit != NULL && commit->edits.len > 0)
+		VEC_PUSH(arena, commit->edits.at[commit->edits.len - 1].others,
+		         (struct edit_place){fields[2], (uint32_t)n[0], (uint32_t)n[1]});
 	else if (str_is(key, "variant") && benchmark != NULL &&
 	         (uint64_t)n[1] <= REVERT_IMPLAUSIBLE)
 		VEC_PUSH(arena, benchmark->reverted_builds,

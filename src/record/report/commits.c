@@ -3,8 +3,8 @@
 
 enum {
 	SHORT_ID = 7,
-	MOST_EDITS = 2, /* for each commit */
-	LESSER = 5      /* an edit that has under this part of the costliest's price is not shown */
+	MOST_CAUSES = 2, /* for each commit */
+	LESSER = 5       /* a cause of under this part of the largest is not shown */
 };
 
 /* The widths of the two columns of figures. */
@@ -101,28 +101,28 @@ static void add_notes(struct document *doc, const struct found_commit *commit,
 	}
 }
 
-static void add_edits(struct document *doc, const struct found_commit *commit)
+static void add_causes(struct document *doc, const struct found_commit *commit)
 {
 	size_t large = 0;
 	while (large < commit->edits.len && count_abs(commit->edits.at[large].delta) >=
 	                                            count_abs(commit->edits.at[0].delta) / LESSER)
 		large++;
-	for (size_t i = 0; i < large && i < MOST_EDITS; i++) {
+	for (size_t i = 0; i < large && i < MOST_CAUSES; i++) {
 		const struct commit_edit *edit = &commit->edits.at[i];
-		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, "edit");
+		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, "cause");
+		doc_span(doc, SPAN_NAME, edit->function);
+		doc_amount(doc, edit->delta, false);
+		doc_words(doc, ", edited at ");
 		/* A link would lead to the candidate's file, where the lines may have moved. */
 		describe_place(doc, (struct edit_place){edit->file, edit->line, edit->last_line,
 		                                        .is_gone = commit->id.len > 0});
-		doc_amount(doc, edit->delta, false);
-		if (edit->function.len > 0) {
-			doc_words(doc, ", in ");
-			doc_span(doc, SPAN_LAST_NAME, edit->function);
-		}
+		if (edit->others.len > 0)
+			doc_words(doc, " and %s more", count_text((int64_t)edit->others.len).text);
 	}
-	if (large > MOST_EDITS) {
+	if (large > MOST_CAUSES) {
 		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, NULL);
-		doc_words(doc, "(%s more edit%s)", count_text((int64_t)(large - MOST_EDITS)).text,
-		          plural(large - MOST_EDITS));
+		doc_words(doc, "(%s more cause%s)", count_text((int64_t)(large - MOST_CAUSES)).text,
+		          plural(large - MOST_CAUSES));
 	}
 }
 
@@ -158,7 +158,7 @@ void describe_commits(struct document *doc, const struct recorded *recorded,
 		begin_line(doc, columns, commits->at[i].delta);
 		describe_title(doc, &commits->at[i]);
 		add_notes(doc, &commits->at[i], report);
-		add_edits(doc, &commits->at[i]);
+		add_causes(doc, &commits->at[i]);
 	}
 	if (others.count == 0 && others.delta == 0)
 		return;

@@ -40,10 +40,12 @@ static void write_commits(struct buf *out, const struct recorded *recorded,
 		                                         {.delta = each->delta},
 		                                         true});
 		for (size_t i = 0; i < each->edits.len; i++)
-			add_search_record(out, report,
-			                  (struct search_record){"commit-edit", each->id,
-			                                         .count = UNKNOWN,
-			                                         .edit = each->edits.at[i]});
+			add_search_record(
+			        out, report,
+			        (struct search_record){
+			                "commit-edit", each->id,
+			                .count = (int64_t)each->edits.at[i].others.len + 1,
+			                .edit = each->edits.at[i]});
 	}
 	struct sums others = other_commits(recorded, report);
 	add_search_record(out, report,
@@ -58,12 +60,10 @@ static void write_edits(struct buf *out, const struct blame *blame, const struct
 		struct commit_edit edit = {each->edit.file,
 		                           each->function != NULL ? each->function->name : STR(""),
 		                           each->edit.line, each->edit.last_line, each->amount};
-		int64_t count = each->reverted != NULL
-		                        ? (int64_t)each->reverted->edits.len
-		                        : each->edit.last_edit - each->edit.first_edit + 1;
 		add_search_record(out, report,
-		                  (struct search_record){"edit", .count = count, .edit = edit,
-		                                         .is_measured = each->reverted != NULL});
+		                  (struct search_record){"edit", .count = (int64_t)each->edits.len,
+		                                         .edit = edit,
+		                                         .is_measured = each->is_measured});
 	}
 	add_search_record(out, report,
 	                  (struct search_record){"unexplained", .count = UNKNOWN,

@@ -14,11 +14,12 @@ static void add_reverted_builds(struct buf *out, const struct patch *patch,
 	for (const struct reverted_build *each = reverted_builds.at;
 	     each != VEC_END(reverted_builds); each++) {
 		json_open_item(out);
-		json_add_place(out, edit_place_of(patch, each->first_edit, each->last_edit));
+		struct edit_place place = edit_place_of(patch, each->first_edit, each->last_edit);
+		json_add_place(out, place);
 		json_put_word(json_key(out, "outcome"), outcomes[each->outcome]);
 		json_put_count(json_key(out, "delta"),
 		               each->outcome == REVERT_MEASURED ? each->price : UNKNOWN);
-		json_add_companions(out, patch, each);
+		json_add_companions(out, patch, place, each->edits);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
@@ -42,7 +43,13 @@ static void add_commit(struct buf *out, const struct found_commit *commit)
 		json_put_text(json_key(out, "function"), edit->function);
 		json_put_count(json_key(out, "delta"), edit->delta);
 		json_put_flag(json_key(out, "measured"), false);
-		buf_add_text(out, "}");
+		buf_add_text(json_key(out, "with"), "[");
+		for (size_t e = 0; e < edit->others.len; e++) {
+			json_open_object(out);
+			json_add_place(out, edit->others.at[e]);
+			buf_add_text(out, "}");
+		}
+		buf_add_text(out, "]}");
 	}
 	buf_add_text(out, "]}");
 }

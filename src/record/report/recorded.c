@@ -32,6 +32,9 @@ struct recorded recorded_find(const struct provenance *provenance, const struct 
 	for (size_t i = 0; i < provenance->other_outputs.len; i++)
 		recorded.output_differs |=
 		        str_equal(provenance->other_outputs.at[i], now.benchmark);
+	for (size_t i = 0; i < provenance->steady.len; i++)
+		recorded.is_steady |=
+		        !report->is_in_suite || str_equal(provenance->steady.at[i], now.benchmark);
 	for (size_t i = 0; i < provenance->system_calls.len; i++)
 		if (!report->is_in_suite ||
 		    str_equal(provenance->system_calls.at[i].benchmark, now.benchmark))

@@ -250,6 +250,12 @@ static struct found_commit describe(const struct bisection *bisection, size_t st
 		struct commit_edit edit = change->edits.at[i];
 		edit.file = arena_copy(arena, edit.file);
 		edit.function = arena_copy(arena, edit.function);
+		memset(&edit.others, 0, sizeof edit.others);
+		for (size_t e = 0; e < change->edits.at[i].others.len; e++) {
+			struct edit_place other = change->edits.at[i].others.at[e];
+			other.file = arena_copy(arena, other.file);
+			VEC_PUSH(arena, edit.others, other);
+		}
 		VEC_PUSH(arena, found.edits, edit);
 	}
 	return found;

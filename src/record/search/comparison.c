@@ -98,8 +98,10 @@ static void keep_edits(struct build_comparison *comparison, const struct diff *d
 		         (struct commit_edit){finding->edit.file, arena_copy(arena, function),
 		                              finding->edit.line, finding->edit.last_line,
 		                              rescaled(finding->amount, diff, change->calls)});
-		for (uint32_t e = finding->edit.first_edit; e < finding->edit.last_edit; e++)
-			comparison->leads[e].joins_next = true;
+		for (size_t e = 1; e < finding->edits.len; e++)
+			VEC_PUSH(arena, change->edits.at[change->edits.len - 1].others,
+			         edit_place_of(&comparison->patch, finding->edits.at[e],
+			                       finding->edits.at[e]));
 	}
 }
 
