@@ -13,17 +13,14 @@ static void add_site(struct split *split, struct tuples *index, struct site_pair
 {
 	if (part.callee == part.function) /* its cost is all in the function's other sites */
 		return;
-	const uint32_t key[] = {part.function, part.callee, line_key(split, part.line),
-	                        line_key(split, part.inlined_at)};
+	const uint32_t key[] = {part.function, part.callee, line_key(split, part.line)};
 	uint32_t id = tuples_add(index, key);
 	if (id >= split->sites.len)
 		VEC_PUSH(split->arena, split->sites,
-		         (struct site_pair){part.function, part.callee, part.line, part.inlined_at,
-		                            NONE});
+		         (struct site_pair){part.function, part.callee, part.line});
 	struct site_pair *site = &split->sites.at[id];
 	site->cost[side] = count_add_clamped(site->cost[side], part.cost[side]);
 	site->calls[side] = count_add_clamped(site->calls[side], part.calls[side]);
-	site->merged = part.merged != NONE ? part.merged : site->merged;
 	site->is_recursive |=
 	        part.is_recursive || (part.callee != NONE && exceeds_its_callee(split, site));
 	split->is_edited[part.function] |= edit_at(split, &part) != NONE;
@@ -43,8 +40,6 @@ static void add_lines(struct split *split, struct tuples *index, const caller_li
 		        .function = entries[site->entry].function,
 		        .callee = is_call ? entries[site->callee].function : NONE,
 		        .line = diff->lines->sites[side][i].line,
-		        .inlined_at = diff->lines->sites[side][i].inlined_at,
-		        .merged = NONE,
 		        .is_recursive = is_call && profile->entries.at[site->callee].is_nested};
 		if (is_call && (split->graph == NULL || merges[part.callee].len > 0))
 			continue;
@@ -57,7 +52,6 @@ static void add_lines(struct split *split, struct tuples *index, const caller_li
 			part.function = callers->at[c].function;
 			part.cost[side] = count_round(callers->at[c].share * (double)costs[i]);
 			part.calls[side] = count_round(callers->at[c].share * (double)site->calls);
-			part.merged = entries[site->entry].function;
 			add_site(split, index, part, side);
 		}
 	}
@@ -80,8 +74,7 @@ static void add_function(struct split *split, uint32_t function, const bool *has
 	const struct graph *graph = split->graph;
 	const int64_t *self = graph->nodes[function].self;
 	bool needs_all = has_changed_calls[function];
-	struct site_pair site = {function, NONE, NONE,
-	                         NONE,     NONE, .cost = {self[BASE], self[CAND]}};
+	struct site_pair site = {function, NONE, NONE, .cost = {self[BASE], self[CAND]}};
 	if (needs_all || change(self) != 0)
 		VEC_PUSH(split->arena, split->sites, site);
 	FOR_EDGES (graph->out, function, i) {
@@ -101,7 +94,7 @@ void sites_join(struct split *split)
 {
 	split->is_edited = NEW(split->arena, bool, split->function_count);
 	if (split->lines != NULL) {
-		struct tuples index = {.arena = split->arena, .width = 4};
+		struct tuples index = {.arena = split->arena, .width = 3};
 		const caller_list *merges = merge_find_callers(split);
 		add_lines(split, &index, merges, BASE);
 		add_lines(split, &index, merges, CAND);

@@ -95,40 +95,6 @@ static void subtract_callers_blame(struct split *split, uint32_t function, enum 
 		site->blame -= cost != 0 ? held * cost_once(split, site, side) / cost : 0;
 }
 
-struct swing {
-	double gained, lost;
-};
-
-/*
- * A rebuild moves a library's inlined code from one inlined-at line to another, and a call from
- * line to line. Within a function, only the net of such a group is a change: it stays with those
- * that moved its way.
- */
-static void cancel_moves(struct split *split)
-{
-	struct tuples groups = {.arena = split->arena, .width = 3};
-	struct swing *sums = NEW(split->arena, struct swing, split->sites.len);
-	uint32_t *group_of = ids_new(split->arena, split->sites.len);
-	for (size_t i = 0; i < split->sites.len; i++) {
-		const struct site_pair *site = &split->sites.at[i];
-		if (site->blame == 0 || edit_at(split, site) != NONE)
-			continue;
-		const uint32_t key[] = {site->function, site->callee,
-		                        site->callee == NONE ? site->line : NONE};
-		struct swing *sum = &sums[group_of[i] = tuples_add(&groups, key)];
-		*(site->blame > 0 ? &sum->gained : &sum->lost) += magnitude(site->blame);
-	}
-	for (size_t i = 0; i < split->sites.len; i++) {
-		if (group_of[i] == NONE)
-			continue;
-		double *blame = &split->sites.at[i].blame;
-		struct swing swing = sums[group_of[i]];
-		double kept =
-		        1 - (*blame > 0 ? swing.lost / swing.gained : swing.gained / swing.lost);
-		*blame *= kept > 0 ? kept : 0;
-	}
-}
-
 /* As when work only moves from one caller to another, which changes no row. */
 static void clear_excess(struct split *split, double most)
 {
@@ -163,8 +129,6 @@ void split_change(struct split *split)
 		for (enum side side = BASE; side < SIDES; side++)
 			if (held[function][side] != 0)
 				subtract_callers_blame(split, function, side, held[function][side]);
-	if (split->lines != NULL)
-		cancel_moves(split);
 	clear_excess(split, most);
 }
 

@@ -17,9 +17,7 @@
 struct site_pair {
 	uint32_t function, callee; /* the callee may be NONE */
 	uint32_t line;             /* a source line; or NONE */
-	uint32_t inlined_at; /* for a library's code, the line that it was probably inlined for */
-	uint32_t merged;     /* the function that some of it was merged in from; or NONE */
-	bool is_recursive;   /* its cost counts the deeper calls again */
+	bool is_recursive;         /* its cost counts the deeper calls again */
 	int64_t cost[SIDES], calls[SIDES];
 	double passed; /* of a call's change: what is the callee's blame, and not ours */
 	double blame;

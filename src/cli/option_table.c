@@ -31,7 +31,7 @@ const struct option_spec option_specs[] = {
         {"vs", 0, OPTION_FLAG, NULL, AT(operands.has_runs), NULL},
 
         {"patch", 0, OPTION_NAME, "FILE", AT(patch_path),
-         "price each edit of this diff; - is stdin"},
+         "name this diff's edits by cause; - is stdin"},
         {"event", 'e', OPTION_NAME, "NAME", AT(diff.event),
          "event to compare (Ir); CEst estimates cycles"},
         {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by), "",

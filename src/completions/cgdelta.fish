@@ -2,7 +2,7 @@
 
 complete -c cgdelta -s e -l event -x -a 'Ir CEst Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim' -d 'Event to compare'
 complete -c cgdelta -l by -x -a 'function location file object line package' -d 'What a row is'
-complete -c cgdelta -l patch -r -d 'Price each edit of this diff'
+complete -c cgdelta -l patch -r -d 'Name the edits of this diff that ran in each cause'
 complete -c cgdelta -s n -l top -x -d 'Rows to show'
 complete -c cgdelta -s a -l all -d 'Every row, unchanged ones too'
 complete -c cgdelta -l sort -x -a 'magnitude increase decrease' -d 'Order of the rows'

@@ -4,7 +4,7 @@
 _arguments -s -S \
 	'(-e --event)'{-e+,--event=}'[event to compare]:event:(Ir CEst Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim)' \
 	'--by=[what a row is]:row:(function location file object line package)' \
-	'--patch=[price each edit of this diff]:patch:_files' \
+	'--patch=[name the edits of this diff that ran in each cause]:patch:_files' \
 	'(-n --top)'{-n+,--top=}'[rows to show]:rows:' \
 	'(-a --all)'{-a,--all}'[every row, unchanged ones too]' \
 	'--sort=[order of the rows]:order:(magnitude increase decrease)' \

@@ -129,7 +129,7 @@ packs() { # FILE PROGRAM WORK
 }
 packs light /ci/ld-new 2000
 packs heavy /ci/ld-new 2200
-prints 'in more work for deflate, at a.c:11' light heavy
+prints 'in costlier calls to deflate, at a.c:11' light heavy
 
 raw whole main=51000 parse=9000 helper=5
 raw renamed main=51000 parse_all=19000

@@ -47,7 +47,7 @@ set -- before after --patch change -fmarkdown --link 'https://host/r/{file}#L{li
 edited 'src/a)#?%|.c' 'slow();'
 prints '](https://host/r/src/a%29%23%3F%25%7C.c#L11)' "$@"
 edited 'src/../../a.c' 'slow();'
-reports "$@" && grep -qF '**Edit:**' out && ! grep -qF https: out
+reports "$@" && grep -qF ' Edit: ' out && ! grep -qF https: out
 verdict 'a path that climbs gets no link'
 edited a.c '``` </details> <img src=x> <!-- cgdelta -->'
 reports "$@" && is_marked

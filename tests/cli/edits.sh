@@ -1,5 +1,5 @@
 #!/bin/sh
-# The price of an edit. Each profile is small enough that its true prices follow by arithmetic.
+# Findings with a patch. Each profile is small enough that its true figures follow by arithmetic.
 . tests/support/lib.sh
 
 profile() { # FILE LINE...    of src/a.c
@@ -14,19 +14,26 @@ patch_of() { # LINE|OLD|NEW...    an empty OLD inserts NEW after that line
 		{ printf "@@ -%d +%d @@\n-%s\n+%s\n", $1, $1 + added, $2, $3 }' >change.diff
 }
 
-# As "line=delta" for each edit, and then what is unexplained.
-prices() { # EXPECTED ARGUMENT...
+# As "line,line=delta" for each finding that has edits, and then what is unexplained.
+finds() { # EXPECTED ARGUMENT...
 	expected=$1
 	shift
 	reports base cand --patch change.diff -f json "$@" && [ "$expected" = "$(sed -n '
-		s/.*"line": \([0-9]*\), "last_line".*"delta": \([-0-9]*\),.*/\1=\2/p
+		/"by_elimination"/ {
+			s/"last_line": [0-9]*//g
+			s/\(.*\)\("delta": [-0-9]*\)\(.*\)"by_elimination".*/\1\3\2/
+			s/"line": \([0-9]*\)/<\1>/g
+			s/^[^<]*<//
+			s/>[^<]*</,/g
+			s/>.*"delta": /=/p
+		}
 		s/.*"unexplained": \([-0-9]*\).*/\1/p' out | tr '\n' ' ' | sed 's/ $//')" ]
-	verdict "prices are $expected"
+	verdict "the findings are $expected"
 }
-priced=$(reports testdata/demo/base.out testdata/demo/cand.out && sed -n '1s/.*  +\([0-9,]*\) .*/\1/p' out | tr -d ,)
+total=$(reports testdata/demo/base.out testdata/demo/cand.out && sed -n '1s/.*  +\([0-9,]*\) .*/\1/p' out | tr -d ,)
 reports testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff -f json &&
 	[ "$(sed -n 's/.*"last_line".*"delta": \([-0-9]*\),.*/\1/p; s/.*"unexplained": \([-0-9]*\).*/\1/p' out |
-		awk '{ sum += $1 } END { print sum }')" = "$priced" ]
+		awk '{ sum += $1 } END { print sum }')" = "$total" ]
 verdict 'edits and what is unexplained add up to the total'
 golden edits.txt testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff --width 80
 golden edits.md testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff -f markdown -n 3
@@ -36,121 +43,150 @@ profile base fn=main '10 100' '11 100' cfn=hash 'calls=10 100' '11 200' fn=hash 
 profile cand fn=main '10 100' '11 50' cfn=hash 'calls=10 101' '11 200' '12 100' cfn=hash 'calls=10 101' '12 200' \
 	fn=hash '101 160' '102 240'
 patch_of '10||hash(b);' '101|h += c;|h += byte;'
-prices '11=250 0'
-prints '+200  now calls hash' base cand --patch change.diff
-prints '1 other edit has no separate price' base cand --patch change.diff
+finds '11=250 0'
+prints '+200  in 10 more calls to hash' base cand --patch change.diff
+reports base cand --patch change.diff && ! grep -q -e --verify out
+verdict 'nothing is left to measure where one edit ran in the cause, and all edits ran'
 
 # The callee got dearer, and the harmless edit is on the line that calls it.
 profile cand fn=main '10 100' '11 100' cfn=hash 'calls=10 100' '11 900' fn=hash '100 80' '101 820'
 patch_of '11|hash(a);|hash(key);' '101|h += c;|h %= c;'
-prices '101=700 0'
+finds '101=700 0'
 
-# Two edits in one function each keep their own lines.
+# Two edits in one function share its figure. The one whose lines changed most comes first.
 profile base fn=main '10 100' '50 100'
 profile cand fn=main '10 100' '11 9000' '51 100' '52 300'
 patch_of '10||first();' '50||second();'
-prices '11=9000 52=300 0'
+finds '11,52=9300 0'
+prints 'To measure each edit, build both sides with --against REV --verify.' base cand --patch change.diff
+failing reports base cand --patch change.diff -f github --fail-above 1% &&
+	grep -q '^::error file=src/a.c,line=11,.*main changed by +9,300 Ir.*together with 1 other edit' out
+verdict 'an annotation gives the figure to the function'
 
-# An argument makes an unedited callee do more. The C library's part goes to its caller likewise.
+# An argument makes an unedited callee do more, which only a measurement can show.
 profile base fn=main '10 100' '30 100' cfn=fill 'calls=1 100' '30 1000' fn=fill '100 10' '101 990'
 profile cand fn=main '10 100' '30 100' cfn=fill 'calls=1 100' '30 4000' fn=fill '100 10' '101 3990'
 patch_of '10|int n = a;|int size = a;' '30|fill(100);|fill(400);'
-prices '30=3000 0'
-prints '+3,000  in more work in fill' base cand --patch change.diff
-
-# With nothing to tie an edit to it, the same cost stays unexplained.
-patch_of '10|int n = a;|int size = a;' '200|x = a;|x = b;'
-prices 3000
-prints 'no edit accounts for about +3,000; it arose in fill +3,000' base cand --patch change.diff
+finds 3000
+prints 'no edit ran in this function' base cand --patch change.diff
+patch_of '10|int n = a;|int size = a;' '200|x = a;|x = b;' '300|// one|// two'
+finds 3000
+prints 'About +3,000 is not explained by any edit. 1 edit never ran' base cand --patch change.diff
 : >change.diff
-prices 3000
+finds 3000
 prints 'The patch changes no line' base cand --patch change.diff
 
 # Nor does a constant get it, although nothing else could: the profiles do not show that it ran.
 patch_of '2|#define SIZE 100|#define SIZE 400' '10|int n = a;|int size = a;'
-prices 3000
+finds 3000
 prints '"unexplained_in": [' base cand --patch change.diff -f json
 for file in NEWS Makefile tests/t.c; do
 	write change.diff "--- a/$file" "+++ b/$file" '@@ -7 +7 @@' '-CFLAGS = -O2' '+CFLAGS = -O0'
-	prices 3000
+	finds 3000
 done
 
-# Where it is all that runs in the function that changed, even a mere rewording is believed.
-patch_of '100|i = a;|i = b;'
-prices '100=3000 0'
-# But not a comment, nor parentheses.
+# Any change of code counts, and is shown without its comment.
+patch_of '100|i = a; // first|i = /* now */ b("//"); /* second */'
+finds '100=3000 0'
+reports base cand --patch change.diff && grep -qx '    - i = a;' out && grep -qxF '    + i = b("//");' out
+verdict 'changed lines are shown without their comments'
+# A change of comments and spacing does not.
 patch_of '101|p[i] = 0; /* 1 */|p[i]  =  0; // 2'
-prices 3000
-patch_of '101|p[i] = a + b;|p[i] = (a + b);'
-prices 3000
-# A changed number beats a rewording, although the rewording is nearer to the cost.
+finds 3000
+
+# An edit that never ran may be at fault, so the one that ran gets no error.
+patch_of '2|#define SIZE 100|#define SIZE 400' '100|i = a;|i = b;'
+failing reports base cand --patch change.diff -f github --fail-above 1% && grep -q -e --verify out &&
+	! grep -q '^::error file' out && grep -q '^::error' out && grep -q '^::[a-z]* file=src/a.c,line=100,' out
+verdict 'a bystander gets no error'
+
+# Edits whose own lines cost the same are in the order of the patch.
 profile base fn=main '10 100' '14 100' '15 1000'
 profile cand fn=main '10 100' '14 100' '15 5000'
 patch_of '10|n = 1;|n = 5;' '14|i = a;|i = b;'
-prices '10=4000 0'
+finds '10,14=4000 0'
 
-# A branch that never ran, and a function below the last line that did.
-patch_of '12|fail(1);|fail(2, now());'
-prices 4000
+# A line with no cost between two that have some, and a function below the last line that does.
+patch_of '12|int n;|long n;'
+finds '12=4000 0'
 profile cand fn=main '10 100' '14 100' '15 1000' fi=/usr/include/c++/12/string '500 4000'
 patch_of '18|return 1;|return twice(2);'
-prices 4000
+finds 4000
 
 # A saving in one function is no reason for a larger loss in another.
 profile base fn=main '10 100' '30 100' cfn=fill 'calls=1 100' '30 1000' fn=fill '100 10' '101 990'
 profile cand fn=main '10 1' '30 100' cfn=fill 'calls=1 100' '30 1400' fn=fill '100 10' '101 1390'
 patch_of '10|slow(a);|fast(b);' '200|x = a;|x = b;'
-prices '10=-99 400'
+finds '10=-99 400'
 
 # The compiler put the same code on other lines.
 profile base fn=main '10 100' '50 900'
 profile cand fn=main '10 600' '50 400'
 patch_of '10|f(a);|f(a, 1);' '50|g(a);|g(a, 1);'
-prices 0
+finds 0
 
-# A price under a fiftieth of them all is within their error.
-profile cand fn=main '10 100' '11 90000' '51 900' '52 300'
-patch_of '10||first();' '50||second();'
-prices '11=90000 300'
+# An edit that was inlined into two functions is in one finding, which has both.
+profile base fn=f '10 100' '100 1000' fn=g '50 100' '100 1000'
+profile cand fn=f '10 100' '100 4000' fn=g '50 100' '100 3000'
+patch_of '100|i++;|i = next(i);'
+finds '100=5000 0'
+prints '+2,000  in g, which shares an edit' base cand --patch change.diff
+
+# It is named by its hunk's header, unless the hunk goes on into another function.
+named() { # EXPECTED HEADER LINE_ABOVE
+	write change.diff '--- a/src/a.c' '+++ b/src/a.c' "@@ -99,2 +99,2 @@ $2" " $3" '-  i++;' '+  i = next(i);'
+	reports base cand --patch change.diff && grep -qx "  edit: src/a.c:100$1" out
+	verdict "under '$2' and '$3', the edit is$1"
+}
+named ', in step' 'static API(int) step(int i)' '{'
+named ', in step' 'pub(crate) fn step<T: Fn(u8)>(i: T) {' '  i--;'
+named ', in later' 'int step(int i)' 'int later(void) {'
+named '' 'int step(int i)' '}'
+named '' 'int f(void)' '{'
+
+# Its other function keeps a finding of its own if another edit changed more there.
+profile cand fn=f '10 100' '100 4000' fn=g '50 2100' '100 1000'
+patch_of '50|a();|b();' '100|i++;|i = next(i);'
+finds '100=3000 50=2000 0'
+prints 'an edit of another cause ran here too' base cand --patch change.diff
 
 # A rebuild moves inlined library code from one edit's line to another's. Only 50 is new.
 library=fi=/usr/include/c++/12/string
 profile base fn=main '10 100' $library '500 7000' fe=/ci/src/a.c '90 100'
 profile cand fn=main '10 150' '90 100' $library '500 7000'
 patch_of '10|f(1);|f(2);' '90|g(1);|g(2);'
-prices '10=50 0'
+finds '10,90=50 0'
 
 # A library's template keeps the cost of an edited closure that was inlined into it.
 profile base fn=main '10 100' cfn=std::sort 'calls=1 1' '10 1500' fn=std::sort '50 500' $library '500 1000'
 profile cand fn=main '10 100' cfn=std::sort 'calls=1 1' '10 2400' fn=std::sort '50 1400' $library '500 1000'
 patch_of '50|return a < b;|return key(a) < key(b);'
-prices '50=900 0'
+finds '50=900 0'
 
-# The call of a function that is really gone is where the saving is, and not its replacement.
+# The saving from a function that is really gone is its caller's.
 profile base fn=main '10 100' cfn=checked 'calls=10 100' '10 5000' fn=checked '100 5000'
 profile cand fn=main '10 100' '201 300'
 patch_of '10|checked(a);|quick(a);' '200||p->next = a;'
-prices '10=-5000 201=300 0'
+finds '10,201=-4700 0'
 
 # An edit makes an inlined function too large to inline: only the 500 that it adds is new.
 profile base fn=main '10 100' '100 1000' '101 1000'
 profile cand fn=main '10 100' cfn=step 'calls=100 100' '10 2500' fn=step '100 1000' '101 500' '102 1000'
 patch_of '10|step(a);|step(b);' '100||n++;'
-prices '101=500 0'
-prints 'src/a.c:101 about +500, in step' base cand --patch change.diff
+finds '101,10=500 0'
 prints 'no longer inlined into main, for a net of +500' base cand --patch change.diff
 
 # A line with no instruction of its own: all of it is a library's, inlined.
 profile base fn=main '10 100' '12 100' '60 100' '90 100'
 profile cand fn=main '10 100' '12 110' '60 100' '90 100' fi=/usr/include/c++/12/string '500 7000'
 patch_of '11|use(name);|use(copy);' '60|n += a;|n += b;'
-prices '11=7010 0'
+finds '11,60=7010 0'
 
-# Cachegrind has no calls, so an edit gets only its own code.
+# Cachegrind has no calls, so a finding has only the function's own code.
 printf '%s\n' 'cmd: a' 'events: Ir' fl=/ci/src/a.c fn=main '10 100' fn=malloc '900 50' 'summary: 150' >base
 printf '%s\n' 'cmd: a' 'events: Ir' fl=/ci/src/a.c fn=main '10 100' '11 40' fn=malloc '901 450' 'summary: 590' >cand
 patch_of '10||p = malloc(n);'
-prices '11=40 400'
+finds '11=40 400'
 
 # A line of the patch is text, and is cut to the width.
 patch_of "10||$(printf '\033')]0;x ##[error] $(printf '%0200d' 0)"
@@ -171,7 +207,7 @@ for format in table markdown github; do
 	done
 done
 
-# One engine: a function's blame is the price of the edit that has all of it.
+# A function's blame is the delta of its entry among the edits.
 reports testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff -f json &&
 	[ "$(sed -n 's/.*"name": "add_word".*"line": [0-9]*, "blame": \([0-9]*\), "parts".*/\1/p' out)" = \
 		"$(sed -n 's/.*"function": "add_word", "delta": \([0-9]*\),.*/\1/p' out)" ]

@@ -91,7 +91,7 @@ GITHUB_STEP_SUMMARY=$work/summary
 export GITHUB_STEP_SUMMARY
 echo earlier >summary
 failing reports base cand --patch change.diff -f github --fail-above 1% && [ "$(grep -c '^ *::' out)" -eq 1 ] &&
-	grep -q '^::error file=src/a%2Cb.c,line=11,endLine=11,.*+5,000 Ir.*x%250A.*also slows 1 more' out
+	grep -q '^::error file=src/a%2Cb.c,line=11,endLine=11,.*x%250A changed by +5,000 Ir.*also slows 1 more' out
 verdict 'an edit gets one annotation'
 { echo earlier && cgdelta base cand --patch change.diff -f markdown --fail-above 1%; } | cmp - summary && grep -q FAIL summary
 verdict 'the comment is appended to the step summary'

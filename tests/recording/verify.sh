@@ -57,7 +57,7 @@ verdict 'the manual has the fields of a variant'
 cp out first
 run_in p --last -f json && same first out
 verdict '--last has the prices'
-run_in p --last && grep -q '^edit: a.c:2 +[0-9,]* measured$' out && grep -q '^A measured price is' out
+run_in p --last && grep -q '^edit: a.c:2 +[0-9,]* measured$' out && grep -q '^A measured figure is' out
 verdict 'the table says that they are measured'
 run_in p --last -f markdown && grep -q 'a.c:2. +[0-9,]* measured' out
 verdict 'so does Markdown'
@@ -80,10 +80,10 @@ edit -e 's/spin(long turns)/spin(long some, long times)/' -e 's/i < turns/i < so
 	-e 's/spin(TURNS)/spin(TURNS, 2)/' -e 's/spin(30000)/spin(30000, 1)/' -e 's/+ 1);/+ 2 - 1);/'
 both=$(total)
 verify
-grep -q "^edit: a.c:.* measured" out && grep -q 'which only work together' out &&
+grep -q "^edit: a.c:.* measured" out && grep -q '^  together with: a.c:' out &&
 	[ "$(sed -n 's/^edit: [^ ]* +\([0-9,]*\) measured.*/\1/p' out | tr -d ,)" -eq "$both" ]
 verdict 'edits that do not build apart get one price'
-(LC_ALL=C.UTF-8 && verify) && grep -q 'which only work together' out
+(LC_ALL=C.UTF-8 && verify) && grep -q '^  together with: a.c:' out
 verdict 'also where the compiler has curly quotes'
 
 edit -e 's/count = 1/count = 2/' -e 's/spin(30000)/spin(90000); count--/'

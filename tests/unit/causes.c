@@ -150,7 +150,7 @@ static void test_reports(void)
 	/* f costs 200 a call instead of 100. Its 2 added calls, at 200 each, are main's doing. */
 	check_report("main 0 f 10 1000; f 1000", "main 0 f 12 2400; f 2400", "",
 	             "cause: f about +1,000\n  +1,400  in its own code\n"
-	             "  -400    left to its callers, for their 2 more calls\n");
+	             "  -400    counted for its callers, which make 2 more calls\n");
 	/* f is entered again through both a and b, for 10 and 20. */
 	check_report("main 1",
 	             "main 1 f 1 37; f 1 a 1 12 b 1 24; a 2 f'2 1 10; b 4 f'2 1 20; f'2 30",

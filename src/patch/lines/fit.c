@@ -107,7 +107,7 @@ static void warn_of_mismatch(const struct line_matcher *matcher, struct misfit m
 	bool is_patched = matcher->patch_files[BASE][misfit.file] != NONE;
 	warning_add(diag, WARN_PATCH_MISMATCH,
 	            "the patch %s does not fit the profiles: %s, but the patch %s; is it "
-	            "reversed, or from another base, or was a side not rebuilt? No edit is priced",
+	            "reversed, or from another base, or was a side not rebuilt? No edit is named",
 	            matcher->patch->path, describe_shift(matcher, misfit),
 	            is_patched ? "says otherwise" : "does not change that file");
 }
