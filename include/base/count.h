@@ -91,11 +91,12 @@ struct figure delta_each_text(int64_t n, int64_t among);
 
 /* The place of the second digit, as 10,000 for 365,731: an inferred figure is good to that. */
 int64_t count_precision(int64_t n);
+int64_t count_each_precision(int64_t n, int64_t among); /* that of their average, times `among` */
 
 /* To the nearest multiple of the unit. */
 int64_t count_to_nearest(int64_t n, int64_t unit);
 
-struct figure estimate_text(int64_t n); /* +370,000 */
+struct figure estimate_each_text(int64_t n, int64_t among); /* +370,000 */
 
 /* delta as a percentage of |base|. False if either is unknown, or nothing grew into something. */
 bool count_percent(int64_t delta, int64_t base, double *percent);

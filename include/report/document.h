@@ -85,8 +85,9 @@ struct section {
 /* Start one as {.arena = arena}. */
 struct document {
 	struct arena *arena;
-	struct str name; /* of the benchmark; or empty */
-	bool is_section; /* of a suite's report */
+	struct str name;    /* of the benchmark; or empty */
+	bool is_section;    /* of a suite's report */
+	int64_t iterations; /* if over 0, costs are of that many, and are shown for one */
 	enum outcome outcome;
 	struct section sections[SECTIONS];
 	struct block *block; /* the one that was begun last, to which words are added */

@@ -124,9 +124,16 @@ int64_t count_to_nearest(int64_t n, int64_t unit)
 	return n < 0 ? -size : size;
 }
 
-struct figure estimate_text(int64_t n)
+int64_t count_each_precision(int64_t n, int64_t among)
 {
-	return delta_text(n == UNKNOWN ? n : count_to_nearest(n, count_precision(n)));
+	return among > 1 && count_abs(n) / among >= 10 ? count_precision(n / among) * among
+	                                               : count_precision(n);
+}
+
+struct figure estimate_each_text(int64_t n, int64_t among)
+{
+	return delta_each_text(
+	        n == UNKNOWN ? n : count_to_nearest(n, count_each_precision(n, among)), among);
 }
 
 struct figure count_each_text(int64_t n, int64_t among)
@@ -135,7 +142,8 @@ struct figure count_each_text(int64_t n, int64_t among)
 		return count_text(n / count_max(among, 1));
 	double each = (double)n / (double)among;
 	struct figure figure = count_text(count_round(each));
-	if (magnitude(each) < 1000)
+	double fraction = magnitude(each - (double)count_round(each));
+	if (magnitude(each) < 1000 && (magnitude(each) < 0.5 || fraction >= 0.005))
 		snprintf(figure.text, sizeof figure.text, magnitude(each) < 1 ? "%.2f" : "%.1f",
 		         each);
 	return figure;

@@ -133,7 +133,8 @@ bool analyse(const struct comparison *comparison, struct pair *pair, struct str 
 
 struct document analysis_additions(struct arena *arena, const struct analysis *analysis)
 {
-	struct document doc = {.arena = arena};
+	struct document doc = {.arena = arena,
+	                       .iterations = pair_iterations(analysis->report.diff.pair)};
 	recorded_describe(&doc, &analysis->recorded, &analysis->report);
 	/* Each commit has its own edits, which are surer than any that are inferred across them
 	 * all. */

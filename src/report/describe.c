@@ -47,7 +47,8 @@ static void add_runs(struct document *doc, const struct diff *diff)
 		doc_words(doc, ", whose totals do not vary");
 	for (enum side side = BASE; side < SIDES && noise_width(noise) > 0; side++)
 		doc_words(doc, "; %s %s to %s", side == BASE ? "base" : "cand",
-		          count_text(noise->low[side]).text, count_text(noise->high[side]).text);
+		          count_each_text(noise->low[side], doc->iterations).text,
+		          count_each_text(noise->high[side], doc->iterations).text);
 }
 
 /* The period is inferred, so the reader must be able to check it. */
@@ -85,7 +86,8 @@ static void add_varying_functions(struct document *doc, const struct diff *diff)
 			doc_begin(doc, SECTION_SUMMARY, BLOCK_REMARK, NULL);
 		doc_words(doc, i == 0 ? "varies most: " : "; ");
 		doc_function(doc, widest[i]->name, widest[i]->owner);
-		doc_words(doc, " by %s", count_text(noise_width(widest[i]->noise)).text);
+		doc_words(doc, " by %s",
+		          count_each_text(noise_width(widest[i]->noise), doc->iterations).text);
 	}
 }
 
@@ -157,7 +159,8 @@ static void add_notes(struct document *doc, const struct diff *diff, const struc
 		doc_words(doc,
 		          "A share is a row's part of all the listed increases (%s) and decreases "
 		          "(%s) together.",
-		          delta_text(diff->increases).text, delta_text(diff->decreases).text);
+		          delta_each_text(diff->increases, doc->iterations).text,
+		          delta_each_text(diff->decreases, doc->iterations).text);
 	}
 	if (table->has_startup)
 		add_note(doc, BLOCK_NOTE,
@@ -201,7 +204,8 @@ struct document describe_pair(struct arena *arena, const struct report *report,
 	struct document doc = {.arena = arena,
 	                       .name = report->is_in_suite ? report->name
 	                                                   : pair_title(report->diff.pair),
-	                       .is_section = report->is_in_suite};
+	                       .is_section = report->is_in_suite,
+	                       .iterations = pair_iterations(report->diff.pair)};
 	describe_opening(&doc, report);
 	add_summary(&doc, &report->diff);
 	if (!report->is_in_suite)

@@ -132,8 +132,8 @@ static void add_caveat(struct document *doc, const struct diff *diff)
 		doc_words(doc,
 		          "The rows move far more than the total: some rise by %s%s in all, and "
 		          "others fall by %s%s.",
-		          bound, count_text(diff->increases).text, bound,
-		          count_text(-diff->decreases).text);
+		          bound, count_each_text(diff->increases, doc->iterations).text, bound,
+		          count_each_text(-diff->decreases, doc->iterations).text);
 	} else if (event_omits_rows(diff->compared) && total != 0 &&
 	           (double)sure / (double)total < 0.5) {
 		doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
@@ -147,8 +147,7 @@ static void add_measured_calls(struct document *doc, const struct pair *pair)
 	int64_t base = pair->profiles[BASE].measured.calls,
 	        cand = pair->profiles[CAND].measured.calls;
 	doc_begin(doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
-	doc_words(doc, "The figures below are for %s %s%s", count_text(pair->measured_calls).text,
-	          pair_iterations(pair) > 0 ? "iteration" : "call",
+	doc_words(doc, "The figures below are for %s call%s", count_text(pair->measured_calls).text,
 	          plural((size_t)pair->measured_calls));
 	if (base != cand)
 		doc_words(doc,
@@ -163,7 +162,7 @@ void describe_opening(struct document *doc, const struct report *report)
 	add_title(doc, report);
 	if (!report->is_in_suite)
 		add_inputs(doc, report);
-	if (report->diff.pair->measured_calls > 0 && report->diff.changed > 0)
+	if (report->diff.pair->measured_calls > doc->iterations && report->diff.changed > 0)
 		add_measured_calls(doc, report->diff.pair);
 	add_caveat(doc, &report->diff);
 }
@@ -193,7 +192,7 @@ static void describe_share(struct document *doc, const char *name, struct sums s
 {
 	if (sums.delta != 0 && sums.delta != UNKNOWN)
 		doc_words(doc, "; %s %s%s", name, sums_are_exact(sums) ? "" : "~",
-		          delta_text(sums.delta).text);
+		          delta_each_text(sums.delta, doc->iterations).text);
 }
 
 void describe_packages(struct document *doc, const struct report *report)
@@ -218,11 +217,12 @@ void describe_packages(struct document *doc, const struct report *report)
 		doc_words(doc, "%s", i > 0 ? "; " : "");
 		doc_span(doc, SPAN_NAME, each->package.name);
 		doc_words(doc, " %s%s", each->is_uncertain ? "~" : "",
-		          delta_text(each->delta).text);
+		          delta_each_text(each->delta, doc->iterations).text);
 	}
 	if (shown < packages->len)
 		doc_words(doc, "; %zu other packages %s%s", packages->len - shown,
-		          is_rest_uncertain ? "~" : "", delta_text(rest).text);
+		          is_rest_uncertain ? "~" : "",
+		          delta_each_text(rest, doc->iterations).text);
 	describe_share(doc, "ignored", report->diff.ignored);
 	describe_share(doc,
 	               event_omits_rows(report->diff.compared) ? "below the threshold"

@@ -48,7 +48,7 @@ void doc_event(struct document *doc, struct str name)
 void doc_delta(struct document *doc, struct sums sums)
 {
 	double percent = 0;
-	doc_words(doc, "%s", delta_text(sums.delta).text);
+	doc_words(doc, "%s", delta_each_text(sums.delta, doc->iterations).text);
 	if (sums.delta != 0 && count_percent(sums.delta, sums.cost[BASE], &percent))
 		doc_words(doc, " (%s)", percent_text(percent).text);
 }
@@ -56,13 +56,16 @@ void doc_delta(struct document *doc, struct sums sums)
 void doc_amount(struct document *doc, int64_t amount, bool is_exact)
 {
 	doc_words(doc, is_exact ? " %s" : " about %s",
-	          (is_exact ? delta_text : estimate_text)(amount).text);
+	          (is_exact ? delta_each_text : estimate_each_text)(amount, doc->iterations).text);
 }
 
 void doc_table(struct document *doc, struct table table)
 {
 	doc_begin(doc, SECTION_ROWS, BLOCK_TABLE, NULL);
 	doc->block->table = table;
+	for (size_t i = 0; i < table.lines.len && doc->iterations > 0; i++)
+		for (enum column column = 0; column < COLUMNS; column++)
+			table.lines.at[i].cells[column].among = doc->iterations;
 }
 
 void doc_list(struct document *doc, enum block_kind kind, const char *label, const str_list *names)

@@ -3,22 +3,22 @@
 
 #include <stdio.h>
 
-static struct cell_text range_text(int64_t low, int64_t high)
+static struct cell_text range_text(int64_t low, int64_t high, int64_t among)
 {
 	struct cell_text result = {"unknown"};
 	if (low != UNKNOWN && high != UNKNOWN)
-		snprintf(result.text, sizeof result.text, "%.30s..%.30s", delta_text(low).text,
-		         delta_text(high).text);
+		snprintf(result.text, sizeof result.text, "%.30s..%.30s",
+		         delta_each_text(low, among).text, delta_each_text(high, among).text);
 	else if (low != UNKNOWN || high != UNKNOWN)
 		snprintf(result.text, sizeof result.text, low != UNKNOWN ? ">=%s" : "<=%s",
-		         delta_text(count_max(low, high)).text);
+		         delta_each_text(count_max(low, high), among).text);
 	return result;
 }
 
 struct cell_text cell_text(struct cell cell)
 {
 	if (cell.kind == CELL_RANGE)
-		return range_text(cell.count, cell.high);
+		return range_text(cell.count, cell.high, cell.among);
 	struct figure figure = {""};
 	if (cell.kind == CELL_PERCENT || cell.kind == CELL_SHARE)
 		figure = percent_text(cell.percent);

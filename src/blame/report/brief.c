@@ -30,8 +30,10 @@ struct block blame_describe_briefly(struct arena *arena, const struct blame *bla
 	size_t count = blame_headline(blame, report->diff.compared->total.delta, headline);
 	struct block block = {.kind = BLOCK_REMARK,
 	                      .label = count > 0 && headline[0]->is_measured ? "edit" : "cause"};
+	struct document doc = {
+	        .arena = arena, .iterations = pair_iterations(report->diff.pair), .block = &block};
 	for (size_t i = 0; i < count; i++)
-		describe_briefly(&(struct document){.arena = arena, .block = &block}, headline[i]);
+		describe_briefly(&doc, headline[i]);
 	return block;
 }
 
@@ -52,7 +54,9 @@ static void add_amount(struct buf *text, const struct finding *finding, const st
 	const struct event_diff *event = report->diff.compared;
 	double percent = 0;
 	buf_printf(text, "%s%s %.*s", finding->is_exact ? "" : "about ",
-	           (finding->is_exact ? delta_text : estimate_text)(finding->amount).text,
+	           (finding->is_exact ? delta_each_text : estimate_each_text)(
+	                   finding->amount, pair_iterations(report->diff.pair))
+	                   .text,
 	           STR_ARG(event->metric.name));
 	if (count_percent(finding->amount, event->total.cost[BASE], &percent))
 		buf_printf(text, " (%+.*f%%)", percent >= 10 ? 0 : percent >= 0.1 ? 1 : 3, percent);

@@ -38,8 +38,9 @@ static void describe_location(struct document *doc, const struct source_location
 static void describe_calls(struct document *doc, const int64_t calls[SIDES])
 {
 	int64_t count = count_abs(change(calls));
-	doc_words(doc, "%s %s call%s", count_text(count).text, change(calls) > 0 ? "more" : "fewer",
-	          count == 1 ? "" : "s");
+	doc_words(doc, "%s %s call%s", count_each_text(count, doc->iterations).text,
+	          change(calls) > 0 ? "more" : "fewer",
+	          count == count_max(doc->iterations, 1) ? "" : "s");
 }
 
 static void describe_callee(struct document *doc, const struct part *part)
@@ -101,7 +102,8 @@ static void describe_parts(struct document *doc, const struct finding *finding)
 	};
 	struct part parts[MOST + 1] = {{0}};
 	size_t count = 0, widest = 0;
-	int64_t unit = count_precision(finding->amount), rest = finding->amount;
+	int64_t unit = count_each_precision(finding->amount, doc->iterations),
+	        rest = finding->amount;
 	double gross_change = 0;
 	for (size_t i = 0; i < finding->parts.len; i++) {
 		struct part part = finding->parts.at[i];
@@ -118,12 +120,13 @@ static void describe_parts(struct document *doc, const struct finding *finding)
 	if (count_abs(rest) >= unit && count_abs(rest) > count_abs(finding->amount) / MUCH)
 		parts[count++] = (struct part){PART_OTHER, count_to_nearest(rest, unit)};
 	for (size_t i = 0; i < count; i++) {
-		size_t width = strlen(delta_text(parts[i].amount).text);
+		size_t width = strlen(delta_each_text(parts[i].amount, doc->iterations).text);
 		widest = width > widest ? width : widest;
 	}
 	for (size_t i = 0; i < count; i++) {
 		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
-		doc_words(doc, "%-*s  ", (int)widest, delta_text(parts[i].amount).text);
+		doc_words(doc, "%-*s  ", (int)widest,
+		          delta_each_text(parts[i].amount, doc->iterations).text);
 		describe_part(doc, finding, &parts[i]);
 	}
 }

@@ -86,7 +86,8 @@ void describe_edits(struct document *doc, const struct patch *patch, const struc
 		describe_place(doc, edit_place_of(patch, edit, edit));
 		struct str name = inlined_function(&patch->edits.at[edit], finding->function);
 		if (has_amount)
-			doc_words(doc, " %s measured", delta_text(finding->amount).text);
+			doc_words(doc, " %s measured",
+			          delta_each_text(finding->amount, doc->iterations).text);
 		if (has_amount && name.len == 0 && finding->function != NULL)
 			name = finding->function->name;
 		if (name.len > 0) {
@@ -168,7 +169,8 @@ static void add_measurements(struct document *doc, const struct blame *blame,
 static void add_unexplained(struct document *doc, const struct blame *blame, size_t idle_edits)
 {
 	begin_remark(doc);
-	doc_words(doc, "About %s is not explained by %s.", estimate_text(blame->unexplained).text,
+	doc_words(doc, "About %s is not explained by %s.",
+	          estimate_each_text(blame->unexplained, doc->iterations).text,
 	          blame->edits.len == 0                                        ? "any edit"
 	          : blame->edits.len == 1 && blame->edits.at[0].edits.len == 1 ? "the edit above"
 	                                                                       : "the edits above");

@@ -69,7 +69,8 @@ void explanation_describe(struct document *doc, const struct explanation *explan
 {
 	doc_begin(doc, SECTION_ROWS, BLOCK_SUBJECT, NULL);
 	doc_function(doc, explanation->function->name, explanation->function->owner);
-	doc_words(doc, " %s with its callees", delta_text(explanation->delta).text);
+	doc_words(doc, " %s with its callees",
+	          delta_each_text(explanation->delta, doc->iterations).text);
 	doc_table(doc, table_of_callers(doc->arena, explanation));
 	doc_table(doc, table_of_callees(doc->arena, explanation));
 }

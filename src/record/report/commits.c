@@ -31,9 +31,9 @@ static struct figure percent_of(int64_t delta, int64_t base)
 	                                                          : (struct figure){""};
 }
 
-static void widen(struct columns *columns, int64_t delta)
+static void widen(const struct document *doc, struct columns *columns, int64_t delta)
 {
-	size_t widths[] = {strlen(delta_text(delta).text),
+	size_t widths[] = {strlen(delta_each_text(delta, doc->iterations).text),
 	                   strlen(percent_of(delta, columns->base).text)};
 	columns->delta = widths[0] > columns->delta ? widths[0] : columns->delta;
 	columns->percent = widths[1] > columns->percent ? widths[1] : columns->percent;
@@ -51,7 +51,7 @@ static void describe_cell(struct document *doc, struct figure figure, size_t wid
 static void begin_line(struct document *doc, struct columns columns, int64_t delta)
 {
 	doc_begin(doc, SECTION_COMMITS, BLOCK_COMMIT, NULL);
-	describe_cell(doc, delta_text(delta), columns.delta);
+	describe_cell(doc, delta_each_text(delta, doc->iterations), columns.delta);
 	describe_cell(doc, percent_of(delta, columns.base), columns.percent);
 }
 
@@ -151,9 +151,9 @@ void describe_commits(struct document *doc, const struct recorded *recorded,
 	}
 	struct sums others = other_commits(recorded, report);
 	struct columns columns = {.base = report->diff.compared->total.cost[BASE]};
-	widen(&columns, others.delta);
+	widen(doc, &columns, others.delta);
 	for (size_t i = 0; i < commits->len; i++)
-		widen(&columns, commits->at[i].delta);
+		widen(doc, &columns, commits->at[i].delta);
 	for (size_t i = 0; i < commits->len; i++) {
 		begin_line(doc, columns, commits->at[i].delta);
 		describe_title(doc, &commits->at[i]);
