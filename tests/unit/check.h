@@ -36,5 +36,6 @@ void test_graphs(void);
 void test_flames(void);
 void test_damage(void);
 void test_cuts(void);
+void test_cargo(void);
 
 #endif

@@ -56,6 +56,7 @@ int main(void)
 	test_renames();
 	test_locations();
 	test_sites();
+	test_cargo();
 	test_fitting();
 	test_causes();
 	test_properties();

@@ -87,6 +87,7 @@ struct launcher {
 /* Gives a list a copy of its own, with one more text. */
 void texts_append(struct arena *arena, text_list *list, const char *text);
 
-extern const struct harness google_benchmark;
+extern const struct harness google_benchmark, criterion;
+extern const struct launcher cargo;
 
 #endif
