@@ -33,6 +33,7 @@ static void check_out(struct build *build, const struct recipe *recipe,
 	struct diag *diag = &build->diag;
 	build->root = path_in(diag->arena, workspace->trees, build->tree_name);
 	build->directory = path_in(diag->arena, build->root, recipe->subdirectory);
+	build->is_reused = files_exist(build->root);
 	struct diag why = {.arena = diag->arena};
 	if (checkout_make(build->snapshot, build->root, &why) &&
 	    files_make_directory(build->directory, &why))
@@ -117,6 +118,22 @@ static void check_out_and_build(struct build *builds, size_t count, const struct
 	}
 }
 
+/* A pattern may fit an earlier build's program too, and the newer file need not be this one's. */
+static void drop_earlier_programs(struct build *build, const struct recipe *recipe,
+                                  const struct workspace *workspace)
+{
+	struct diag why = {.arena = build->diag.arena};
+	for (size_t task = 0; task < build->tasks.len && build->is_reused; task++)
+		command_expand(&build->tasks.at[task].command, build->directory, &why);
+	if (!why.failed || build->diag.failed)
+		return;
+	workspace->progress(text_printf(why.arena,
+	                                "several programs fit in %s kept tree, so it is made again",
+	                                build->owner));
+	if (files_remove(build->root, &build->diag))
+		check_out_and_build(build, 1, recipe, workspace);
+}
+
 void builds_make(struct build *builds, size_t count, const struct recipe *recipe,
                  const struct workspace *workspace)
 {
@@ -132,6 +149,8 @@ void builds_make(struct build *builds, size_t count, const struct recipe *recipe
 				built_tree_check(builds[i].tree);
 		return;
 	}
+	for (size_t i = 0; i < count && !builds_must_stop(builds, count); i++)
+		drop_earlier_programs(&builds[i], recipe, workspace);
 	for (size_t i = 0; i < count && !builds_must_stop(builds, count); i++)
 		find_programs(&builds[i]);
 }

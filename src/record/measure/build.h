@@ -102,6 +102,7 @@ struct build {
 	enum build_outcome outcome;
 	struct diag diag;             /* the caller sets its arena */
 	const char *root, *directory; /* its tree, and where the commands run; or NULL */
+	bool is_reused;               /* its tree was there before the checkout */
 	const char *build_output;     /* a file, until the next builds start; or NULL */
 	struct run_info *run_info;    /* by task */
 	struct built_tree *tree;      /* until builds_finish(); NULL for the current directory */
