@@ -104,12 +104,33 @@ if needs criterion cargo && has criterion "$1"; then
 	write criterion/Cargo.toml '[package]' 'name = "lex"' 'version = "0.1.0"' 'edition = "2021"' \
 		'[dev-dependencies]' 'criterion = "*"' '[[bench]]' 'name = "lexing"' 'harness = false' \
 		'[profile.bench.package."*"]' 'opt-level = 0' 'debug = false'
-	write criterion/src/lib.rs '#[inline(never)]' 'pub fn tokens(text: &str) -> usize {' \
-		"    (0..1).map(|_| std::hint::black_box(text).split(' ').count()).sum()" '}'
-	write criterion/benches/lexing.rs 'fn lexing(c: &mut criterion::Criterion) {' \
-		'    c.bench_function("tokens", |b| b.iter(|| lex::tokens("a few short words to be split")));' '}' \
-		'criterion::criterion_group!(all, lexing);' 'criterion::criterion_main!(all);'
-	follows criterion src/lib.rs 's/0[.][.]1/0..2/'
+	cat >criterion/benches/lexing.rs <<-'END'
+		use criterion::{BatchSize, BenchmarkId, Criterion};
+		use lex::spin;
+		fn lexing(c: &mut Criterion) {
+		    std::fs::read(std::env::var("CARGO_MANIFEST_DIR").unwrap() + "/Cargo.toml").unwrap();
+		    c.bench_with_input(BenchmarkId::new("a+(b)", 1000), &1000, |b, &n| {
+		        spin(100_000);
+		        b.iter(|| spin(n))
+		    });
+		    c.bench_function("batched", |b| b.iter_batched(|| spin(9000), |_| spin(1000), BatchSize::SmallInput));
+		    c.bench_function("unwanted", |b| b.iter(|| panic!()));
+		}
+		criterion::criterion_group!(all, lexing);
+		criterion::criterion_main!(all);
+	END
+	# Criterion is dear to build, so the recipe records each side in one directory.
+	records() { # DIRECTORY TURNS
+		write criterion/src/lib.rs '#[inline(always)]' \
+			"pub fn spin(n: u64) { for i in 0..std::hint::black_box(n * $2) { std::hint::black_box(i); } }"
+		sed -n '/recipe: criterion$/,/^\.Ed/p' "$root"/man/* |
+			sed "/^\./d; s/\\\\e/\\\\/; s|--against.*--incremental|--record ../$1|; s/cargo bench/& -- 'b'/" >recipe.sh
+		(cd criterion && sh ../recipe.sh) >out 2>err
+	}
+	records once 1 && grep -q 'lex/lex is passed over' err && [ ! -e criterion/target/criterion ] && records twice 2
+	verdict 'cargo bench is recorded with its filter, and without the harness of the library'
+	run once twice --fail-above 2% -f csv
+	cat out
 fi
 
 if has python /usr/bin/python3; then
