@@ -87,7 +87,7 @@ static void test_messages(void)
 /* Eight batches, each of `calls` calls that cost 300, and 50 for each of their iterations. */
 static struct bench_run run_of(int calls, const char *output)
 {
-	struct bench_run run = {.output = str_from(output)};
+	struct bench_run run = {.request.stretch = 1, .output = str_from(output)};
 	for (int i = 0; i < 8 * calls; i++) {
 		VEC_PUSH(&test_arena, run.dumps,
 		         (struct bench_dump){STR("--dump-before=" ITER), "", 9999});

@@ -21,7 +21,7 @@ static void ask_for_list(struct invocation *invocation, struct arena *arena)
 			i += !str_has(word, "=");
 		else if (!str_is_any(word, modes))
 			VEC_PUSH(arena, words, given.at[i]);
-		if (i == 0) {
+		if (i == invocation->program) {
 			VEC_PUSH(arena, words, "--bench");
 			VEC_PUSH(arena, words, "--list");
 		}
@@ -64,18 +64,20 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 	                                      "--dump-after=?criterion::bencher::*::iter*"};
 	for (size_t i = 0; i < LENGTH(batches); i++)
 		VEC_PUSH(arena, *options, batches[i]);
+	/* It asks gnuplot for its version, which would take seconds under Valgrind. */
+	VEC_PUSH(arena, *options, "--trace-children-skip=*/gnuplot");
 	/* Only for iter_batched: a benchmark that reads the clock would be slowed to a crawl. */
 	if (request->attempt > 0)
 		VEC_PUSH(arena, *options, "--dump-before=?lock_gettime*");
-	const char *const words[] = {invocation->words.at[0], "--bench", "--profile-time", "1",
+	const char *const words[] = {"--bench", "--profile-time", "1",
 	                             pattern_for(str_from(request->name), arena)};
-	invocation->words = (text_list){0};
+	invocation->words.len = invocation->program + 1;
 	for (size_t i = 0; i < LENGTH(words); i++)
-		VEC_PUSH(arena, invocation->words, words[i]);
+		texts_append(arena, &invocation->words, words[i]);
 	/* Or it asks "cargo metadata" where to write, and a profiler's hook writes into the tree.
 	 */
-	VEC_PUSH(arena, invocation->environment,
-	         text_printf(arena, "CRITERION_HOME=%s.criterion", request->report));
+	texts_append(arena, &invocation->environment,
+	             text_printf(arena, "CRITERION_HOME=%s.criterion", request->report));
 }
 
 /* One outermost call of an iter function: the dumps from `first` up to `end`. */
@@ -136,61 +138,69 @@ static size_t count_started(struct str text)
 	return count;
 }
 
-static void weigh(struct bench_run *run, const struct batch *batch, int weight)
-{
-	for (size_t i = batch->first; i < batch->end; i++)
-		run->dumps.at[i].weight = weight;
-}
-
 /*
  * iter_batched reads the clock as it begins and ends, and on each side of the routine. So the
- * routine ends at the third read, the fifth and so on, unless something else reads the clock too.
+ * routine ends at the third read, the fifth and so on. Returns the instructions that it weighed.
  */
-static bool weigh_timed_parts(struct bench_run *run, batch_list batches)
+static int64_t weigh(struct bench_run *run, const struct batch *batch, bool skips_set_up,
+                     int weight)
 {
-	const struct batch *last = &batches.at[batches.len - 1];
-	if (batches.at[0].clock_reads != 4 || last->clock_reads % 2 != 0 ||
-	    last->clock_reads > 2 + 2 * (uint64_t)run->iterations)
-		return false;
-	for (size_t i = last->first, reads = 0; i < last->end; i++) {
-		run->dumps.at[i].weight = reads > 0 && reads % 2 == 0 && reads < last->clock_reads;
-		reads += ends_at_clock(&run->dumps.at[i]);
+	int64_t instructions = 0;
+	for (size_t i = batch->first, reads = 0; i < batch->end; i++) {
+		struct bench_dump *dump = &run->dumps.at[i];
+		if (!skips_set_up || (reads > 0 && reads % 2 == 0 && reads < batch->clock_reads)) {
+			dump->weight = weight;
+			instructions += dump->instructions;
+		}
+		reads += ends_at_clock(dump);
 	}
-	return true;
+	return instructions;
+}
+
+static const char *why_left_out(const struct bench_run *run, batch_list batches)
+{
+	if (count_started(run->output) + count_started(run->errors) != 1)
+		return "cannot be run alone (give it a name whose first 100 bytes no other has)";
+	if (batches.len == 0)
+		return "has no symbol for Bencher::iter (build it without stripping)";
+	if (run->request.attempt == 0 && !do_batches_double(batches))
+		return "does not cost more in step with its iterations (have it call Bencher::iter "
+		       "once, and do equal work in each)";
+	return NULL;
 }
 
 static enum bench_outcome read_run(struct bench_run *run, struct arena *arena)
 {
 	batch_list batches = find_batches(run, arena);
-	if (count_started(run->output) + count_started(run->errors) != 1)
-		run->remark =
-		        "cannot be run alone; give it a name whose first 100 bytes no other has";
-	else if (batches.len == 0)
-		run->remark = "has no symbol for Bencher::iter; build it without stripping";
-	else if (!do_batches_double(batches))
-		run->remark =
-		        "does not cost more in step with its iterations, so they cannot be "
-		        "counted; have it call Bencher::iter once, and do equal work each time";
+	run->remark = why_left_out(run, batches);
 	if (run->remark != NULL)
 		return BENCH_LEFT_OUT;
+	/* Every other run counts fewer iterations, so that uneven ones show as noise. */
+	batches.len -= batches.len > 3 && run->request.stretch % 2 == 0;
 	const struct batch *last = &batches.at[batches.len - 1];
-	struct str function = run->dumps.at[last->end - 1].trigger;
 	run->iterations = INT64_C(1) << (batches.len - 1);
-	weigh(run, last, 1);
-	if (str_has(function, ">::iter_batched") || str_has(function, ">::iter_with_")) {
-		if (weigh_timed_parts(run, batches))
-			return BENCH_MEASURED;
+	struct str function = run->dumps.at[last->end - 1].trigger;
+	bool has_set_up =
+	        str_has(function, ">::iter_batched") || str_has(function, ">::iter_with_");
+	if (has_set_up && run->request.attempt == 0)
+		return BENCH_TOO_SHORT;
+	bool skips_set_up = has_set_up && batches.at[0].clock_reads == 4 &&
+	                    last->clock_reads % 2 == 0 &&
+	                    last->clock_reads <= 2 + 2 * (uint64_t)run->iterations;
+	if (has_set_up && !skips_set_up)
 		run->remark =
 		        "is counted with the set-up of its iter_batched, which can be left out "
 		        "only if Criterion alone reads the clock";
-		return run->request.attempt == 0 ? BENCH_TOO_SHORT : BENCH_MEASURED;
-	}
-	if (str_has(function, ">::iter_custom"))
+	else if (run->has_threads)
+		run->remark =
+		        "runs with several threads, whose work counts only until its loop ends";
+	else if (str_has(function, ">::iter_custom"))
 		run->remark = "times itself with iter_custom, so all that its closure does for an "
 		              "iteration is counted, timed or not";
 	/* What a batch costs whatever its size drops out of the difference. */
-	if (batches.len > 2 && last->instructions > last[-1].instructions) {
-		weigh(run, last - 1, -1);
+	int64_t instructions = weigh(run, last, skips_set_up, 1);
+	if (batches.len > 2 && weigh(run, last - 1, skips_set_up, 0) < instructions) {
+		weigh(run, last - 1, skips_set_up, -1);
 		run->iterations /= 2;
 	}
 	return BENCH_MEASURED;

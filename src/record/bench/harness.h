@@ -12,6 +12,7 @@ struct invocation {
 	text_list words;
 	const char *directory; /* absolute; or NULL for ours */
 	text_list environment; /* NAME=VALUE, on top of what every run has */
+	size_t program;        /* which word is the harness's, once it is recognised */
 };
 
 struct bench_program {
@@ -49,6 +50,7 @@ struct bench_run {
 	struct bench_request request;
 	struct str output, errors, report;
 	VEC(struct bench_dump) dumps; /* of the harness; a child's goes with the next of these */
+	bool has_threads;
 
 	int64_t iterations; /* that the weighted dumps hold */
 	/*

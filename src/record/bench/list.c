@@ -7,8 +7,8 @@
 #include "profile/profile.h"
 #include "profile/warnings.h"
 
-static const struct harness *const harnesses[] = {&google_benchmark, NULL};
-static const struct launcher *const launchers[] = {NULL};
+static const struct harness *const harnesses[] = {&google_benchmark, &criterion, NULL};
+static const struct launcher *const launchers[] = {&cargo, NULL};
 
 enum {
 	LISTING_SECONDS = 300, /* unless --timeout says otherwise; a harness may set up first */
@@ -55,11 +55,12 @@ static const struct harness *harness_in(const char *path)
 }
 
 /* The program may come after one that only starts it, as in "env A=1 ./bench". */
-static const struct harness *recognise(const struct invocation *invocation, struct arena *arena)
+static const struct harness *recognise(struct invocation *invocation, struct arena *arena)
 {
 	const struct harness *found = NULL;
 	for (size_t i = 0; i < invocation->words.len && found == NULL; i++) {
 		const char *word = invocation->words.at[i];
+		invocation->program = i;
 		bool is_relative = invocation->directory != NULL && word[0] != '/';
 		found = harness_in(strchr(word, '/') == NULL ? process_find(arena, word)
 		                   : is_relative ? path_in(arena, invocation->directory, word)

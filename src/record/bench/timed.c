@@ -19,7 +19,9 @@ struct invocation timed_prepare(struct valgrind_job *job, text_list *options)
 	struct invocation invocation = run_info->listed->program.invocation;
 	job->request = (struct bench_request){
 	        run_info->listed->name, path_in(arena, job->temporary, "report"), run_info->attempt,
-	        1 + (int)(count_max(job->run->number - 1, 0) % MOST_STRETCH)};
+	        job->run->is_control
+	                ? 2
+	                : 1 + (int)(count_max(job->run->number - 1, 0) % MOST_STRETCH)};
 	/* Otherwise the first call to each library function would look it up. */
 	texts_append(arena, &invocation.environment, "LD_BIND_NOW=1");
 	run_info->listed->harness->ask_for_run(&job->request, &invocation, options, arena);
@@ -76,7 +78,8 @@ bool timed_record(struct valgrind_job *job, const struct chosen_dumps *dumps, st
 	struct diag *diag = &job->run->build->diag;
 	struct arena passing = {0};
 	struct diag unheard = {.arena = &passing};
-	struct bench_run run = {job->request, STR(""), STR(""), STR("")};
+	struct bench_run run = {job->request, STR(""), STR(""), STR(""),
+	                        .has_threads = job->trace.has_threads};
 	files_read(job->process.output, &unheard, &run.output);
 	files_read(job->process.errors, &unheard, &run.errors);
 	files_read(job->request.report, &unheard, &run.report);

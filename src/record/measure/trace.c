@@ -220,6 +220,7 @@ static void follow_call(struct trace *trace, struct followed_process *process,
 static void follow_syscall(struct trace *trace, struct followed_process *process,
                            struct syscall call)
 {
+	trace->has_threads |= call.thread > 1;
 	while (process->pending.len <= call.thread && call.thread < MOST_DESCRIPTORS)
 		VEC_PUSH(&process->arena, process->pending,
 		         (struct pending_call){.path.arena = &process->arena});

@@ -32,7 +32,8 @@ struct trace {
 	void (*take_path)(void *reader, enum path_use use, const char *path);
 	void *reader;
 
-	int64_t calls; /* less reads of the clock, which need no call outside Valgrind */
+	int64_t calls;    /* less reads of the clock, which need no call outside Valgrind */
+	bool has_threads; /* in any process */
 	bool reads_clock;
 	exit_list exits;
 	const char *replaced; /* a program that may have allocated, and then called exec; or NULL */
