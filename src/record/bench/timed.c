@@ -29,6 +29,16 @@ struct invocation timed_prepare(struct valgrind_job *job, text_list *options)
 	return invocation;
 }
 
+void timed_name_exits(struct valgrind_job *job)
+{
+	const struct listed_benchmark *listed = job->run->run_info->listed;
+	const struct invocation *invocation = &listed->program.invocation;
+	struct str program = str_basename(str_from(invocation->words.at[invocation->program]));
+	for (size_t i = 0; i < job->trace.exits.len; i++)
+		if (str_is(program, job->trace.exits.at[i].program))
+			job->trace.exits.at[i].program = listed->harness->name;
+}
+
 static int64_t instructions_in(const char *path)
 {
 	struct arena arena = {0};

@@ -11,4 +11,8 @@ struct invocation timed_prepare(struct valgrind_job *job, text_list *options);
 /* After the run. It may instead have the job repeated, or leave the benchmark out. */
 bool timed_record(struct valgrind_job *job, const struct chosen_dumps *dumps, struct join *join);
 
+/* Gives the program's processes its harness's name, as Cargo's hash may differ between the sides.
+ */
+void timed_name_exits(struct valgrind_job *job);
+
 #endif

@@ -236,6 +236,8 @@ static bool job_write_profile(struct valgrind_job *job)
 	check_run(&(struct checked_task){run->build, task_of(run), diag},
 	          &(struct finished_run){job->label, &log, job->trace.replaced, dumps.has_doubled,
 	                                 valgrind->is_for_heap, run_info->avoids_patterns});
+	if (run_info->listed != NULL)
+		timed_name_exits(job);
 	observed_add_processes(&run_info->observed, &job->trace, arena);
 	if (log.faults > run_info->faults)
 		run_info->fault = arena_copy(arena, log.death).ptr;
