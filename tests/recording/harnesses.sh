@@ -124,13 +124,20 @@ if needs criterion cargo && has criterion "$1"; then
 		write criterion/src/lib.rs '#[inline(always)]' \
 			"pub fn spin(n: u64) { for i in 0..std::hint::black_box(n * $2) { std::hint::black_box(i); } }"
 		sed -n '/recipe: criterion$/,/^\.Ed/p' "$root"/man/* |
-			sed "/^\./d; s/\\\\e/\\\\/; s|--against.*--incremental|--record ../$1|; s/cargo bench/& -- 'b'/" >recipe.sh
+			sed "/^\./d; s/\\\\e/\\\\/; s|--against.*--incremental|--record ../$1|; s/cargo bench/& -- b/" >recipe.sh
 		(cd criterion && sh ../recipe.sh) >out 2>err
 	}
 	records once 1 && grep -q 'lex/lex is passed over' err && [ ! -e criterion/target/criterion ] && records twice 2
 	verdict 'cargo bench is recorded with its filter, and without the harness of the library'
-	run once twice --fail-above 2% -f csv
-	cat out
+	# Each benchmark's cost for one turn of its loop, which is a few instructions.
+	for file in once/*; do
+		awk '/^desc: Iterations:/ { n = $3 } /^totals:/ { print int($2 / n / 1000 + 0.5) }' "$file"
+	done >turns
+	[ "$(wc -l <turns)" -eq 2 ] && [ "$(sort -n turns | tail -n 1)" -lt 10 ]
+	verdict 'an iteration has no set-up, not even that of iter_batched'
+	exits 1 once twice --fail-above 2% && grep -qF 'a+(b)/1000' out &&
+		[ "$(grep -cE '^== .*[(][+](9|10)[0-9][.]' out)" -eq 2 ]
+	verdict 'the criterion recipe fails twice the work, in a body that is inlined'
 fi
 
 if has python /usr/bin/python3; then

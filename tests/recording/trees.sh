@@ -55,7 +55,7 @@ verdict 'a tree whose build failed is not kept'
 run_in app --against main --incremental --run true && grep -q incremental out &&
 	run_in app --against main --incremental --run true -f json && grep -q '"incremental": true' out
 verdict 'the report says that the builds were incremental'
-hashed() { run_in app --against main --incremental -n 1 --build 'cp /bin/true "run-$(cat source)"' --run './run-*'; }
+hashed() { run_in app --against main --incremental --runs 1 --build 'cp /bin/true "run-$(cat source)"' --run './run-*'; }
 hashed && echo 5 >app/source && hashed && echo 4 >app/source && hashed
 verdict "a pattern does not trip over an earlier build's program"
 builds large main : && ! is_clean && mv app moved && builds large main : && is_clean
