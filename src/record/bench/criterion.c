@@ -8,7 +8,9 @@
 
 enum {
 	TITLE_BYTES = 100, /* a longer name is listed cut short, with "..." */
-	MOST_BATCHES = 62
+	MOST_BATCHES = 62,
+	/* From 128 iterations on, two batches of iter_batched read the clock equally often. */
+	STEADY_BATCHES = 8
 };
 
 static void ask_for_list(struct invocation *invocation, struct arena *arena)
@@ -176,7 +178,8 @@ static enum bench_outcome read_run(struct bench_run *run, struct arena *arena)
 	if (run->remark != NULL)
 		return BENCH_LEFT_OUT;
 	/* Every other run counts fewer iterations, so that uneven ones show as noise. */
-	batches.len -= batches.len > 3 && run->request.stretch % 2 == 0;
+	bool is_short = run->request.attempt > 0 && batches.len < STEADY_BATCHES;
+	batches.len -= batches.len > 3 && run->request.stretch % 2 == 0 && !is_short;
 	const struct batch *last = &batches.at[batches.len - 1];
 	run->iterations = INT64_C(1) << (batches.len - 1);
 	struct str function = run->dumps.at[last->end - 1].trigger;
@@ -203,7 +206,8 @@ static enum bench_outcome read_run(struct bench_run *run, struct arena *arena)
 		weigh(run, last - 1, skips_set_up, -1);
 		run->iterations /= 2;
 	}
-	return BENCH_MEASURED;
+	/* On a busy machine, the dumps themselves can use up the second. */
+	return is_short ? BENCH_TOO_SHORT : BENCH_MEASURED;
 }
 
 const struct harness criterion = {
