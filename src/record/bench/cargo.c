@@ -82,9 +82,10 @@ static const char *build_command(text_list words, struct arena *arena)
 		return NULL;
 	struct buf profile = {.arena = arena}, line = {.arena = arena};
 	for (const char *at = command.profile; *at != '\0'; at++)
-		buf_add_byte(&profile, is_lower(*at)   ? (char)(*at - 'a' + 'A')
-		                       : is_alnum(*at) ? *at
-		                                       : '_');
+		buf_printf(&profile, "%c",
+		           is_lower(*at)   ? *at - 'a' + 'A'
+		           : is_alnum(*at) ? *at
+		                           : '_');
 	/* Level 1 has the lines, which are all that Callgrind reads. */
 	const char *name = buf_terminated(&profile);
 	buf_printf(&line, "CARGO_PROFILE_%s_DEBUG=1 CARGO_PROFILE_%s_STRIP=false", name, name);
