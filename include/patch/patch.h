@@ -34,11 +34,22 @@ struct path_index {
 	VEC(struct path_ending) endings; /* by text */
 };
 
+/*
+ * A compiler records a source under the name that it was given, so a patch that we write begins
+ * with a line for each link to what it changes: these words, the link, a tab, and the target.
+ */
+#define PATCH_LINK "Symbolic link: "
+
+struct patch_link {
+	struct str path, target; /* both from the project's root */
+};
+
 struct patch {
 	const char *path; /* as messages name it */
 	VEC(struct patch_file) files;
 	VEC(struct edit) edits; /* by file, and then by line */
 	VEC(struct str) lines;  /* without their + or - */
+	VEC(struct patch_link) links;
 	struct path_index index[SIDES];
 };
 

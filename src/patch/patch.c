@@ -365,6 +365,11 @@ static void read_outside_a_file(struct parser *parser)
 			read_hunks(parser, &header);
 		else if (!parser->has_line && parser->is_diff)
 			refuse(parser, "the patch is cut short in a file's header; " REMAKE);
+	} else if (str_eat(&line, PATCH_LINK)) {
+		struct str target = arena_copy(parser->arena, line);
+		struct str path = str_next_field(&target, '\t');
+		VEC_PUSH(parser->arena, parser->patch->links, (struct patch_link){path, target});
+		advance(parser);
 	} else if (str_starts_any(line, merges)) {
 		refuse(parser,
 		       "this is a merge's combined diff, which has more than one base; give "

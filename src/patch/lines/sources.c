@@ -80,6 +80,34 @@ static struct str profile_path(struct file_search *search, name_id written)
 	return buf_str(&search->path);
 }
 
+static void propose_endings(struct file_search *search, name_id file, struct str path)
+{
+	for (struct str text = STR(""); text.len < path.len;) {
+		text = str_longer_ending(path, text);
+		name_id id = names_find(&search->index->texts, text);
+		if (id >= search->index->endings.len)
+			break;
+		propose(search, file, path, text, search->index->endings.at[id].whole);
+		propose(search, file, path, text, search->index->endings.at[id].part);
+	}
+}
+
+/* The root is not known yet, so the link may be at any place where the path has its name. */
+static void propose_through(struct file_search *search, name_id file, struct str path,
+                            struct patch_link link)
+{
+	for (struct str rest = path; rest.len > 0; str_next_field(&rest, '/')) {
+		struct str below = str_skip(rest, link.path.len);
+		if (!str_has_prefix(rest, link.path) || (below.len > 0 && below.ptr[0] != '/'))
+			continue;
+		struct buf real = {.arena = search->arena};
+		buf_add(&real, str_head(path, path.len - rest.len));
+		buf_add(&real, link.target);
+		buf_add(&real, str_skip(below, link.target.len == 0));
+		propose_endings(search, file, buf_str(&real));
+	}
+}
+
 static void propose_all(struct file_search *search)
 {
 	const struct line_matcher *matcher = search->matcher;
@@ -90,14 +118,9 @@ static void propose_all(struct file_search *search)
 			continue;
 		is_done[file] = true;
 		struct str path = profile_path(search, written);
-		for (struct str text = STR(""); text.len < path.len;) {
-			text = str_longer_ending(path, text);
-			name_id id = names_find(&search->index->texts, text);
-			if (id >= search->index->endings.len)
-				break;
-			propose(search, file, path, text, search->index->endings.at[id].whole);
-			propose(search, file, path, text, search->index->endings.at[id].part);
-		}
+		propose_endings(search, file, path);
+		for (size_t i = 0; i < matcher->patch->links.len; i++)
+			propose_through(search, file, path, matcher->patch->links.at[i]);
 	}
 }
 

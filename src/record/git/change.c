@@ -6,6 +6,7 @@
 
 #include "../workspace/files.h"
 #include "base/capacity.h"
+#include "patch/patch.h"
 
 #define FILE_START "\ndiff --git "
 
@@ -31,11 +32,33 @@ static bool fits(struct str text, struct size *room)
 	return true;
 }
 
-static bool write_what_fits(struct str patch, const char *path, struct diag *diag)
+/* The working tree says where a link leads, through any others. */
+static struct str describe_links(const struct repository *repository, struct str listing,
+                                 struct str patch)
+{
+	struct arena *arena = repository->store.diag->arena;
+	const char *root = absolute_path(arena, repository->user.work_tree);
+	struct buf text = {.arena = arena};
+	while (listing.len > 0 && root != NULL) {
+		struct str link = str_next_field(&listing, '\0');
+		if (!str_starts(str_next_field(&link, '\t'), "120000 "))
+			continue;
+		const char *end = absolute_path(arena, path_in(arena, root, link.ptr));
+		const char *target = end != NULL ? path_below(end, root) : NULL;
+		if (target != NULL && strpbrk(link.ptr, "\t\r\n") == NULL &&
+		    strpbrk(target, "\r\n") == NULL &&
+		    str_has(patch, text_printf(arena, "\n+++ b/%s", target)))
+			buf_printf(&text, PATCH_LINK "%s\t%s\n", link.ptr, target);
+	}
+	return buf_str(&text);
+}
+
+static bool write_what_fits(struct str links, struct str patch, const char *path, struct diag *diag)
 {
 	FILE *to = fopen(path, "wb");
 	if (to == NULL)
 		return files_fail("write", path, diag);
+	fprintf(to, "%.*s", (int)links.len, links.len > 0 ? links.ptr : "");
 	/* The other half is for the headers of the files that do not fit. */
 	struct size room = {MAX_PATCH_BYTES / 2, MAX_PATCH_LINES / 2};
 	while (patch.len > 0) {
@@ -55,15 +78,18 @@ bool change_write(const struct repository *repository, const struct snapshot *fr
                   const struct snapshot *to, const char *path)
 {
 	struct git git = repository->store;
-	struct str patch = {0};
+	struct str patch = {0}, listing = {0};
 	git.output = path;
-	bool ok = git_run(&git,
-	                  ARGUMENTS("diff-tree", "-r", "--patch", "--find-renames", "-l1000",
-	                            "--no-color", "--no-ext-diff", "--no-textconv",
-	                            "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
-	                            from->tree, to->tree),
-	                  NULL) &&
-	          files_read(path, git.diag, &patch) && write_what_fits(patch, path, git.diag);
+	bool ok =
+	        git_run(&git,
+	                ARGUMENTS("diff-tree", "-r", "--patch", "--find-renames", "-l1000",
+	                          "--no-color", "--no-ext-diff", "--no-textconv",
+	                          "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
+	                          from->tree, to->tree),
+	                NULL) &&
+	        files_read(path, git.diag, &patch) &&
+	        git_run(&repository->store, ARGUMENTS("ls-tree", "-r", "-z", to->tree), &listing) &&
+	        write_what_fits(describe_links(repository, listing, patch), patch, path, git.diag);
 	if (patch.ptr != NULL)
 		arena_release(git.diag->arena, (void *)patch.ptr);
 	return ok;

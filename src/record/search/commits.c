@@ -1,6 +1,6 @@
 /*
  * Splits the range at measured commits until no interval is left that both moves and can be split.
- * An interval moves if its rows do, whatever its total does, so a gain cannot hide a loss.
+ * An interval moves if its lines do, whatever its total does, so a gain cannot hide a loss.
  */
 #include "state.h"
 

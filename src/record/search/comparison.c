@@ -9,7 +9,8 @@
 #include "state.h"
 
 enum {
-	STEADY = 100 /* a function that moves by under this part of its cost has not moved */
+	STEADY = 100,       /* a function that moves by under this part of its cost has not moved */
+	MOST_JITTER = 10000 /* of start-up code, as when the loader has other symbols to look up */
 };
 
 /* What is gathered over the benchmarks, for the edits that no profile shows running. */
@@ -49,22 +50,86 @@ static int64_t rescaled(int64_t count, const struct diff *diff, int64_t calls)
 	return count < 0 ? -size : size;
 }
 
-static void measure_change(const struct diff *diff, struct change *change)
+/* What rose and fell apart. Both are positive. */
+struct movement {
+	int64_t rises, falls;
+};
+
+static void add_movement(struct movement *movement, int64_t delta)
+{
+	movement->rises = count_plus(movement->rises, count_max(delta, 0));
+	movement->falls = count_plus(movement->falls, count_max(-delta, 0));
+}
+
+/* By function, over its lines. An edit whose lines do not pair one for one counts as one line. */
+static struct movement *move_by_line(struct arena *arena, const struct diff *diff,
+                                     const struct patch *patch)
+{
+	struct movement *movements = NEW(arena, struct movement, diff->matching.functions.len);
+	if (patch == NULL || !diff->lines->fits)
+		return movements;
+	struct line_change {
+		uint32_t function;
+		int64_t delta;
+	};
+	VEC(struct line_change) changes = {0};
+	struct tuples keys = {.arena = arena, .width = 3};
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &diff->pair->profiles[side];
+		const int64_t *costs = diff->compared->metric.events[side]->site_costs;
+		for (size_t i = 0; i < profile->sites.len; i++) {
+			if (profile->sites.at[i].callee != NONE)
+				continue;
+			const struct source_line *line =
+			        &diff->lines->lines.at[diff->lines->sites[side][i].line];
+			const uint32_t *counts =
+			        line->edit != NONE ? patch->edits.at[line->edit].count : NULL;
+			const uint32_t key[] = {
+			        diff->matching.entries[side][profile->sites.at[i].entry].function,
+			        line->edit,
+			        counts != NULL && counts[BASE] != counts[CAND] ? NONE
+			                                                       : line->shown_as};
+			uint32_t id = tuples_add(&keys, key);
+			if (id == changes.len)
+				VEC_PUSH(arena, changes, (struct line_change){key[0]});
+			changes.at[id].delta = count_plus(changes.at[id].delta,
+			                                  side == CAND ? costs[i] : -costs[i]);
+		}
+	}
+	for (size_t i = 0; i < changes.len; i++)
+		add_movement(&movements[changes.at[i].function], changes.at[i].delta);
+	return movements;
+}
+
+static void measure_change(const struct diff *diff, const struct movement *by_line,
+                           struct change *change)
 {
 	const struct event_diff *event = diff->compared;
-	int64_t rises = 0, falls = 0;
-	for (size_t i = 0; i < event->functions.len; i++) {
-		const struct row *row = &event->functions.at[i];
-		int64_t delta = row->is_ignored ? 0 : sure_change(row);
-		rises = count_plus(rises, count_max(delta, 0));
-		falls = count_plus(falls, count_max(-delta, 0));
+	struct movement all = {0};
+	int64_t startup = 0, sure = sure_change(&event->chosen);
+	for (const struct row *row = event->functions.at; row != VEC_END(event->functions); row++) {
+		if (row->is_ignored)
+			continue;
+		add_movement(&all, sure_change(row));
+		if (matching_role(&diff->matching, row->function) == ROLE_STARTUP)
+			startup = count_plus(startup, row->delta);
+		/* Lines have no ranges, so the function's has to serve. */
+		int64_t cancelled =
+		        count_min(by_line[row->function].rises, by_line[row->function].falls);
+		if (cancelled / 2 > noise_width(row->noise))
+			all = (struct movement){count_plus(all.rises, cancelled),
+			                        count_plus(all.falls, cancelled)};
 	}
+	if (count_abs(startup) <= MOST_JITTER &&
+	    count_abs(count_minus(sure, startup)) <= count_abs(startup))
+		sure = 0;
 	change->is_compared = true;
 	change->base = rescaled(event->total.cost[BASE], diff, change->calls);
 	change->delta = rescaled(event->total.delta, diff, change->calls);
-	change->sure_delta = rescaled(sure_change(&event->chosen), diff, change->calls);
-	change->gross_change = count_max(rescaled(count_max(rises, falls), diff, change->calls),
-	                                 count_abs(change->sure_delta));
+	change->sure_delta = rescaled(sure, diff, change->calls);
+	change->gross_change =
+	        count_max(rescaled(count_max(all.rises, all.falls), diff, change->calls),
+	                  count_abs(change->sure_delta));
 }
 
 static void find_steady(const struct diff *diff, struct arena *arena, struct change *whole)
@@ -177,7 +242,7 @@ static void compare_benchmark(const struct search_state *search,
 		change->calls = search->whole != NULL ? search->whole->changes[index].calls
 		                                      : reader.pair->measured_calls;
 		change->output_differs = pair[BASE]->output != pair[CAND]->output;
-		measure_change(&diff, change);
+		measure_change(&diff, move_by_line(&arena, &diff, patch), change);
 		if (search->whole == NULL)
 			find_steady(&diff, &comparison->arena, change);
 		else

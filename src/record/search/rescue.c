@@ -21,11 +21,15 @@ static struct str next_name(struct str *text)
 	return name;
 }
 
-/* Compilers and linkers quote as 'a', `a', `a`, or with Unicode's single quotes. */
+/*
+ * Compilers and linkers quote as 'a', `a', `a`, or with Unicode's single quotes. lld, mold and Go
+ * end the line with the name instead.
+ */
 static bool eat_quote(struct str *text)
 {
 	return str_eat(text, "'") || str_eat(text, "`") || str_eat(text, "\xe2\x80\x98") ||
-	       str_eat(text, "\xe2\x80\x99");
+	       str_eat(text, "\xe2\x80\x99") || str_eat(text, "symbol: ") ||
+	       str_eat(text, "undefined: ");
 }
 
 /* An "expected" quotes the language's own words, or a type that any edit may hold. */
@@ -36,11 +40,18 @@ static bool is_about_a_name(struct str line)
 	       !str_has(line, "expected");
 }
 
+static bool is_colour_parameter(char c)
+{
+	return is_digit(c) || c == ';';
+}
+
 static void add_quoted_names(struct names *names, struct str line)
 {
 	for (bool is_quoted = false; line.len > 0;) {
 		if (str_starts(line, "{aka ")) /* gcc spells a type out, keywords and all */
 			str_next_field(&line, '}');
+		while (str_eat(&line, "\033[")) /* a colour, which ends with a letter */
+			line = str_skip(line, str_span(line, is_colour_parameter) + 1);
 		size_t length = str_span(line, is_in_a_name);
 		if (eat_quote(&line)) {
 			is_quoted = !is_quoted;

@@ -19,8 +19,9 @@ struct change {
 	bool is_compared; /* both have the benchmark */
 	struct str event;
 	int64_t base, delta, calls;
-	int64_t sure_delta;   /* without what is ignored, and as near to 0 as the runs allow */
-	int64_t gross_change; /* the larger of the rows' sure rises and their sure falls */
+	int64_t sure_delta;   /* of what is not ignored, the least that the runs allow; 0 for jitter
+	                       */
+	int64_t gross_change; /* the larger of the lines' sure rises and their sure falls */
 	struct names steady;  /* for the two sides: the functions that cost them the same */
 	/*
 	 * What the first build saves in steady functions that cost it under half as much. That is
