@@ -5,6 +5,10 @@
 needs 'searching commits' valgrind git cc || exit 0
 . "$root/tests/support/git.sh"
 
+# Valgrind starts several times sooner with no loader to run.
+linking=-static
+echo 'int main(void) { return 0; }' | cc -x c $linking - -o probe 2>/dev/null || linking=
+
 program() { # PARSE RENDER [LINE]
 	for name in parse render; do
 		printf '%s\n' 'extern volatile long sink;' "void $name(void)" '{' \
@@ -20,7 +24,7 @@ id() { git -C p rev-parse "$1"; }
 start() { rm -rf p && create p && program 100000 100000 && step v1; }
 search() { # BASE ARGUMENT...
 	rm -f built
-	run_in p --against "$@" --commits --build "echo >>'$work/built' && cc -O0 -g *.c -o bench"
+	run_in p --against "$@" --commits --build "echo >>'$work/built' && cc -O0 -g $linking *.c -o bench"
 }
 # As "kind:subject:count", in their order.
 found() { awk -F, 'NR > 1 && $1 != "commit-edit" { printf "%s%s:%s:%s", sep, $1, $3, $4; sep = " " }' out; }
@@ -78,6 +82,15 @@ search v1 --run './bench all' --measure render -f csv
 [ "$(found)" = 'commit:gain:1 other-commits::19' ]
 verdict 'a measured function has its own commits'
 
+loops() { program 100000 100000 "$(printf '\tfor (long i = 0; i < %s; i++) sink++;\n' "$@")"; }
+start && loops 100000 100000 && step loops && idle 5
+loops 150000 100000 && step loss && idle 9
+loops 150000 50000 && step gain && idle 4
+search loops --run ./bench -f csv
+[ "$(found | tr ' ' '\n' | sort | xargs)" = 'commit:gain:1 commit:loss:1 other-commits::18' ] &&
+	[ $(($(delta_of loss) + $(delta_of gain))) -eq 0 ] && [ "$(build_count)" -le 6 ]
+verdict 'a loss and a gain that cancel within one function are found by their lines'
+
 start
 program 100000 100000 '#error' && step broken
 program 100000 100000 'abort();' && step crashes
@@ -130,7 +143,7 @@ verdict 'with --runs, noise does not send it into every interval'
 
 start && idle 2 && program 200000 100000 && step slower && idle 2
 (cd p && exec cgdelta --against v1 --commits --run ./bench --build \
-	"cc -g *.c -o bench && if mkdir '$work/1' || mkdir '$work/2'; then :; else echo \$\$ >'$work/child'; exec sleep 60; fi") >out 2>err &
+	"cc -g $linking *.c -o bench && if mkdir '$work/1' || mkdir '$work/2'; then :; else echo \$\$ >'$work/child'; exec sleep 60; fi") >out 2>err &
 searcher=$!
 while [ ! -s child ] && kill -0 $searcher 2>/dev/null; do sleep 1; done
 kill $searcher 2>/dev/null

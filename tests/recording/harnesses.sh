@@ -93,6 +93,15 @@ if needs --bench c++ && has --bench /usr/include/benchmark/benchmark.h; then
 	refuses 'has no benchmark to measure' --bench './kinds --benchmark_filter=none' --env MORE=0 --record none
 	refuses '-test.benchtime' --bench true --record none
 	refuses 'in the place of --run' --bench ./kinds --run ./kinds
+
+	create searched && write searched/b.cpp '#include <benchmark/benchmark.h>' 'static volatile long sink;' \
+		'static void Sum(benchmark::State &s) { for (auto _ : s) for (int i = 0; i < 100; i++) sink = sink + i; }' \
+		'BENCHMARK(Sum);' 'BENCHMARK_MAIN();'
+	commit searched && sed 's/100/200/' searched/b.cpp >edited && cp edited searched/b.cpp
+	commit searched slower && echo '// a comment' >>searched/b.cpp && commit searched
+	run_in searched --against HEAD~2 --commits --verify --build 'c++ -O1 -g b.cpp -o b -lbenchmark' --bench ./b
+	grep -q '%  [0-9a-f]*  slower$' out && grep -q 'b.cpp:3 +[0-9,]* measured' out
+	verdict 'both searches take --bench'
 fi
 
 set -- /usr/share/cargo/registry/criterion-[0-9]*

@@ -86,6 +86,35 @@ verdict 'edits that do not build apart get one price'
 (LC_ALL=C.UTF-8 && verify) && grep -q '^  together with: a.c:' out
 verdict 'also where the compiler has curly quotes'
 
+edit -e 's/first(/longer(/' -e 's/spin(TURNS)/spin(2 * TURNS)/' -e 's/spin(30000)/spin(60000)/'
+# The new name's definition and its call are one group, whichever tool finds the name missing.
+joins_by_name() { # FLAGS
+	run_in p --against main --build "cc -O0 -g $1 a.c -o bench" --run ./bench --verify --runs 1 -f json
+	[ -n "$(price 20)" ] && ! grep -q does-not-build out
+}
+sed '/^void longer/,/^}/{ /^{/s/$/ /; }' p/a.c >new.c && mv new.c p/a.c
+joins_by_name '-Werror=implicit-function-declaration -fdiagnostics-color=always'
+verdict 'the names are found in coloured errors'
+if needs "lld's errors" ld.lld; then
+	joins_by_name '-w -fuse-ld=lld'
+	verdict "and in lld's, which have no quotes"
+fi
+
+edit -e 's/spin(TURNS)/spin(TURNS + 9000)/' -e 's/spin(30000)/spin(90000)/'
+verify -f json --max-builds 3
+[ "$(variants)" = 20:measured ]
+verdict 'the costliest finding is tried first'
+
+# The loader has one more symbol to find, and the program does nothing more.
+edit -e 's/^#include <stdio.h>/&\
+int (*unused)(const char *) = puts;\
+/' -e 's|^static long \*place.*|&\
+#undef TURNS\
+#define TURNS 90000|'
+verify -f json
+[ "$(variants)" = '2:measured 8:measured' ] && [ -z "$(price 2)" ] && [ -n "$(price 8)" ]
+verdict 'start-up jitter gets no figure'
+
 edit -e 's/count = 1/count = 2/' -e 's/spin(30000)/spin(90000); count--/'
 verify -f json
 [ "$(variants)" = '4:other-output 20:other-output' ] && ! grep -q '"measured": true' out
@@ -119,3 +148,18 @@ printf '#include "new.h"\n#define MORE MORE_TOO\n' >p/b.h && both=$(total)
 verify -f json
 [ "$(price 3)" -eq "$only_end" ] && [ "$(price 1)" -eq $((both - only_end)) ]
 verdict 'CRLF, a last line with no end, and a new file are spliced as they are'
+
+create linked && mkdir linked/code linked/more && ln -s code linked/src && ln -s ../more/real.c linked/code/alias.c
+loop() { printf 'void %s(void)\n{\n\tfor (volatile long i = 0; i < %s; i++)\n\t\t;\n}\n' "$@"; }
+sources() {
+	{ loop one "$1" && echo 'void two(void); int main(void) { one(); two(); }'; } >linked/code/main.c
+	loop two "$2" >linked/more/real.c
+}
+sources 10000 10000 && commit linked && sources 30000 20000
+run_in linked --against main --build 'cc -O0 -g src/main.c code/alias.c -o bench' --run ./bench -f json
+grep -q '"file": "code/main.c", "line": 3,.*"function": "one"' out &&
+	grep -q '"file": "more/real.c", "line": 3,.*"function": "two"' out
+verdict 'sources that are compiled through links are tied to their edits'
+cp out first
+run_in linked --last -f json && same first out
+verdict '--last knows the links too'
