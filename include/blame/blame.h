@@ -108,8 +108,11 @@ void blame_take_reverts(struct arena *arena, const struct diff *diff, reverted_l
 /* For two builds of a steady program that differ only by the patch, which may be a single edit. */
 void blame_measure_lone_edit(struct arena *arena, const struct diff *diff, struct blame *blame);
 
-/* By its text alone: 0 for comments, 1 for code, and little where we do not know the language. */
-double edit_odds_by_text(const struct patch *patch, const struct edit *edit);
+/* More than comments and spacing. `has_cost` says that one of its lines is known to be code. */
+bool edit_changes_code(const struct patch *patch, const struct edit *edit, bool has_cost);
+
+/* Its file is named as a source of C or of a relative, and not as a build file or a document. */
+bool edit_is_in_source(const struct patch *patch, const struct edit *edit);
 
 /* One side's lines that have any code, without their comments, and indented with spaces. */
 str_list edit_code_lines(struct arena *arena, const struct patch *patch, const struct edit *edit,

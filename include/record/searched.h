@@ -12,6 +12,8 @@ struct commit_edit {
 	VEC(struct edit_place) others; /* the other edits that ran in it */
 };
 
+typedef VEC(struct commit_edit) commit_edit_list;
+
 enum commit_kind {
 	COMMITS_ONE,
 	COMMITS_SKIPPED,  /* all but the last do not build or run */
@@ -32,7 +34,7 @@ struct found_commit {
 	size_t count;
 	int64_t delta;
 	bool output_differs;
-	VEC(struct commit_edit) edits;
+	commit_edit_list edits;
 };
 
 typedef VEC(struct found_commit) commit_list;

@@ -90,11 +90,9 @@ bool edit_changes_code(const struct patch *patch, const struct edit *edit, bool 
 	}
 }
 
-double edit_odds_by_text(const struct patch *patch, const struct edit *edit)
+bool edit_is_in_source(const struct patch *patch, const struct edit *edit)
 {
-	if (!edit_changes_code(patch, edit, false))
-		return 0;
-	return lexer_of(patch, edit, CAND, false).has_comments ? 1 : 0.1;
+	return lexer_of(patch, edit, CAND, false).has_comments;
 }
 
 str_list edit_code_lines(struct arena *arena, const struct patch *patch, const struct edit *edit,

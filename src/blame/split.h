@@ -115,9 +115,6 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 /* edits.c: gives each finding the edits that ran in it. */
 void edits_find(struct arena *arena, const struct split *split, struct blame *blame);
 
-/* comments.c. `has_cost` says that the edit's lines cannot lie inside a comment. */
-bool edit_changes_code(const struct patch *patch, const struct edit *edit, bool has_cost);
-
 /* describe.c */
 struct finding cause_describe(struct arena *arena, const struct split *split, uint32_t function,
                               double amount);

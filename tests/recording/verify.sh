@@ -38,7 +38,7 @@ build='cc -O0 -g -Werror=implicit-function-declaration ./*.c -o bench'
 create p && cp base.c p/a.c && commit p
 edit() { sed "$@" base.c >p/a.c; }
 verify() { run_in p --against main --build "$build" --run ./bench --verify "$@"; }
-total() { (cd p && cgdelta --against main --build "$build" --run ./bench -f json 2>/dev/null) | sed -n 's/^  "total": .*"delta": \(-*[0-9]*\),.*/\1/p'; }
+total() { (cd p && cgdelta --against main --build "$build" --run ./bench --runs 1 -f json 2>/dev/null) | sed -n 's/^  "total": .*"delta": \(-*[0-9]*\),.*/\1/p'; }
 variants() { sed -n 's/.*"line": \([0-9]*\), "last_line": [0-9]*, "outcome": "\([a-z-]*\)".*/\1:\2/p' out | sort -n | xargs; }
 price() { sed -n "s/.*\"line\": $1, .*\"delta\": \\(-*[0-9]*\\), \"measured\": true.*/\\1/p" out; }
 
@@ -100,10 +100,13 @@ if needs "lld's errors" ld.lld; then
 	verdict "and in lld's, which have no quotes"
 fi
 
+edit -e 's/sink += i/sink += i * i/' -e 's/spin(30000);/& for (int i = 0; i < 90000; i++) sink++;/' -e 's/count = 1/count = 0 + 1/'
+verify -f json --max-builds 3 && [ "$(variants)" = 20:measured ] && verify -f json && [ "$(variants)" = '10:measured 20:measured' ]
+verdict 'the costliest finding is tried first, and an edit that never ran only while much is unexplained'
 edit -e 's/spin(TURNS)/spin(TURNS + 9000)/' -e 's/spin(30000)/spin(90000)/'
 verify -f json --max-builds 3
 [ "$(variants)" = 20:measured ]
-verdict 'the costliest finding is tried first'
+verdict 'of edits in no finding, the one whose calls changed most is first'
 
 # The loader has one more symbol to find, and the program does nothing more.
 edit -e 's/^#include <stdio.h>/&\

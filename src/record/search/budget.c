@@ -27,12 +27,24 @@ void search_announce(const struct search_state *search, const char *format, ...)
 	search->announce(buf_terminated(&text));
 }
 
+void search_announce_cost(const struct search_state *search, size_t benchmark, int64_t delta,
+                          const char *place)
+{
+	double percent = 0;
+	struct str name = search->benchmark_count > 1
+	                          ? search->sides[CAND]->benchmarks.at[benchmark].name
+	                          : STR("");
+	if (count_percent(delta, search->whole->changes[benchmark].base, &percent))
+		search_announce(search, "after %zu builds: %s%s%.*s at %s",
+		                search->provenance->searched.builds, percent_text(percent).text,
+		                name.len > 0 ? " in " : "", STR_ARG(name), place);
+}
+
 struct build_result *search_build_of_commit(const struct search_state *search,
                                             const struct commit *commit)
 {
-	struct buf owner = {.arena = search->diag->arena};
-	buf_printf(&owner, "%.7s's", commit->id);
-	return build_of_commit(search->recorder, commit->id, buf_terminated(&owner));
+	return build_of_commit(search->recorder, commit->id,
+	                       text_printf(search->diag->arena, "%.7s's", commit->id));
 }
 
 static bool has_warning(const struct diag *diag, const char *code)

@@ -36,16 +36,14 @@ static int64_t threshold(const struct search_state *search, size_t benchmark)
 	return count_max(count_add_clamped(least.whole, !least.exact), 1);
 }
 
-/* In thresholds, by the benchmark that moves most. */
-static double gross_change_of(const struct search_state *search,
-                              const struct build_comparison *comparison)
+/* Of an interval, in thresholds, by the benchmark that moves most. */
+static double gross_change_of(const struct bisection *bisection, size_t start)
 {
+	const struct change *changes = bisection->points[start].comparison->changes;
 	double most = 0;
-	for (size_t i = 0; i < search->benchmark_count; i++) {
-		double times =
-		        (double)comparison->changes[i].gross_change / (double)threshold(search, i);
-		most = times > most ? times : most;
-	}
+	for (size_t i = 0; i < bisection->search->benchmark_count; i++)
+		most = fmax(most, (double)changes[i].gross_change /
+		                          (double)threshold(bisection->search, i));
 	return most;
 }
 
@@ -133,12 +131,9 @@ static size_t choose_in(struct bisection *bisection, size_t start, size_t choice
 /* A long stretch of broken commits must not use up the builds, so it waits. */
 static bool is_more_urgent(const struct bisection *bisection, size_t one, size_t other)
 {
-	size_t broken[] = {count_broken(bisection, one), count_broken(bisection, other)};
-	return broken[0] != broken[1]
-	               ? broken[0] < broken[1]
-	               : gross_change_of(bisection->search, bisection->points[one].comparison) >
-	                         gross_change_of(bisection->search,
-	                                         bisection->points[other].comparison);
+	int order = ORDER(count_broken(bisection, other), count_broken(bisection, one));
+	return order != 0 ? order > 0
+	                  : gross_change_of(bisection, one) > gross_change_of(bisection, other);
 }
 
 /* The start of the interval to split next, apart from that one; or SIZE_MAX. */
@@ -147,7 +142,7 @@ static size_t most_urgent(const struct bisection *bisection, size_t taken)
 	size_t best = SIZE_MAX;
 	for (size_t at = 0; at + 1 < bisection->history.len; at = bisection->points[at].end)
 		if (at != taken && can_be_split(bisection, at) &&
-		    gross_change_of(bisection->search, bisection->points[at].comparison) >= 1 &&
+		    gross_change_of(bisection, at) >= 1 &&
 		    (best == SIZE_MAX || is_more_urgent(bisection, at, best)))
 			best = at;
 	return best;
@@ -180,22 +175,14 @@ static void announce_if_found(const struct bisection *bisection, size_t start)
 {
 	const struct search_state *search = bisection->search;
 	const struct commit *commit = &bisection->history.at[bisection->points[start].end];
-	for (size_t i = 0; i < search->benchmark_count && !can_be_split(bisection, start); i++) {
-		double percent = 0;
-		if (!is_found(bisection, start, i) ||
-		    !count_percent(bisection->points[start].comparison->changes[i].delta,
-		                   search->whole->changes[i].base, &percent))
-			continue;
-		struct str name = search->benchmark_count > 1
-		                          ? search->sides[CAND]->benchmarks.at[i].name
-		                          : STR("");
-		search_announce(search, "after %zu builds: %s%s%.*s at %.*s %.*s",
-		                search->provenance->searched.builds, percent_text(percent).text,
-		                name.len > 0 ? " in " : "", STR_ARG(name),
-		                commit->id != NULL ? 7 : 20,
-		                commit->id != NULL ? commit->id : "the uncommitted work",
-		                STR_ARG(commit->id != NULL ? commit->subject : STR("")));
-	}
+	const char *place = commit->id != NULL ? text_printf(search->diag->arena, "%.7s %.*s",
+	                                                     commit->id, STR_ARG(commit->subject))
+	                                       : "the uncommitted work";
+	for (size_t i = 0; i < search->benchmark_count && !can_be_split(bisection, start); i++)
+		if (is_found(bisection, start, i))
+			search_announce_cost(search, i,
+			                     bisection->points[start].comparison->changes[i].delta,
+			                     place);
 }
 
 static void split_at(struct bisection *bisection, size_t at)
@@ -231,12 +218,11 @@ static void split_at(struct bisection *bisection, size_t at)
 static struct found_commit describe(const struct bisection *bisection, size_t start,
                                     size_t benchmark)
 {
-	struct arena *arena = bisection->search->diag->arena;
 	const struct point *point = &bisection->points[start];
 	const struct change *change = &point->comparison->changes[benchmark];
 	const struct commit *first = &bisection->history.at[start + 1],
 	                    *last = &bisection->history.at[point->end];
-	struct found_commit found = {.kind = can_be_split(bisection, start) ? COMMITS_UNSPLIT
+	return (struct found_commit){.kind = can_be_split(bisection, start) ? COMMITS_UNSPLIT
 	                                     : last->is_base_only           ? COMMITS_BASE_ONLY
 	                                     : last > first                 ? COMMITS_SKIPPED
 	                                                                    : COMMITS_ONE,
@@ -245,20 +231,8 @@ static struct found_commit describe(const struct bisection *bisection, size_t st
 	                             .subject = last->id != NULL ? last->subject : STR(""),
 	                             .count = point->end - start - first->is_base_only,
 	                             .delta = change->delta,
-	                             .output_differs = change->output_differs};
-	for (size_t i = 0; i < change->edits.len; i++) {
-		struct commit_edit edit = change->edits.at[i];
-		edit.file = arena_copy(arena, edit.file);
-		edit.function = arena_copy(arena, edit.function);
-		memset(&edit.others, 0, sizeof edit.others);
-		for (size_t e = 0; e < change->edits.at[i].others.len; e++) {
-			struct edit_place other = change->edits.at[i].others.at[e];
-			other.file = arena_copy(arena, other.file);
-			VEC_PUSH(arena, edit.others, other);
-		}
-		VEC_PUSH(arena, found.edits, edit);
-	}
-	return found;
+	                             .output_differs = change->output_differs,
+	                             .edits = change->edits};
 }
 
 static int compare_commits(const void *left, const void *right)

@@ -13,12 +13,6 @@ enum {
 	MOST_JITTER = 10000 /* of start-up code, as when the loader has other symbols to look up */
 };
 
-/* What is gathered over the benchmarks, for the edits that no profile shows running. */
-struct remainder {
-	double suspicion;
-	bool *has_cost; /* by file of the patch */
-};
-
 static bool read_runs(struct reader *reader, text_list runs, enum side side)
 {
 	for (size_t i = 0; i < runs.len && !reader->diag->failed; i++) {
@@ -61,44 +55,66 @@ static void add_movement(struct movement *movement, int64_t delta)
 	movement->falls = count_plus(movement->falls, count_max(-delta, 0));
 }
 
-/* By function, over its lines. An edit whose lines do not pair one for one counts as one line. */
-static struct movement *move_by_line(struct arena *arena, const struct diff *diff,
-                                     const struct patch *patch)
+static double share_of_base(const struct diff *diff, int64_t delta)
 {
-	struct movement *movements = NEW(arena, struct movement, diff->matching.functions.len);
-	if (patch == NULL || !diff->lines->fits)
-		return movements;
-	struct line_change {
-		uint32_t function;
-		int64_t delta;
-	};
+	return magnitude((double)delta) / (double)count_max(diff->compared->total.cost[BASE], 1);
+}
+
+/* One line in one function. An edit whose lines do not pair one for one counts as one line. */
+struct line_change {
+	uint32_t function, edit; /* the function is NONE for the cost of the line's calls */
+	int64_t delta;
+};
+
+/* Fills in `movements`, by function, and makes each edit suspect by what its own lines did. */
+static void compare_lines(struct arena *arena, const struct diff *diff,
+                          struct build_comparison *comparison, struct movement *movements)
+{
 	VEC(struct line_change) changes = {0};
 	struct tuples keys = {.arena = arena, .width = 3};
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &diff->pair->profiles[side];
+		const struct matched_entry *entries = diff->matching.entries[side];
 		const int64_t *costs = diff->compared->metric.events[side]->site_costs;
 		for (size_t i = 0; i < profile->sites.len; i++) {
-			if (profile->sites.at[i].callee != NONE)
-				continue;
+			bool is_call = profile->sites.at[i].callee != NONE;
 			const struct source_line *line =
 			        &diff->lines->lines.at[diff->lines->sites[side][i].line];
-			const uint32_t *counts =
-			        line->edit != NONE ? patch->edits.at[line->edit].count : NULL;
-			const uint32_t key[] = {
-			        diff->matching.entries[side][profile->sites.at[i].entry].function,
-			        line->edit,
-			        counts != NULL && counts[BASE] != counts[CAND] ? NONE
-			                                                       : line->shown_as};
-			uint32_t id = tuples_add(&keys, key);
+			const struct edit *edit =
+			        line->edit != NONE ? &comparison->patch.edits.at[line->edit] : NULL;
+			bool is_paired = edit == NULL || edit->count[BASE] == edit->count[CAND];
+			uint32_t function =
+			        is_call ? NONE : entries[profile->sites.at[i].entry].function;
+			uint32_t id =
+			        tuples_add(&keys, (uint32_t[]){function, line->edit,
+			                                       is_paired ? line->shown_as : NONE});
 			if (id == changes.len)
-				VEC_PUSH(arena, changes, (struct line_change){key[0]});
+				VEC_PUSH(arena, changes,
+				         (struct line_change){function, line->edit});
 			changes.at[id].delta = count_plus(changes.at[id].delta,
 			                                  side == CAND ? costs[i] : -costs[i]);
+			if (line->patch_file != NONE)
+				comparison->has_cost[line->patch_file] = true;
 		}
 	}
-	for (size_t i = 0; i < changes.len; i++)
-		add_movement(&movements[changes.at[i].function], changes.at[i].delta);
-	return movements;
+	for (const struct line_change *each = changes.at; each != VEC_END(changes); each++) {
+		if (each->function != NONE)
+			add_movement(&movements[each->function], each->delta);
+		if (each->edit != NONE)
+			comparison->leads[each->edit].suspicion += share_of_base(diff, each->delta);
+	}
+}
+
+/* Start-up varies with the program's symbols, and a harness's fixed cost is spread over the calls.
+ */
+static bool is_jitter(const struct diff *diff, int64_t delta, int64_t in_startup)
+{
+	static const double trace_of_a_harness = 0.0001;
+	if (diff->pair->measured_calls > 0)
+		return count_abs(delta) < diff->pair->measured_calls &&
+		       share_of_base(diff, delta) < trace_of_a_harness;
+	return count_abs(in_startup) <= MOST_JITTER &&
+	       count_abs(count_minus(delta, in_startup)) <= count_abs(in_startup);
 }
 
 static void measure_change(const struct diff *diff, const struct movement *by_line,
@@ -120,13 +136,11 @@ static void measure_change(const struct diff *diff, const struct movement *by_li
 			all = (struct movement){count_plus(all.rises, cancelled),
 			                        count_plus(all.falls, cancelled)};
 	}
-	if (count_abs(startup) <= MOST_JITTER &&
-	    count_abs(count_minus(sure, startup)) <= count_abs(startup))
-		sure = 0;
 	change->is_compared = true;
 	change->base = rescaled(event->total.cost[BASE], diff, change->calls);
 	change->delta = rescaled(event->total.delta, diff, change->calls);
-	change->sure_delta = rescaled(sure, diff, change->calls);
+	change->sure_delta =
+	        is_jitter(diff, sure, startup) ? 0 : rescaled(sure, diff, change->calls);
 	change->gross_change =
 	        count_max(rescaled(count_max(all.rises, all.falls), diff, change->calls),
 	                  count_abs(change->sure_delta));
@@ -152,73 +166,57 @@ static int64_t skipped_work(const struct diff *diff, const struct change *whole)
 	return rescaled(skipped, diff, whole->calls);
 }
 
-static void keep_edits(struct build_comparison *comparison, const struct diff *diff,
-                       const struct blame *blame, struct change *change)
+/* What it adds to the change is in `arena`, and outlives the comparison. */
+static void take_finding(struct arena *arena, struct build_comparison *comparison,
+                         const struct diff *diff, const struct finding *finding,
+                         struct change *change)
 {
-	struct arena *arena = &comparison->arena;
-	for (size_t i = 0; i < blame->edits.len; i++) {
-		const struct finding *finding = &blame->edits.at[i];
-		struct str function = finding->function != NULL ? finding->function->name : STR("");
-		VEC_PUSH(arena, change->edits,
-		         (struct commit_edit){finding->edit.file, arena_copy(arena, function),
-		                              finding->edit.line, finding->edit.last_line,
-		                              rescaled(finding->amount, diff, change->calls)});
-		for (size_t e = 1; e < finding->edits.len; e++)
-			VEC_PUSH(arena, change->edits.at[change->edits.len - 1].others,
-			         edit_place_of(&comparison->patch, finding->edits.at[e],
-			                       finding->edits.at[e]));
+	struct commit_edit kept = {arena_copy(arena, finding->edit.file),
+	                           arena_copy(arena, finding->function->name), finding->edit.line,
+	                           finding->edit.last_line,
+	                           rescaled(finding->amount, diff, change->calls)};
+	double size = share_of_base(diff, finding->amount);
+	for (const uint32_t *e = finding->edits.at; e != VEC_END(finding->edits); e++) {
+		comparison->leads[*e].finding += size;
+		comparison->leads[*e].suspicion += size / (double)finding->edits.len;
+		struct edit_place place = edit_place_of(&comparison->patch, *e, *e);
+		place.file = arena_copy(arena, place.file);
+		if (e != finding->edits.at)
+			VEC_PUSH(arena, kept.others, place);
 	}
+	VEC_PUSH(arena, change->edits, kept);
 }
 
-/* A benchmark has a say in proportion to how far it moved. */
-static void add_suspicion(struct build_comparison *comparison, const struct diff *diff,
-                          const struct blame *blame, const struct change *change,
-                          struct remainder *remainder)
+/*
+ * A macro, a struct or a compiler's flag has no cost of its own, and can still move everything. So
+ * edits that nothing points to share what the others leave, and never less than a little.
+ */
+static void share_remainder(struct build_comparison *comparison, size_t benchmark_count)
 {
-	static const double least_remainder = 0.05;
-	double say = (double)change->gross_change / (double)count_max(change->base, 1);
-	double accounted = 0;
-	for (size_t i = 0; i < blame->suspects.len; i++)
-		accounted += blame->suspects.at[i].weight;
-	double moved = (double)change->gross_change;
-	if (change->calls > 0)
-		moved *= (double)diff->pair->measured_calls / (double)change->calls;
-	double all = accounted > moved ? accounted : moved;
-	if (all <= 0)
-		return;
-	for (size_t i = 0; i < blame->suspects.len; i++) {
-		struct lead *lead = &comparison->leads[blame->suspects.at[i].edit];
-		lead->has_run = true;
-		lead->suspicion += say * blame->suspects.at[i].weight / all;
-	}
-	remainder->suspicion += say * (1 + least_remainder - accounted / all);
-	for (size_t i = 0; i < diff->lines->lines.len; i++)
-		if (diff->lines->lines.at[i].patch_file != NONE)
-			remainder->has_cost[diff->lines->lines.at[i].patch_file] = true;
-}
-
-/* A macro, a struct or a compiler's flag has no cost of its own, and can still move everything. */
-static void share_remainder(struct build_comparison *comparison, struct remainder remainder)
-{
-	static const double if_file_has_cost = 10;
+	static const double least_remainder = 0.05, likelier = 10;
 	const struct patch *patch = &comparison->patch;
-	double *odds = NEW(&comparison->arena, double, patch->edits.len), all = 0;
+	double moved = 0, accounted = 0, all = 0,
+	       *odds = NEW(&comparison->arena, double, patch->edits.len);
+	for (const struct change *each = comparison->changes;
+	     each < comparison->changes + benchmark_count; each++)
+		moved += (double)each->gross_change / (double)count_max(each->base, 1);
 	for (size_t i = 0; i < patch->edits.len; i++) {
 		const struct edit *edit = &patch->edits.at[i];
-		if (!comparison->leads[i].has_run)
-			odds[i] = edit_odds_by_text(patch, edit) *
-			          (remainder.has_cost[edit->file] ? if_file_has_cost : 1) /
+		accounted += comparison->leads[i].suspicion;
+		if (comparison->leads[i].suspicion == 0 && edit_changes_code(patch, edit, false))
+			odds[i] = (edit_is_in_source(patch, edit) ? likelier : 1) *
+			          (comparison->has_cost[edit->file] ? likelier : 1) /
 			          patch->files.at[edit->file].edit_count;
 		all += odds[i];
 	}
+	double remainder = fmax(moved - accounted, moved * least_remainder);
 	for (size_t i = 0; i < patch->edits.len && all > 0; i++)
-		comparison->leads[i].suspicion += remainder.suspicion * odds[i] / all;
+		comparison->leads[i].suspicion += remainder * odds[i] / all;
 }
 
 static void compare_benchmark(const struct search_state *search,
                               const struct benchmark_result *const *pair,
-                              struct build_comparison *comparison, size_t index,
-                              struct remainder *remainder)
+                              struct build_comparison *comparison, size_t index)
 {
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
@@ -242,16 +240,20 @@ static void compare_benchmark(const struct search_state *search,
 		change->calls = search->whole != NULL ? search->whole->changes[index].calls
 		                                      : reader.pair->measured_calls;
 		change->output_differs = pair[BASE]->output != pair[CAND]->output;
-		measure_change(&diff, move_by_line(&arena, &diff, patch), change);
+		struct movement *by_line =
+		        NEW(&arena, struct movement, diff.matching.functions.len);
+		if (patch != NULL && diff.lines->fits)
+			compare_lines(&arena, &diff, comparison, by_line);
+		measure_change(&diff, by_line, change);
 		if (search->whole == NULL)
 			find_steady(&diff, &comparison->arena, change);
 		else
 			change->skipped = skipped_work(&diff, &search->whole->changes[index]);
-		if (patch != NULL) {
-			struct blame blame = blame_find(&arena, &diff, patch);
-			keep_edits(comparison, &diff, &blame, change);
-			add_suspicion(comparison, &diff, &blame, change, remainder);
-		}
+		finding_list findings =
+		        patch != NULL ? blame_find(&arena, &diff, patch).edits : (finding_list){0};
+		for (size_t i = 0; i < findings.len; i++)
+			take_finding(search->diag->arena, comparison, &diff, &findings.at[i],
+			             change);
 	}
 	diag_append(&comparison->diag, &diag, STR(""));
 	arena_free(&arena);
@@ -264,23 +266,22 @@ struct build_comparison *compare_builds(const struct search_state *search,
 	struct build_comparison *comparison = NEW(search->diag->arena, struct build_comparison, 1);
 	struct arena *arena = comparison->diag.arena = &comparison->arena;
 	comparison->changes = NEW(arena, struct change, search->benchmark_count);
-	struct remainder remainder = {0};
 	if (from->outcome != RESULT_MEASURED || to->outcome != RESULT_MEASURED ||
 	    (wants_edits &&
 	     !builds_diff(search->recorder, from, to, &comparison->diag, &comparison->patch)))
 		return comparison;
 	if (wants_edits) {
 		comparison->leads = NEW(arena, struct lead, comparison->patch.edits.len);
-		remainder.has_cost = NEW(arena, bool, comparison->patch.files.len);
+		comparison->has_cost = NEW(arena, bool, comparison->patch.files.len);
 	}
 	for (size_t i = 0; i < search->benchmark_count; i++) {
 		const struct benchmark_result *pair[] = {&from->benchmarks.at[i],
 		                                         &to->benchmarks.at[i]};
 		if (pair[BASE]->runs.len > 0 && pair[CAND]->runs.len > 0 &&
 		    (search->whole == NULL || search->whole->changes[i].is_compared))
-			compare_benchmark(search, pair, comparison, i, &remainder);
+			compare_benchmark(search, pair, comparison, i);
 	}
 	if (wants_edits)
-		share_remainder(comparison, remainder);
+		share_remainder(comparison, search->benchmark_count);
 	return comparison;
 }

@@ -40,18 +40,15 @@ static bool is_about_a_name(struct str line)
 	       !str_has(line, "expected");
 }
 
-static bool is_colour_parameter(char c)
-{
-	return is_digit(c) || c == ';';
-}
-
 static void add_quoted_names(struct names *names, struct str line)
 {
+	if (!is_about_a_name(line))
+		return;
 	for (bool is_quoted = false; line.len > 0;) {
 		if (str_starts(line, "{aka ")) /* gcc spells a type out, keywords and all */
 			str_next_field(&line, '}');
-		while (str_eat(&line, "\033[")) /* a colour, which ends with a letter */
-			line = str_skip(line, str_span(line, is_colour_parameter) + 1);
+		while (str_eat(&line, "\033[")) /* a colour, or gcc's erasure after it */
+			str_next_field(&line, str_starts(line, "K") ? 'K' : 'm');
 		size_t length = str_span(line, is_in_a_name);
 		if (eat_quote(&line)) {
 			is_quoted = !is_quoted;
@@ -63,35 +60,18 @@ static void add_quoted_names(struct names *names, struct str line)
 	}
 }
 
-/* An edit's mentions of a name, on each side. */
-struct mention {
-	uint32_t edit;
-	name_id name;
-	bool is_on[SIDES];
-};
-
-typedef VEC(struct mention) mention_list;
-
-static void add_mentions(const struct names *names, const struct patch *patch, uint32_t e,
-                         mention_list *mentions)
+/* Sets `sides`, by name, to a bit for each side of the edit that holds it. */
+static void find_sides(const struct names *names, const struct patch *patch, uint32_t e,
+                       uint8_t *sides)
 {
 	const struct edit *edit = &patch->edits.at[e];
-	size_t first = mentions->len;
+	memset(sides, 0, names->texts.len);
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (uint32_t i = 0; i < edit->count[side]; i++) {
 			struct str line = patch->lines.at[edit->text[side] + i];
-			for (struct str word; (word = next_name(&line)).len > 0;) {
-				name_id name = names_find(names, word);
-				size_t at = first;
-				while (at < mentions->len && mentions->at[at].name != name)
-					at++;
-				if (name == NONE)
-					continue;
-				if (at == mentions->len)
-					VEC_PUSH(names->arena, *mentions,
-					         (struct mention){e, name});
-				mentions->at[at].is_on[side] = true;
-			}
+			for (struct str word; (word = next_name(&line)).len > 0;)
+				if (names_find(names, word) != NONE)
+					sides[names_find(names, word)] |= 1 << side;
 		}
 	}
 }
@@ -99,30 +79,32 @@ static void add_mentions(const struct names *names, const struct patch *patch, u
 edit_list find_needed_edits(struct arena *arena, const struct patch *patch, struct str errors,
                             edit_list left_out)
 {
+	const uint8_t both = 1 << BASE | 1 << CAND;
 	struct names names = {.arena = arena};
-	while (errors.len > 0) {
-		struct str line = str_next_field(&errors, '\n');
-		if (is_about_a_name(line))
-			add_quoted_names(&names, line);
-	}
-	mention_list mentions = {0};
-	for (uint32_t e = 0, skipped = 0; e < patch->edits.len; e++)
+	while (errors.len > 0)
+		add_quoted_names(&names, str_next_field(&errors, '\n'));
+	edit_list others = {0}, needed = {0};
+	for (uint32_t e = 0, skipped = 0; e < patch->edits.len && names.texts.len > 0; e++)
 		if (skipped < left_out.len && left_out.at[skipped] == e)
 			skipped++;
-		else if (edit_odds_by_text(patch, &patch->edits.at[e]) > 0)
-			add_mentions(&names, patch, e, &mentions);
-	/* Where some edits bring a name in or take it out, those that only keep it are not the
-	 * trouble. */
+		else if (edit_changes_code(patch, &patch->edits.at[e], false))
+			VEC_PUSH(arena, others, e);
+	/* Where edits bring a name in or take it out, those that only keep it are not the trouble.
+	 */
+	uint8_t *sides = NEW(arena, uint8_t, names.texts.len);
 	bool *comes_or_goes = NEW(arena, bool, names.texts.len);
-	for (size_t i = 0; i < mentions.len; i++)
-		comes_or_goes[mentions.at[i].name] |=
-		        mentions.at[i].is_on[BASE] != mentions.at[i].is_on[CAND];
-	edit_list needed = {0};
-	for (size_t i = 0; i < mentions.len; i++) {
-		struct mention each = mentions.at[i];
-		if ((each.is_on[BASE] != each.is_on[CAND] || !comes_or_goes[each.name]) &&
-		    (needed.len == 0 || needed.at[needed.len - 1] != each.edit))
-			VEC_PUSH(arena, needed, each.edit);
+	for (size_t i = 0; i < others.len; i++) {
+		find_sides(&names, patch, others.at[i], sides);
+		for (size_t name = 0; name < names.texts.len; name++)
+			comes_or_goes[name] |= sides[name] != 0 && sides[name] != both;
+	}
+	for (size_t i = 0; i < others.len; i++) {
+		find_sides(&names, patch, others.at[i], sides);
+		bool is_needed = false;
+		for (size_t name = 0; name < names.texts.len; name++)
+			is_needed |= sides[name] == both ? !comes_or_goes[name] : sides[name] != 0;
+		if (is_needed)
+			VEC_PUSH(arena, needed, others.at[i]);
 	}
 	return needed;
 }

@@ -1,7 +1,6 @@
 /*
- * Builds the candidate without each group of edits, the likeliest first. A group begins as one
- * edit, or as neighbours that blame takes for one, and takes in those that it does not build
- * without.
+ * Builds the candidate without each group of edits: those of the costliest finding first. A group
+ * begins as one edit, and takes in those that it does not build without.
  */
 #include "state.h"
 
@@ -24,8 +23,7 @@ enum group_state {
 struct group {
 	struct reverted_build reverted; /* with no price */
 	enum group_state state;
-	double suspicion;
-	bool has_run;
+	struct lead lead;
 	size_t rescues;
 	struct build_result *build;
 	int64_t *prices; /* by benchmark */
@@ -35,34 +33,30 @@ struct builds {
 	struct search_state *search;
 	const struct patch *patch;
 	VEC(struct group) groups; /* the likeliest first */
-	size_t *group_of;         /* by edit */
+	struct group **group_of;  /* by edit */
 };
 
 static int compare_groups(const void *left, const void *right)
 {
 	const struct group *a = left, *b = right;
-	int order = ORDER(b->suspicion, a->suspicion);
+	int order = a->lead.finding != b->lead.finding
+	                    ? ORDER(b->lead.finding, a->lead.finding)
+	                    : ORDER(b->lead.suspicion, a->lead.suspicion);
 	return order != 0 ? order : ORDER(a->reverted.first_edit, b->reverted.first_edit);
 }
 
 static void make_groups(struct builds *builds)
 {
 	struct arena *arena = builds->search->diag->arena;
-	const struct lead *leads = builds->search->whole->leads;
 	for (uint32_t e = 0; e < builds->patch->edits.len; e++) {
-		if (e == 0 || !leads[e - 1].joins_next)
-			VEC_PUSH(arena, builds->groups, (struct group){.reverted.first_edit = e});
-		struct group *group = &builds->groups.at[builds->groups.len - 1];
-		group->reverted.last_edit = e;
-		VEC_PUSH(arena, group->reverted.edits, e);
-		group->suspicion += leads[e].suspicion;
-		group->has_run |= leads[e].has_run;
+		VEC_PUSH(arena, builds->groups,
+		         (struct group){{e, e}, .lead = builds->search->whole->leads[e]});
+		VEC_PUSH(arena, builds->groups.at[e].reverted.edits, e);
 	}
 	sort(builds->groups.at, builds->groups.len, sizeof *builds->groups.at, compare_groups);
-	builds->group_of = NEW(arena, size_t, builds->patch->edits.len);
+	builds->group_of = NEW(arena, struct group *, builds->groups.len);
 	for (size_t g = 0; g < builds->groups.len; g++)
-		for (size_t i = 0; i < builds->groups.at[g].reverted.edits.len; i++)
-			builds->group_of[builds->groups.at[g].reverted.edits.at[i]] = g;
+		builds->group_of[builds->groups.at[g].reverted.first_edit] = &builds->groups.at[g];
 }
 
 static bool is_measured(const struct group *group)
@@ -85,17 +79,17 @@ static bool leaves_much(const struct builds *builds)
 	return false;
 }
 
-/* An edit that was not seen to run is worth a build only while much is unexplained. */
+/* An edit that no finding holds is worth a build only while much is unexplained. */
 static size_t choose(struct builds *builds, struct group *chosen[MOST_BUILDS_AT_ONCE])
 {
 	size_t count = 0, room = search_room(builds->search);
-	bool wants_unseen = leaves_much(builds);
+	bool wants_others = leaves_much(builds);
 	for (struct group *group = builds->groups.at;
 	     group != VEC_END(builds->groups) && count < room; group++) {
 		if (group->state != GROUP_WAITING ||
-		    !(group->has_run || (wants_unseen && group->suspicion > 0)))
+		    !(group->lead.finding > 0 || (wants_others && group->lead.suspicion > 0)))
 			continue;
-		wants_unseen &= !group->has_run; /* that one may explain it */
+		wants_others &= group->lead.finding == 0; /* that one may explain it */
 		chosen[count++] = group;
 	}
 	return count;
@@ -128,22 +122,17 @@ static enum revert_outcome judge(const struct search_state *search,
 static void announce(const struct builds *builds, const struct group *group)
 {
 	const struct search_state *search = builds->search;
-	struct edit_place place =
+	struct edit_place edit =
 	        edit_place_of(builds->patch, group->reverted.first_edit, group->reverted.last_edit);
+	const char *place = text_printf(search->diag->arena, "%.*s:%u", STR_ARG(edit.file),
+	                                (unsigned)edit.line);
 	if (!is_measured(group))
-		search_announce(search, "after %zu builds: without %.*s:%u, %s",
-		                search->provenance->searched.builds, STR_ARG(place.file),
-		                (unsigned)place.line, revert_trouble(group->reverted.outcome));
-	for (size_t i = 0; i < search->benchmark_count && is_measured(group); i++) {
-		struct str name = search->benchmark_count > 1
-		                          ? search->sides[CAND]->benchmarks.at[i].name
-		                          : STR("");
-		if (group->prices[i] != 0 || name.len == 0)
-			search_announce(search, "after %zu builds: %.*s:%u costs %s%s%.*s",
-			                search->provenance->searched.builds, STR_ARG(place.file),
-			                (unsigned)place.line, delta_text(group->prices[i]).text,
-			                name.len > 0 ? " in " : "", STR_ARG(name));
-	}
+		search_announce(search, "after %zu builds: without %s, %s",
+		                search->provenance->searched.builds, place,
+		                revert_trouble(group->reverted.outcome));
+	for (size_t i = 0; i < search->benchmark_count && is_measured(group); i++)
+		if (group->prices[i] != 0 || search->benchmark_count == 1)
+			search_announce_cost(search, i, group->prices[i], place);
 }
 
 static void take_result(const struct builds *builds, struct group *group)
@@ -186,16 +175,15 @@ static void rescue(struct builds *builds, struct group *group)
 	edit_list needed =
 	        find_needed_edits(arena, builds->patch, group->build->build_output, *edits);
 	for (size_t i = 0; i < needed.len; i++)
-		if (is_worth_keeping(search, &builds->groups.at[builds->group_of[needed.at[i]]]))
+		if (is_worth_keeping(search, builds->group_of[needed.at[i]]))
 			return;
 	for (size_t i = 0; i < needed.len; i++) {
-		struct group *other = &builds->groups.at[builds->group_of[needed.at[i]]];
+		struct group *other = builds->group_of[needed.at[i]];
 		for (size_t e = 0; other != group && e < other->reverted.edits.len; e++) {
 			VEC_PUSH(arena, *edits, other->reverted.edits.at[e]);
-			builds->group_of[other->reverted.edits.at[e]] =
-			        (size_t)(group - builds->groups.at);
+			builds->group_of[other->reverted.edits.at[e]] = group;
 		}
-		group->has_run |= other->has_run;
+		group->lead.finding += other->lead.finding;
 		other->state = GROUP_ABSORBED;
 		group->state = GROUP_WAITING;
 	}
@@ -208,11 +196,10 @@ static void try_groups(struct builds *builds, struct group *const *chosen, size_
 	struct build_result *results[MOST_BUILDS_AT_ONCE];
 	size_t to_build = 0;
 	for (size_t i = 0; i < count; i++) {
-		struct buf owner = {.arena = search->diag->arena};
-		buf_printf(&owner, "reverted build %zu's",
-		           search->provenance->searched.builds + to_build - 1);
-		chosen[i]->build = build_without(search->recorder, builds->patch,
-		                                 chosen[i]->reverted.edits, buf_terminated(&owner));
+		chosen[i]->build = build_without(
+		        search->recorder, builds->patch, chosen[i]->reverted.edits,
+		        text_printf(search->diag->arena, "reverted build %zu's",
+		                    search->provenance->searched.builds + to_build - 1));
 		if (builds_have_same_files(chosen[i]->build, search->sides[BASE]))
 			chosen[i]->build = search->sides[BASE];
 		else
@@ -226,19 +213,9 @@ static void try_groups(struct builds *builds, struct group *const *chosen, size_
 		rescue(builds, chosen[i]);
 }
 
-static bool has_moved(const struct search_state *search)
-{
-	for (size_t i = 0; i < search->benchmark_count; i++)
-		if (search->whole->changes[i].gross_change > 0)
-			return true;
-	return false;
-}
-
 void search_reverts(struct search_state *search)
 {
 	struct builds builds = {search, &search->whole->patch};
-	if (!has_moved(search))
-		return;
 	make_groups(&builds);
 	struct group *chosen[MOST_BUILDS_AT_ONCE];
 	for (size_t count; !search->diag->failed && (count = choose(&builds, chosen)) > 0;)

@@ -10,7 +10,10 @@
 #ifndef CGDELTA_RECORD_SEARCH_STATE_H
 #define CGDELTA_RECORD_SEARCH_STATE_H
 
+#include <math.h>
+
 #include "../search_builds.h"
+#include "../workspace/files.h"
 #include "record/search.h"
 
 /* One benchmark, between two builds. For a measured function, counts are for as many calls as the
@@ -29,22 +32,22 @@ struct change {
 	 */
 	int64_t skipped;
 	bool output_differs;
-	VEC(struct commit_edit) edits;
+	commit_edit_list edits;
 };
 
-/* What the profiles say of one edit. */
+/* What the profiles say of one edit, in shares of the base's cost, summed over the benchmarks. */
 struct lead {
-	double suspicion; /* only the ratios mean anything */
-	bool has_run;
-	bool joins_next; /* blame takes the two for one */
+	double finding;   /* the size of the finding that holds it; or 0 */
+	double suspicion; /* how much of the gross change may be its doing */
 };
 
 struct build_comparison {
 	struct arena arena;
 	struct diag diag;
 	struct change *changes; /* by benchmark */
-	struct patch patch;     /* this and the leads are there only if they were asked for */
+	struct patch patch;     /* this and the rest are there only if they were asked for */
 	struct lead *leads;     /* by edit */
+	bool *has_cost;         /* by file of the patch */
 };
 
 struct search_state {
@@ -64,6 +67,9 @@ struct search_state {
 size_t search_room(const struct search_state *search); /* how many builds may be measured next */
 void search_measure(struct search_state *search, struct build_result *const *builds, size_t count);
 void search_announce(const struct search_state *search, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Says what a commit or an edit costs in a benchmark. */
+void search_announce_cost(const struct search_state *search, size_t benchmark, int64_t delta,
+                          const char *place);
 struct build_result *search_build_of_commit(const struct search_state *search,
                                             const struct commit *commit);
 

@@ -1,20 +1,14 @@
 /*
- * Which commits of an interval are suspect. Blame has said which edits of the interval's patch are,
+ * Which commits of an interval are suspect. Its comparison has said which of its edits are,
  * and a commit that adds or removes the same lines is probably where such an edit came from.
  */
 #include "state.h"
 
-enum {
-	MOST_FILES = 100 /* whose history is read */
-};
+/* The share of all suspicion that makes a file's history worth reading. */
+static const double worth_reading = 0.01;
 
 /* The rest goes to all commits alike, as the suspects may be wrong. */
 static const double for_suspects = 0.8;
-
-struct suspect_file {
-	uint32_t file;
-	double suspicion;
-};
 
 /* The suspect edits' lines, each with its + or -. */
 struct suspect_lines {
@@ -23,17 +17,10 @@ struct suspect_lines {
 	struct buf key;
 };
 
-static int compare_files(const void *left, const void *right)
-{
-	const struct suspect_file *a = left, *b = right;
-	int order = ORDER(b->suspicion, a->suspicion);
-	return order != 0 ? order : ORDER(a->file, b->file);
-}
-
-static struct str key_of(struct buf *key, char symptom, struct str line)
+static struct str key_of(struct buf *key, char sign, struct str line)
 {
 	key->len = 0;
-	buf_add_byte(key, symptom);
+	buf_add_byte(key, sign);
 	str_chop(&line, "\r");
 	buf_add(key, str_trim(line));
 	return buf_str(key);
@@ -61,21 +48,20 @@ static void add_lines(struct suspect_lines *lines, const struct build_comparison
 static str_list gather_suspects(const struct build_comparison *comparison,
                                 struct suspect_lines *lines)
 {
-	struct arena *arena = lines->texts.arena;
 	const struct patch *patch = &comparison->patch;
-	struct suspect_file *files = NEW(arena, struct suspect_file, patch->files.len);
+	double *in_file = NEW(lines->texts.arena, double, patch->files.len), all = 0;
 	for (size_t e = 0; e < patch->edits.len; e++) {
-		uint32_t file = patch->edits.at[e].file;
-		files[file] = (struct suspect_file){file, files[file].suspicion +
-		                                                  comparison->leads[e].suspicion};
+		in_file[patch->edits.at[e].file] += comparison->leads[e].suspicion;
+		all += comparison->leads[e].suspicion;
 	}
-	sort(files, patch->files.len, sizeof *files, compare_files);
 	str_list paths = {0};
-	for (size_t i = 0; i < patch->files.len && i < MOST_FILES && files[i].suspicion > 0; i++) {
-		const struct patch_file *file = &patch->files.at[files[i].file];
+	for (size_t i = 0; i < patch->files.len; i++) {
+		const struct patch_file *file = &patch->files.at[i];
+		if (in_file[i] <= all * worth_reading)
+			continue;
 		for (enum side side = BASE; side < SIDES; side++)
 			if (file->paths[side].len > 0)
-				VEC_PUSH(arena, paths, file->paths[side]);
+				VEC_PUSH(lines->texts.arena, paths, file->paths[side]);
 		for (uint32_t e = 0; e < file->edit_count; e++)
 			add_lines(lines, comparison, file->first_edit + e);
 	}
