@@ -16,6 +16,8 @@ enum {
 	MAX_SKIPPED_LINES = 2000000,
 	MAX_PATCH_BYTES = 512 << 20,
 	MAX_PATCH_LINES = 10000000,
+	MAX_POLICY_BYTES = 64 << 20,  /* of a limits file, or of the text to accept */
+	MAX_FOLDED_BYTES = 256 << 20, /* that --format folded writes */
 	MAX_DIRECTORY_DEPTH = 100,
 };
 

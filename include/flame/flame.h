@@ -8,8 +8,8 @@
 void flame_write_svg(struct buf *out, const struct diff *diff, const struct stacks *stacks,
                      struct str finding);
 
-/* A picture can show what is an estimate, but a line of text cannot. So folded text needs this. */
-void flame_warn_of_estimates(const struct stacks *stacks, struct diag *diag);
+/* Warns of estimates, which a line of text cannot mark, and fails if the text would be too long. */
+bool flame_check_folded(const struct stacks *stacks, struct diag *diag);
 void flame_write_folded(struct buf *out, const struct stacks *stacks);
 
 #endif

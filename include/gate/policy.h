@@ -65,6 +65,10 @@ void policy_apply(struct arena *arena, const struct policy *policy, struct bench
 void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag);
 void policy_free(struct policy *policy);
 
+/* False at the end, or after an error. `bytes` counts what was read, so that an endless text ends.
+ */
+bool policy_next_line(struct stream *stream, uint64_t *bytes, struct str *line);
+
 /* accept.c */
 bool policy_read_acceptances(struct policy *policy, const struct input *input, struct diag *diag);
 /* A line that names a real benchmark is no mistake, even if that is within its limits. */

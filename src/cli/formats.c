@@ -54,10 +54,7 @@ static bool join_stacks(struct analysis *analysis, struct diag *diag)
 
 static bool join_stacks_for_text(struct analysis *analysis, struct diag *diag)
 {
-	if (!join_stacks(analysis, diag))
-		return false;
-	flame_warn_of_estimates(&analysis->stacks, diag);
-	return true;
+	return join_stacks(analysis, diag) && flame_check_folded(&analysis->stacks, diag);
 }
 
 static void pair_as_folded(struct buf *out, const struct analysis *analysis)

@@ -1,10 +1,29 @@
 /* Every stack on a line, with the base's count and the candidate's, as flamegraph.pl reads them. */
 #include <inttypes.h>
 
+#include "base/capacity.h"
 #include "base/escape.h"
 #include "flame/flame.h"
 
-void flame_warn_of_estimates(const struct stacks *stacks, struct diag *diag)
+/* Each line repeats all of its callers, so the text grows with the square of a chain's depth. */
+static bool check_size(const struct stacks *stacks, struct diag *diag)
+{
+	const struct stack_node *nodes = stacks->nodes.at;
+	uint64_t *lengths = NEW(diag->arena, uint64_t, stacks->nodes.len), bytes = 0;
+	for (size_t i = 0; i < stacks->nodes.len && bytes <= MAX_FOLDED_BYTES; i++) {
+		lengths[i] = nodes[i].name.len + 1 +
+		             (nodes[i].parent != NONE ? lengths[nodes[i].parent] : 0);
+		bytes += nodes[i].self[BASE] != 0 || nodes[i].self[CAND] != 0 ? lengths[i] : 0;
+	}
+	arena_release(diag->arena, lengths);
+	return bytes <= MAX_FOLDED_BYTES ||
+	       fail(diag,
+	            "the folded stacks would be longer than the limit of %d MiB, as the calls go "
+	            "so deep; --format svg can draw them",
+	            MAX_FOLDED_BYTES >> 20);
+}
+
+bool flame_check_folded(const struct stacks *stacks, struct diag *diag)
 {
 	bool has_estimates = false;
 	for (size_t i = 0; i < stacks->nodes.len; i++)
@@ -17,6 +36,7 @@ void flame_warn_of_estimates(const struct stacks *stacks, struct diag *diag)
 		        stacks->source == STACKS_GRAPH
 		                ? "a call graph does not say what each caller's share was spent on"
 		                : "a listing stops at a threshold");
+	return check_size(stacks, diag);
 }
 
 void flame_write_folded(struct buf *out, const struct stacks *stacks)

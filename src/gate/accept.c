@@ -45,7 +45,7 @@ bool policy_read_acceptances(struct policy *policy, const struct input *input, s
 	struct str line;
 	policy->reads_acceptances = true;
 	stream_open_text(&stream, input, diag);
-	for (uint64_t number = 1; !diag->failed && stream_next_line(&stream, &line); number++) {
+	for (uint64_t number = 1, bytes = 0; policy_next_line(&stream, &bytes, &line); number++) {
 		line = str_trim(line);
 		bool has_key = str_equal_any_case(str_head(line, strlen(KEY)), STR(KEY));
 		if (!has_key && str_has(line, KEY))

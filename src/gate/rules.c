@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 
+#include "base/capacity.h"
 #include "base/words.h"
 #include "gate/policy.h"
 #include "profile/warnings.h"
@@ -56,13 +57,24 @@ static bool parse_rule(struct rule *rule, const text_list *words, struct diag *d
 	            rule->source);
 }
 
+bool policy_next_line(struct stream *stream, uint64_t *bytes, struct str *line)
+{
+	if (stream->diag->failed || !stream_next_line(stream, line))
+		return false;
+	*bytes += line->len + 1;
+	return *bytes <= MAX_POLICY_BYTES ||
+	       fail(stream->diag,
+	            "%s: longer than the limit of %d MiB for limits and for text to accept",
+	            stream->input->path, MAX_POLICY_BYTES >> 20);
+}
+
 bool policy_read_limits(struct policy *policy, const struct input *input, struct diag *diag)
 {
 	struct stream stream;
 	struct str line;
 	policy->limits_path = input->path;
 	stream_open_text(&stream, input, diag);
-	for (uint64_t number = 1; !diag->failed && stream_next_line(&stream, &line); number++) {
+	for (uint64_t number = 1, bytes = 0; policy_next_line(&stream, &bytes, &line); number++) {
 		text_list words = {0};
 		if (str_find_byte(line, '\0') != NOT_FOUND)
 			fail_at(diag, input->path, number,

@@ -99,3 +99,10 @@ prints '::warning file=' base/a cand/a --patch change.diff -f github
 failing prints '::error title=cgdelta::FAIL: instructions rose 1,000%25 (+5,000)' base/a cand/a -f github --fail-above 1%
 GITHUB_STEP_SUMMARY=$work/no/summary
 refuses GITHUB_STEP_SUMMARY base cand -f github
+
+raw steady f=100
+yes 'A commit message that never ends, as from a git log with a mistake in its range' | {
+	cgdelta steady steady --fail-above 1% --accept - >out 2>err
+	[ $? -eq 2 ] && grep -q 'longer than the limit of 64 MiB' err
+}
+verdict 'endless text to accept is refused'

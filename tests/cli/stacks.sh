@@ -61,3 +61,8 @@ done
 
 mkdir suite && cp base suite
 refuses 'give the two files of one' suite suite -f folded
+
+# Each of 50,000 lines would repeat all of its callers, in 8 GB.
+awk 'BEGIN { print "events: Ir"; for (i = 0; i < 50000; i++) printf "fn=f%d\n1 1\ncfn=f%d\ncalls=1 1\n1 %d\n", i, i + 1, 50000 - i
+	print "fn=f50000\n1 1" }' >chain
+refuses 'longer than the limit of 256 MiB' chain chain -f folded
