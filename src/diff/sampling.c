@@ -58,11 +58,12 @@ static int64_t fixed_period(count_list counts, int64_t total)
 		singles += counts.at[i] == divisor;
 		if (counts.at[i] != counts.at[i - 1]) {
 			distinct++;
-			odds *= odds < LEAST_ODDS ? (double)divisor : 1;
+			odds *= odds < (double)LEAST_ODDS ? (double)divisor : 1;
 		}
 	}
 	bool looks_sampled = total / divisor >= LEAST_SAMPLES || singles >= LEAST_SINGLE_SAMPLES;
-	bool is_period = looks_sampled && distinct >= LEAST_DISTINCT_COUNTS && odds >= LEAST_ODDS;
+	bool is_period =
+	        looks_sampled && distinct >= LEAST_DISTINCT_COUNTS && odds >= (double)LEAST_ODDS;
 	return is_period ? divisor : 1;
 }
 

@@ -47,7 +47,7 @@ static void add_size(struct buf *out, const struct diff *diff, const struct even
 		delta = count_plus(delta, total.cost[BASE] / 200);
 	double percent = 0;
 	if (total.cost[BASE] <= 0 || !count_percent(delta, total.cost[BASE], &percent) ||
-	    percent > MOST_PERCENT) {
+	    percent > (double)MOST_PERCENT) {
 		int64_t iterations = count_max(pair_iterations(diff->pair), 1);
 		buf_printf(out, "%" PRId64, delta / iterations + (delta % iterations > 0));
 		return;

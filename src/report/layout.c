@@ -131,7 +131,8 @@ static const char *colour_of(const struct line *line)
 static void add_bar(struct buf *out, const struct line *line, const struct column_plan *plan,
                     const struct style *style)
 {
-	size_t halves = (size_t)(magnitude(line->size) / plan->largest * 2 * BAR_SIDE + 0.5);
+	size_t halves =
+	        (size_t)(magnitude(line->size) / plan->largest * 2 * (double)BAR_SIDE + 0.5);
 	size_t whole = style->unicode ? halves / 2 : (halves + 1) / 2;
 	size_t half = style->unicode ? halves % 2 : 0;
 	bool is_left = line->size < 0;

@@ -101,7 +101,7 @@ static void bound_missing_sides(const struct row *row, struct line *line)
 {
 	for (enum side side = BASE; side < SIDES; side++)
 		if (row->cost[side] == 0 && row->most[side] != 0)
-			line->cells[COLUMN_BASE + side] =
+			line->cells[side == BASE ? COLUMN_BASE : COLUMN_CAND] =
 			        (struct cell){CELL_COUNT, row->most[side] != UNKNOWN ? "<=" : "",
 			                      .count = row->most[side]};
 }

@@ -294,7 +294,7 @@ static void drop_messages(struct folded *folded)
 	if (dropped > 0)
 		warning_add(folded->builder.diag, WARN_STRAY_LINE,
 		            "%s:%" PRIu64 ": this line looks like a message, not a stack, so its "
-		                          "number is not counted%s",
+		            "number is not counted%s",
 		            folded->builder.profile.path, first_line,
 		            dropped > 1 ? "; nor are those of later lines like it" : "");
 }
@@ -341,8 +341,8 @@ static int64_t weight_of_a_sample(struct weights weights)
 		/* Austin repeats about one line in 5; a file that is added up has no repeats. */
 		LINES_PER_REPEAT = 20
 	};
-	bool has_single_samples = weights.lines >= LEAST_LINES &&
-	                          LINES_PER_REPEAT * weights.repeats >= weights.lines &&
+	bool has_single_samples = weights.lines >= (double)LEAST_LINES &&
+	                          (double)LINES_PER_REPEAT * weights.repeats >= weights.lines &&
 	                          weights.sum > 0 &&
 	                          weights.squares * weights.lines <= 4 * weights.sum * weights.sum;
 	return has_single_samples && weights.sum < 1e18 ? (int64_t)(weights.squares / weights.sum)

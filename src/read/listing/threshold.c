@@ -85,7 +85,7 @@ static double rows_expected_in_gap(const struct listing *listing, double least, 
 	size_t column = listing->order.column;
 	bool is_held_last = held->is_present && (held->is_outer || !listing->style.is_grouped);
 	int64_t last = is_held_last ? count_abs(held->costs[column]) : listing->order.last_cost;
-	double rows_below = rest / least / ROWS_BELOW_PER_ROW_ABOVE;
+	double rows_below = rest / least / (double)ROWS_BELOW_PER_ROW_ABOVE;
 	if (last == UNKNOWN)
 		return rows_below;
 	double ratio = (double)last / (least + 1); /* costs are whole, and the threshold is not */
@@ -119,7 +119,8 @@ static bool stops_above_row_threshold(const struct listing *listing)
 	if (total == 0 || rest < least)
 		return false;
 	/* A threshold under 1 hides nothing. */
-	return least < 1 || rows_expected_in_gap(listing, least, rest) >= IMPLAUSIBLE_GAP_ROWS;
+	return least < 1 ||
+	       rows_expected_in_gap(listing, least, rest) >= (double)IMPLAUSIBLE_GAP_ROWS;
 }
 
 bool threshold_falls_short(const struct listing *listing)

@@ -174,7 +174,7 @@ static bool needs_more_runs(const struct recorder *recorder, const struct trial 
 		struct gap gap = trial->controls[side].gap;
 		if (trial->controls[side].profile != NULL && !gap.is_steady &&
 		    is_measured(recorder, side, trial->task) &&
-		    (!gap.is_known || gap.share * MARGIN >= trial->look.leeway ||
+		    (!gap.is_known || gap.share * (double)MARGIN >= trial->look.leeway ||
 		     may_depend_on_speed(recorder, trial, side)))
 			return true;
 	}

@@ -99,7 +99,8 @@ static bool disagrees(const struct account *account)
 	double spread = account->high - account->low;
 	bool repeats = account->runs > 1 && spread == 0 && !account->calls_vary;
 	return fmax(account->low - whole, whole - account->high) >
-	       fmax(SPREADS * spread, (repeats ? first_call_set_up : beyond_any_seed) * whole);
+	       fmax((double)SPREADS * spread,
+	            (repeats ? first_call_set_up : beyond_any_seed) * whole);
 }
 
 /* Honest: an idle thread; set-up on another thread; a child that the function never addresses. */

@@ -127,8 +127,9 @@ static bool job_poll(struct valgrind_job *job)
 	/* What stays and is not traced has no costs to wait for. */
 	if (job->has_news || job->last_heard == 0 || trace_is_going(&job->trace, &job->channel))
 		job->last_heard = job->process.seconds;
-	return !job->has_news && (job->process.supervisor == 0 ||
-	                          job->process.seconds - job->last_heard > MOST_SILENT_SECONDS);
+	return !job->has_news &&
+	       (job->process.supervisor == 0 ||
+	        job->process.seconds - job->last_heard > (double)MOST_SILENT_SECONDS);
 }
 
 /* Waking for each piece of a busy trace would cost both processes more than the trace does. */

@@ -3,8 +3,15 @@
 #define CGDELTA_RECORD_WORKSPACE_FILES_H
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/diag.h"
+
+/* macOS has the times of POSIX under other names. */
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 /* A path, an argument or a message, made in the arena. */
 const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

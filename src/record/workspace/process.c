@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -43,14 +44,14 @@ static volatile sig_atomic_t resumptions;
 static void on_resume(int number)
 {
 	(void)number;
-	resumptions = (resumptions + 1) % SIG_ATOMIC_MAX;
+	resumptions = (resumptions + 1) % INT_MAX;
 }
 
 /* The supervisor stops the program whenever we are stopped, so that time is not the program's. */
 static void count_time(struct process *process)
 {
 	int before = process->resumptions;
-	process->resumptions = resumptions;
+	process->resumptions = (int)resumptions;
 	double now = seconds_now();
 	if (resumptions == before)
 		process->seconds += now - process->polled;

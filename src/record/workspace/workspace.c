@@ -38,7 +38,7 @@ static void let_go(void)
 {
 	for (size_t i = 0; i < HELD; i++) {
 		if (held[i] >= 0)
-			close(held[i]);
+			close((int)held[i]);
 		held[i] = -1;
 	}
 }
