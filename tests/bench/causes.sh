@@ -2,8 +2,8 @@
 # Plants one regression at a time, among harmless edits, in the programs of planted/, and profiles
 # each under Valgrind. `make bench-causes` runs it. It counts how often:
 #   cause  without a patch, the first cause is a function that the plant edited;
-#   edit   with the patch, the dearest edit is the plant's;
-#   price  the plant's edits are priced within a quarter of the total's change.
+#   edit   with the patch, the costliest finding that has edits holds the plant's;
+#   figure the findings that hold the plant add up to within a quarter of the total's change.
 # Each patch also has bystanders, as real ones do: a test, a Makefile, a changelog, and code that
 # never runs. It fails if a score is below its floor, which .ci/run relies on.
 # usage: causes.sh PROGRAM [SOURCE...]
@@ -54,15 +54,15 @@ first_cause() {
 	list causes | sed -n '1s/^ *{"name": "\([^ (["]*\).*/\1/p' | sed "s/^${name%.*}::\(.*::\)*//"
 }
 
-# Prints whether the dearest edit is right, wrong or none, then the plant's price as a percentage
-# of the total's change, then whether that is close.
+# Prints whether the costliest finding is right, wrong or none, then the figure of those that hold
+# the plant as a percentage of the total's change, then whether that is close.
 judge_edits() {
 	change=$(awk '/^summary:/ { change = $2 - change } END { print change }' \
 		"$work/base.out" "$work/cand.out")
 	list edits | awk -v change="$change" -v name="$name" -v places="$work/places" '
-		function number(key) {
-			match($0, "\"" key "\": -?[0-9]+")
-			return substr($0, RSTART + length(key) + 4, RLENGTH - length(key) - 4) + 0
+		function number(text, key) {
+			match(text, "\"" key "\": -?[0-9]+")
+			return substr(text, RSTART + length(key) + 4, RLENGTH - length(key) - 4) + 0
 		}
 		BEGIN {
 			verdict = "none"
@@ -71,18 +71,19 @@ judge_edits() {
 		}
 		{
 			is_planted = 0
-			for (line = number("line"); line <= number("last_line"); line++)
-				if (line in planted && index($0, name))
-					is_planted = 1
+			for (e = split($0, edits, /"file": /); e > 1; e--)
+				for (line = number(edits[e], "line"); line <= number(edits[e], "last_line"); line++)
+					if (line in planted && index(edits[e], name "\""))
+						is_planted = 1
 			if (is_planted)
-				price += number("delta")
-			if (number("delta") > dearest) {
-				dearest = number("delta")
+				figure += number($0, "delta")
+			if (number($0, "delta") > costliest) {
+				costliest = number($0, "delta")
 				verdict = is_planted ? "right" : "wrong"
 			}
 		}
 		END {
-			percent = 100 * price / change
+			percent = 100 * figure / change
 			printf "%s %.0f%% %s\n", verdict, percent, (percent >= 75 && percent <= 125 ? "close" : "off")
 		}'
 }
@@ -119,13 +120,13 @@ try_plant() { # NUMBER LABEL FUNCTIONS
 	read -r verdict percent closeness <"$work/verdict"
 	[ "$verdict" != right ] || right=$((right + 1))
 	[ "$verdict" != wrong ] || wrong=$((wrong + 1))
-	[ "$closeness" != close ] || priced=$((priced + 1))
+	[ "$closeness" != close ] || close_figures=$((close_figures + 1))
 	row "$name" "$level" "$2" "$verdict" "$percent $closeness" "$cause"
 }
 
 rustc=${RUSTC:-rustc}
-plants=0 hits=0 right=0 wrong=0 priced=0 controls=0 false_causes=0
-row program '' plant edit price cause
+plants=0 hits=0 right=0 wrong=0 close_figures=0 controls=0 false_causes=0
+row program '' plant edit figure cause
 for source; do
 	name=${source##*/} levels='-O1 -O2'
 	if [ "${name##*.}" = rs ]; then
@@ -147,12 +148,12 @@ for source; do
 done
 echo "without a patch, an edited function is the first cause in $hits of $plants"
 echo "a cause is named for $false_causes of $controls unchanged programs"
-echo "with a patch, the dearest edit is the planted one in $right of $plants, and another in $wrong"
-echo "the planted edit is priced within a quarter in $priced of $plants"
+echo "with a patch, the costliest finding holds the planted edit in $right of $plants, and only others in $wrong"
+echo "its figure is within a quarter in $close_figures of $plants"
 
 # In percent. They are a few plants under today's scores, as another compiler inlines otherwise.
 if [ $((100 * hits)) -lt $((72 * plants)) ] || [ $((100 * right)) -lt $((88 * plants)) ] ||
-	[ $((100 * wrong)) -gt $((2 * plants)) ] || [ $((100 * priced)) -lt $((81 * plants)) ] || [ $false_causes -gt 0 ]; then
+	[ $((100 * wrong)) -gt $((2 * plants)) ] || [ $((100 * close_figures)) -lt $((81 * plants)) ] || [ $false_causes -gt 0 ]; then
 	echo 'a score is below its floor'
 	exit 1
 fi

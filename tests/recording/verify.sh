@@ -76,6 +76,18 @@ verify -f json
 [ "$(price 10)" -eq "$only_dearer" ] && grep -q '^  "builds": 2,' out
 verdict 'a lone edit needs no further build'
 
+against() { run_in p --against main --build "$build" --run ./bench "$@"; }
+edit -e "$macro"
+against -f json && [ "$(price 2)" -eq "$only_macro" ] && run_in p --last -f json && [ "$(price 2)" -eq "$only_macro" ]
+verdict 'nor does it need --verify, and --last remembers that'
+run_in p --last && grep -q '^edit: a.c:2 +[0-9,]* measured$' out && grep -q '^cause: first ' out && ! grep -q -e --verify out
+verdict 'the report has the lone edit, and where its cost went'
+against --runs 1 -f json && [ -z "$(price 2)" ]
+verdict 'without a control it is not measured'
+edit -e "$macro" -e "$dearer"
+against && ! grep -q measured out && grep -q '^To measure each edit, add --verify.$' out
+verdict 'nor is either of two edits, and the report says how to measure them'
+
 edit -e 's/spin(long turns)/spin(long some, long times)/' -e 's/i < turns/i < some * times/' \
 	-e 's/spin(TURNS)/spin(TURNS, 2)/' -e 's/spin(30000)/spin(30000, 1)/' -e 's/+ 1);/+ 2 - 1);/'
 both=$(total)

@@ -229,6 +229,14 @@ static bool is_a_cause(const struct blame *blame, const struct inlining *inlinin
 	return false;
 }
 
+static bool ran_an_edit(const struct blame *blame, const struct function *function)
+{
+	for (size_t i = 0; i < blame->suspects.len; i++)
+		if (blame->suspects.at[i].function == function)
+			return true;
+	return false;
+}
+
 static void add_finding(struct document *doc, const struct blame *blame,
                         const struct finding *finding)
 {
@@ -242,9 +250,10 @@ static void add_finding(struct document *doc, const struct blame *blame,
 	add_path(doc, finding);
 	if (blame->names_edits && blame->patch->edits.len > 0 && !has_lone_edit(blame)) {
 		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
-		doc_words(doc, "no edit %s",
-		          blame->was_verified ? "here was measured to cost anything"
-		                              : "ran in this function");
+		doc_words(doc, "%s",
+		          ran_an_edit(blame, finding->function)
+		                  ? "no edit that ran here saves anything if left out alone"
+		                  : "no edit ran in this function");
 	}
 }
 
