@@ -118,8 +118,8 @@ bool edit_is_in_source(const struct patch *patch, const struct edit *edit);
 str_list edit_code_lines(struct arena *arena, const struct patch *patch, const struct edit *edit,
                          enum side side);
 
-/* How many edits change more than comments, and ran in no function. */
-size_t blame_count_idle_edits(const struct blame *blame);
+/* How many edits change more than comments, and ran in no function. It stops at `most`. */
+size_t blame_count_idle_edits(const struct blame *blame, size_t most);
 
 /*
  * For a format with room for only one line: the first finding, and if that goes against the total,

@@ -163,7 +163,7 @@ void edits_find(struct arena *arena, const struct split *split, struct blame *bl
 	findings_add_up(arena, split->diff, blame);
 }
 
-size_t blame_count_idle_edits(const struct blame *blame)
+size_t blame_count_idle_edits(const struct blame *blame, size_t most)
 {
 	const struct patch *patch = blame->patch;
 	struct arena scratch = {0};
@@ -171,7 +171,7 @@ size_t blame_count_idle_edits(const struct blame *blame)
 	for (size_t i = 0; i < blame->suspects.len; i++)
 		has_run[blame->suspects.at[i].edit] = true;
 	size_t count = 0;
-	for (size_t e = 0; e < patch->edits.len; e++)
+	for (size_t e = 0; e < patch->edits.len && count < most; e++)
 		count += !has_run[e] && edit_changes_code(patch, &patch->edits.at[e], false);
 	arena_free(&scratch);
 	return count;

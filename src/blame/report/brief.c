@@ -99,7 +99,7 @@ annotation_list blame_annotate(struct arena *arena, const struct blame *blame,
 		return list;
 	/* An edit that never ran, such as a macro, may be at fault in place of the ones that did.
 	 */
-	bool is_certain = is_error && blame_count_idle_edits(blame) == 0;
+	bool is_certain = is_error && blame_count_idle_edits(blame, 1) == 0;
 	for (const struct finding *each = blame->edits.at; each != VEC_END(blame->edits); each++)
 		if (each->amount > 0)
 			VEC_PUSH(arena, list,

@@ -7,7 +7,8 @@ enum {
 	FEWEST_EDITS = 2,
 	MOST_LINES = 7,
 	FEWEST_LINES = 2,
-	MOST_INDENT = 8
+	MOST_INDENT = 8,
+	MOST_IDLE_EDITS = 1000 /* that are counted, as each has to be read */
 };
 
 static void add_lines(struct document *doc, str_list lines, const char *mark, size_t room)
@@ -175,7 +176,9 @@ static void add_unexplained(struct document *doc, const struct blame *blame, siz
 	          : blame->edits.len == 1 && blame->edits.at[0].edits.len == 1 ? "the edit above"
 	                                                                       : "the edits above");
 	if (idle_edits > 0)
-		doc_words(doc, " %s edit%s never ran, but might act as a macro or a flag does.",
+		doc_words(doc,
+		          " %s%s edit%s never ran but might explain it, as a macro or a flag can.",
+		          idle_edits == MOST_IDLE_EDITS ? "At least " : "",
 		          count_text((int64_t)idle_edits).text, plural(idle_edits));
 }
 
@@ -201,7 +204,7 @@ void describe_what_is_open(struct document *doc, const struct blame *blame,
 	add_unmeasured(doc, blame->patch, blame->reverted_builds);
 	add_measurements(doc, blame, report);
 	bool is_measured = blame->was_verified || has_lone_edit(blame);
-	size_t idle_edits = is_measured ? 0 : blame_count_idle_edits(blame);
+	size_t idle_edits = is_measured ? 0 : blame_count_idle_edits(blame, MOST_IDLE_EDITS);
 	if (blame->leaves_much)
 		add_unexplained(doc, blame, idle_edits);
 	bool is_open = blame->leaves_much || (blame->edits.len > 0 && idle_edits > 0);
