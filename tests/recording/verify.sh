@@ -80,7 +80,7 @@ against() { run_in p --against main --build "$build" --run ./bench "$@"; }
 edit -e "$macro"
 against -f json && [ "$(price 2)" -eq "$only_macro" ] && run_in p --last -f json && [ "$(price 2)" -eq "$only_macro" ]
 verdict 'nor does it need --verify, and --last remembers that'
-run_in p --last && grep -q '^edit: a.c:2 +[0-9,]* measured$' out && grep -q '^cause: first ' out && ! grep -q -e --verify out
+run_in p --last && grep -q '^edit: a.c:2 +[0-9,]* measured$' out && grep -q '^cause: spin ' out && ! grep -q -e --verify out
 verdict 'the report has the lone edit, and where its cost went'
 against --runs 1 -f json && [ -z "$(price 2)" ]
 verdict 'without a control it is not measured'

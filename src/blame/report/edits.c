@@ -152,12 +152,12 @@ static void add_measurements(struct document *doc, const struct blame *blame,
 		        each->outcome == REVERT_MEASURED && each->price == 0 ? each->edits.len : 0;
 	if (measured > 0) {
 		begin_remark(doc);
-		doc_words(
-		        doc, "%s%s.",
-		        blame->was_verified
-		                ? "A measured figure is what leaving the edit out saves"
-		                : "The patch has no other edit, so the whole change is this one's",
-		        report_is_noisy(report) ? ", and is as noisy as the total" : "");
+		doc_words(doc, "%s%s.",
+		          blame->was_verified
+		                  ? "A measured figure is what leaving the edit out saves"
+		                  : "The patch has only one edit, so the comparison itself "
+		                    "measured it",
+		          report_is_noisy(report) ? ", and is as noisy as the total" : "");
 	}
 	if (free_edits > 0) {
 		begin_remark(doc);

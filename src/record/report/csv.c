@@ -39,13 +39,14 @@ static void write_commits(struct buf *out, const struct recorded *recorded,
 		                                         (int64_t)each->count,
 		                                         {.delta = each->delta},
 		                                         true});
-		for (size_t i = 0; i < each->edits.len; i++)
-			add_search_record(
-			        out, report,
-			        (struct search_record){
-			                "commit-edit", each->id,
-			                .count = (int64_t)each->edits.at[i].others.len + 1,
-			                .edit = each->edits.at[i]});
+		for (const struct commit_edit *edit = each->edits.at; edit != VEC_END(each->edits);
+		     edit++) {
+			int64_t count =
+			        edit->others.len > 0 ? (int64_t)edit->others.len + 1 : UNKNOWN;
+			add_search_record(out, report,
+			                  (struct search_record){"commit-edit", each->id,
+			                                         .count = count, .edit = *edit});
+		}
 	}
 	struct sums others = other_commits(recorded, report);
 	add_search_record(out, report,
