@@ -119,7 +119,10 @@ str_list edit_code_lines(struct arena *arena, const struct patch *patch, const s
                          enum side side);
 
 /* How many edits change more than comments, and ran in no function. It stops at `most`. */
-size_t blame_count_idle_edits(const struct blame *blame, size_t most);
+size_t blame_count_idle_edits(struct arena *arena, const struct blame *blame, size_t most);
+
+/* Whether any edit to code is in no finding. It may act from afar, as a macro does. */
+bool blame_has_other_edits(struct arena *arena, const struct blame *blame);
 
 /*
  * For a format with room for only one line: the first finding, and if that goes against the total,

@@ -134,7 +134,7 @@ void edits_find(struct arena *arena, const struct split *split, struct blame *bl
 {
 	find_suspects(arena, split, blame);
 	uint32_t *finding_of = ids_new(split->arena, split->patch->edits.len);
-	finding_list findings = {0};
+	finding_list findings = {.at = NEW(arena, struct finding, blame->findings.len)};
 	for (const struct finding *cause = blame->findings.at; cause != VEC_END(blame->findings);
 	     cause++) {
 		edit_list edits = edits_in(split->arena, blame, cause->function);
@@ -144,8 +144,8 @@ void edits_find(struct arena *arena, const struct split *split, struct blame *bl
 		if (at != NONE) {
 			join(arena, &findings.at[at], cause);
 		} else {
-			at = (uint32_t)findings.len;
-			VEC_PUSH(arena, findings, *cause);
+			at = (uint32_t)findings.len++;
+			findings.at[at] = *cause;
 			if (edits.len > 0)
 				findings.at[at].edit =
 				        edit_place_of(split->patch, edits.at[0], edits.at[0]);
@@ -163,16 +163,27 @@ void edits_find(struct arena *arena, const struct split *split, struct blame *bl
 	findings_add_up(arena, split->diff, blame);
 }
 
-size_t blame_count_idle_edits(const struct blame *blame, size_t most)
+static size_t count_code_edits(const struct patch *patch, const bool *is_left_out, size_t most)
 {
-	const struct patch *patch = blame->patch;
-	struct arena scratch = {0};
-	bool *has_run = NEW(&scratch, bool, patch->edits.len);
-	for (size_t i = 0; i < blame->suspects.len; i++)
-		has_run[blame->suspects.at[i].edit] = true;
 	size_t count = 0;
 	for (size_t e = 0; e < patch->edits.len && count < most; e++)
-		count += !has_run[e] && edit_changes_code(patch, &patch->edits.at[e], false);
-	arena_free(&scratch);
+		count += !is_left_out[e] && edit_changes_code(patch, &patch->edits.at[e], false);
 	return count;
+}
+
+size_t blame_count_idle_edits(struct arena *arena, const struct blame *blame, size_t most)
+{
+	bool *has_run = NEW(arena, bool, blame->patch->edits.len);
+	for (size_t i = 0; i < blame->suspects.len; i++)
+		has_run[blame->suspects.at[i].edit] = true;
+	return count_code_edits(blame->patch, has_run, most);
+}
+
+bool blame_has_other_edits(struct arena *arena, const struct blame *blame)
+{
+	bool *is_named = NEW(arena, bool, blame->patch->edits.len);
+	for (const struct finding *each = blame->edits.at; each != VEC_END(blame->edits); each++)
+		for (size_t i = 0; i < each->edits.len; i++)
+			is_named[each->edits.at[i]] = true;
+	return count_code_edits(blame->patch, is_named, 1) > 0;
 }

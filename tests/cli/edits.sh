@@ -45,8 +45,10 @@ profile cand fn=main '10 100' '11 50' cfn=hash 'calls=10 101' '11 200' '12 100' 
 patch_of '10||hash(b);' '101|h += c;|h += byte;'
 finds '11=250 0'
 prints '+200  in 10 more calls to hash' base cand --patch change.diff
+prints 'To measure each edit' base cand --patch change.diff
+patch_of '10||hash(b);' '101|h += c;|h += c; // a comment'
 reports base cand --patch change.diff && ! grep -q -e --verify out
-verdict 'nothing is left to measure where one edit ran in the cause, and all edits ran'
+verdict 'nothing is left to measure where only one edit changes code'
 
 # The callee got dearer, and the harmless edit is on the line that calls it.
 profile cand fn=main '10 100' '11 100' cfn=hash 'calls=10 100' '11 900' fn=hash '100 80' '101 820'

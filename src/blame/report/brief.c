@@ -97,9 +97,9 @@ annotation_list blame_annotate(struct arena *arena, const struct blame *blame,
 	bool is_error = report->verdict.violations.len > 0;
 	if (!blame->names_edits || (!is_error && report->diff.compared->total.delta <= 0))
 		return list;
-	/* An edit that never ran, such as a macro, may be at fault in place of the ones that did.
+	/* An edit that is in no finding may be at fault in place of those that are.
 	 */
-	bool is_certain = is_error && blame_count_idle_edits(blame, 1) == 0;
+	bool is_certain = is_error && !blame_has_other_edits(arena, blame);
 	for (const struct finding *each = blame->edits.at; each != VEC_END(blame->edits); each++)
 		if (each->amount > 0)
 			VEC_PUSH(arena, list,

@@ -167,7 +167,7 @@ static void add_measurements(struct document *doc, const struct blame *blame,
 	}
 }
 
-static void add_unexplained(struct document *doc, const struct blame *blame, size_t idle_edits)
+static void add_unexplained(struct document *doc, const struct blame *blame)
 {
 	begin_remark(doc);
 	doc_words(doc, "About %s is not explained by %s.",
@@ -175,6 +175,9 @@ static void add_unexplained(struct document *doc, const struct blame *blame, siz
 	          blame->edits.len == 0                                        ? "any edit"
 	          : blame->edits.len == 1 && blame->edits.at[0].edits.len == 1 ? "the edit above"
 	                                                                       : "the edits above");
+	size_t idle_edits = blame->was_verified
+	                            ? 0
+	                            : blame_count_idle_edits(doc->arena, blame, MOST_IDLE_EDITS);
 	if (idle_edits > 0)
 		doc_words(doc,
 		          " %s%s edit%s never ran but might explain it, as a macro or a flag can.",
@@ -204,10 +207,10 @@ void describe_what_is_open(struct document *doc, const struct blame *blame,
 	add_unmeasured(doc, blame->patch, blame->reverted_builds);
 	add_measurements(doc, blame, report);
 	bool is_measured = blame->was_verified || has_lone_edit(blame);
-	size_t idle_edits = is_measured ? 0 : blame_count_idle_edits(blame, MOST_IDLE_EDITS);
 	if (blame->leaves_much)
-		add_unexplained(doc, blame, idle_edits);
-	bool is_open = blame->leaves_much || (blame->edits.len > 0 && idle_edits > 0);
+		add_unexplained(doc, blame);
+	bool is_open = blame->leaves_much ||
+	               (blame->edits.len > 0 && blame_has_other_edits(doc->arena, blame));
 	for (size_t i = 0; i < blame->edits.len; i++)
 		is_open |= blame->edits.at[i].edits.len > 1 || blame->edits.at[i].shares_edits;
 	if (is_measured || !is_open)
