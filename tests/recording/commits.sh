@@ -41,7 +41,7 @@ search v1 --run './bench all' -f csv
 verdict 'a loss that a gain hides is found, at a whole number of instructions a turn'
 [ "$status" -eq 0 ] && [ "$(build_count)" -le 6 ]
 verdict 'the suspects are built first, where halving would take ten builds'
-grep -q "^commit-edit,$(id loss),,1,parse.c,4,4,parse,[0-9]*,false" out
+grep -q "^commit-edit,$(id loss),,,parse.c,4,4,parse,[0-9]*,false" out
 verdict 'a commit has its own edits'
 head -n 1 steps | grep -q 'then some of the 19 commits between: at most 21 builds' &&
 	grep -q "after [0-9] builds: +[0-9.]*% at $(id loss | cut -c 1-7) loss" steps
