@@ -73,11 +73,11 @@ static struct build_result *end_build(struct recorder *recorder, struct build_re
 	return result;
 }
 
-struct build_result *build_of_commit(struct recorder *recorder, const char *commit,
-                                     const char *owner)
+struct build_result *build_of_commit(struct recorder *recorder, const char *commit)
 {
 	struct snapshot *snapshot = NEW(recorder->diag->arena, struct snapshot, 1);
-	struct build_result *result = begin_build(recorder, snapshot, owner);
+	struct build_result *result = begin_build(
+	        recorder, snapshot, text_printf(recorder->diag->arena, "%.7s's", commit));
 	snapshot_of_commit(&recorder->repository, commit, snapshot);
 	return end_build(recorder, result);
 }

@@ -42,9 +42,8 @@ enum {
 /* After record_measure(). */
 struct build_result *build_of_side(struct recorder *recorder, enum side side);
 
-/* These are still to be measured. `owner` is for messages, as in "9f3c2e1's". */
-struct build_result *build_of_commit(struct recorder *recorder, const char *commit,
-                                     const char *owner);
+/* These are still to be measured. `owner` is for messages, as in "reverted build 1's". */
+struct build_result *build_of_commit(struct recorder *recorder, const char *commit);
 struct build_result *build_without(struct recorder *recorder, const struct patch *patch,
                                    edit_list edits, const char *owner);
 

@@ -40,13 +40,6 @@ void search_announce_cost(const struct search_state *search, size_t benchmark, i
 		                name.len > 0 ? " in " : "", STR_ARG(name), place);
 }
 
-struct build_result *search_build_of_commit(const struct search_state *search,
-                                            const struct commit *commit)
-{
-	return build_of_commit(search->recorder, commit->id,
-	                       text_printf(search->diag->arena, "%.7s's", commit->id));
-}
-
 static bool has_warning(const struct diag *diag, const char *code)
 {
 	for (size_t i = 0; i < diag->warnings.len; i++)

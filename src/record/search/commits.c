@@ -174,15 +174,14 @@ static bool is_found(const struct bisection *bisection, size_t start, size_t ben
 static void announce_if_found(const struct bisection *bisection, size_t start)
 {
 	const struct search_state *search = bisection->search;
-	const struct commit *commit = &bisection->history.at[bisection->points[start].end];
-	const char *place = commit->id != NULL ? text_printf(search->diag->arena, "%.7s %.*s",
-	                                                     commit->id, STR_ARG(commit->subject))
-	                                       : "the uncommitted work";
+	const struct point *point = &bisection->points[start];
+	const struct commit *commit = &bisection->history.at[point->end];
+	const char *place = commit->id == NULL ? "the uncommitted work"
+	                                       : text_printf(search->diag->arena, "%.7s %.*s",
+	                                                     commit->id, STR_ARG(commit->subject));
 	for (size_t i = 0; i < search->benchmark_count && !can_be_split(bisection, start); i++)
 		if (is_found(bisection, start, i))
-			search_announce_cost(search, i,
-			                     bisection->points[start].comparison->changes[i].delta,
-			                     place);
+			search_announce_cost(search, i, point->comparison->changes[i].delta, place);
 }
 
 static void split_at(struct bisection *bisection, size_t at)
@@ -272,7 +271,7 @@ void search_commits(struct search_state *search, commit_history history)
 		struct build_result *builds[MOST_BUILDS_AT_ONCE];
 		for (size_t i = 0; i < count; i++)
 			builds[i] = bisection.points[choices[i]].build =
-			        search_build_of_commit(search, &history.at[choices[i]]);
+			        build_of_commit(search->recorder, history.at[choices[i]].id);
 		search_measure(search, builds, count);
 		for (size_t i = 0; i < count; i++)
 			split_at(&bisection, choices[i]);

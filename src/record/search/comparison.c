@@ -44,7 +44,7 @@ static int64_t rescaled(int64_t count, const struct diff *diff, int64_t calls)
 	return count < 0 ? -size : size;
 }
 
-/* What rose and fell apart. Both are positive. */
+/* Rises and falls, summed separately. Both are positive. */
 struct movement {
 	int64_t rises, falls;
 };
@@ -77,17 +77,17 @@ static void compare_lines(struct arena *arena, const struct diff *diff,
 		const struct matched_entry *entries = diff->matching.entries[side];
 		const int64_t *costs = diff->compared->metric.events[side]->site_costs;
 		for (size_t i = 0; i < profile->sites.len; i++) {
-			bool is_call = profile->sites.at[i].callee != NONE;
+			const struct site *site = &profile->sites.at[i];
 			const struct source_line *line =
 			        &diff->lines->lines.at[diff->lines->sites[side][i].line];
 			const struct edit *edit =
 			        line->edit != NONE ? &comparison->patch.edits.at[line->edit] : NULL;
 			bool is_paired = edit == NULL || edit->count[BASE] == edit->count[CAND];
 			uint32_t function =
-			        is_call ? NONE : entries[profile->sites.at[i].entry].function;
-			uint32_t id =
-			        tuples_add(&keys, (uint32_t[]){function, line->edit,
-			                                       is_paired ? line->shown_as : NONE});
+			        site->callee != NONE ? NONE : entries[site->entry].function;
+			const uint32_t key[] = {function, line->edit,
+			                        is_paired ? line->shown_as : NONE};
+			uint32_t id = tuples_add(&keys, key);
 			if (id == changes.len)
 				VEC_PUSH(arena, changes,
 				         (struct line_change){function, line->edit});
@@ -105,8 +105,7 @@ static void compare_lines(struct arena *arena, const struct diff *diff,
 	}
 }
 
-/* Start-up varies with the program's symbols, and a harness's fixed cost is spread over the calls.
- */
+/* Start-up varies with the program's symbols, and a harness's fixed cost with its calls. */
 static bool is_jitter(const struct diff *diff, int64_t delta, int64_t in_startup)
 {
 	static const double trace_of_a_harness = 0.0001;
@@ -195,11 +194,11 @@ static void share_remainder(struct build_comparison *comparison, size_t benchmar
 {
 	static const double least_remainder = 0.05, likelier = 10;
 	const struct patch *patch = &comparison->patch;
-	double moved = 0, accounted = 0, all = 0,
-	       *odds = NEW(&comparison->arena, double, patch->edits.len);
-	for (const struct change *each = comparison->changes;
-	     each < comparison->changes + benchmark_count; each++)
-		moved += (double)each->gross_change / (double)count_max(each->base, 1);
+	const struct change *changes = comparison->changes;
+	double *odds = NEW(&comparison->arena, double, patch->edits.len);
+	double moved = 0, accounted = 0, all = 0;
+	for (size_t i = 0; i < benchmark_count; i++)
+		moved += (double)changes[i].gross_change / (double)count_max(changes[i].base, 1);
 	for (size_t i = 0; i < patch->edits.len; i++) {
 		const struct edit *edit = &patch->edits.at[i];
 		accounted += comparison->leads[i].suspicion;

@@ -122,8 +122,8 @@ static enum revert_outcome judge(const struct search_state *search,
 static void announce(const struct builds *builds, const struct group *group)
 {
 	const struct search_state *search = builds->search;
-	struct edit_place edit =
-	        edit_place_of(builds->patch, group->reverted.first_edit, group->reverted.last_edit);
+	uint32_t first = group->reverted.first_edit;
+	struct edit_place edit = edit_place_of(builds->patch, first, first);
 	const char *place = text_printf(search->diag->arena, "%.*s:%u", STR_ARG(edit.file),
 	                                (unsigned)edit.line);
 	if (!is_measured(group))

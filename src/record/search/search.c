@@ -56,7 +56,8 @@ static void move_base(struct search_state *search, commit_history *history)
 	                STR_ARG(given));
 	while (high - low > 1 && search_room(search) > 0 && !search->diag->failed) {
 		size_t middle = low + (high - low) / 2;
-		struct build_result *build = search_build_of_commit(search, &history->at[middle]);
+		struct build_result *build =
+		        build_of_commit(search->recorder, history->at[middle].id);
 		search_measure(search, &build, 1);
 		bool works = shares_a_benchmark(build, search->sides[CAND]);
 		*(works ? &high : &low) = middle;

@@ -22,8 +22,7 @@ struct change {
 	bool is_compared; /* both have the benchmark */
 	struct str event;
 	int64_t base, delta, calls;
-	int64_t sure_delta;   /* of what is not ignored, the least that the runs allow; 0 for jitter
-	                       */
+	int64_t sure_delta;   /* the least that the runs allow, less ignored rows; 0 for jitter */
 	int64_t gross_change; /* the larger of the lines' sure rises and their sure falls */
 	struct names steady;  /* for the two sides: the functions that cost them the same */
 	/*
@@ -70,8 +69,6 @@ void search_announce(const struct search_state *search, const char *format, ...)
 /* Says what a commit or an edit costs in a benchmark. */
 void search_announce_cost(const struct search_state *search, size_t benchmark, int64_t delta,
                           const char *place);
-struct build_result *search_build_of_commit(const struct search_state *search,
-                                            const struct commit *commit);
 
 /* It ran all that the sides ran, and shows no new symptom of a broken run. It is that side of the
  * comparison. */
