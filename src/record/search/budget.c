@@ -8,7 +8,8 @@ size_t search_room(const struct search_state *search)
 {
 	size_t builds = search->provenance->searched.builds;
 	size_t left = search->most_builds > builds ? search->most_builds - builds : 0;
-	return left < search->places ? left : search->places;
+	return (size_t)count_min((int64_t)left,
+	                         count_min(search->record->jobs, MOST_BUILDS_AT_ONCE));
 }
 
 void search_measure(struct search_state *search, struct build_result *const *builds, size_t count)
@@ -24,7 +25,7 @@ void search_announce(const struct search_state *search, const char *format, ...)
 	va_start(arguments, format);
 	buf_vprintf(&text, format, arguments);
 	va_end(arguments);
-	search->announce(buf_terminated(&text));
+	search->record->announce(buf_terminated(&text));
 }
 
 void search_announce_cost(const struct search_state *search, size_t benchmark, int64_t delta,

@@ -88,7 +88,7 @@ static void compare_lines(struct arena *arena, const struct diff *diff,
 			const uint32_t key[] = {function, line->edit,
 			                        is_paired ? line->shown_as : NONE};
 			uint32_t id = tuples_add(&keys, key);
-			if (id == changes.len)
+			if (id >= changes.len)
 				VEC_PUSH(arena, changes,
 				         (struct line_change){function, line->edit});
 			changes.at[id].delta = count_plus(changes.at[id].delta,

@@ -33,16 +33,11 @@ static bool eat_quote(struct str *text)
 }
 
 /* An "expected" quotes the language's own words, or a type that any edit may hold. */
-static bool is_about_a_name(struct str line)
-{
-	return (str_has(line, "error") || str_has(line, "undefined") ||
-	        str_has(line, "multiple definition")) &&
-	       !str_has(line, "expected");
-}
-
 static void add_quoted_names(struct names *names, struct str line)
 {
-	if (!is_about_a_name(line))
+	bool is_error = str_has(line, "error") || str_has(line, "undefined") ||
+	                str_has(line, "multiple definition");
+	if (!is_error || str_has(line, "expected"))
 		return;
 	for (bool is_quoted = false; line.len > 0;) {
 		if (str_starts(line, "{aka ")) /* gcc spells a type out, keywords and all */

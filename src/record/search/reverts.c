@@ -39,9 +39,8 @@ struct builds {
 static int compare_groups(const void *left, const void *right)
 {
 	const struct group *a = left, *b = right;
-	int order = a->lead.finding != b->lead.finding
-	                    ? ORDER(b->lead.finding, a->lead.finding)
-	                    : ORDER(b->lead.suspicion, a->lead.suspicion);
+	int order = ORDER(b->lead.finding, a->lead.finding);
+	order = order != 0 ? order : ORDER(b->lead.suspicion, a->lead.suspicion);
 	return order != 0 ? order : ORDER(a->reverted.first_edit, b->reverted.first_edit);
 }
 

@@ -95,9 +95,8 @@ static bool run_searches(struct search_state *search, commit_history history)
 	struct arena *arena = search->diag->arena;
 	struct searched *searched = &search->provenance->searched;
 	search->benchmark_count = search->sides[CAND]->benchmarks.len;
-	struct build_comparison *whole =
-	        compare_builds(search, search->sides[BASE], search->sides[CAND], true);
-	search->whole = whole;
+	search->whole = compare_builds(search, search->sides[BASE], search->sides[CAND], true);
+	struct build_comparison *whole = search->whole;
 	if (whole->diag.failed)
 		fail(search->diag, "%.*s", (int)whole->diag.error.len, whole->diag.error.ptr);
 	for (size_t i = 0; i < search->benchmark_count; i++)
@@ -118,13 +117,8 @@ bool search_and_record(const struct search_options *options, const struct record
 {
 	if (!record_begin(record, diag, recordings))
 		return false;
-	struct search_state search = {.options = options,
-	                              .recorder = recordings->recorder,
-	                              .diag = diag,
-	                              .provenance = &recordings->provenance,
-	                              .announce = record->announce,
-	                              .places =
-	                                      (size_t)count_min(record->jobs, MOST_BUILDS_AT_ONCE)};
+	struct search_state search = {options, record, recordings->recorder, diag,
+	                              &recordings->provenance};
 	search.most_builds = limit_on_builds(&search, BUILDS_FOR_COMMITS);
 	struct searched *searched = &recordings->provenance.searched;
 	*searched = (struct searched){options->wants_commits, options->wants_reverts, SIDES};

@@ -51,11 +51,10 @@ struct build_comparison {
 
 struct search_state {
 	const struct search_options *options;
+	const struct record_options *record;
 	struct recorder *recorder;
 	struct diag *diag;
 	struct provenance *provenance;
-	void (*announce)(const char *text);
-	size_t places;      /* for builds at once */
 	size_t most_builds; /* for the search in hand */
 	size_t benchmark_count;
 	struct build_result *sides[SIDES];
