@@ -52,7 +52,9 @@ static bool is_program(const struct file *file)
 /* Many programs besides profilers name their files *.out. */
 static bool is_another_tools(const struct file *file, struct str stem)
 {
+	/* perf.NAME.out is gungraun's, but perf.out may well be a benchmark. */
 	return is_listed(stem, "a nohup gmon") || str_starts(stem, "slurm-") ||
+	       str_starts(stem, "perf.") ||
 	       is_listed(str_next_field(&stem, '.'), "massif dhat memcheck helgrind drd exp-bbv") ||
 	       is_program(file);
 }

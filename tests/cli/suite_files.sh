@@ -47,7 +47,7 @@ rm base/x.folded cand/x.folded
 
 raw base/x.out-01 f=5
 raw cand/x.out-01 f=5
-for name in a.out nohup.out massif.out.7 exp-bbv.f.bb.out \
+for name in a.out nohup.out massif.out.7 exp-bbv.f.bb.out perf.f.a.out perf.f.a.7.p2.out.old \
 	callgrind.x.log callgrind.x.log.old callgrind.out.7.log callgrind.md \
 	callgrind.notes.txt callgrind.out.7.svg callgrind.tar.gz run.log; do
 	echo words | tee base/$name >cand/$name

@@ -100,3 +100,8 @@ exits 0 leaky clean --fail-above totB=2%
 exits 1 clean leaky --fail-above curB=0
 doubts candidate-tiny 'under a tenth' leaky crashed -e totB --fail-above 2%
 doubts candidate-tiny 'under a tenth' leaky crashed --fail-above totB=2%
+
+# CodSpeed's marks of inlined code are no calls, but may number a name that is used later.
+write plain 'events: Ir' fl=a.c fn=main '1 500' fn=dot '1 7'
+write marked 'events: Ir' fl=a.c 'fn=(1) main' '1 500' 'cfni=(2) dot' '4 80' 'cfni=???' '2 20' 'fn=(2)' '1 9'
+changes 'main=100 dot=2' plain marked --strict
