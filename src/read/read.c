@@ -31,7 +31,13 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 		fail(diag, "%s: the file is empty", path);
 		return READ_EMPTY;
 	}
-	if (text->stream.content == CONTENT_BINARY) {
+	struct str start = buf_str(&text->preview);
+	if (str_eat(&start, "MOJ") && (unsigned char)str_at(start, 0) < ' ') {
+		fail(diag,
+		     "%s: the file is in Austin's binary format; convert it, as in 'mojo2austin %s "
+		     "stacks.txt'",
+		     path, path);
+	} else if (text->stream.content == CONTENT_BINARY) {
 		fail(diag, "%s: the file is binary, not a profile's text", path);
 	} else {
 		struct str preview = buf_str(&text->preview);

@@ -57,6 +57,8 @@ reports one unfinished && grep -q 'unfinished may be cut short' err
 verdict 'one that lacks its last comment gets one'
 sed 's/mode: wall/mode: cpu/' other >on-cpu
 refuses 'mode cpu' one on-cpu
+printf 'MOJ\003\001austin\0003.7.0\000' >mojo
+refuses mojo2austin mojo one
 head -n 2 one >bare
 refuses 'no stacks' bare other
 becomes '#<Class:A>#b' '#<Class:A>#b;#<Class:A>#b' '#<Class:A>#b'
@@ -119,6 +121,14 @@ becomes A.f 'a;A.f:12_[j]' 'a;A.f:13_[i]'
 becomes f 'a;f - a.rb line 9' 'a;a.rb:f:-1'
 becomes f 'a;f (C:\Program Files (x86)\x.py:3)' 'a;f (C:\Program Files (x86)\x.py:4)'
 becomes fib-0 'a;JS:fib-0-liftoff' 'a;JS:fib-0-turbofan'
+becomes work 'a;JS:o+work' "a;JS:o*'work"
+becomes open 'a;JS:*open' 'a;JS:o*open'
+becomes spin 'a;spin+37@/src/a.c:14' 'a;spin+41@/src/a.c:15'
+becomes 'ns::step' 'a;[inlined] ns::step@/m/x@v1/a.h:3' 'a;ns::step+8@/m/x@v1/a.h:4'
+becomes work 'a;/job@2/b.py:work:12' 'a;/job@2/b.py:work:13'
+becomes Job.work 'a;py::Job.work:/w/base/one.py' 'a;py::Job.work:/w/cand/one.py+0x6'
+becomes load 'a;py::load:<frozen os>' 'a;py::load:<frozen os>+0x6'
+becomes 'py::detail::cast' 'a;py::detail::cast' 'a;py::detail::cast+0x6'
 becomes 'g++11' 'main;g++11' 'main;g++11'
 becomes thread 'tid:301' 'ThreadId(7)'
 becomes 'thread: main' 'ThreadId(1)-main' 'ThreadId(2)-main'

@@ -97,3 +97,17 @@ singles lucky 430
 singles slowed 600
 inconclusive too-noisy usual lucky --fail-above 2%
 exits 1 usual slowed --fail-above 2%
+
+# Austin's threads take turns, so no line repeats the one before it.
+threads() { # FILE TICKS
+	awk -v n="$2" 'BEGIN {
+		print "# austin: 3.7.0\n# interval: 1000\n# mode: wall"
+		for (i = 0; i < 3 * n; i++) print "P1;T0:" i % 3 ";a.py:f" i % 3 ":1", 1050 + i % 61
+		print "# duration: 1"
+	}' >"$1"
+}
+for ticks in 20 200; do
+	threads usual $ticks && threads lucky $((ticks * 21 / 20)) && threads slowed $((ticks * 3))
+	inconclusive too-noisy usual lucky --fail-above 2%
+	exits 1 usual slowed --fail-above 2%
+done

@@ -49,6 +49,7 @@ struct folded {
 	struct trie trie;
 	int64_t totals[SIDES];
 	struct weights weights;
+	int64_t interval;     /* Austin's microseconds between samples; or 0 */
 	struct str unit;      /* what the counts measure, if the file says */
 	bool awaits_duration; /* Austin began the file, and has not yet ended it */
 	bool lacks_newline;   /* the last stack has none after it */
@@ -224,6 +225,9 @@ static void read_comment(struct folded *folded, struct str text)
 {
 	if (str_starts(text, "# austin: ") || str_starts(text, "# duration: "))
 		folded->awaits_duration = str_starts(text, "# austin: ");
+	if (folded->awaits_duration && str_eat(&text, "# interval: ") &&
+	    count_parse(str_trim(text), &folded->interval) != COUNT_OK)
+		folded->interval = 0;
 	/* Austin counts wall time, CPU time or memory, which are not comparable. */
 	if (folded->awaits_duration && folded->unit.len == 0 && str_eat(&text, "# mode: ")) {
 		struct buf unit = {.arena = folded->builder.arena};
@@ -333,20 +337,26 @@ static bool read_lines(struct folded *folded, struct stream *stream, bool is_alo
 /*
  * Austin writes a line for each sample, with its microseconds. Such a file often repeats a line's
  * stack, and its counts are alike. Their mean, weighted by themselves, gives the right variance.
+ * Threads' lines alternate, so with Austin's header any repeat counts, and failing that, its
+ * interval.
  */
-static int64_t weight_of_a_sample(struct weights weights)
+static int64_t weight_of_a_sample(const struct folded *folded)
 {
 	enum {
 		LEAST_LINES = 100,
 		/* Austin repeats about one line in 5; a file that is added up has no repeats. */
 		LINES_PER_REPEAT = 20
 	};
-	bool has_single_samples = weights.lines >= (double)LEAST_LINES &&
-	                          (double)LINES_PER_REPEAT * weights.repeats >= weights.lines &&
-	                          weights.sum > 0 &&
-	                          weights.squares * weights.lines <= 4 * weights.sum * weights.sum;
-	return has_single_samples && weights.sum < 1e18 ? (int64_t)(weights.squares / weights.sum)
-	                                                : 0;
+	struct weights weights = folded->weights;
+	int64_t interval = str_has(folded->unit, "memory") ? 0 : folded->interval;
+	if (weights.sum <= 0 || weights.sum >= 1e18)
+		return 0;
+	double mean = weights.squares / weights.sum;
+	bool has_repeats = (double)LINES_PER_REPEAT * weights.repeats >= weights.lines ||
+	                   (interval > 0 && weights.lines >= 2 * (double)folded->trie.nodes.len);
+	bool has_single_samples = weights.lines >= (double)LEAST_LINES && has_repeats &&
+	                          mean * weights.lines <= 4 * weights.sum;
+	return has_single_samples ? (int64_t)mean : interval;
 }
 
 bool folded_read(struct reader *reader, struct text *text, struct found *found)
@@ -368,7 +378,7 @@ bool folded_read(struct reader *reader, struct text *text, struct found *found)
 		trie_build(&folded.trie, i, &builder);
 		builder.profile.events.at->unit = folded.unit;
 		builder.profile.sample_weight =
-		        folded.trie.sides == 1 ? weight_of_a_sample(folded.weights) : 0;
+		        folded.trie.sides == 1 ? weight_of_a_sample(&folded) : 0;
 		found->profiles[found->count++] = builder_finish(&builder);
 	}
 	return !reader->diag->failed;

@@ -140,6 +140,34 @@ static bool split_at_colons(struct str text, struct frame_label *label)
 	return true;
 }
 
+/* bpftrace's spin+37@/src/a.c:14, and "[inlined] step@a.h:3". The path may hold an @ too. */
+static bool split_at_sign(struct str text, struct frame_label *label)
+{
+	bool is_inlined = str_eat(&text, "[inlined] ");
+	bool has_line = chop_number(&text, ":", is_digit);
+	if (!has_line && !is_inlined)
+		return false;
+	struct str function = str_next_field(&text, '@');
+	/* Austin's /a@2/b.py:work:12 has its function last. */
+	bool has_file = text.len > 0 && find_last_separator(text) == NOT_FOUND;
+	if (function.len == 0 || (!has_file && !is_inlined))
+		return false;
+	*label = (struct frame_label){.function = function, .file = text};
+	return true;
+}
+
+/* py::Job.work:/app/one.py, from "python -X perf". In C++, py::cast has no single colon. */
+static bool split_python(struct str text, struct frame_label *label)
+{
+	if (!str_eat(&text, "py::"))
+		return false;
+	struct str function = str_next_field(&text, ':');
+	if (function.len == 0 || text.len == 0 || text.ptr[0] == ':' || str_ends(function, "[abi"))
+		return false;
+	*label = (struct frame_label){.function = function, .file = without_offset(text)};
+	return true;
+}
+
 /* Where a script's path begins. It may hold spaces, and so may the name before it ("get size"). */
 static size_t find_script(struct str text)
 {
@@ -166,6 +194,8 @@ static bool split_v8(struct str text, struct frame_label *label, struct buf *sto
 	                                    "Eval", "InterpretedFunction", NULL};
 	if (!str_is_any(str_next_field(&text, ':'), kinds) || text.len == 0 || text.ptr[0] == ':')
 		return false;
+	if (str_at(text, 0) == 'o' && is_one_of(str_at(text, 1), "*+")) /* entered in mid-loop */
+		text = str_skip(text, 1);
 	while (is_one_of(str_at(text, 0), "*~^+'"))
 		text = str_skip(text, 1);
 	if (!str_chop(&text, "-liftoff")) /* WebAssembly's tiers */
@@ -202,9 +232,10 @@ struct frame_label frame_label(struct str text, bool is_root, struct label_store
 		return (struct frame_label){.function = text};
 	text = without_tier(is_root ? without_perf_ids(text) : text);
 	struct frame_label label = {.function = text};
-	if (split_v8(text, &label, &stores->first) || split_unnamed_in_module(text, &label))
+	if (split_v8(text, &label, &stores->first) || split_python(text, &label) ||
+	    split_unnamed_in_module(text, &label))
 		return label;
-	if (!split_file_last(text, &label))
+	if (!split_file_last(text, &label) && !split_at_sign(text, &label))
 		split_at_colons(text, &label);
 	struct str name = without_bracketed_address(without_offset(label.function), &stores->first);
 	name = without_generated_ids(name, &stores->second);
