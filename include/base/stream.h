@@ -9,11 +9,19 @@
 #include "base/diag.h"
 
 struct input {
-	int fd;
+	int fd;           /* or -1, if `ahead` is all there is */
 	const char *path; /* as messages name it */
 	/* Optional. Called as reading goes on, with the bytes just read. */
 	void (*progress)(uint64_t bytes);
+	struct str *ahead;     /* bytes that come before the file's, used up by reading; or NULL */
+	uint64_t lines_before; /* if it is a stretch of a longer text */
 };
+
+/*
+ * The bytes as they are stored. Returns less than `size` only at the end, or after a failure. It
+ * waits for a pipe, so that how the bytes arrive never changes the result.
+ */
+size_t source_read(const struct input *input, void *into, size_t size, struct diag *diag);
 
 enum content {
 	CONTENT_TEXT,

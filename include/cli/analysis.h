@@ -17,7 +17,8 @@ struct comparison {
 	const struct diag *earlier; /* has the warnings from before a suite was read */
 	const struct patch *patch;  /* or NULL */
 	struct provenance provenance;
-	total_list totals; /* what each candidate cost, once it has been compared */
+	struct named_diffs diffs; /* those of a single input */
+	total_list totals;        /* what each candidate cost, once it has been compared */
 };
 
 /* All that the core and the extras know of one pair. */

@@ -187,6 +187,7 @@ struct pair {
 	struct profile profiles[SIDES];
 	VEC(struct profile) runs[SIDES]; /* all of each side's, if they were given as runs */
 	bool is_difference;
+	int64_t base_total;     /* of a difference, if the text around it says; or 0 */
 	int64_t measured_calls; /* the number of calls that each profile was scaled to; or 0 */
 };
 

@@ -11,12 +11,12 @@ struct operands {
 	bool may_have_lone_runs; /* a benchmark of a suite may be in the first run only */
 };
 
+/* Each side must have a file. */
 bool read_operands(struct reader *reader, const struct operands *operands);
 
 /* The bytes of two large files. For anything else, 0. */
 uint64_t operands_size(const struct operands *operands);
 
-/* With NO_SIDE, the one input holds the whole pair. */
 enum read_result read_file(struct reader *reader, const char *path, enum side side);
 
 /* Several raw files of one run, as one side. */

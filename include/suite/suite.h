@@ -6,6 +6,7 @@
 #define CGDELTA_SUITE_SUITE_H
 
 #include "read/files.h"
+#include "read/named_diffs.h"
 #include "report/formats.h"
 #include "suite/spool.h"
 
@@ -34,6 +35,7 @@ struct suite_request {
 	bool (*compare)(const void *context, struct pair *pair, struct str name, struct diag *diag,
 	                struct compared_pair *result);
 	const void *context;
+	struct named_diffs diffs; /* if there are any, they stand in for the directories */
 };
 
 /* What is kept of a pair. */
@@ -75,6 +77,7 @@ struct suite {
 	size_t passed, failed, in_doubt, accepted; /* the accepted ones are not among the passed */
 	size_t report_only, unlimited; /* not judged: by choice, and for want of a limit */
 	size_t unreadable;             /* skipped files that may be benchmarks */
+	size_t without_diff;           /* only a table names them */
 	bool has_listings;             /* which omit their smallest rows */
 	bool has_mixed_events;         /* then there is no mean */
 	bool has_geomean;

@@ -47,6 +47,8 @@ static bool make_diff(const struct comparison *comparison, struct pair *pair,
 	*options = comparison->options->diff;
 	options->ignore = rules->ignore;
 	options->only = rules->only;
+	if (pair->base_total > 0 && options->base_total == UNKNOWN)
+		options->base_total = pair->base_total;
 	const str_list *same_results = &comparison->provenance.same_results;
 	for (size_t i = 0; i < same_results->len; i++)
 		options->has_same_result |= str_equal(same_results->at[i], rules->name.file);

@@ -90,20 +90,59 @@ static bool write_pair(const struct analysis *analysis, struct diag *diag)
 	return true;
 }
 
-static enum status compare_pair(struct comparison *comparison, struct diag *diag)
+/* `lone` is the one input that holds both sides, or NULL. */
+static enum status compare_pair(struct comparison *comparison, const struct input *lone,
+                                struct diag *diag)
 {
 	struct reader reader;
 	struct analysis analysis;
 	reader_start(&reader, diag->arena, diag, comparison->read);
 	progress_start(operands_size(&comparison->operands));
-	bool is_read = read_operands(&reader, &comparison->operands);
+	if (lone == NULL)
+		read_operands(&reader, &comparison->operands);
+	else if (comparison->diffs.all.len == 1)
+		named_diff_read(&reader, lone->path, comparison->diffs.all.at);
+	else
+		read_both(&reader, lone);
 	progress_wipe();
-	if (!is_read || !analyse(comparison, reader.pair, STR(""), diag, &analysis))
+	if (diag->failed || !analyse(comparison, reader.pair, STR(""), diag, &analysis))
 		return STATUS_ERROR;
 	VEC_PUSH(diag->arena, comparison->totals, total_of(&analysis.report));
 	if (!write_pair(&analysis, diag))
 		return STATUS_ERROR;
 	return status_of(analysis.report.verdict.outcome);
+}
+
+static enum status compare_diffs(struct comparison *comparison, struct diag *diag)
+{
+	const struct options *options = comparison->options;
+	const char *misfit = options->format->write_suite == NULL  ? "this format"
+	                     : options->explain != NULL            ? "--explain"
+	                     : options->diff.base_total != UNKNOWN ? "--base-total"
+	                                                           : NULL;
+	if (misfit == NULL)
+		return compare_suite(comparison, diag);
+	fail(diag,
+	     "%s holds the diffs of several benchmarks, but %s is for one; give that one's diff "
+	     "alone",
+	     comparison->diffs.path, misfit);
+	return STATUS_ERROR;
+}
+
+/* Only its text tells whether a single input is a pair or a suite. */
+static enum status compare_lone_input(struct comparison *comparison, struct diag *diag)
+{
+	const text_list *paths = &comparison->operands.sides[BASE];
+	const char *path = paths->len > 0 ? paths->at[0] : "-";
+	struct input input;
+	if (!input_open(&input, path, &comparison->read, diag))
+		return STATUS_ERROR;
+	enum status status = STATUS_ERROR;
+	if (named_diffs_find(&input, diag, &comparison->diffs))
+		status = comparison->diffs.all.len > 1 ? compare_diffs(comparison, diag)
+		                                       : compare_pair(comparison, &input, diag);
+	input_close(&input, path);
+	return status;
 }
 
 struct comparison comparison_of(const struct options *options)
@@ -120,5 +159,8 @@ enum status compare(struct comparison *comparison, const char *patch_path, struc
 	if (!check_operands(comparison, diag, &is_suite) ||
 	    (patch_path != NULL && !read_patch(comparison, patch_path, diag)))
 		return STATUS_ERROR;
-	return is_suite ? compare_suite(comparison, diag) : compare_pair(comparison, diag);
+	if (is_suite)
+		return compare_suite(comparison, diag);
+	return comparison->operands.sides[CAND].len == 0 ? compare_lone_input(comparison, diag)
+	                                                 : compare_pair(comparison, NULL, diag);
 }

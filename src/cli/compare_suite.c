@@ -61,7 +61,7 @@ enum status compare_suite(struct comparison *comparison, struct diag *diag)
 	const struct options *options = comparison->options;
 	struct suite_request request = {comparison->operands, options->baseline, comparison->read,
 	                                &options->diff,       &options->gate,    &options->view,
-	                                compare_benchmark,    comparison};
+	                                compare_benchmark,    comparison,        comparison->diffs};
 	struct suite suite;
 	comparison->earlier = diag; /* the suite adds no warning to it while its threads run */
 	progress_start(0);

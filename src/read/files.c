@@ -39,8 +39,7 @@ enum read_result read_file(struct reader *reader, const char *path, enum side si
 	struct input input;
 	if (!input_open(&input, path, &reader->options, reader->diag))
 		return READ_BROKEN;
-	enum read_result result =
-	        side == NO_SIDE ? read_both(reader, &input) : read_side(reader, &input, side);
+	enum read_result result = read_side(reader, &input, side);
 	input_close(&input, path);
 	return result;
 }
@@ -116,12 +115,9 @@ uint64_t operands_size(const struct operands *operands)
 bool read_operands(struct reader *reader, const struct operands *operands)
 {
 	const text_list *sides = operands->sides;
-	const char *const paths[SIDES] = {sides[BASE].len > 0 ? sides[BASE].at[0] : "-",
-	                                  sides[CAND].len > 0 ? sides[CAND].at[0] : NULL};
+	const char *const paths[SIDES] = {sides[BASE].at[0], sides[CAND].at[0]};
 	if (operands->has_runs)
 		read_runs(reader, sides);
-	else if (paths[CAND] == NULL)
-		read_file(reader, paths[BASE], NO_SIDE);
 	else if (operands_size(operands) > 0)
 		read_side_by_side(reader, paths);
 	else if (read_file(reader, paths[BASE], BASE) == READ_OK)

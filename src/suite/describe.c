@@ -122,6 +122,7 @@ static void describe_not_judged(struct document *doc, const struct suite *suite)
 	             {suite->unlimited, "with no limit"},
 	             {suite->added.len, "only in the candidate"},
 	             {suite->removed.len, "only in the base"},
+	             {suite->without_diff, "with no diff"},
 	             {suite->unreadable, "unreadable"}};
 	const char *separator = ". Not judged: ";
 	for (size_t i = 0; i < LENGTH(kinds); i++) {
@@ -184,7 +185,8 @@ struct document describe_suite(struct arena *arena, const struct suite *suite,
 	}
 	doc_list(&doc, BLOCK_LIST, "added", &suite->added);
 	doc_list(&doc, BLOCK_LIST, "removed", &suite->removed);
-	doc_list(&doc, BLOCK_ASIDE, "not profiles", &suite->skipped);
+	doc_list(&doc, BLOCK_ASIDE, suite->without_diff > 0 ? "no diff" : "not profiles",
+	         &suite->skipped);
 	doc_table(&doc, table_of_suite(arena, suite, most_rows, lists_all));
 	if (gate_is_on(suite->gate))
 		describe_suite_verdict(&doc, suite);

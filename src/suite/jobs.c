@@ -1,7 +1,7 @@
 /*
- * Reads two directories. Each benchmark is a job, and one worker for each processor takes
- * jobs in order, each in an arena of its own. What a job leaves for the summary is gathered once
- * all are done, in the order of the names, so the report does not depend on which ended first.
+ * Reads two directories, or named diffs. Each benchmark is a job, and one worker for each processor
+ * takes jobs in order, each in an arena of its own. What a job leaves for the summary is gathered
+ * once all are done, in the order of the names, so the report does not depend on which ended first.
  */
 #include <pthread.h>
 #include <unistd.h>
@@ -12,6 +12,7 @@
 
 struct pair_job {
 	struct file_pair files;
+	const struct named_diff *diff; /* in place of the files; or NULL */
 	enum read_result results[SIDES];
 	struct diag diag;      /* its error and warnings */
 	struct str why_unread; /* if it holds no profile */
@@ -31,11 +32,40 @@ struct job_queue {
 	struct suite *suite;
 };
 
+/* A bot leaves out the diffs of small changes. Those stop a gate only if they reach a limit. */
+static void skip_without_diff(struct job_queue *queue, const struct named_diff *row)
+{
+	const struct suite_request *request = queue->request;
+	struct arena *arena = queue->diag->arena;
+	struct benchmark_rules rules = gate_rules(arena, request->gate, request->diff,
+	                                          (struct benchmark_name){row->name, STR("")});
+	int64_t delta = row->totals[CAND] - row->totals[BASE];
+	bool matters = row->is_announced;
+	for (size_t i = 0; i < rules.limits.len && delta > 0; i++)
+		matters |= !limit_is_above(&rules.limits.at[i]->limit, row->totals[BASE], delta);
+	VEC_PUSH(arena, queue->suite->skipped, row->name);
+	queue->suite->without_diff++;
+	if (matters && !rules.is_report_only)
+		warning_add(queue->diag, WARN_BENCHMARK_SKIPPED,
+		            "%s: the table says that %.*s changed by %s, but no diff has that "
+		            "name; add its diff",
+		            request->diffs.path, STR_ARG(row->name), delta_text(delta).text);
+}
+
 static bool list_jobs(struct job_queue *queue)
 {
-	if (!pair_files(&queue->roots, &queue->pairing, queue->diag))
-		return false;
 	struct arena *arena = queue->diag->arena;
+	const struct named_diffs *diffs = &queue->request->diffs;
+	for (size_t i = 0; i < diffs->all.len; i++) {
+		const struct named_diff *diff = &diffs->all.at[i];
+		if (diff->line == 0)
+			skip_without_diff(queue, diff);
+		else
+			VEC_PUSH(arena, queue->jobs,
+			         (struct pair_job){{diff->name}, diff, .diag.arena = arena});
+	}
+	if (diffs->all.len == 0 && !pair_files(&queue->roots, &queue->pairing, queue->diag))
+		return false;
 	for (size_t i = 0; i < queue->pairing.pairs.len; i++)
 		VEC_PUSH(arena, queue->jobs,
 		         (struct pair_job){.files = queue->pairing.pairs.at[i],
@@ -55,7 +85,8 @@ static bool has_a_profile(const struct pair_job *job)
 
 static bool is_paired(const struct pair_job *job)
 {
-	return job->files.first[BASE] != NULL && job->files.first[CAND] != NULL;
+	return job->diff != NULL ||
+	       (job->files.first[BASE] != NULL && job->files.first[CAND] != NULL);
 }
 
 static enum read_result read_files(struct reader *reader, const file_list *files, enum side side)
@@ -117,13 +148,16 @@ static void do_job(struct job_queue *queue, struct pair_job *job)
 	struct diag diag = {.arena = &arena};
 	struct reader reader;
 	reader_start(&reader, &arena, &diag, queue->request->read);
-	job->results[BASE] = read_runs(queue, &reader, job, BASE);
+	job->results[BASE] =
+	        job->diff != NULL ? named_diff_read(&reader, queue->request->diffs.path, job->diff)
+	                          : read_runs(queue, &reader, job, BASE);
 	/*
 	 * It is no error for both files to be something else, so the candidate is read regardless.
 	 */
 	struct diag unheard = {.arena = &arena};
 	reader.diag = diag.failed ? &unheard : &diag;
-	job->results[CAND] = read_runs(queue, &reader, job, CAND);
+	if (job->diff == NULL)
+		job->results[CAND] = read_runs(queue, &reader, job, CAND);
 
 	const struct suite_request *request = queue->request;
 	struct compared_pair pair = {.sections = {{.arena = &arena}, {.arena = &arena}}};

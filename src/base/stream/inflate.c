@@ -10,7 +10,7 @@
  */
 #include "inflate.h"
 
-#include "source.h"
+#include "base/stream.h"
 
 enum {
 	HISTORY = 32 << 10,

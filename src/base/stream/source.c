@@ -1,7 +1,7 @@
 /*
  * The only code that touches an input's file. Progress is counted here, to match the file's size.
  */
-#include "source.h"
+#include "base/stream.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -10,7 +10,12 @@
 size_t source_read(const struct input *input, void *into, size_t size, struct diag *diag)
 {
 	size_t got = 0;
-	while (got < size) {
+	if (input->ahead != NULL && input->ahead->len > 0) {
+		got = str_head(*input->ahead, size).len;
+		memcpy(into, input->ahead->ptr, got);
+		*input->ahead = str_skip(*input->ahead, got);
+	}
+	while (got < size && input->fd >= 0) {
 		ssize_t n = read(input->fd, (char *)into + got, size - got);
 		if (n > 0) {
 			got += (size_t)n;

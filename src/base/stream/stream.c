@@ -7,7 +7,6 @@
 
 #include "base/capacity.h"
 #include "gzip.h"
-#include "source.h"
 
 static void read_chunk(struct stream *stream, struct buf *into)
 {

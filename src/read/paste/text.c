@@ -139,7 +139,9 @@ static void make_preview(struct text *text, struct arena *arena)
 void text_open(struct text *text, struct arena *arena, const struct input *input, struct diag *diag)
 {
 	*text = (struct text){.arena = arena,
-	                      .lines = {.stream = &text->stream, .scratch.arena = arena},
+	                      .lines = {.stream = &text->stream,
+	                                .line = input->lines_before,
+	                                .scratch.arena = arena},
 	                      .preview.arena = arena,
 	                      .out.arena = arena};
 	stream_open(&text->stream, arena, input, diag);
