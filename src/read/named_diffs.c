@@ -50,6 +50,12 @@ static bool take_lines(struct outline *outline, struct stream *stream)
 	for (uint64_t number = 1; has_more; number++) {
 		struct str text;
 		has_more = stream_take_line(stream, MAX_SKIPPED_BYTES, &text);
+		/* The usual pair or diff has no heading first, and need not be gone through twice.
+		 */
+		if (outline->lines.len == 0 &&
+		    (labels_start_listing(text) || labels_reveal_listing(text) ||
+		     str_starts(text, "Base output:")))
+			return false;
 		size_t start = outline->written.len;
 		buf_add(&outline->written, text);
 		buf_add_text(&outline->written, has_more ? "\n" : "");
@@ -91,9 +97,9 @@ static bool is_no_digit(char c)
 /* "| parse | 1000 | 1200 | 200 (20%) |", or its cells between tabs or spaces. They must add up. */
 static bool read_table_row(struct str line, struct named_diff *row)
 {
-	char separator = str_eat(&line, "|") || str_has(line, " | ") ? '|'
-	                 : str_has(line, "\t")                       ? '\t'
-	                                                             : ' ';
+	char separator = str_has(line, "\t") ? '\t' : ' ';
+	if (str_eat(&line, "|") || str_has(line, " | "))
+		separator = '|';
 	struct str cells[1 + SIDES];
 	for (size_t i = 0; i < LENGTH(cells); i++) {
 		line = str_trim(line);
@@ -128,7 +134,8 @@ static bool is_bare_heading(const struct outline *outline, size_t i)
 {
 	struct str name = plain_name(line_at(outline, i));
 	return names_find(&outline->tabled, name) != NONE ||
-	       (is_identifier(str_at(name, 0)) && str_all(name, is_not_blank) &&
+	       (is_identifier(str_at(name, 0)) && !str_all(name, is_digit) &&
+	        str_all(name, is_not_blank) &&
 	        (labels_start_listing(line_at(outline, i + 1)) ||
 	         str_ends(line_at(outline, i + 1), " file:function") ||
 	         str_has(line_at(outline, i + 2), "PROGRAM TOTALS")));

@@ -26,12 +26,13 @@ table() { # ROW...
 sed -e '/^```/d; /^| ---/d; /^<.*details>/d; s/<[^>]*>//g; s/^#* //; s/^| //; s/ |$//' \
 	-e "s/ | /$(printf '\t')/g" comment >page
 sed 's/^/> /; s/$/\r/' comment >quoted
+cat -n comment >numbered
 tr '\t' ' ' <page | grep . >spaced
 grep -v '^|' comment >untabled
 grep -v "$(printf '\t')" page >untabled-page
 sed 's|^#### \(.*\)|<details><summary><b>\1</b></summary>|' comment >folded-away
 
-for form in comment page quoted spaced untabled untabled-page folded-away; do
+for form in comment page quoted numbered spaced untabled untabled-page folded-away; do
 	reports --format csv <$form && [ "$(sed 1d out | cut -d, -f1,2,8 | sort | tr '\n' ' ')" = \
 		'base,grow,900 parse_1.2,lex,1700 parse_1.2,peek,-200 print,emit,-800 ' ]
 	verdict "each row of $form is under its benchmark"
