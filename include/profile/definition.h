@@ -1,7 +1,7 @@
 /*
  * Internal. V8 names a function together with the place of its definition, and many functions of
  * one file have the same name, or none. So an entry's name ends in that place, as in render:12:9,
- * and its name_length leaves it out. match/definitions.c then tells such functions apart.
+ * and its name_length leaves it out. match/families.c then tells such functions apart.
  */
 #ifndef CGDELTA_PROFILE_DEFINITION_H
 #define CGDELTA_PROFILE_DEFINITION_H

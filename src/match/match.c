@@ -4,9 +4,9 @@
  * 1. Give each file and object one name on both sides (paths.c).
  * 2. Gather the entries that have one normalised name into a symbol (symbols.c).
  * 3. Merge symbols that are the same code under different names. A merge of one name from each side
- *    is a rename (positions.c, renames.c). Where several names cannot be paired one to one, they
- *    become a pool, which is reported as one function (damaged.c, lambdas.c, rust_schemes.c).
- * 4. Make a function of each symbol, or several if it has several owners (definitions.c,
+ *    is a rename (families.c, renames.c). Where several names cannot be paired one to one, they
+ *    become a pool, which is reported as one function (damaged.c, families.c, rust_schemes.c).
+ * 4. Make a function of each symbol, or several if it has several owners (families.c,
  *    owners.c).
  * 5. Count the rows that the other side's threshold may hide (partners.c).
  * 6. Prepare to find the package of each function (packages.c).
@@ -67,10 +67,9 @@ struct matching match_pair(struct arena *arena, const struct pair *pair,
 	match_paths(&matcher);
 	symbols_collect(&matcher);
 	if (!options->exact_names && !options->no_renames) {
-		rename_by_position(&matcher);
 		pool_wrapped_names(&matcher);
 		pool_stripped_generics(&matcher);
-		pool_renumbered_lambdas(&matcher);
+		pair_counters(&matcher);
 		symbols_list_unmatched(&matcher);
 		pool_rust_schemes(&matcher);
 		rename_by_stem(&matcher);

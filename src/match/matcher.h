@@ -3,6 +3,7 @@
 #define CGDELTA_MATCH_MATCHER_H
 
 #include "match/match.h"
+#include "profile/counter.h"
 
 /* In a set of sides, each is the bit of its number. */
 enum {
@@ -47,6 +48,7 @@ struct matcher {
 	struct entry_facts *facts[SIDES]; /* beside each profile's entries */
 	VEC(struct symbol) symbols;
 	VEC(uint32_t) unmatched; /* those that had an only_side at symbols_list_unmatched */
+	struct counter_finder counters;
 
 	/* What the inputs' formats imply, so that no rule has to look at a format. */
 	uint8_t profiled;         /* the sides that have a profile */
@@ -64,6 +66,7 @@ struct matcher {
 
 /* symbols.c */
 void step_begin(struct matcher *matcher);
+uint32_t symbol_add(struct matcher *matcher, name_id name);
 void symbols_collect(struct matcher *matcher);
 void symbols_recount(struct matcher *matcher); /* after entries have changed symbols */
 void symbols_list_unmatched(struct matcher *matcher);
@@ -106,18 +109,17 @@ typedef VEC(struct named_path) named_paths;
 /* paths.c. By path: one name for each file, on both sides. It lasts as long as the current step. */
 const name_id *match_named_paths(struct matcher *matcher, const named_paths *paths);
 
-void match_paths(struct matcher *matcher);             /* paths.c */
-void pool_wrapped_names(struct matcher *matcher);      /* damaged.c */
-void pool_stripped_generics(struct matcher *matcher);  /* damaged.c */
-void pool_renumbered_lambdas(struct matcher *matcher); /* lambdas.c */
-void pool_rust_schemes(struct matcher *matcher);       /* rust_schemes.c */
-void rename_by_position(struct matcher *matcher);      /* positions.c */
-void rename_by_stem(struct matcher *matcher);          /* renames.c */
-void rename_by_graph(struct matcher *matcher);         /* renames.c */
-void pair_definitions(struct matcher *matcher);        /* definitions.c */
-void split_by_owner(struct matcher *matcher);          /* owners.c */
-void find_partners(struct matcher *matcher);           /* partners.c */
-void prepare_packages(struct matcher *matcher);        /* packages.c */
+void match_paths(struct matcher *matcher);            /* paths.c */
+void pool_wrapped_names(struct matcher *matcher);     /* damaged.c */
+void pool_stripped_generics(struct matcher *matcher); /* damaged.c */
+void pair_counters(struct matcher *matcher);          /* families.c */
+void pool_rust_schemes(struct matcher *matcher);      /* rust_schemes.c */
+void rename_by_stem(struct matcher *matcher);         /* renames.c */
+void rename_by_graph(struct matcher *matcher);        /* renames.c */
+void pair_definitions(struct matcher *matcher);       /* families.c */
+void split_by_owner(struct matcher *matcher);         /* owners.c */
+void find_partners(struct matcher *matcher);          /* partners.c */
+void prepare_packages(struct matcher *matcher);       /* packages.c */
 
 bool stem_without_spaces(struct str name, struct buf *stem); /* renames.c */
 

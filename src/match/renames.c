@@ -69,17 +69,6 @@ static bool versions_are_near(const struct names *names, struct str a, struct st
 	return count_abs(major_version(a) - major_version(b)) <= 1;
 }
 
-/* A compiler's counter: GCC's and LLVM's f.12, OCaml's camlM__f_345, Zig's f__anon_6. */
-static bool without_counter(struct str name, struct buf *stem)
-{
-	struct str rest = str_head(name, name.len - str_span_back(name, is_digit));
-	bool has_counter =
-	        rest.len < name.len && (str_chop(&rest, ".") || str_chop(&rest, "__anon_") ||
-	                                (str_starts(rest, "caml") && str_chop(&rest, "_")));
-	buf_add(stem, has_counter ? rest : name);
-	return true;
-}
-
 /* The C library picks one of these for the processor that it finds itself on. */
 static bool without_processor(struct str name, struct buf *stem)
 {
@@ -217,7 +206,6 @@ static const struct rename_rule {
 } rules[] = {
         {.stem = stem_without_spaces, .is_spelling = true},
         {.stem = without_version, .agree = versions_are_near},
-        {.stem = without_counter},
         {.stem = without_processor, .changes_processor = true},
         {.stem = without_modules, .agree = parents_are_modules},
         {.stem = without_parameters},
@@ -328,7 +316,9 @@ void rename_by_graph(struct matcher *matcher)
 		MAX_ROUNDS = 16
 	};
 	const struct profile *profiles = matcher->pair->profiles;
-	if (!profiles[BASE].has_call_counts || !profiles[CAND].has_call_counts)
+	/* Equal times are chance: one sample of pprof's is always 10 ms. */
+	if (!profiles[BASE].has_call_counts || !profiles[CAND].has_call_counts ||
+	    matcher->metric->events[CAND]->kind != EVENT_COUNTED)
 		return;
 	for (size_t round = 0; round < MAX_ROUNDS && rename_by_signature(matcher);)
 		round++;

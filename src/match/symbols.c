@@ -28,20 +28,23 @@ void step_begin(struct matcher *matcher)
 	memset(&matcher->buckets, 0, sizeof matcher->buckets);
 }
 
+uint32_t symbol_add(struct matcher *matcher, name_id name)
+{
+	uint32_t id = (uint32_t)matcher->symbols.len;
+	VEC_PUSH(matcher->arena, matcher->symbols,
+	         (struct symbol){
+	                 .name = name, .was = NONE, .merged_into = id, .pooled_side = NO_SIDE});
+	return id;
+}
+
 static inline uint32_t symbol_named(struct symbol_collector *collector, name_id name)
 {
 	struct matcher *matcher = collector->matcher;
 	while (collector->symbol_of.len <= name)
 		VEC_PUSH(&matcher->scratch, collector->symbol_of, NONE);
 	uint32_t *id = &collector->symbol_of.at[name];
-	if (*id == NONE) {
-		*id = (uint32_t)matcher->symbols.len;
-		VEC_PUSH(matcher->arena, matcher->symbols,
-		         (struct symbol){.name = name,
-		                         .was = NONE,
-		                         .merged_into = *id,
-		                         .pooled_side = NO_SIDE});
-	}
+	if (*id == NONE)
+		*id = symbol_add(matcher, name);
 	return *id;
 }
 

@@ -141,6 +141,8 @@ becomes '[jitted.so]' 'a;[jitted-4410-7.so]' 'a;[jitted-12-19.so]'
 # shellcheck disable=SC2016 # Java's names, and DTrace's
 {
 	becomes 'LambdaForm$DMH.run' 'a;LambdaForm$DMH/603742814.run' 'a;LambdaForm$DMH.0x00007f10a0c0.run'
+	becomes 'A$$Lambda$lambda$bind$1.run' 'a;A$$Lambda$lambda$bind$1$1840021177.run' \
+		'a;A$$Lambda$lambda$bind$1$93122545/0x0008c0.run'
 	becomes 'jdk.proxy.$Proxy.run' 'a;jdk.proxy1.$Proxy12.run' 'a;jdk.proxy2.$Proxy7.run'
 	becomes 'GeneratedMethodAccessor.invoke' 'a;GeneratedMethodAccessor3.invoke' \
 		'a;GeneratedMethodAccessor41.invoke'

@@ -13,12 +13,14 @@ changes '{closure:/old/a.php:3-7}=30 {closure:/old/a.php:12-14}=-20' base cand
 
 # One went and one came; one came; two changed places.
 raw cand '{closure:/new/a.php:10-12}=900' '{closure:/new/a.php:40-42}=70'
-changes '{closure:/old/a.php:3-5}=-100 {closure:/new/a.php:40-42}=70' base cand
+changes '{closure:/new/a.php:*}=-30' base cand
 raw cand '{closure:/new/a.php:3-5}=100' '{closure:/new/a.php:7-8}=5' '{closure:/new/a.php:10-12}=900'
 changes '{closure:/new/a.php:7-8}=5' base cand
 raw base '{closure:/a.php:3-5}=100' '{closure:/a.php:10-20}=900'
 raw cand '{closure:/a.php:3-13}=800' '{closure:/a.php:18-20}=200'
-exits 1 base cand --fail-function-above 700
+changes '' base cand
+reports base cand --all --format csv && grep -qF '{closure:/a.php:*},,,' out
+verdict 'closures that changed places share a row'
 
 # A line with no path belongs to its entry's file.
 printf 'events: Ir\nfl=a.py\nfn=f:3\n1 100\nfl=b.py\nfn=f:4\n1 900\n' >base
@@ -31,6 +33,22 @@ changes 'f:5=130 f:3=-100' base cand
 printf 'cmd: /app/i.php\ncreator: x\nevents: Ir\nfl=/app/i.php\nfn=require::/app/a/c.php\n1 100\n' >base
 sed 's,/a/,/b/,; s/100/90/' base >cand
 changes 'require::/app/a/c.php=-100 require::/app/b/c.php=90' base cand
+
+# A family that was renumbered shares a row, with a star for each counter that varies.
+raw base geo__scale=540000 geo__scale__2=22000
+raw cand geo__scale=8 geo__scale__2=540000 geo__scale__3=22000
+changes 'geo__scale__*=8' base cand
+raw base __pyx_pf_3geo_area=100 __pyx_pf_3geo_2area=900
+raw cand __pyx_pf_3geo_2area=100 __pyx_pf_3geo_4area=950
+changes '__pyx_pf_3geo_*area=50' base cand
+raw base 'f::{closure#0}::{closure#0}=100' 'f::{closure#0}::{closure#1}=900'
+raw cand 'f::{closure#0}::{closure#1}=100' 'f::{closure#0}::{closure#2}=950'
+changes 'f::{closure#0}::{closure#*}=50' base cand
+
+# One sample each, under one caller, is no evidence of a rename.
+printf 'events: cpu(ms)\nfn=serve\n0 500\ncfn=lower\ncalls=10 0\n0 10\nfn=lower\n0 10\n' >base
+sed s/lower/now/ base >cand
+changes 'lower=-10 now=10' base cand
 
 # The cut-off may hide the other one.
 listing base 1500 99 a.py:main=1000 a.py:f:3=100

@@ -128,9 +128,16 @@ static bool is_lambda_form(struct str text)
 /* The length of the id that `after` begins with, or 0. `before` has lost its own ids. */
 static size_t id_length(struct str before, struct str after)
 {
+	enum {
+		SHORTEST_HASH = 5 /* digits: fewer are the lambda's own number */
+	};
 	size_t number = separated_number_length(after, "$/.+-");
 	/* A$$Lambda$12/1831932724.run, and LambdaForm$DMH/603742814.invoke. */
 	if (number > 0 && (str_ends(before, "$$Lambda") || is_lambda_form(before)))
+		return number;
+	/* A class that is named for its method ends in a hash: A$$Lambda$lambda$bind$1$1840021177.
+	 */
+	if (number > SHORTEST_HASH && str_has(before, "$$Lambda$"))
 		return number;
 	/* Any hidden class has its address, as in A/0x0000000800c01000.run. */
 	if (number >= 3 + SHORTEST_ADDRESS && is_one_of(after.ptr[0], "/.") &&
