@@ -45,6 +45,9 @@ for spec in /opt/tools/go/1.26.3/x64/src/strings=main.count /home/me/go/src/app/
 	go_program base "${spec%=*}" 9000 && go_program cand "${spec%=*}" 27000
 	prints "cause: ${spec#*=}" base cand
 done
+printf '%s\n' fn=runtime.mstart.abi0 '1 5' | tee -a base >>cand
+names_no_cause base cand
+verdict "but no cause comes from the calls of a whole Go program"
 
 write base 'main.main;encoding/json.Marshal 40000' 'main.main;java/util/HashMap.get 30000'
 write cand 'main.main;encoding/json.Marshal 49000' 'main.main;java/util/HashMap.get 37000'
