@@ -123,7 +123,14 @@ verdict "a hidden file of settings only warns, and the run's own cache may be fu
 gate "read \".corpus/it's\""
 is_stopped missing-from-tree "--with '.corpus/it'\\''s',"
 verdict 'but data in a hidden directory is missed, and is quoted for a shell'
-rm -r app/.cache app/.corpus app/.env
+touch app/.corpus/.index app/.second
+gate "mkdir .corpus read \".corpus/it's\""
+is_stopped missing-from-tree "--with '.corpus/it"
+verdict 'also if the run makes that directory'
+gate 'read .corpus/.index read .env read .second'
+is_stopped missing-from-tree '--with .corpus/.index --with .second,'
+verdict 'and so is a hidden file in it, or a second hidden file'
+rm -r app/.cache app/.corpus app/.env app/.second
 gate 'read nowhere' --name sound --run "$here/act read sub/b.dat" -f json
 run_in app --last --fail-above 20% -f json
 [ "$status" -eq 2 ] && [ "$(grep -c '"verdict": "pass"' out)" -eq 1 ]

@@ -155,22 +155,30 @@ static bool is_empty_only_here(const struct watch *watch, const char *path, stru
 	return false;
 }
 
-/* A hidden directory that the run made is its cache, which the user's may have more in. */
+/* A hidden cache that the run made, such as .pytest_cache, may be fuller in the working tree. */
 static bool is_runs_own(const struct watch *watch, struct str path)
 {
 	bool is_own = names_find(&watch->made, path) != NONE;
 	while (!is_own && str_has(path, "/")) {
 		path = str_head(path, str_find_last_byte(path, '/'));
 		is_own = str_starts(str_basename(path), ".") &&
+		         str_has(str_basename(path), "cache") &&
 		         names_find(&watch->made, path) != NONE;
 	}
 	return is_own;
 }
 
+/* One hidden file, in a directory that the tree has. More than that may be data. */
 static bool is_setting(const struct watch *watch, const char *path, struct arena *arena)
 {
 	struct stat status;
-	return str_starts(str_basename(str_from(path)), ".") &&
+	return watch->observed->missing_setting == NULL &&
+	       str_starts(str_basename(str_from(path)), ".") &&
+	       files_exist(
+	               path_in(arena, watch->root,
+	                       text_printf(arena, "%.*s.",
+	                                   (int)(strlen(path) - str_basename(str_from(path)).len),
+	                                   path))) &&
 	       stat(path_in(arena, watch->users_root, path), &status) == 0 &&
 	       S_ISREG(status.st_mode);
 }
