@@ -141,6 +141,8 @@ struct figure count_each_text(int64_t n, int64_t among)
 	if (among <= 1 || n % among == 0)
 		return count_text(n / count_max(among, 1));
 	double each = (double)n / (double)among;
+	if (magnitude(each) < 0.005)
+		return (struct figure){"<0.01"};
 	struct figure figure = count_text(count_round(each));
 	double fraction = magnitude(each - (double)count_round(each));
 	if (magnitude(each) < 1000 && (magnitude(each) < 0.5 || fraction >= 0.005))
@@ -151,8 +153,8 @@ struct figure count_each_text(int64_t n, int64_t among)
 
 struct figure delta_each_text(int64_t n, int64_t among)
 {
-	struct figure figure;
-	snprintf(figure.text, sizeof figure.text, "%s%.30s", n > 0 ? "+" : "",
-	         count_each_text(n, among).text);
+	struct figure figure, each = count_each_text(n, among);
+	snprintf(figure.text, sizeof figure.text, "%s%.30s",
+	         n > 0 && each.text[0] != '<' ? "+" : "", each.text);
 	return among > 1 ? figure : delta_text(n);
 }

@@ -76,6 +76,7 @@ void findings_add_up(struct arena *arena, const struct diff *diff, struct blame 
 	}
 	double size = magnitude((double)blame->unexplained);
 	blame->leaves_much =
+	        !is_within_noise(diff->compared->noise) &&
 	        size >= much_of_the_change * magnitude((double)total.delta) &&
 	        size > much_of_the_total * (double)count_max(total.cost[BASE], total.cost[CAND]) &&
 	        size > (double)noise_width(diff->compared->noise);

@@ -103,7 +103,8 @@ static bool check_benchmarks(const struct recorder *recorder)
 		            last->missing_program);
 	warn_of_remarks(recorder);
 	bool has_base = false, has_last = false;
-	const char *why = "see that the command lists some, with its filter";
+	const char *why = "check its filter, and that it uses Criterion or Google Benchmark (for "
+	                  "libtest's #[bench], use --run and --measure)";
 	for (size_t task = 0; task < last->tasks.len; task++) {
 		has_base |= base->run_info[task].absence == ABSENT_NOTHING;
 		has_last |= last->run_info[task].absence == ABSENT_NOTHING;

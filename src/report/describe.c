@@ -194,7 +194,9 @@ static void add_top_rows(struct document *doc, const struct view *view)
 			doc_begin(doc, SECTION_HEADLINE, BLOCK_REMARK, "top rows");
 		doc_words(doc, "%s", i > 0 ? "; " : "");
 		doc_function(doc, row->name, row->owner);
-		doc_words(doc, " %s", cell_text(table_change_cell(row)).text);
+		struct cell change = table_change_cell(row);
+		change.among = doc->iterations;
+		doc_words(doc, " %s", cell_text(change).text);
 	}
 }
 

@@ -251,8 +251,9 @@ static void add_unpaired(struct job_queue *queue, struct str name, enum side sid
 		           acceptance_line(arena, name, STR("removed")).ptr);
 	warning_add(queue->diag, WARN_BENCHMARK_REMOVED,
 	            "the benchmark %.*s is missing from %s%.*s", STR_ARG(name),
-	            roots_of(&queue->roots, CAND)->at[0], (int)advice.len,
-	            advice.len > 0 ? buf_str(&advice).ptr : "");
+	            queue->request->read.scratch != NULL ? "the candidate"
+	                                                 : roots_of(&queue->roots, CAND)->at[0],
+	            (int)advice.len, advice.len > 0 ? buf_str(&advice).ptr : "");
 }
 
 /* A file that was meant to be a profile counts, so that a damaged base is no first run. */

@@ -102,6 +102,14 @@ if needs --bench c++ && has --bench /usr/include/benchmark/benchmark.h; then
 	run_in searched --against HEAD~2 --commits --verify --build 'c++ -O1 -g b.cpp -o b -lbenchmark' --bench ./b
 	grep -q '%  [0-9a-f]*  slower$' out && grep -q 'b.cpp:3 +[0-9,]* measured' out
 	verdict 'both searches take --bench'
+	# A hundred more turns cost under 2,000 instructions.
+	run_in searched --against HEAD~2 --commits --build 'c++ -O1 -g b.cpp -o b -lbenchmark' --bench ./b \
+		--min-delta 2000 -f markdown
+	[ "$status" -eq 0 ] && ! grep -q slower out
+	verdict 'a count in --min-delta is for one iteration there too'
+	run_in searched --against HEAD~2 --commits --build 'c++ -O1 -g b.cpp -o b -lbenchmark' --bench ./b -f markdown
+	grep -qE '^Top rows: .Sum[^ ]* [+](1,)?[0-9]{3}([^,0-9]|$)' out
+	verdict "and so are a comment's top rows"
 fi
 
 set -- /usr/share/cargo/registry/criterion-[0-9]*

@@ -159,7 +159,8 @@ static void add_measurements(struct document *doc, const struct blame *blame,
 		                    "measured it",
 		          report_is_noisy(report) ? ", and is as noisy as the total" : "");
 	}
-	if (free_edits > 0) {
+	/* In a suite, these are mostly the edits of other benchmarks. */
+	if (free_edits > 0 && (measured == 0 || !report->is_in_suite)) {
 		begin_remark(doc);
 		doc_words(doc, "%s %s nothing if left out alone.",
 		          count_text((int64_t)free_edits).text,

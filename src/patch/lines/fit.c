@@ -123,9 +123,10 @@ static bool check_debug_info(const struct line_matcher *matcher, enum side side,
 			return true;
 	}
 	const char *why = matcher->why_no_lines[side];
-	warning_add(
-	        diag, WARN_NO_DEBUG_INFO, "%s has no lines of the program's own; %s", profile->path,
-	        why != NULL ? why
+	warning_add(diag, WARN_NO_DEBUG_INFO, "the %s has no lines of the program's own; %s",
+	            side == BASE ? "base" : "candidate",
+	            why != NULL
+	                    ? why
 	                    : "build it with -g (for Cargo, debug = true), and do not strip it");
 	return false;
 }

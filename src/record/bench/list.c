@@ -218,7 +218,8 @@ void bench_list(struct build *builds, size_t count, const struct recipe *recipe,
 		lists[i] = list_build(&builds[i], recipe, workspace);
 	for (size_t i = 0; i < count; i++) {
 		struct build *build = &builds[i];
-		if (build->tasks.len == 0)
+		bool owns_tasks = build->tasks.len == 0;
+		if (owns_tasks)
 			build->tasks = make_tasks(lists, count, recipe->runs, arena);
 		build->run_info = NEW(arena, struct run_info, build->tasks.len);
 		for (size_t task = 0; task < build->tasks.len; task++) {
@@ -230,6 +231,8 @@ void bench_list(struct build *builds, size_t count, const struct recipe *recipe,
 					*run_info = (struct run_info){
 					        .words = each->program.invocation.words,
 					        .listed = each};
+			if (owns_tasks && run_info->listed != NULL)
+				build->tasks.at[task].command.text = run_info->listed->command;
 		}
 	}
 }

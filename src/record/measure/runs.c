@@ -46,23 +46,22 @@ static bool make_ready(const struct scheduler *scheduler, const struct planned_r
 static void announce(const struct scheduler *scheduler, const struct valgrind_job *job)
 {
 	const struct planned_run *run = job->run;
-	if (run->run_info->listed != NULL) {
-		size_t task = (size_t)(run->run_info - run->build->run_info);
-		scheduler->workspace->progress(
-		        text_printf(run->build->diag.arena, "benchmark %zu of %zu: %s %.*s%s",
-		                    task + 1, run->build->tasks.len, run->build->owner,
-		                    MOST_NAME_BYTES, run->build->tasks.at[task].benchmark,
-		                    run->is_control ? ", as a control" : ""));
-		return;
-	}
-	struct str name = str_from(run->build->tasks.len > 1 ? run->profile : "command");
-	name = str_basename(name);
+	const struct build *build = run->build;
+	size_t task = (size_t)(run->run_info - build->run_info);
+	bool is_listed = run->run_info->listed != NULL,
+	     is_named = is_listed || build->tasks.len > 1;
+	struct str name = str_basename(str_from(is_named ? run->profile : "command"));
 	str_chop(&name, ".out");
-	bool is_looking = measured_is_sought(&job->measured);
+	name = is_listed ? str_from(build->tasks.at[task].benchmark) : name;
+	bool has_owner = !is_named || strcmp(build->owner, "the") != 0;
 	scheduler->workspace->progress(text_printf(
-	        run->build->diag.arena, "%s %zu of %zu: %s %.*s%s",
-	        is_looking ? "looking for the function in" : "measuring", job->number + 1,
-	        scheduler->runs.len, run->build->owner, STR_ARG(str_head(name, MOST_NAME_BYTES)),
+	        build->diag.arena, "%s %zu of %zu: %s%s%.*s%s",
+	        is_listed                            ? "benchmark"
+	        : measured_is_sought(&job->measured) ? "looking for the function in"
+	                                             : "measuring",
+	        (is_listed ? task : job->number) + 1,
+	        is_listed ? build->tasks.len : scheduler->runs.len, has_owner ? build->owner : "",
+	        has_owner ? " " : "", STR_ARG(str_head(name, MOST_NAME_BYTES)),
 	        run->is_control ? ", as a control" : ""));
 }
 

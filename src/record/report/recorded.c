@@ -132,7 +132,9 @@ static void describe_moves_since_last(struct document *doc, const struct provena
 	size_t moved = 0;
 	for (size_t i = 0; i < totals.len; i++) {
 		int64_t delta = since_last(provenance, &totals.at[i]);
-		if (delta == UNKNOWN || delta == 0 || moved++ >= MOST)
+		/* Under 0.005 for each call, a move would be printed as none. */
+		if (delta == UNKNOWN || count_abs(delta) <= totals.at[i].calls / 200 ||
+		    moved++ >= MOST)
 			continue;
 		if (moved == 1)
 			doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, "since the last comparison");

@@ -30,9 +30,11 @@ static int64_t threshold(const struct search_state *search, size_t benchmark)
 {
 	static const struct limit one_percent = {
 	        .has_percentage = true, .numerator = 1, .denominator = 100};
-	const struct limit *given = &search->options->min_delta;
-	struct quotient least = limit_allowance(given->text != NULL ? given : &one_percent,
-	                                        search->whole->changes[benchmark].base);
+	const struct change *whole = &search->whole->changes[benchmark];
+	struct limit given = limit_times(&search->options->min_delta,
+	                                 search->record->is_bench ? whole->calls : 0);
+	struct quotient least =
+	        limit_allowance(given.text != NULL ? &given : &one_percent, whole->base);
 	return count_max(count_add_clamped(least.whole, !least.exact), 1);
 }
 
