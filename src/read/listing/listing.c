@@ -2,10 +2,11 @@
  * Finds listings, the output of callgrind_annotate or cg_annotate, in a text that may hold anything
  * else. A listing is a header of labelled fields, a line of totals, a heading, and then the listed
  * rows, which rows.c reads. Rules and newlines may all be gone, so this goes by words alone: the
- * labels, "PROGRAM TOTALS" and "file:function". An excerpt with no header is read too.
+ * labels, "PROGRAM TOTALS" and "file:function". An excerpt needs only one of the last two.
  */
 #include "../format.h"
 #include "rows.h"
+#include "shape.h"
 
 enum {
 	MAX_FIELD_BYTES = 8192
@@ -22,6 +23,9 @@ struct scanner {
 	struct listing_header header;
 	enum field field;  /* the one that words are being added to */
 	struct buf recent; /* the words since the last rule: an excerpt's event names */
+	struct buf ruled;  /* the words before that rule, if another rule stood above them */
+	bool follows_rule;
+	struct buf totals_events; /* the names of the totals, for rows that have no heading */
 	struct listing *listing;
 	bool in_rows;
 	bool in_source; /* annotated source, whose lines can imitate anything */
@@ -97,35 +101,40 @@ static void describe_profile(const struct listing_header *header, struct builder
 	builder_note_cache(builder, STR("LL cache"), listing_field(header, FIELD_LL_CACHE));
 }
 
-static size_t amounts_ahead(struct tokens *tokens, size_t from)
-{
-	size_t n = 0;
-	while (n <= MAX_EVENTS && is_amount(tokens_peek(tokens, from + n)))
-		n++;
-	return n;
-}
-
 /* 1 if one of Python's marks comes next, else 0. */
 static size_t mark_ahead(struct tokens *tokens)
 {
 	return tokens_match(tokens, 0, ">") + tokens_match(tokens, 0, "<");
 }
 
-/* With no header, the heading's last words name the events: one for each of the first amounts. */
-static struct str events_of_excerpt(struct scanner *scanner)
+/* Empty if there are too few. */
+static struct str last_words(struct str words, size_t wanted)
 {
-	size_t wanted = amounts_ahead(scanner->tokens, mark_ahead(scanner->tokens));
-	if (wanted == 0)
-		wanted = scanner->header.total_count;
-	struct str words = buf_str(&scanner->recent);
 	size_t start = words.len;
 	for (; wanted > 0 && start > 0; wanted--)
 		start = str_find_last_byte(str_head(words, start), ' ');
 	return wanted == 0 ? str_skip(words, start) : STR("");
 }
 
-/* Returns NULL after an error. */
-static struct listing *start_listing(struct scanner *scanner, struct diag *diag, uint64_t line)
+/* Failing names above the totals, the first is taken for Ir, as Valgrind has it by default. */
+static void name_totals(struct scanner *scanner, size_t count)
+{
+	bool is_ruled = scanner->recent.len == 0;
+	struct str above = buf_str(is_ruled ? &scanner->ruled : &scanner->recent);
+	struct str names = last_words(above, count);
+	struct str first = str_next_word(&(struct str){names.ptr, names.len});
+	buf_set(&scanner->totals_events, names);
+	if (str_is(first, "Ir") || str_ends(first, "__") ||
+	    (is_ruled && names.len > 0 && names.len == above.len && !str_has(names, ":")))
+		return;
+	buf_set(&scanner->totals_events, STR("Ir"));
+	for (size_t i = 2; i <= count; i++)
+		buf_printf(&scanner->totals_events, " column%zu", i);
+}
+
+/* `events` are for an excerpt with no header. Returns NULL after an error. */
+static struct listing *start_listing(struct scanner *scanner, struct diag *diag, struct str events,
+                                     uint64_t line)
 {
 	struct arena *arena = scanner->reader->arena;
 	struct listing *listing = NEW(arena, struct listing, 1);
@@ -137,25 +146,8 @@ static struct listing *start_listing(struct scanner *scanner, struct diag *diag,
 		scanner->header.is_difference |= scanner->reader->options.expects_difference;
 
 	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
-	if (names.len == 0)
-		names = events_of_excerpt(scanner);
-	return rows_start(listing, &scanner->header, names) ? listing : NULL;
-}
-
-static bool open_rows(struct scanner *scanner, uint64_t line)
-{
-	scanner->listing = start_listing(scanner, scanner->reader->diag, line);
-	scanner->in_rows = scanner->listing != NULL;
-	return scanner->in_rows;
-}
-
-static void open_spare(struct scanner *scanner, uint64_t line)
-{
-	scanner->spare_diag = (struct diag){.arena = scanner->reader->arena};
-	scanner->spare = start_listing(scanner, &scanner->spare_diag, line);
-	scanner->in_spare = scanner->spare != NULL;
-	if (scanner->in_spare)
-		scanner->spare->style = (struct row_style){.is_grouped = true, .by_file = true};
+	return rows_start(listing, &scanner->header, names.len > 0 ? names : events) ? listing
+	                                                                             : NULL;
 }
 
 /* No second table has come, so the first stands for the listing, or its error does. */
@@ -194,6 +186,24 @@ static bool close_rows(struct scanner *scanner)
 	return true;
 }
 
+static bool open_table(struct scanner *scanner, struct row_style style, struct str events,
+                       bool is_snipped, uint64_t line)
+{
+	if (!close_rows(scanner))
+		return false;
+	struct diag *diag = scanner->reader->diag;
+	scanner->spare_diag = (struct diag){.arena = scanner->reader->arena};
+	struct listing *listing =
+	        start_listing(scanner, style.by_file ? &scanner->spare_diag : diag, events, line);
+	if (listing == NULL)
+		return style.by_file;
+	listing->style = style;
+	listing->damage.has_gap = is_snipped;
+	*(style.by_file ? &scanner->spare : &scanner->listing) = listing;
+	*(style.by_file ? &scanner->in_spare : &scanner->in_rows) = true;
+	return true;
+}
+
 /* Ends the current listing, however far it got. It is kept if it reached its totals. */
 static bool close_listing(struct scanner *scanner, uint64_t line)
 {
@@ -203,7 +213,7 @@ static bool close_listing(struct scanner *scanner, uint64_t line)
 		    listing_field(&scanner->header, FIELD_SHOWN).len == 0)
 			return fail_at(scanner->reader->diag, scanner->path, line,
 			               "the listing is cut short before its PROGRAM TOTALS");
-		if (!open_rows(scanner, line))
+		if (!open_table(scanner, (struct row_style){0}, STR(""), false, line))
 			return false;
 		scanner->listing->damage.dropped_a_row = true;
 	}
@@ -243,7 +253,15 @@ static bool read_totals(struct scanner *scanner, size_t count, uint64_t line)
 	}
 	scanner->header.total_count = count;
 	scanner->field = FIELD_NONE;
+	name_totals(scanner, count);
+	scanner->recent.len = 0;
 	tokens_skip(scanner->tokens, count + 2);
+	/* In collapsed text, only a second line of totals with a mark shows a text diff. */
+	const struct token *next = tokens_peek(scanner->tokens, 0);
+	if (next != NULL && (str_starts(next->word.text, "+") || str_is(next->word.text, "---")))
+		for (size_t i = 1; i <= count + 3; i++)
+			if (tokens_match(scanner->tokens, i, "PROGRAM TOTALS") > 0)
+				return text_diff_refuse(&scanner->tokens->words.text->stream, line);
 	return true;
 }
 
@@ -251,30 +269,50 @@ static bool read_heading(struct scanner *scanner, bool function_first, uint64_t 
 {
 	struct tokens *tokens = scanner->tokens;
 	scanner->field = FIELD_NONE;
+	bool is_snipped = false;
 	tokens_skip(tokens, 1);
-	while (tokens_peek(tokens, 0) != NULL && tokens_peek(tokens, 0)->word.is_rule)
-		tokens_skip(tokens, 1);
-	if (!function_first &&
-	    (scanner->header.script == SCRIPT_PYTHON || tokens_match(tokens, 0, "<") > 0)) {
-		if (amounts_ahead(tokens, mark_ahead(tokens)) == 0)
-			return true;
-		if (!close_rows(scanner))
-			return false;
-		open_spare(scanner, line);
-		return true;
-	}
-	bool has_rows = amounts_ahead(tokens, tokens_match(tokens, 0, ">")) > 0;
-	if (has_rows && function_first) {
+	for (const struct token *token;
+	     (token = tokens_peek(tokens, 0)) != NULL &&
+	     (token->word.is_rule || shape_is_ellipsis(token->word.text));
+	     tokens_skip(tokens, 1))
+		is_snipped = is_snipped || !token->word.is_rule;
+	struct str words = buf_str(&scanner->recent);
+	bool by_file =
+	        !function_first && (scanner->header.script == SCRIPT_PYTHON ||
+	                            tokens_match(tokens, 0, "<") > 0 || str_ends(words, "__"));
+	size_t amounts =
+	        tokens_amounts(tokens, by_file ? mark_ahead(tokens) : tokens_match(tokens, 0, ">"));
+	if (amounts > 0 && function_first) {
 		scanner->spare = NULL;
 		scanner->in_spare = false;
 	}
-	if (!has_rows &&
-	    (scanner->in_rows || scanner->spare != NULL || scanner->header.total_count == 0))
+	if (amounts == 0 && (by_file || scanner->in_rows || scanner->spare != NULL ||
+	                     scanner->header.total_count == 0))
 		return true; /* only a mention */
-	if (!close_rows(scanner) || !open_rows(scanner, line))
+	/* With no header, the heading's last words name the events: one for each amount. */
+	return open_table(
+	        scanner,
+	        (struct row_style){.is_grouped = function_first || by_file, .by_file = by_file},
+	        last_words(words, amounts > 0 ? amounts : scanner->header.total_count), is_snipped,
+	        line);
+}
+
+/* Whether the first listed row comes next, after totals and with no heading. */
+static bool starts_bare_table(struct scanner *scanner, const struct token *token)
+{
+	struct tokens *tokens = scanner->tokens;
+	size_t columns = scanner->header.total_count;
+	if (columns == 0 || scanner->in_rows || scanner->spare != NULL || scanner->in_source ||
+	    scanner->spare_diag.failed)
 		return false;
-	scanner->listing->style.is_grouped = function_first;
-	return true;
+	size_t mark = mark_ahead(tokens);
+	const struct token *name = tokens_peek(tokens, mark + columns);
+	if (tokens_amounts(tokens, mark) != columns || name == NULL ||
+	    tokens_totals(tokens, mark) > 0 ||
+	    !(token->word.starts_line || scanner->recent.len == 0))
+		return false;
+	return tokens_peek(tokens, mark)->amount.percentages > 0 || name->word.follows_gap ||
+	       str_has(name->word.text, ":");
 }
 
 /* Adds a word to the header field that is open, or else to the recent words. */
@@ -288,6 +326,10 @@ static void pass_word(struct scanner *scanner, const struct token *token)
 		clear_header(scanner);
 	if (token->word.is_rule || token->word.ends_block) {
 		scanner->field = FIELD_NONE;
+		buf_set(&scanner->ruled, token->word.is_rule && scanner->follows_rule
+		                                 ? buf_str(&scanner->recent)
+		                                 : STR(""));
+		scanner->follows_rule = token->word.is_rule;
 		scanner->recent.len = 0;
 	} else {
 		struct buf *into = scanner->field != FIELD_NONE ? field : &scanner->recent;
@@ -358,7 +400,7 @@ static const struct label *take_label(struct tokens *tokens)
 	return NULL;
 }
 
-/* Takes at least one token that is no part of a listed row. */
+/* Opens a table, or takes at least one token that is no part of a listed row. */
 static bool scan_other(struct scanner *scanner, const struct token *token)
 {
 	struct tokens *tokens = scanner->tokens;
@@ -367,10 +409,15 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 		skip_line(tokens);
 		return true;
 	}
-	size_t amounts = amounts_ahead(tokens, 0);
-	if (amounts > 0 && amounts <= MAX_EVENTS &&
-	    tokens_match(tokens, amounts, "PROGRAM TOTALS") > 0)
+	size_t amounts = tokens_amounts(tokens, 0);
+	if (amounts > 0 && tokens_totals(tokens, 0) > 0)
 		return read_totals(scanner, amounts, line);
+	if (starts_bare_table(scanner, token))
+		return open_table(scanner,
+		                  (struct row_style){.is_grouped = mark_ahead(tokens) > 0,
+		                                     .by_file = tokens_match(tokens, 0, "<") > 0},
+		                  buf_str(&scanner->totals_events),
+		                  shape_is_ellipsis(str_trim(buf_str(&scanner->recent))), line);
 	bool function_first = str_is(token->word.text, "function:file");
 	if (function_first || str_is(token->word.text, "file:function"))
 		return read_heading(scanner, function_first, line);
@@ -411,7 +458,9 @@ bool listing_read(struct reader *reader, struct text *text, struct found *found)
 	                          .found = found,
 	                          .label = NO_SIDE,
 	                          .hint = NO_SIDE,
-	                          .recent.arena = reader->arena};
+	                          .recent.arena = reader->arena,
+	                          .ruled.arena = reader->arena,
+	                          .totals_events.arena = reader->arena};
 	for (size_t i = 0; i < FIELDS; i++)
 		scanner.header.fields[i].arena = reader->arena;
 	uint64_t line = 1;

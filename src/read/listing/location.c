@@ -25,7 +25,7 @@ static size_t find_relative_object(struct str text)
 /* Where the final "[OBJECT]" opens. Names end in brackets too, as "[clone .isra.0]" does. */
 static size_t find_object(struct str text)
 {
-	static const char *const starts[] = {"[/", "[./", "[../", "[" UNKNOWN_TEXT "]", NULL};
+	static const char *const starts[] = {"[/", "[./", "[../", "[[", "[" UNKNOWN_TEXT "]", NULL};
 	if (str_last(text) != ']')
 		return NOT_FOUND;
 	for (size_t at = text.len; (at = str_find_last_byte(str_head(text, at), '[')) != NOT_FOUND;)
@@ -77,8 +77,11 @@ static size_t find_end_of_file(struct str text)
 			continue;
 		if (ends_with_extension(str_head(text, at)))
 			return at;
-		first = first != NOT_FOUND ? first : at;
-		if (str_at(text, at + 1) == ':') /* this is the function's name by now */
+		/* "::" is in the function's name. Of ":::", the first may end the file. */
+		bool is_scope = str_at(text, at + 1) == ':';
+		if (first == NOT_FOUND && (!is_scope || str_at(text, at + 2) == ':'))
+			first = at;
+		if (is_scope)
 			break;
 	}
 	/* "more to come: soon" is prose. */
@@ -94,8 +97,8 @@ bool location_file_first(struct str text, struct location *location)
 		text = str_trim(str_head(text, object));
 	}
 	size_t colon = find_end_of_file(text);
-	location->file = str_head(text, colon);
-	location->function = colon != NOT_FOUND ? str_trim(str_skip(text, colon + 1)) : STR("");
+	location->file = str_head(text, colon != NOT_FOUND ? colon : 0);
+	location->function = colon != NOT_FOUND ? str_trim(str_skip(text, colon + 1)) : text;
 	return colon != NOT_FOUND;
 }
 

@@ -8,7 +8,7 @@ struct location {
 	struct str file, function, object;
 };
 
-/* "FILE:FUNCTION [OBJECT]", as the Perl scripts write it. False if it is no such thing. */
+/* "FILE:FUNCTION [OBJECT]", as the Perl scripts write it. False if it has no "FILE:". */
 bool location_file_first(struct str text, struct location *location);
 
 /* "FUNCTION:FILE", or "FUNCTION:" before a list of files, as the Python script writes it. */

@@ -10,6 +10,7 @@
  */
 #include <inttypes.h>
 
+#include "profile/symbol.h"
 #include "rows.h"
 #include "shape.h"
 
@@ -136,13 +137,10 @@ static enum amounts row_within_line(const struct listing *listing, struct tokens
 	        tokens_peek(tokens, marker_length(listing, tokens) + listing->columns);
 	struct str text = next != NULL ? next->word.text : STR("");
 	struct location location;
-	bool names_a_file = str_has(text, "/") || str_starts(text, UNKNOWN_TEXT);
-	if (!names_a_file && location_file_first(text, &location)) /* std::max names none */
-		names_a_file =
-		        str_has(location.file, ".") || str_at(text, location.file.len + 1) != ':';
-	names_a_file =
-	        names_a_file || (listing->style.is_grouped &&
-	                         (str_ends(text, ":") || marker_length(listing, tokens) > 0));
+	bool names_a_file = str_has(text, "/") || str_starts(text, UNKNOWN_TEXT) ||
+	                    location_file_first(text, &location) ||
+	                    (listing->style.is_grouped &&
+	                     (str_ends(text, ":") || marker_length(listing, tokens) > 0));
 	return names_a_file || is_symbol(next, "*") ? amounts : NO_AMOUNTS;
 }
 
@@ -157,6 +155,7 @@ static bool ends_rows(struct tokens *tokens, const struct token *token)
 {
 	return token->word.is_rule || token->word.ends_block ||
 	       tokens_side_label(tokens) != NO_SIDE ||
+	       (tokens_totals(tokens, 1) > 0 && tokens_side_hint(tokens) != NO_SIDE) ||
 	       tokens_match(tokens, 0, "Profile data file") > 0 ||
 	       tokens_match(tokens, 0, "Function:file summary") > 0;
 }
@@ -178,6 +177,40 @@ static bool extend_name(struct listed_row *row, struct str word, enum name_part 
 	if (*part == AFTER_COLON && str_has(word, "[/"))
 		*part = IN_OBJECT;
 	return *part == IN_OBJECT && str_last(word) == ']' && str_has(word, "/");
+}
+
+/* Whether a writer's remark starts here, after a name: at a sign like "#" or "<-", or a wide gap.
+ */
+static bool starts_remark(const struct listed_row *row, const struct word *word)
+{
+	static const char *const signs[] = {
+	        "#", "//", "<-", "<==", "--", "\xe2\x86\x90", "\xe2\x80\x94", NULL};
+	struct str name = buf_str(&row->text);
+	char first = word->text.ptr[0];
+	if (name.len == 0 || word->starts_line || word->is_rule || first == '[' ||
+	    (!word->follows_gap && is_alnum(first)))
+		return false;
+	bool is_apart = word->follows_gap && !is_digit(first) && !str_has(word->text, ":") &&
+	                !str_has(str_skip(word->text, 1), "(") && !is_one_of(first, "<>");
+	return (is_apart || str_starts_any(word->text, signs)) &&
+	       symbol_depth_after(name, 0) == 0 && !str_ends(name, "operator") &&
+	       (str_has(name, ":") || !str_has(name, "/"));
+}
+
+/* A remark runs to the end of its line, or to the next listed row. It may quote an amount. */
+static void skip_remark(const struct listing *listing, struct tokens *tokens)
+{
+	for (const struct token *token; (token = tokens_peek(tokens, 0)) != NULL;
+	     tokens_skip(tokens, 1)) {
+		const struct token *name = tokens_peek(tokens, listing->columns);
+		bool may_be_row =
+		        listing->style.is_collapsed ||
+		        (name != NULL && !name->word.starts_line && str_has(name->word.text, ":"));
+		if (token->word.starts_line || ends_rows(tokens, token) ||
+		    tokens_totals(tokens, 0) > 0 ||
+		    (may_be_row && row_within_line(listing, tokens) != NO_AMOUNTS))
+			return;
+	}
 }
 
 /* A name runs to the end of its line or its object; in collapsed text, to whatever comes next. */
@@ -204,7 +237,8 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 		}
 		if ((style->is_collapsed || token->word.starts_line) && ends_rows(tokens, token))
 			break;
-		if (token->amount.percentages > 0) /* of a listed row that lacks some amounts */
+		/* A percentage here is of a listed row that lacks some amounts. */
+		if (token->amount.percentages > 0 || starts_remark(row, &token->word))
 			break;
 		is_done = extend_name(row, token->word.text, &part);
 		row->is_last_word = token->word.ends_input;
@@ -215,6 +249,8 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 			                    "a name is longer than the limit of %d bytes",
 			                    MAX_NAME_BYTES);
 	}
+	if (tokens_peek(tokens, 0) != NULL && starts_remark(row, &tokens_peek(tokens, 0)->word))
+		skip_remark(listing, tokens);
 	const struct token *next = tokens_peek(tokens, 0);
 	uint64_t next_line = next != NULL ? next->word.line : tokens->words.text->lines.line + 1;
 	/* A terminal that cuts a long line still ends it with a newline. */
@@ -315,10 +351,11 @@ static bool add_by_file(struct listing *listing, const struct listed_row *row)
 	struct builder *builder = &listing->builder;
 	if (row->is_outer)
 		listing->group = builder_name(builder, row->location.file);
-	if (row->location.function.len == 0 || listing->group == NONE ||
+	if (row->location.function.len == 0 ||
 	    (str_is(row->location.function, "<unspecified>") && row->costs[0] == 0))
 		return !builder->diag->failed;
-	struct place place = {NAME_UNKNOWN, NONE, listing->group,
+	struct place place = {NAME_UNKNOWN, NONE,
+	                      listing->group != NONE ? listing->group : NAME_UNKNOWN,
 	                      builder_name(builder, row->location.function)};
 	return add_entry(listing, place, row->costs, false);
 }
@@ -337,15 +374,33 @@ static bool locate_file_first(const struct listing *listing, struct str text,
 	return true;
 }
 
-static bool locate(const struct listing *listing, struct listed_row *row)
+/* Writers cut the files off to make rows fit. What is left must be no prose, and no cut path. */
+static bool is_lone_function(const struct listing *listing, const struct listed_row *row)
+{
+	struct str name = row->location.function;
+	if (name.len == 0 || listing->style.by_file ||
+	    str_has(str_head(name, str_find_byte(name, ':')), "/"))
+		return false;
+	if (str_has(name, "::") || row->location.object.len > 0)
+		return true;
+	return !listing->style.names_files && (listing->held->is_present || !row->is_last_word) &&
+	       (listing->style.is_collapsed || location_without_prose(name).len == name.len);
+}
+
+static bool locate(struct listing *listing, struct listed_row *row)
 {
 	struct str text = buf_str(&row->text);
 	struct location *location = &row->location;
-	if (!listing->style.is_grouped || (listing->style.by_file && row->is_outer))
-		return locate_file_first(listing, text, location);
-	*location = listing->style.by_file ? (struct location){.function = text}
-	                                   : (struct location){.file = text};
-	return row->is_outer ? location_function_first(text, location) : text.len > 0;
+	if (listing->style.is_grouped && !row->is_outer) {
+		*location = listing->style.by_file ? (struct location){.function = text}
+		                                   : (struct location){.file = text};
+		return text.len > 0;
+	}
+	bool has_file = listing->style.is_grouped && !listing->style.by_file
+	                        ? location_function_first(text, location)
+	                        : locate_file_first(listing, text, location);
+	listing->style.names_files |= has_file;
+	return has_file || is_lone_function(listing, row);
 }
 
 static bool add_held_row(struct listing *listing, bool is_last)
@@ -364,6 +419,9 @@ static bool add_held_row(struct listing *listing, bool is_last)
 			listing->order.has_risen = true;
 		listing->order.last_cost = cost;
 	}
+	/* The text may stand for the line of another group, to which the next parts then belong. */
+	if (row->follows_text && !close_function(listing))
+		return false;
 	if (listing->style.by_file)
 		return add_by_file(listing, row);
 	if (listing->style.is_grouped)
@@ -406,15 +464,16 @@ static bool starts_row(const struct listing *listing, struct tokens *tokens, enu
 }
 
 /* A stray percentage, on the line where the listed rows broke off, is part of a damaged row. */
-static void note_interruption(struct listing *listing, const struct token *token)
+static void note_interruption(struct listing *listing, struct tokens *tokens)
 {
+	const struct token *token = tokens_peek(tokens, 0);
 	const struct word *word = &token->word;
 	if (!listing->is_interrupted)
 		listing->builder.line = word->line;
 	listing->is_interrupted = true;
 	bool has_percentage = token->amount.percentages > 0 || str_ends(word->text, "%)");
 	if (has_percentage && word->line == listing->builder.line &&
-	    listing->damage.unreadable_line == 0)
+	    listing->damage.unreadable_line == 0 && tokens_totals(tokens, 0) == 0)
 		listing->damage.unreadable_line = word->line;
 }
 
@@ -440,7 +499,8 @@ static bool read_amounts(struct listing *listing, struct tokens *tokens, struct 
 		row->is_outer = row->is_outer || token->amount.percentages > 1;
 	}
 	tokens_skip(tokens, listing->columns);
-	if (listing->style.is_grouped && !listing->has_rows && !row->is_outer)
+	if (listing->style.is_grouped && !listing->has_rows && !row->is_outer &&
+	    !listing->damage.has_gap)
 		return BUILDER_FAIL(&listing->builder,
 		                    "the rows have lost their '>' marks, so functions "
 		                    "cannot be told from files");
@@ -454,9 +514,7 @@ static bool has_extra_columns(const struct listing *listing, struct tokens *toke
 	const struct token *first = tokens_peek(tokens, 0);
 	if (listing->is_interrupted || !first->word.starts_line || first->amount.percentages > 0)
 		return false;
-	size_t n = 0;
-	while (n <= MAX_EVENTS && is_amount(tokens_peek(tokens, n)))
-		n++;
+	size_t n = tokens_amounts(tokens, 0);
 	const struct token *name = tokens_peek(tokens, n);
 	struct location location;
 	return n > listing->columns && name != NULL && !name->word.starts_line &&
@@ -476,14 +534,14 @@ bool rows_read(struct listing *listing, struct tokens *tokens, bool *was_row)
 		        listing->columns);
 	}
 	if (!*was_row) {
-		note_interruption(listing, tokens_peek(tokens, 0));
+		note_interruption(listing, tokens);
 		return true;
 	}
 	listing->damage.has_gap |= listing->is_interrupted && listing->has_rows;
 	listing->style.has_percentages |= amounts == PERCENT_AMOUNTS;
-	listing->is_interrupted = false;
-
 	struct listed_row *row = listing->fresh;
+	row->follows_text = listing->is_interrupted;
+	listing->is_interrupted = false;
 	if (!read_amounts(listing, tokens, row))
 		return false;
 	/* With --tree, callers (<) and callees (>) stand round each function's own row (*). */

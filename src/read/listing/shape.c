@@ -137,12 +137,23 @@ static bool is_log_marker(struct str line)
 	       (!str_starts(line, "**") || is_alpha(str_at(line, 2)));
 }
 
+struct str shape_after_amounts(struct str line)
+{
+	return str_skip(line, str_span(line, is_amount_part));
+}
+
+bool shape_is_ellipsis(struct str text)
+{
+	static const char *const starts[] = {"...",    "[...]",        "(...)", "[snip]",
+	                                     "<snip>", "\xe2\x80\xa6", NULL};
+	return str_starts_any(text, starts);
+}
+
 bool shape_is_prose(struct str line)
 {
-	static const char *const starts[] = {"$ ",    "+ ",           "#", "==", "...",
-	                                     "[...]", "\xe2\x80\xa6", NULL};
+	static const char *const starts[] = {"$ ", "+ ", "#", "==", NULL};
 	line = str_trim(line);
-	if (str_starts_any(line, starts) || is_log_marker(line))
+	if (str_starts_any(line, starts) || shape_is_ellipsis(line) || is_log_marker(line))
 		return true;
 	struct str first = str_next_word(&line);
 	struct str second = str_next_word(&line);

@@ -32,6 +32,12 @@ bool shape_is_cut_between(struct str line, struct str next);
  */
 bool shape_is_flowed_between(struct str line, struct str next);
 
+/* The line without the counts and percentages that it starts with. */
+struct str shape_after_amounts(struct str line);
+
+/* Whether the text starts with what a writer puts in place of lines, such as "...". */
+bool shape_is_ellipsis(struct str text);
+
 /* A sentence, a shell prompt or an ellipsis. */
 bool shape_is_prose(struct str line);
 

@@ -13,6 +13,7 @@
  * The same sums tell whether a listing is cut short of its own threshold, and whether its costs are
  * self costs, inclusive costs or differences, which a header does not always say.
  */
+#include "profile/normalise.h"
 #include "rows.h"
 
 /* Callgrind's total is not quite the sum of its rows. */
@@ -166,6 +167,48 @@ static bool is_partial_dump(const struct listing *listing)
 	       (trigger.len > 0 && !str_starts(trigger, "Program"));
 }
 
+static void drop_row(struct profile *profile, size_t entry)
+{
+	profile->entries.at[entry].rows = 0;
+	for (size_t e = 0; e < profile->events.len; e++)
+		profile->events.at[e].costs[entry] = 0;
+}
+
+/*
+ * A function calls its pieces, f.cold and f.part.0, so only the costlier of the two counts. A whole
+ * clone such as f.constprop.0 is called in place of f, and adds to it.
+ */
+static void drop_pieces(struct listing *listing)
+{
+	struct profile *profile = &listing->builder.profile;
+	const int64_t *costs = profile->events.at[0].costs;
+	struct arena scratch = {0};
+	struct names functions = {.arena = &scratch};
+	struct buf store = {.arena = &scratch};
+	struct buf spare = {.arena = &scratch};
+	uint32_t *function_of = ids_new(&scratch, profile->entries.len);
+	uint32_t *widest = ids_new(&scratch, profile->entries.len);
+	bool *is_piece = NEW(&scratch, bool, profile->entries.len);
+	for (uint32_t i = 0; i < profile->entries.len; i++) {
+		const struct entry *entry = &profile->entries.at[i];
+		struct str name =
+		        str_head(names_text(listing->builder.names, entry->place.function),
+		                 entry->name_length);
+		is_piece[i] = str_has(name, ".cold") || str_has(name, ".part.");
+		is_piece[i] &= normalise_name(&name, &store, &spare) != 0;
+		function_of[i] = names_add(&functions, name);
+		uint32_t *best = &widest[function_of[i]];
+		if (*best == NONE || costs[i] > costs[*best])
+			*best = i;
+	}
+	for (uint32_t i = 0; i < profile->entries.len; i++) {
+		uint32_t best = widest[function_of[i]];
+		if (best != i && (is_piece[i] || is_piece[best]))
+			drop_row(profile, i);
+	}
+	arena_free(&scratch);
+}
+
 /*
  * A function's largest inclusive row holds its recursive calls and inlined files already, so the
  * others are dropped. Two that each show an object are different functions of one name, except
@@ -189,11 +232,8 @@ static void drop_overlapping_rows(struct listing *listing)
 		        profile->entries.at[best].place.defining_file != NONE &&
 		        !str_is(names_text(listing->builder.names, entry->place.function),
 		                "(below main)");
-		if (!entry->is_nested && (best == i || is_another_function))
-			continue;
-		entry->rows = 0;
-		for (size_t e = 0; e < profile->events.len; e++)
-			profile->events.at[e].costs[i] = 0;
+		if (entry->is_nested || (best != i && !is_another_function))
+			drop_row(profile, i);
 	}
 }
 
@@ -229,6 +269,7 @@ static bool settle_excess(struct listing *listing, const struct event *event)
 		                    : "");
 	profile->kind = PROFILE_INCLUSIVE;
 	drop_overlapping_rows(listing);
+	drop_pieces(listing);
 	return true;
 }
 
@@ -270,13 +311,25 @@ static bool is_entry_point(const struct names *names, struct place place)
 
 /*
  * If the counters were zeroed, callgrind_annotate counts each call that was under way as the
- * caller's self cost. An entry point then seems to have done most of the work.
+ * caller's self cost. An entry point then seems to have done most of the work. In a heap tree, it
+ * counts every call so.
  */
-static void notice_zeroed_run(struct listing *listing)
+static void notice_false_rows(struct listing *listing)
 {
 	struct profile *profile = &listing->builder.profile;
 	const struct event *event = &profile->events.at[0];
 	enum script script = listing->header->script;
+	if (profile->kind == PROFILE_SELF &&
+	    (event->subject == SUBJECT_HEAP ||
+	     str_has(listing_field(listing->header, FIELD_DATA_FILE), "(creator: xtree"))) {
+		profile->has_false_rows = true;
+		warning_add(listing->builder.diag, WARN_ZEROED_RUN,
+		            "%s lists a heap tree, in which callgrind_annotate gives callers the "
+		            "cost of "
+		            "their callees; only its total is right, so give the raw file",
+		            profile->path);
+		return;
+	}
 	if (profile->kind != PROFILE_SELF || event->total == UNKNOWN || is_partial_dump(listing) ||
 	    (script != SCRIPT_CALLGRIND && script != SCRIPT_UNKNOWN))
 		return;
@@ -351,6 +404,6 @@ bool threshold_settle(struct listing *listing)
 	for (size_t i = 0; i < listing->columns; i++)
 		set_bounds(listing, i, is_whole, !listing->order.has_risen && !lacks_middle);
 	warn_of_gaps(listing, is_cut_short, is_whole);
-	notice_zeroed_run(listing);
+	notice_false_rows(listing);
 	return true;
 }

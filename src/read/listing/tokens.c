@@ -21,6 +21,7 @@ struct tokens *tokens_open(struct text *text)
 	struct unwrap *unwrap = &tokens->words.unwrap;
 	unwrap->lines = &text->lines;
 	unwrap->arena = unwrap->storage.arena = unwrap->previous_text.arena = arena;
+	unwrap->text_diff.removed.arena = arena;
 	for (size_t i = 0; i < TOKEN_RING; i++)
 		tokens->ring[i].storage.arena = arena;
 	return tokens;
@@ -217,6 +218,22 @@ size_t tokens_match(struct tokens *tokens, size_t ahead, const char *phrase)
 	return words;
 }
 
+size_t tokens_amounts(struct tokens *tokens, size_t ahead)
+{
+	size_t n = 0;
+	while (n <= MAX_EVENTS && is_amount(tokens_peek(tokens, ahead + n)))
+		n++;
+	return n;
+}
+
+size_t tokens_totals(struct tokens *tokens, size_t ahead)
+{
+	size_t n = tokens_amounts(tokens, ahead);
+	return n > 0 && n <= MAX_EVENTS && tokens_match(tokens, ahead + n, "PROGRAM TOTALS") > 0
+	               ? n
+	               : 0;
+}
+
 /* Markdown's, as in **Before:** */
 static bool is_emphasis(char c)
 {
@@ -257,7 +274,8 @@ static enum side side_named(struct str word)
 enum side tokens_side_hint(struct tokens *tokens)
 {
 	const struct token *next = tokens_peek(tokens, 1);
-	if (next == NULL || !(next->word.starts_line || next->word.is_rule))
+	if (next == NULL ||
+	    !(next->word.starts_line || next->word.is_rule || tokens_totals(tokens, 1) > 0))
 		return NO_SIDE;
 	struct str word = without_emphasis(tokens_peek(tokens, 0)->word.text);
 	return str_chop(&word, ":") ? side_named(without_emphasis(word)) : NO_SIDE;

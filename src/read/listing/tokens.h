@@ -81,10 +81,16 @@ void tokens_skip(struct tokens *tokens, size_t count);
 /* How many tokens spell the phrase from `ahead` on, or 0 if they do not. */
 size_t tokens_match(struct tokens *tokens, size_t ahead, const char *phrase);
 
+/* How many amounts there are from `ahead` on, up to one more than MAX_EVENTS. */
+size_t tokens_amounts(struct tokens *tokens, size_t ahead);
+
+/* The same if "PROGRAM TOTALS" follows them, or else 0. */
+size_t tokens_totals(struct tokens *tokens, size_t ahead);
+
 /* The side that "Base output:" or "Candidate output:" names, if that comes next; or NO_SIDE. */
 enum side tokens_side_label(struct tokens *tokens);
 
-/* The same for a word such as "After:" at the end of a line, which is weaker evidence. */
+/* The same for a word such as "After:" before a line break or totals: weaker evidence. */
 enum side tokens_side_hint(struct tokens *tokens);
 
 /*

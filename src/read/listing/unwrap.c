@@ -219,6 +219,10 @@ static bool fill_batch(struct unwrap *unwrap)
 	struct piece piece;
 	while (unwrap->storage.len < BATCH_BYTES && unwrap->batch.len < BATCH_PIECES &&
 	       lines_next(unwrap->lines, &piece)) {
+		if (piece.starts_line && text_diff_shows(&unwrap->text_diff, piece.text)) {
+			unwrap->batch.len = 0;
+			return text_diff_refuse(unwrap->lines->stream, piece.line);
+		}
 		buf_add(&unwrap->storage, piece.text);
 		struct batched line = {.piece = piece,
 		                       .is_blank = piece.starts_line && piece.ends_line &&

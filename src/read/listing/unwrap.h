@@ -2,7 +2,7 @@
 #ifndef CGDELTA_READ_LISTING_UNWRAP_H
 #define CGDELTA_READ_LISTING_UNWRAP_H
 
-#include "../paste/text.h"
+#include "text_diff.h"
 
 enum line_break {
 	BREAK_REAL,     /* the listing's own */
@@ -42,6 +42,7 @@ struct unwrap {
 	size_t next;        /* in the batch */
 	struct wrapping wrapping;
 	struct record record;
+	struct text_diff text_diff;
 	struct piece previous; /* the last one with any text */
 	struct buf previous_text;
 	size_t blank_lines;       /* since then */

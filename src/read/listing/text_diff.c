@@ -1,0 +1,59 @@
+/*
+ * A cg_diff's rows begin with "-" too, and a patch of the source may stand beside a listing. So it
+ * takes a marked row inside a hunk, a context diff's "!", or one name that is both removed and
+ * added.
+ */
+#include "text_diff.h"
+
+#include "shape.h"
+
+enum {
+	MAX_REMOVED_BYTES = 4096
+};
+
+static bool is_range_part(char c)
+{
+	return is_digit(c) || c == ',';
+}
+
+/* "@@ -13,11 +13,11 @@", or a plain diff's "21,22c21,22". */
+static bool starts_hunk(struct str line)
+{
+	size_t range = str_span(line, is_range_part);
+	if (range == 0)
+		return str_starts(line, "@@ ");
+	return is_one_of(str_at(line, range), "acd") && line.len > range + 1 &&
+	       str_all(str_skip(line, range + 1), is_range_part);
+}
+
+bool text_diff_shows(struct text_diff *diff, struct str line)
+{
+	diff->in_hunk = diff->in_hunk && (line.len == 0 || is_one_of(line.ptr[0], " -+<>!\\"));
+	line = str_trim(line);
+	diff->in_hunk = diff->in_hunk || starts_hunk(line);
+	char mark = str_at(line, 0);
+	bool is_marked = mark == '+' || mark == '!' ||
+	                 (diff->in_hunk ? is_one_of(mark, "-<>")
+	                                : mark == '-' && diff->removed.len < MAX_REMOVED_BYTES);
+	if (!is_marked || !shape_starts_row(str_skip(line, 1)))
+		return false;
+	struct str name = shape_after_amounts(str_skip(line, 1));
+	bool is_row = str_has(line, "%)") || str_has(name, ":") || str_has(name, "PROGRAM TOTALS");
+	if (!is_row || diff->in_hunk || mark == '!')
+		return is_row;
+	if (mark == '-') {
+		buf_printf(&diff->removed, "%.*s\n", STR_ARG(name));
+		return false;
+	}
+	for (struct str names = buf_str(&diff->removed); names.len > 0;)
+		if (str_equal(str_next_field(&names, '\n'), name))
+			return true;
+	return false;
+}
+
+bool text_diff_refuse(const struct stream *stream, uint64_t line)
+{
+	return fail_at(stream->diag, stream->input->path, line,
+	               "this is a text diff of two listings, which leaves rows out; give the two "
+	               "listings themselves, as in 'cgdelta BASE CAND'");
+}

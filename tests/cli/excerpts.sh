@@ -1,0 +1,56 @@
+#!/bin/sh
+# Listings that their writers trimmed, remarked on or put through diff.
+. tests/support/lib.sh
+
+# Each text is tried in lines and collapsed, with the same result.
+both_ways() { # ROWS LINE...
+	wanted=$1
+	shift
+	printf '%s\n' "$@" >lines
+	tr -s ' \n' ' ' <lines >collapsed
+	changes "$wanted" lines
+	changes "$wanted" collapsed
+}
+
+both_ways f=-300 After: '700 (100.0%)  PROGRAM TOTALS' '400 (57.14%)  a.c:g' '300 (42.86%)  a.c:f' \
+	Before: '1,000 (100.0%)  PROGRAM TOTALS' '600 (60.00%)  a.c:f' '400 (40.00%)  a.c:g'
+both_ways f=100 '100 (100.0%) 10 (100.0%)  PROGRAM TOTALS' '100 (100.0%) 10 (100.0%)  a.c:f' \
+	'200 (100.0%) 30 (100.0%)  PROGRAM TOTALS' '200 (100.0%) 30 (100.0%)  a.c:f'
+changes f=20 lines --event column2
+both_ways f=100 '100 (100.0%)  PROGRAM TOTALS' '> 100 (100.0%, 100.0%)  f:a.c' \
+	'200 (100.0%)  PROGRAM TOTALS' '> 200 (100.0%, 100.0%)  f:a.c'
+printf '%s\n' 'Ir Dr' '100 10  PROGRAM TOTALS' '100 10  a.c:f' 'Ir Dr' '200 30  PROGRAM TOTALS' '200 30  a.c:f' >bare
+changes f=20 bare --event Dr
+
+both_ways 'a::b=100' '100 (100.0%)  PROGRAM TOTALS' '60 (60.00%)  malloc' '40 (40.00%)  a::b' \
+	'200 (100.0%)  PROGRAM TOTALS' '140 (70.00%)  a::b' '60 (30.00%)  malloc'
+for remark in '   # by rows now' ' <- hot' ' [/bin/app] // 20% more'; do
+	both_ways f=100 '100 (100.0%)  PROGRAM TOTALS' '60 (60.00%)  a.c:f' '40 (40.00%)  a.c:g' \
+		'200 (100.0%)  PROGRAM TOTALS' "160 (80.00%)  a.c:f$remark" '40 (20.00%)  a.c:g'
+done
+sed 's|\[/bin.*|   (the slow one)|' lines >gap
+changes f=100 gap
+both_ways f=100 '100 (100.0%)  PROGRAM TOTALS' '60 (60.00%)  : [[vdso]]' '40 (40.00%)  a.c:f' \
+	'200 (100.0%)  PROGRAM TOTALS' '140 (70.00%)  a.c:f' '60 (30.00%)  : [[vdso]]'
+
+for side in 100 200; do
+	printf '%s\n' "$((side + 50))  PROGRAM TOTALS" '  Ir____  file:function' ... "    $side    f" '' \
+		'<   50  b.c:g' ... >snipped$side
+	listing inclusive$side $((side + 10)) 100 a.c:main=$((side + 10)) a.c:f=$((side + 5)) a.c:f.cold=$side
+	listing self$side $((side + 50)) 100 a.c:f=$side a.c:g=50
+	sed 's/Ir/curB/' self$side >heap$side
+done
+changes f=100 snipped100 snipped200
+changes 'f=100 main=100' inclusive100 inclusive200 --inclusive
+warns zeroed-run heap100 heap200
+
+for form in -u -U0 -c ''; do
+	diff $form self100 self200 >text
+	refuses 'a text diff of two listings' text
+done
+diff -u self100 self200 | tr -s ' \n' ' ' >text
+refuses 'a text diff of two listings' text
+printf '%s\n' '```diff' ' Ir  file:function' '-100  a.c:f' '+200  a.c:f' '```' >text
+refuses 'a text diff of two listings' text
+printf '%s\n' '@@ -1 +1 @@' '-int a;' '+long a;' '' '```diff' 'Ir  file:function' '-100  a.c:f' '  20  a.c:g' '```' >text
+changes 'f=-100 g=20' text
