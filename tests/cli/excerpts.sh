@@ -24,7 +24,7 @@ changes f=20 bare --event Dr
 
 both_ways 'a::b=100' '100 (100.0%)  PROGRAM TOTALS' '60 (60.00%)  malloc' '40 (40.00%)  a::b' \
 	'200 (100.0%)  PROGRAM TOTALS' '140 (70.00%)  a::b' '60 (30.00%)  malloc'
-for remark in '   # by rows now' ' <- hot' ' [/bin/app] // 20% more'; do
+for remark in '   # by rows now' ' <- hot' ' [/bin/app] (was 5%)' ' [/bin/app] // 20% more'; do
 	both_ways f=100 '100 (100.0%)  PROGRAM TOTALS' '60 (60.00%)  a.c:f' '40 (40.00%)  a.c:g' \
 		'200 (100.0%)  PROGRAM TOTALS' "160 (80.00%)  a.c:f$remark" '40 (20.00%)  a.c:g'
 done
@@ -44,7 +44,7 @@ changes f=100 snipped100 snipped200
 changes 'f=100 main=100' inclusive100 inclusive200 --inclusive
 warns zeroed-run heap100 heap200
 
-for form in -u -U0 -c ''; do
+for form in -u -U0 -c -y ''; do
 	diff $form self100 self200 >text
 	refuses 'a text diff of two listings' text
 done

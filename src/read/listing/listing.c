@@ -256,9 +256,10 @@ static bool read_totals(struct scanner *scanner, size_t count, uint64_t line)
 	name_totals(scanner, count);
 	scanner->recent.len = 0;
 	tokens_skip(scanner->tokens, count + 2);
-	/* In collapsed text, only a second line of totals with a mark shows a text diff. */
+	/* Collapsed or side by side, only a second line of totals with a mark shows a text diff. */
 	const struct token *next = tokens_peek(scanner->tokens, 0);
-	if (next != NULL && (str_starts(next->word.text, "+") || str_is(next->word.text, "---")))
+	if (next != NULL &&
+	    (is_one_of(next->word.text.ptr[0], "+|") || str_is(next->word.text, "---")))
 		for (size_t i = 1; i <= count + 3; i++)
 			if (tokens_match(scanner->tokens, i, "PROGRAM TOTALS") > 0)
 				return text_diff_refuse(&scanner->tokens->words.text->stream, line);

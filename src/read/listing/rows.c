@@ -181,14 +181,14 @@ static bool extend_name(struct listed_row *row, struct str word, enum name_part 
 
 /* Whether a writer's remark starts here, after a name: at a sign like "#" or "<-", or a wide gap.
  */
-static bool starts_remark(const struct listed_row *row, const struct word *word)
+static inline bool starts_remark(const struct listed_row *row, const struct word *word)
 {
 	static const char *const signs[] = {
 	        "#", "//", "<-", "<==", "--", "\xe2\x86\x90", "\xe2\x80\x94", NULL};
 	struct str name = buf_str(&row->text);
 	char first = word->text.ptr[0];
-	if (name.len == 0 || word->starts_line || word->is_rule || first == '[' ||
-	    (!word->follows_gap && is_alnum(first)))
+	if (name.len == 0 || (!word->follows_gap && is_alnum(first)) || first == '[' ||
+	    word->starts_line || word->is_rule)
 		return false;
 	bool is_apart = word->follows_gap && !is_digit(first) && !str_has(word->text, ":") &&
 	                !str_has(str_skip(word->text, 1), "(") && !is_one_of(first, "<>");
@@ -221,13 +221,15 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 	row->text.len = 0;
 	row->is_last_word = true;
 	uint64_t last_line = row->line;
-	for (bool is_done = false; !is_done && tokens_peek(tokens, 0) != NULL;) {
+	bool is_done = false;
+	while (!is_done && tokens_peek(tokens, 0) != NULL) {
 		const struct token *token = tokens_peek(tokens, 0);
 		row->is_last_word = false;
 		if (token->word.starts_line && row->text.len > 0)
 			break;
 		/* No name ends before its colon, whatever numbers its path holds. */
 		bool may_end = style->is_grouped ? row->text.len > 0 : part != BEFORE_COLON;
+		may_end = may_end && (is_amount(token) || style->is_grouped);
 		enum amounts next_row = may_end ? row_within_line(listing, tokens) : NO_AMOUNTS;
 		if (next_row == BARE_AMOUNTS && !style->has_percentages)
 			return no_boundary(listing);
@@ -249,9 +251,12 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 			                    "a name is longer than the limit of %d bytes",
 			                    MAX_NAME_BYTES);
 	}
-	if (tokens_peek(tokens, 0) != NULL && starts_remark(row, &tokens_peek(tokens, 0)->word))
-		skip_remark(listing, tokens);
 	const struct token *next = tokens_peek(tokens, 0);
+	if (next != NULL && !next->word.starts_line &&
+	    ((is_done && next->word.text.ptr[0] == '(') || starts_remark(row, &next->word))) {
+		skip_remark(listing, tokens);
+		next = tokens_peek(tokens, 0);
+	}
 	uint64_t next_line = next != NULL ? next->word.line : tokens->words.text->lines.line + 1;
 	/* A terminal that cuts a long line still ends it with a newline. */
 	row->may_be_cut = next != NULL ? style->is_collapsed && next->word.starts_line

@@ -19,7 +19,7 @@ static bool is_range_part(char c)
 /* "@@ -13,11 +13,11 @@", or a plain diff's "21,22c21,22". */
 static bool starts_hunk(struct str line)
 {
-	size_t range = str_span(line, is_range_part);
+	size_t range = is_digit(str_last(line)) ? str_span(line, is_range_part) : 0;
 	if (range == 0)
 		return str_starts(line, "@@ ");
 	return is_one_of(str_at(line, range), "acd") && line.len > range + 1 &&
