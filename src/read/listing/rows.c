@@ -181,14 +181,13 @@ static bool extend_name(struct listed_row *row, struct str word, enum name_part 
 
 /* Whether a writer's remark starts here, after a name: at a sign like "#" or "<-", or a wide gap.
  */
-static inline bool starts_remark(const struct listed_row *row, const struct word *word)
+static bool starts_remark(const struct listed_row *row, const struct word *word)
 {
 	static const char *const signs[] = {
 	        "#", "//", "<-", "<==", "--", "\xe2\x86\x90", "\xe2\x80\x94", NULL};
 	struct str name = buf_str(&row->text);
 	char first = word->text.ptr[0];
-	if (name.len == 0 || (!word->follows_gap && is_alnum(first)) || first == '[' ||
-	    word->starts_line || word->is_rule)
+	if (name.len == 0 || first == '[' || word->is_rule)
 		return false;
 	bool is_apart = word->follows_gap && !is_digit(first) && !str_has(word->text, ":") &&
 	                !str_has(str_skip(word->text, 1), "(") && !is_one_of(first, "<>");
@@ -239,8 +238,10 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 		}
 		if ((style->is_collapsed || token->word.starts_line) && ends_rows(tokens, token))
 			break;
+		bool is_plain = !token->word.follows_gap && is_alnum(token->word.text.ptr[0]);
 		/* A percentage here is of a listed row that lacks some amounts. */
-		if (token->amount.percentages > 0 || starts_remark(row, &token->word))
+		if (token->amount.percentages > 0 ||
+		    (!is_plain && row->text.len > 0 && starts_remark(row, &token->word)))
 			break;
 		is_done = extend_name(row, token->word.text, &part);
 		row->is_last_word = token->word.ends_input;

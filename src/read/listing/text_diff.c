@@ -19,7 +19,7 @@ static bool is_range_part(char c)
 /* "@@ -13,11 +13,11 @@", or a plain diff's "21,22c21,22". */
 static bool starts_hunk(struct str line)
 {
-	size_t range = is_digit(str_last(line)) ? str_span(line, is_range_part) : 0;
+	size_t range = str_span(line, is_range_part);
 	if (range == 0)
 		return str_starts(line, "@@ ");
 	return is_one_of(str_at(line, range), "acd") && line.len > range + 1 &&
@@ -30,8 +30,10 @@ bool text_diff_shows(struct text_diff *diff, struct str line)
 {
 	diff->in_hunk = diff->in_hunk && (line.len == 0 || is_one_of(line.ptr[0], " -+<>!\\"));
 	line = str_trim(line);
-	diff->in_hunk = diff->in_hunk || starts_hunk(line);
 	char mark = str_at(line, 0);
+	if (is_digit(mark) && !is_digit(str_last(line))) /* for speed: most rows */
+		return false;
+	diff->in_hunk = diff->in_hunk || starts_hunk(line);
 	bool is_marked = mark == '+' || mark == '!' ||
 	                 (diff->in_hunk ? is_one_of(mark, "-<>")
 	                                : mark == '-' && diff->removed.len < MAX_REMOVED_BYTES);
