@@ -72,7 +72,7 @@ static size_t find_end_of_file(struct str text)
 		if (str_starts(text, pseudo_files[i]))
 			return strlen(pseudo_files[i]) - 1;
 	size_t first = NOT_FOUND;
-	for (size_t at = 0; at < text.len; at++) {
+	for (size_t at = str_find_byte(text, ':'); at < text.len; at++) {
 		if (text.ptr[at] != ':' || is_drive_colon(text, at) || is_eval_colon(text, at))
 			continue;
 		if (ends_with_extension(str_head(text, at)))
