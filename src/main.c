@@ -32,7 +32,7 @@ static enum status run(struct options *options, struct diag *diag)
 	if (options->action == ACTION_VERSION)
 		buf_add_text(&text, "cgdelta " CGDELTA_VERSION "\n");
 	else
-		options_help(&text);
+		options_help(&text, options->action == ACTION_HELP);
 	if (options->action != ACTION_COMPARE)
 		return output_write(buf_str(&text), diag) ? STATUS_OK : STATUS_ERROR;
 	output_stderr(buf_str(&text));

@@ -4,7 +4,7 @@
 
 #include "cli/analysis.h"
 
-#define CGDELTA_VERSION "1.2.0"
+#define CGDELTA_VERSION "2.0.0"
 
 enum status {
 	STATUS_OK,

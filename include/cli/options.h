@@ -9,6 +9,7 @@
 enum action {
 	ACTION_COMPARE,
 	ACTION_HELP,
+	ACTION_SHORT_HELP,
 	ACTION_VERSION
 };
 enum colouring {
@@ -57,6 +58,6 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 bool options_read_policy(struct options *options, struct diag *diag);
 
 void options_free(struct options *options);
-void options_help(struct buf *out);
+void options_help(struct buf *out, bool has_every_option);
 
 #endif

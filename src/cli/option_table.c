@@ -1,116 +1,118 @@
-/* The options, and the help that is made from them. */
+/* Each option, with the words that --help has for it. */
 #include "option_table.h"
 
 #define AT(field) offsetof(struct options, field)
 
 const struct option_spec option_specs[] = {
-        {"run", 0, OPTION_RUN, "COMMAND", AT(record), "a program to measure under Valgrind"},
-        {"bench", 0, OPTION_RUN, "COMMAND", AT(record), "measure each benchmark of a harness"},
-        {"against", 0, OPTION_NAME, "REV", AT(record.against),
-         "compare the working tree with REV; or A..B"},
-        {"build", 0, OPTION_NAME, "COMMAND", AT(record.build), "build each side first"},
-        {"with", 0, OPTION_LIST, "PATH", AT(record.with), NULL},
-        {"runs", 0, OPTION_COUNT, "N", AT(record.runs),
-         "repeat each run, to tell noise from change"},
-        {"measure", 0, OPTION_LIST, "FUNCTION", AT(record.functions),
-         "count only this, and compare per call"},
-        {"commits", 0, OPTION_FLAG, NULL, AT(search.wants_commits),
-         "find each commit that moved the total"},
-        {"verify", 0, OPTION_FLAG, NULL, AT(search.wants_reverts),
-         "measure each edit by building without it"},
-        {"max-builds", 0, OPTION_COUNT, "N", AT(search.most_builds), NULL},
-        {"last", 0, OPTION_FLAG, NULL, AT(wants_last), "report again on the last --against"},
-        {"incremental", 0, OPTION_FLAG, NULL, AT(record.is_incremental), NULL},
-        {"timeout", 0, OPTION_COUNT, "SECONDS", AT(record.timeout), NULL},
-        {"name", 0, OPTION_RUN_NAME, "NAME", AT(record), NULL},
-        {"record", 0, OPTION_NAME, "DIR", AT(record.directory), NULL},
-        {"keep", 0, OPTION_NAME, "DIR", AT(record.keep), NULL},
-        {"env", 0, OPTION_LIST, "NAME[=VALUE]", AT(record.environment), NULL},
-        {"valgrind-option", 0, OPTION_LIST, "OPTION", AT(record.valgrind_options), NULL},
-        {"jobs", 'j', OPTION_COUNT, "N", AT(record.jobs), NULL},
-        {"vs", 0, OPTION_FLAG, NULL, AT(operands.has_runs), NULL},
-
-        {"patch", 0, OPTION_NAME, "FILE", AT(patch_path),
-         "name this diff's edits by cause; - is stdin"},
-        {"event", 'e', OPTION_NAME, "NAME", AT(diff.event),
-         "event to compare (Ir); CEst estimates cycles"},
-        {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by), "",
-         "function|location|file|object|line|package"},
-        {"top", 'n', OPTION_COUNT, "N", AT(top), "rows to show (20; 10 with a patch); 0 for all"},
-        {"inclusive", 0, OPTION_FLAG, NULL, AT(diff.inclusive), NULL},
-        {"explain", 0, OPTION_NAME, "FUNCTION", AT(explain),
-         "split its change by caller and by callee"},
-        {"ignore", 0, OPTION_SEARCH, "REGEX", AT(diff.ignore), "set these functions aside"},
-        {"only", 0, OPTION_SEARCH, "REGEX", AT(diff.only), NULL},
-        {"all", 'a', OPTION_FLAG, NULL, AT(view.all), NULL},
-        {"sort", 0, OPTION_CHOICE, "ORDER", AT(view.sort), NULL, "magnitude|increase|decrease"},
-        {"min-delta", 0, OPTION_MIN_DELTA, "LIMIT", AT(view.min_delta), NULL},
-        {"mod-funcname", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.function_rewrites), NULL},
-        {"mod-filename", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.file_rewrites), NULL},
-        {"exact-names", 0, OPTION_FLAG, NULL, AT(diff.match.exact_names), NULL},
-        {"no-renames", 0, OPTION_FLAG, NULL, AT(diff.match.no_renames), NULL},
-
         {"fail-above", 0, OPTION_TOTAL_LIMIT, "LIMIT", AT(gate),
-         "exit 1 if the total grows more: 2%, D1mr=500"},
+         "fail if the total grows by more than LIMIT: 2%, a count such as 5000, their sum as "
+         "2%+5000, or D1mr=5% for another event",
+         .heading = "Failing a CI job"},
         {"fail-function-above", 0, OPTION_FUNCTION_LIMIT, "LIMIT", AT(gate),
-         "exit 1 if a function does: 10%+1000"},
-        {"limits", 0, OPTION_NAME, "FILE", AT(limits_path), NULL},
-        {"accept", 0, OPTION_NAME, "FILE", AT(accept_path), NULL},
-        {"baseline", 0, OPTION_NAME, "NAME", AT(baseline), NULL},
-        {"base-total", 0, OPTION_COUNT, "N", AT(diff.base_total), NULL},
-        {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), NULL},
-        {"allow-incomplete", 0, OPTION_WAIVER, NULL, AT(gate), NULL},
+         "fail if any one function grows by more than LIMIT; 10%+1000 is 10% of its base, plus "
+         "1,000"},
+        {"limits", 0, OPTION_NAME, "FILE", AT(limits_path),
+         "read a limit for each benchmark from FILE, in lines such as: parse_* --fail-above 1%"},
+        {"accept", 0, OPTION_NAME, "FILE", AT(accept_path),
+         "allow the regressions that FILE names, in lines such as: Cgdelta-Accept: parse 3%"},
+        {"allow-incomplete", 0, OPTION_WAIVER, NULL, AT(gate),
+         "give PASS or FAIL despite every doubt; with =CODE,... despite only those warnings"},
+        {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), "treat each warning as an error"},
 
-        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name), "", FORMAT_NAMES},
-        {"link", 0, OPTION_NAME, "URL", AT(link), NULL},
-        {"color", 0, OPTION_CHOICE, "WHEN", AT(colouring), NULL, "auto|always|never"},
-        {"width", 0, OPTION_COUNT, "N", AT(width), NULL},
-        {"help", 'h', OPTION_HELP, NULL, AT(action), NULL},
-        {"version", 0, OPTION_VERSION, NULL, AT(action), NULL},
+        {"event", 'e', OPTION_NAME, "NAME", AT(diff.event),
+         "compare this event; the default is Ir, the number of instructions, and CEst estimates "
+         "cycles",
+         .heading = "Choosing what to compare"},
+        {"only", 0, OPTION_SEARCH, "REGEX", AT(diff.only),
+         "keep only the matching functions, in the table and in the limits"},
+        {"ignore", 0, OPTION_SEARCH, "REGEX", AT(diff.ignore),
+         "leave matching functions out of the table and the limits"},
+        {"patch", 0, OPTION_NAME, "FILE", AT(patch_path),
+         "name the edits of this source diff that ran where the cost changed; - is standard input"},
+        {"vs", 0, OPTION_FLAG, NULL, AT(operands.has_runs),
+         "compare several runs of each side, to tell noise from change: BASE... --vs CAND..."},
+        {"baseline", 0, OPTION_NAME, "NAME", AT(baseline),
+         "compare one gungraun directory with its saved baseline of this name"},
+        {"base-total", 0, OPTION_COUNT, "N", AT(diff.base_total),
+         "give the base's total, which a cg_diff lacks, to get percentages"},
+
+        {"mod-funcname", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.function_rewrites),
+         "rewrite function names before they are matched", .heading = "Matching names"},
+        {"mod-filename", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.file_rewrites),
+         "rewrite file paths before they are matched"},
+        {"no-renames", 0, OPTION_FLAG, NULL, AT(diff.match.no_renames),
+         "do not pair a function that went with one that came"},
+        {"exact-names", 0, OPTION_FLAG, NULL, AT(diff.match.exact_names),
+         "match names only as they are written, with their hashes and clone suffixes"},
+
+        {"top", 'n', OPTION_COUNT, "N", AT(top),
+         "show this many rows, or 0 for all that changed; the default is 20, or 10 with a patch or "
+         "a suite",
+         .heading = "Shaping the report"},
+        {"all", 'a', OPTION_FLAG, NULL, AT(view.all), "show every row, unchanged ones too"},
+        {"min-delta", 0, OPTION_MIN_DELTA, "LIMIT", AT(view.min_delta),
+         "sum up the rows that changed by less than LIMIT in one line"},
+        {"by", 0, OPTION_CHOICE, "WHAT", AT(diff.by),
+         "choose what a row stands for:", "function|location|file|object|line|package"},
+        {"sort", 0, OPTION_CHOICE, "ORDER", AT(view.sort),
+         "choose the order of the rows:", "magnitude|increase|decrease"},
+        {"inclusive", 0, OPTION_FLAG, NULL, AT(diff.inclusive),
+         "count each function's callees in its cost"},
+        {"explain", 0, OPTION_NAME, "FUNCTION", AT(explain),
+         "split one function's change among its callers and its callees"},
+        {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name),
+         "choose the form of the report:", FORMAT_NAMES},
+        {"link", 0, OPTION_NAME, "URL", AT(link),
+         "in Markdown, link each edit to this address, with {file} and {line} filled in"},
+        {"color", 0, OPTION_CHOICE, "WHEN", AT(colouring),
+         "choose when to use colour:", "auto|always|never"},
+        {"width", 0, OPTION_COUNT, "N", AT(width),
+         "fit the table to this many columns; 0 never shortens a name"},
+
+        {"against", 0, OPTION_NAME, "REV", AT(record.against),
+         "measure this git revision and the working tree; main... is where you left main, and A..B "
+         "is two commits",
+         .heading = "Measuring your own project (needs Valgrind; see cgdelta-record(1))"},
+        {"build", 0, OPTION_NAME, "COMMAND", AT(record.build),
+         "run this shell command first, to build each side"},
+        {"bench", 0, OPTION_RUN, "COMMAND", AT(record),
+         "measure each benchmark of a Criterion or Google Benchmark program, such as 'cargo "
+         "bench'"},
+        {"run", 0, OPTION_RUN, "COMMAND", AT(record),
+         "measure this program; give it twice, without --against, to compare two programs"},
+        {"name", 0, OPTION_RUN_NAME, "NAME", AT(record), "name the benchmark of the next --run"},
+        {"measure", 0, OPTION_LIST, "FUNCTION", AT(record.functions),
+         "with --run, count only this function, and compare its cost per call"},
+        {"with", 0, OPTION_LIST, "PATH", AT(record.with),
+         "copy a file or directory that git does not track, such as a corpus, to both sides"},
+        {"env", 0, OPTION_LIST, "NAME[=VALUE]", AT(record.environment),
+         "give the program a variable; its environment is otherwise emptied"},
+        {"runs", 0, OPTION_COUNT, "N", AT(record.runs),
+         "record this many runs of each side; the default is one, or five if the program is noisy"},
+        {"commits", 0, OPTION_FLAG, NULL, AT(search.wants_commits),
+         "find the commits that changed the total"},
+        {"verify", 0, OPTION_FLAG, NULL, AT(search.wants_reverts),
+         "measure each edit, by building without it"},
+        {"max-builds", 0, OPTION_COUNT, "N", AT(search.most_builds),
+         "limit the builds that --commits and --verify make"},
+        {"last", 0, OPTION_FLAG, NULL, AT(wants_last),
+         "report again on the last --against, without building"},
+        {"incremental", 0, OPTION_FLAG, NULL, AT(record.is_incremental),
+         "keep the built trees, so that the next build is quicker"},
+        {"keep", 0, OPTION_NAME, "DIR", AT(record.keep),
+         "keep the recordings and the patch in this directory"},
+        {"record", 0, OPTION_NAME, "DIR", AT(record.directory),
+         "only record, into this directory, and compare nothing"},
+        {"jobs", 'j', OPTION_COUNT, "N", AT(record.jobs),
+         "run this many builds or measurements at once"},
+        {"timeout", 0, OPTION_COUNT, "SECONDS", AT(record.timeout),
+         "give up on a build or a run that takes longer"},
+        {"valgrind-option", 0, OPTION_LIST, "OPTION", AT(record.valgrind_options),
+         "pass this option to Valgrind"},
+
+        {"help", 'h', OPTION_HELP, NULL, AT(action), "print the usual options (-h), or all of them",
+         .heading = "Help"},
+        {"version", 0, OPTION_VERSION, NULL, AT(action), "print the version"},
+
         {0},
 };
-
-enum {
-	HELP_COLUMN = 35,
-	HELP_WIDTH = 80
-};
-
-static void describe(struct buf *out, const struct option_spec *spec)
-{
-	size_t start = out->len;
-	if (spec->letter != 0)
-		buf_printf(out, "  -%c,", spec->letter);
-	buf_printf(out, "%s--%s %s", spec->letter != 0 ? " " : "      ", spec->name,
-	           spec->argument != NULL ? spec->argument : "");
-	size_t used = out->len - start;
-	const char *choices = spec->choices != NULL ? spec->choices : "";
-	size_t room = HELP_WIDTH - strlen(spec->help) - strlen(choices);
-	size_t column = room < HELP_COLUMN ? room : HELP_COLUMN;
-	buf_repeat(out, " ", used < column ? column - used : 1);
-	buf_printf(out, "%s%s\n", spec->help, choices);
-}
-
-void options_help(struct buf *out)
-{
-	buf_add_text(
-	        out,
-	        "Usage: cgdelta --against main --build 'make bench' --run './bench 1000'\n"
-	        "       cgdelta [options] BASE CAND   two profiles, or two directories of them\n"
-	        "       cgdelta [options] [FILE]      both sides in one file, or a cg_diff\n"
-	        "\n");
-	for (const struct option_spec *spec = option_specs; spec->name != NULL; spec++)
-		if (spec->help != NULL)
-			describe(out, spec);
-	size_t line = out->len + 1;
-	buf_add_text(out, "\nSee cgdelta(1) for");
-	for (const struct option_spec *spec = option_specs; spec->name != NULL; spec++) {
-		if (spec->help != NULL)
-			continue;
-		if (out->len - line + strlen(" --") + strlen(spec->name) > HELP_WIDTH) {
-			line = out->len + 1;
-			buf_add_text(out, "\n ");
-		}
-		buf_printf(out, " --%s", spec->name);
-	}
-	buf_add_text(out, "\nExit status: 0 done, 1 over a limit, 2 inconclusive, or an error.\n");
-}

@@ -31,9 +31,10 @@ struct option_spec {
 	size_t field;         /* its offset in struct options */
 	const char *help;
 	const char *choices; /* separated by | */
+	const char *heading; /* of the group that it begins, in --help; or NULL */
 };
 
-/* Ends with one that has no name. One with no help is rare, and left to the manual. */
+/* Ends with one that has no name. */
 extern const struct option_spec option_specs[];
 
 #endif

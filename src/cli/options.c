@@ -157,6 +157,8 @@ static bool parse_letters(struct option_parser *parser, const char *letters)
 		if (spec->argument != NULL)
 			return apply(parser, spec, at[1] != '\0' ? at + 1 : NULL);
 		apply(parser, spec, NULL);
+		if (spec->kind == OPTION_HELP)
+			parser->options->action = ACTION_SHORT_HELP;
 	}
 	return true;
 }

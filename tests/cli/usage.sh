@@ -12,9 +12,13 @@ answers() { # TEXT ARGUMENT...    with no report
 }
 answers '--against main' --help
 answers 'Usage:' "$@" -h --nonsense
-answers 'cgdelta 1.' --version
-cgdelta --help >out && grep -q '^Usage:' out && awk 'length > 80 { wide = 1 } END { exit wide || NR > 40 }' out
-verdict 'the help fits a screen'
+answers 'cgdelta 2.' --version
+cgdelta -h >out && grep -q '^Usage:' out && awk 'length > 80 { wide = 1 } END { exit wide || NR > 23 }' out
+verdict 'the short help fits a screen'
+tr -cs 'a-z-' '\n' <out | grep -e '^--.' >usual
+cgdelta --help >out && awk 'length > 80 { exit 1 }' out && [ -s usual ] &&
+	! tr -cs 'a-z-' '\n' <out | grep -vxF -f - usual
+verdict 'the long help fits 80 columns, and has each option of the short one'
 refuses 'did you mean --fail-above?' "$@" --fail-abvoe 1%
 refuses 'did you mean --inclusive?' "$@" --incl
 refuses 'did you mean --format?' "$@" -xformat
