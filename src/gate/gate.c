@@ -113,14 +113,21 @@ static bool judge_total(const struct judge *judge)
 	return true;
 }
 
-/* All that a listing omits may be one function's, so it must not rise by more than one may. */
+/*
+ * All that the listings omit may be one function's, so it must not rise by more than one may. A
+ * row that only the candidate lists may have left the base's omitted cost, and made room there.
+ */
 static void judge_unlisted(const struct judge *judge)
 {
-	struct sums rest = event_unlisted(judge->diff, judge->event);
-	struct row row = {.cost[BASE] = rest.cost[BASE],
+	struct sums rest = event_unlisted(judge->diff, judge->event), rows = {0};
+	for (size_t i = 0; i < judge->event->functions.len; i++)
+		sums_add(&rows, row_sums(&judge->event->functions.at[i]));
+	int64_t room = rest.cost[BASE] > 0 && rest.delta != UNKNOWN ? rest.cost[BASE] : 0;
+	room = rows.below == UNKNOWN ? room : count_min(rows.below, room);
+	struct row row = {.cost[BASE] = rest.cost[BASE] - room,
 	                  .most[BASE] = rest.cost[BASE],
 	                  .delta_min = rest.delta,
-	                  .delta_max = rest.delta};
+	                  .delta_max = rest.delta + room};
 	if (!event_omits_rows(judge->event) || !could_be_over(judge, &row))
 		return;
 	struct limit_result result = weigh(judge, &row, JUDGED_UNLISTED);
