@@ -54,11 +54,11 @@ refuses "'cannot-tel' is not the code of a warning" "$@" --allow-incomplete=cann
 listing rest 1040 85 a.c:main=850 a.c:f=50
 doubts cannot-tell 'that the listings omit rose' a rest --fail-function-above 39
 exits 0 a rest --fail-function-above 40
-# Both omit 100, but the base's 100 may hold g and h, which leaves room for a rise of 60.
+# Both omit 100, but the base's 100 may hold g and h, which leaves room for a rise of 100.
 listing few 1000 90 a.c:main=850 a.c:f=50
-listing more 1060 90 a.c:main=850 a.c:f=50 a.c:g=30 a.c:h=30
-doubts cannot-tell 'omit changed by between 0 and +60' few more --fail-function-above 59
-exits 0 few more --fail-function-above 60
+listing more 1100 90 a.c:main=850 a.c:f=50 a.c:g=50 a.c:h=50
+doubts cannot-tell 'omit changed by between 0 and +100' few more --fail-function-above 99
+exits 0 few more --fail-function-above 100
 
 # The runs rose by between 490 and 520, so an acceptance must cover 520.
 for each in b1=1000 b2=1010 c1=1500 c2=1520; do raw "${each%=*}" work="${each#*=}"; done
