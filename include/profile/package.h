@@ -35,6 +35,9 @@ struct package_evidence {
 
 struct package package_of(const struct package_evidence *evidence);
 
+/* Whether this program or library is the loader, or Valgrind's own. */
+bool object_is_startup(struct str path);
+
 /* Whether the C library runs this to read /proc/self/maps, as Rust has it do before main. */
 bool function_reads_maps(struct str name);
 

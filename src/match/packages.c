@@ -43,7 +43,11 @@ static struct package_evidence gather_evidence(const struct matching *matching, 
 			                             2 * !is_library_file(matching, place.file);
 			file = rank > best ? place.file : file;
 			best = rank > best ? rank : best;
-			object = place.object != NAME_UNKNOWN ? place.object : object;
+			/* The loader has its own copies of some of libc, such as strdup. */
+			if (place.object != NAME_UNKNOWN &&
+			    (object == NAME_UNKNOWN ||
+			     !object_is_startup(names_text(matching->pair->names, place.object))))
+				object = place.object;
 		}
 	}
 	/* ./old and ./new are one package. */

@@ -31,6 +31,12 @@ listing base 1500 100 'a.c:main [/ci/old]=500' 'a.c:slow [/ci/old]=1000'
 listing cand 800 100 'a.c:main [/ci/new]=500' 'a.c:fast [/ci/new]=300'
 changes new=-700 base cand --by package
 
+# The loader has a strdup too, which does not make the program's new calls to libc's start-up.
+loader="ob=$lib/ld-linux-x86-64.so.2"
+write base 'events: Ir' fl=strdup.c "$loader" fn=strdup '1 30'
+write cand 'events: Ir' fl=strdup.c "ob=$lib/libc.so.6" fn=strdup '1 3000' "$loader" fn=strdup '1 30'
+changes libc=3000 base cand --by package
+
 write base 'main (app.py:1);load (/v/lib/python3.11/site-packages/yaml/parser.py:9) 5000'
 write cand 'main (app.py:1);load (/v/lib/python3.11/site-packages/yaml/parser.py:9) 9000'
 changes yaml=4000 base cand --by package

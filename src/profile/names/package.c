@@ -47,10 +47,15 @@ static struct str glibc_directory(struct str path)
 }
 
 /* Goes by the object's whole name, as binutils' linker is a program named ld-new. */
-static bool is_startup(const struct package_evidence *evidence, struct str object, struct str glibc)
+bool object_is_startup(struct str path)
 {
 	static const char *const objects[] = {"ld-linux", "ld-2.",      "ld.so",
 	                                      "ld64.so",  "vgpreload_", NULL};
+	return str_starts_any(str_basename(path), objects) || str_is(str_basename(path), "dyld");
+}
+
+static bool is_startup(const struct package_evidence *evidence, struct str glibc)
+{
 	static const char *const names[] = {"(below main)",
 	                                    "std::rt::lang_start",
 	                                    "__libc_start",
@@ -58,9 +63,8 @@ static bool is_startup(const struct package_evidence *evidence, struct str objec
 	                                    "_dl_",
 	                                    "pthread_getattr_np",
 	                                    NULL};
-	return str_starts_any(object, objects) || str_is(object, "dyld") ||
-	       str_starts_any(evidence->name, names) || str_is(glibc, "elf") ||
-	       str_is(glibc, "csu");
+	return object_is_startup(evidence->object) || str_starts_any(evidence->name, names) ||
+	       str_is(glibc, "elf") || str_is(glibc, "csu");
 }
 
 static bool is_allocator(const struct package_evidence *evidence, struct str library,
@@ -246,7 +250,7 @@ struct package package_of(const struct package_evidence *evidence)
 	                                       NULL};
 	struct str name = evidence->name, object = str_basename(evidence->object);
 	struct str library = without_version(object), glibc = glibc_directory(evidence->file);
-	if (is_startup(evidence, object, glibc))
+	if (is_startup(evidence, glibc))
 		return (struct package){STR(PACKAGE_STARTUP), ROLE_STARTUP};
 	if (is_allocator(evidence, library, glibc))
 		return (struct package){STR("allocator"), ROLE_RUNTIME};
