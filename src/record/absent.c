@@ -21,7 +21,7 @@ static bool fail_for_absence(const struct recorder *recorder, const char *start,
 	if (run_info->absence == ABSENT_PROGRAM)
 		return fail(recorder->diag, "%s%s command '%s' cannot be run: %s %s", start,
 		            build->owner, command->text,
-		            command->has_pattern ? "no program fits" : "the build made no",
+		            command->has_pattern ? "no program matches" : "the build made no",
 		            command->words.at[0]);
 	return fail(recorder->diag,
 	            "%s%s never ran in %s command '%s'; if it is inlined, mark it noinline or "

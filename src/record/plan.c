@@ -22,15 +22,15 @@ static bool check_combination(const struct record_options *options, struct diag 
 		            "--against REV or --record DIR",
 		            options->is_bench ? "bench" : "run");
 	if (options->is_bench && options->functions.len > 0)
-		return fail(diag,
-		            "--bench finds what to measure by itself, so --measure has no place");
+		return fail(diag, "--bench finds what to measure by itself, so it does not go with "
+		                  "--measure");
 	if (options->is_incremental && options->against == NULL)
-		return fail(diag, "--incremental keeps the trees of --against, so it needs that");
+		return fail(diag, "--incremental needs --against, whose checkouts it keeps");
 	if (options->with.len > 0 && options->against == NULL)
-		return fail(diag, "--with copies into the trees of --against, so it needs that");
+		return fail(diag, "--with needs --against, whose checkouts it copies files into");
 	for (size_t i = 0; i < options->functions.len; i++)
 		if (strpbrk(options->functions.at[i], "\r\n") != NULL)
-			return fail(diag, "--measure: a function's name has no line break");
+			return fail(diag, "--measure: a function's name cannot hold a line break");
 	const char *directory = options->keep != NULL ? options->keep : options->directory;
 	if (directory != NULL && directory[0] == '\0')
 		return fail(diag, "--%s: expected a directory",
@@ -105,7 +105,7 @@ static void warn_of_unlike_paths(const struct task pair[SIDES], struct diag *dia
 	if (strlen(base) != strlen(cand))
 		warning_add(diag, WARN_PATHS_DIFFER,
 		            "the paths %s and %s differ in length, which alone can change costs a "
-		            "little",
+		            "little; give the two programs paths of equal length",
 		            base, cand);
 }
 
@@ -130,9 +130,8 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct r
 			return false;
 		for (enum side side = BASE; side < SIDES && options->is_bench; side++) {
 			if (tasks[side].command.input != NULL)
-				return fail(
-				        diag,
-				        "--bench: a harness gets no input, so '<' has no place");
+				return fail(diag,
+				            "--bench: a harness gets no input, so remove the '<'");
 			VEC_PUSH(diag->arena, plan->benches[side],
 			         (struct bench_command){tasks[side].command, named->name});
 		}

@@ -13,12 +13,12 @@ static bool check_base_ahead(const struct recorder *recorder)
 	const char *name = recorder->options->against;
 	if (!range_is_base_ahead(&recorder->repository.user, &recorder->range))
 		return !diag->failed;
-	const char *message = text_printf(
-	        diag->arena,
-	        "%s has commits that the working tree lacks, so their cost would count as part of "
-	        "this change; to compare with the commit where the two parted, give --against "
-	        "%s...",
-	        name, name);
+	const char *message =
+	        text_printf(diag->arena,
+	                    "%s has commits that the working tree lacks, so their cost would count "
+	                    "as part of this change; to compare with the commit where you branched "
+	                    "off, give --against %s...",
+	                    name, name);
 	if (recorder->options->refuses_base_ahead)
 		return fail(diag, "%s (or judge it as it is, with --allow-incomplete=%s)", message,
 		            WARN_BASE_AHEAD);
@@ -92,11 +92,10 @@ void sides_check_programs(const struct recorder *recorder)
 		const char *path = given_program(&builds[BASE], task, recorder->diag->arena);
 		if (path != NULL &&
 		    given_program(&builds[CAND], task, recorder->diag->arena) != NULL)
-			warning_add(
-			        recorder->diag, WARN_SAME_PROGRAM,
-			        "both sides run the same file, %s, which --with gave them; have "
-			        "--build make it instead",
-			        path);
+			warning_add(recorder->diag, WARN_SAME_PROGRAM,
+			            "both sides run the same file, %s, which --with copied; have "
+			            "--build make that program instead",
+			            path);
 	}
 }
 

@@ -166,7 +166,7 @@ void untracked_advise(const struct recorder *recorder)
 	if (all.len == 0)
 		return;
 	struct buf advice = {.arena = arena};
-	buf_add_text(&advice, "files that git does not track are in neither tree");
+	buf_add_text(&advice, "files that git does not track are in neither checkout");
 	if (named.len == 0) {
 		named = (untracked_list){.at = all.at,
 		                         .len = all.len < MOST_NAMED ? all.len : MOST_NAMED};

@@ -55,7 +55,7 @@ create moved && git -C moved submodule -q add "$work/lib" lib && commit moved &&
 builds moved main "$copy" && holds base/lib/value 1 && [ ! -e seen/cand/lib ]
 verdict 'the base has a submodule that was removed since'
 git clone -q "$repo" bare-handed
-stops "with the lib/ empty for want of 'git submodule update" bare-handed HEAD 'cat the*/*'
+stops "with the submodule the lib/ empty (run 'git submodule update" bare-handed HEAD 'cat the*/*'
 verdict 'a build that fails for an empty submodule is told of it'
 
 # Revisions and kinds of checkout.
@@ -86,7 +86,7 @@ verdict 'two revisions leave the working tree out'
 builds linked main.. "$copy" && holds base/source 2 && holds cand/source 9
 verdict 'a range with no end has the working tree'
 refuses 'given twice' --against a --against b --run true
-refuses 'so it needs that' --incremental --run true --run true
+refuses 'needs --against' --incremental --run true --run true
 
 git -C app tag -a -m v1 v1 HEAD~1 && echo 5 >app/source && fingerprint app >before
 builds app v1 'git describe --dirty >"$seen/${PWD##*/}"' && holds base v1 &&

@@ -84,7 +84,7 @@ is_sound
 verdict "but the build may copy a system's library, or make a wrapper of a tool's name"
 
 gate "$build && cp bench $work/installed/one" "$work/installed/one" -j 1
-is_stopped 'wrote .*/installed/one outside its tree'
+is_stopped 'wrote .*/installed/one outside its checkout'
 verdict 'one output path for both sides'
 gate "$build"' && to='"$work"'/installed/${PWD##*/} && mv bench "$to" && ln -s "$to" bench' ./bench
 [ "$status" -eq 0 ] && grep -q '^PASS' out

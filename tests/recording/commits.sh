@@ -66,7 +66,7 @@ run_in p --last
 verdict 'a changed record of the search is refused'
 
 search v1 --run './bench all' --max-builds 2
-grep -q '20 commits, from after' out && grep -q 'not split: the builds ran out' out && [ "$(build_count)" -eq 2 ]
+grep -q '20 commits, from after' out && grep -q 'not split: the search used all its builds' out && [ "$(build_count)" -eq 2 ]
 verdict 'an interval that the limit leaves whole says so'
 search v1 --run './bench all' --min-delta 50% -f csv
 [ "$(found)" = other-commits::20 ] && [ "$(build_count)" -eq 2 ]

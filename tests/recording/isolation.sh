@@ -45,9 +45,9 @@ for mistake in "absent:cannot read 'absent'" '../gitconfig:outside the repositor
 	[ "$status" -eq 2 ] && [ ! -s out ] && grep -q "^cgdelta: --with: .*${mistake#*:}" err
 	verdict "--with ${mistake%%:*} is refused"
 done
-refuses 'so it needs that' --with app --run true --run true
+refuses 'needs --against' --with app --run true --run true
 run_in app --against main --with program --run './program true' --fail-above 2%
-[ "$status" -eq 2 ] && grep -q 'same file, program, which --with gave' err
+[ "$status" -eq 2 ] && grep -q 'same file, program, which --with copied' err
 verdict 'no gate passes on a program that --with gave to both sides'
 run_in app --against main --with program --build 'touch program' --run './program true' --fail-above 2%
 [ "$status" -eq 0 ]

@@ -51,8 +51,8 @@ verdict 'but no gate passes on that'
 
 program new 500 aa && git -C p add -N new.c
 against --run './*.run'
-[ "$status" -eq 2 ] && grep -q 'fits 2: ./new-1f.run, ./old-1f.run' err
-verdict 'a pattern that fits two is an error'
+[ "$status" -eq 2 ] && grep -q 'matches 2: ./new-1f.run, ./old-1f.run' err
+verdict 'a pattern that matches two is an error'
 set -- --name old --run './old-*' --name new --run './new-*' --fail-above 2%
 against "$@" --keep ../kept
 [ "$status" -eq 0 ] && grep -q '^added: new.out' out && [ "$(echo kept/*/*)" = 'kept/base/old.out kept/cand/new.out kept/cand/old.out' ]

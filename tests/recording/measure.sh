@@ -52,7 +52,7 @@ measures split 10 'split(long)'
 measures Box::get 20 'lib::Box<'
 measures 'lib::Box<long>::*' 10 'lib::Box<long>'
 measures shared 15 'shared()'
-refuses 'fits several functions' --record kept --run './a 1' --measure get
+refuses 'matches several functions' --record kept --run './a 1' --measure get
 refuses 'these did run: shared' --record kept --run './a 1' --measure sharde
 warns region-partial --run './a 1' --run './a 1' --measure spawn
 

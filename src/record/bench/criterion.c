@@ -166,8 +166,8 @@ static const char *why_left_out(const struct bench_run *run, batch_list batches)
 	if (batches.len == 0)
 		return "has no symbol for Bencher::iter (build it without stripping)";
 	if (run->request.attempt == 0 && !do_batches_double(batches))
-		return "does not cost more in step with its iterations (have it call Bencher::iter "
-		       "once, and do equal work in each)";
+		return "has a cost that is not proportional to its iterations (have it call "
+		       "Bencher::iter once, and do equal work in each)";
 	return NULL;
 }
 

@@ -175,13 +175,14 @@ static enum bench_outcome read_run(struct bench_run *run, struct arena *arena)
 		return BENCH_LEFT_OUT;
 	if (!str_equal(value_of(run->report, "run_name", arena),
 	               value_of(from_last(run->report, " \"run_name\": "), "run_name", arena))) {
-		run->remark = "ran among others; have main() obey --benchmark_filter";
+		run->remark = "ran with other benchmarks; have main() obey --benchmark_filter";
 		return BENCH_ERROR;
 	}
 	int64_t instructions = weigh_try(run, find_reported_try(run, arena));
 	if (instructions == UNKNOWN) {
-		run->remark = "ran, but Callgrind did not see " START "; do not strip the "
-		              "program, or optimise the library with it at link time";
+		run->remark =
+		        "ran, but Callgrind did not see " START
+		        "; do not strip the program, or link the benchmark library with -flto";
 		return BENCH_ERROR;
 	}
 	bool is_fixed = strstr(run->request.name, "/iterations:") != NULL ||

@@ -76,13 +76,14 @@ static void refuse(const struct bench_program *program, bool is_one_of_many, str
 		buf_printf(&known, "%s%s", each > harnesses ? " or " : "", (*each)->name);
 	if (is_one_of_many)
 		warning_add(&build->diag, WARN_BENCH_CAVEAT,
-		            "%s is passed over, as it does not use %s", program->label,
-		            buf_terminated(&known));
+		            "%s is passed over, as it does not use %s; to measure that program, "
+		            "give it to --run",
+		            program->label, buf_terminated(&known));
 	else
 		fail(&build->diag,
-		     "--bench: %s is no program of %s; give another to --run, and if it times "
-		     "itself, name the function that its loop calls with --measure; for Go, give "
-		     "--run the test program with -test.benchtime=1000x",
+		     "--bench: %s does not use %s; give it to --run instead, and if it times "
+		     "itself, name the function that its loop calls with --measure (for Go, use "
+		     "-test.benchtime=1000x in place of --measure)",
 		     program->label, buf_terminated(&known));
 }
 

@@ -271,22 +271,22 @@ static bool check_speed(struct recorder *recorder, const struct trial *trial, en
 	size_t before = diag->warnings.len;
 	if (control.calls != plain.calls)
 		warning_add(diag, WARN_UNEVEN_CALLS,
-		            "a call to %s cost %s instructions in %s command '%s', but %s when "
-		            "that ran at another speed; have the harness run one benchmark of one "
-		            "size, and measure what its loop calls",
+		            "a call to %s cost %s instructions in %s command '%s', but %s when the "
+		            "command ran at another speed, so the calls are not all alike; use "
+		            "--bench, or have the harness run one benchmark of one size",
 		            task->function, count_text(count_round(plain.cost)).text, build->owner,
 		            task->command.text, count_text(count_round(control.cost)).text);
 	else
-		warning_add(
-		        diag, WARN_SELF_TIMED,
-		        "%s command '%s' runs by the clock: %s%s cost %s instructions, but %s at "
-		        "another speed; give a harness to --bench, or name the function that the "
-		        "timed loop calls with --measure",
-		        build->owner, task->command.text,
-		        task->function != NULL ? "a call to " : "",
-		        task->function != NULL ? task->function : "it",
-		        count_text(count_round(plain.cost)).text,
-		        count_text(count_round(control.cost)).text);
+		warning_add(diag, WARN_SELF_TIMED,
+		            "%s command '%s' does as much work as it has time for: %s%s cost %s "
+		            "instructions, but %s at another speed; use --bench for Criterion or "
+		            "Google Benchmark, or else --measure with the function that the timed "
+		            "loop calls",
+		            build->owner, task->command.text,
+		            task->function != NULL ? "a call to " : "",
+		            task->function != NULL ? task->function : "it",
+		            count_text(count_round(plain.cost)).text,
+		            count_text(count_round(control.cost)).text);
 	if (diag->warnings.len > before)
 		diag->warnings.at[before].benchmark = str_from(task->file_name);
 	return true;

@@ -119,33 +119,29 @@ static bool check_side(const struct checked_task *checked)
 	if (account == NULL || account->runs == 0)
 		return false;
 	if (account->holds_harness_loop)
-		task_warn(
-		        checked, WARN_SELF_TIMED,
-		        "%s holds the harness's timed loop, so a call is any number of iterations; "
-		        "give the harness to --bench, or measure what the loop calls",
-		        function);
+		task_warn(checked, WARN_SELF_TIMED,
+		          "%s holds the harness's timed loop, so a call is any number of "
+		          "iterations; use --bench for Criterion or Google Benchmark, or else "
+		          "--measure with the function that the loop calls",
+		          function);
 	else if (account->left_out.len > 0)
-		task_warn(
-		        checked, WARN_REGION_PARTIAL,
-		        "in %s command, not all of %.*s is counted, as Callgrind cannot collect it "
-		        "together with %.*s; name one of them with its parameters, or measure a "
-		        "caller",
-		        owner, STR_ARG(account->left_out), STR_ARG(measured->symbols.at[0]));
+		task_warn(checked, WARN_REGION_PARTIAL,
+		          "in %s command, not all of %.*s is counted, as Callgrind cannot collect "
+		          "it together with %.*s; give --measure one of the two with its "
+		          "parameters, or a caller of both",
+		          owner, STR_ARG(account->left_out), STR_ARG(measured->symbols.at[0]));
 	else if (hands_work_over(account))
 		task_warn(checked, WARN_REGION_PARTIAL,
 		          "in %s command, %s may hand work to other threads or processes, whose %s "
-		          "instructions are not counted beside its %s; measure the function that "
-		          "they "
-		          "run, or the whole program",
+		          "instructions are not counted beside its %s; give --measure the function "
+		          "that those run, or measure the whole program",
 		          owner, function, count_text(account->elsewhere).text,
 		          count_text(account->whole.cost).text);
 	else if (disagrees(account))
 		task_warn(checked, WARN_REGION_PARTIAL,
-		          "in %s command, a call to %s cost %s instructions when it was collected "
-		          "alone, "
+		          "in %s command, a call to %s cost %s instructions when measured alone, "
 		          "but %s in a run of the whole program; measure a function that does the "
-		          "same "
-		          "work in every run, and holds no timed loop",
+		          "same work in every run, and holds no timed loop",
 		          owner, function, count_text(count_round(account->low)).text,
 		          count_text(count_round(ratio(account->whole.cost, account->whole.calls)))
 		                  .text);
@@ -167,8 +163,8 @@ static void check_calls(const struct build *builds, size_t task, struct diag *di
 		return;
 	task_warn(&(struct checked_task){&builds[CAND], task, diag}, WARN_CALLS_CHANGED,
 	          "the calls to %s went from %s to %s and the cost of each changed too, so a call "
-	          "may "
-	          "not be the same work (in all, %s instructions became %s); measure a caller",
+	          "may not be the same work (in all, %s instructions became %s); give --measure a "
+	          "caller of that function",
 	          run_info->measured.function, count_text(base->whole.calls).text,
 	          count_text(cand->whole.calls).text, count_text(base->whole.cost).text,
 	          count_text(cand->whole.cost).text);

@@ -247,7 +247,8 @@ static bool read_memory(const char *link, struct diag *diag, struct memory *memo
 		return false;
 	struct str lines = str_head(about, about.len - strlen(last_line(arena, STR(""))));
 	if (!str_chop(&about, last_line(arena, lines)) || !str_eat(&about, FIRST_LINE "\n"))
-		return fail(diag, "%s is cut short, has changed, or is not ours", path);
+		return fail(diag, "%s is cut short, has changed, or was not written by cgdelta",
+		            path);
 	while (about.len > 0)
 		read_line(memory, str_next_field(&about, '\n'), diag);
 	const text_list *sides = memory->recordings.sides;
@@ -297,9 +298,9 @@ static void check_outdated(struct memory *memory, struct repository *repository,
 			memory->recordings.provenance.revisions[CAND] =
 			        STR("an earlier state of your files");
 	} else if (files_exist(path_in(diag->arena, memory->directory, OUTDATED))) {
-		warning_add(
-		        diag, WARN_LAST_OUTDATED,
-		        "the latest --against failed or did not finish; this is the one before");
+		warning_add(diag, WARN_LAST_OUTDATED,
+		            "the latest --against failed or did not finish; this report is of an "
+		            "earlier comparison, so run --against again");
 	}
 }
 

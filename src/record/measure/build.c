@@ -127,9 +127,9 @@ static void drop_earlier_programs(struct build *build, const struct recipe *reci
 		command_expand(&build->tasks.at[task].command, build->directory, &why);
 	if (!why.failed || build->diag.failed)
 		return;
-	workspace->progress(text_printf(why.arena,
-	                                "several programs fit in %s kept tree, so it is made again",
-	                                build->owner));
+	workspace->progress(text_printf(
+	        why.arena, "several programs match in %s kept tree, so it is made again",
+	        build->owner));
 	if (files_remove(build->root, &build->diag))
 		check_out_and_build(build, 1, recipe, workspace);
 }

@@ -37,9 +37,10 @@ static void fail_build(const struct process *process, struct build *build,
 {
 	const char *label = label_of(build, recipe);
 	if (build->snapshot != NULL && build->snapshot->empty_module != NULL)
-		label = text_printf(build->diag.arena,
-		                    "%s, with %s empty for want of 'git submodule update --init',",
-		                    label, build->snapshot->empty_module);
+		label = text_printf(
+		        build->diag.arena,
+		        "%s, with the submodule %s empty (run 'git submodule update --init'),",
+		        label, build->snapshot->empty_module);
 	process_fail(process, label, &build->diag);
 }
 

@@ -51,8 +51,8 @@ static void check_compilers(const struct checked_task *checked, const char *labe
 		if (!is_compiler(command))
 			continue;
 		task_warn(checked, WARN_COMPILER_MEASURED,
-		          "%s runs a compiler, %.*s, whose cost counts too; if that is not "
-		          "meant, compile in --build, and name the program itself in --run",
+		          "%s runs a compiler, %.*s, whose cost counts too; to leave the compiler "
+		          "out, compile in --build, and name the program itself in --run",
 		          label, STR_ARG(str_basename(str_next_word(&command))));
 		return;
 	}
@@ -62,30 +62,32 @@ void check_run(const struct checked_task *checked, const struct finished_run *ru
 {
 	const char *cure =
 	        run->avoids_patterns
-	                ? "Callgrind crashes when it looks for those calls, as it does if a "
-	                  "function's name begins with a letter that is not ASCII, so rename that"
-	                : "Callgrind must see the C library's function by name, so link with "
-	                  "glibc's, and do not strip a static program";
+	                ? "Callgrind crashes when it watches for fork and exec if a function's "
+	                  "name begins with a letter that is not ASCII, so rename any such function"
+	                : "link with glibc, and do not strip a static program";
 	check_compilers(checked, run->label, run->log->commands);
 	if (run->log->has_plain_forks)
 		task_warn(checked, WARN_HEAP_INHERITED,
-		          "%s forks, and Massif counts what was allocated until then once more "
-		          "for each child",
+		          "%s forks, and Massif counts what was allocated until then once more for "
+		          "each child; measure a run that does not fork, or start the children "
+		          "with posix_spawn",
 		          run->label);
 	/* Honest: a shell or env that starts the program; a child that only calls exec. */
 	if (run->is_for_heap && run->replaced != NULL)
 		task_warn(checked, WARN_UNMARKED_PROCESS,
 		          "in %s, %s calls exec, and Massif loses what it allocated until then; "
-		          "measure the last program alone, or have the first one wait for it",
+		          "measure the last program alone, or start it as a child process",
 		          run->label, run->replaced);
 	/* Honest: a stripped static program that starts no other. */
 	if (run->has_doubled)
 		task_warn(checked, WARN_UNMARKED_PROCESS,
-		          "%s forks unseen, so the child counts its parent's cost again; %s",
+		          "%s forks where Callgrind cannot see it, so the child counts its "
+		          "parent's cost again; %s",
 		          run->label, cure);
 	else if (run->log->unmarked_exec.len > 0 && !run->is_for_heap)
 		task_warn(checked, WARN_UNMARKED_PROCESS,
-		          "%s executes '%.*s' unseen, so the cost until then is lost; %s",
+		          "%s executes '%.*s' where Callgrind cannot see the exec, so the cost "
+		          "until then is lost; %s",
 		          run->label, STR_ARG(run->log->unmarked_exec), cure);
 }
 
@@ -111,8 +113,8 @@ static void compare_exits(const struct checked_task *checked, exit_list ours, ex
 			continue;
 		task_warn(checked, WARN_STATUS_DIFFERS,
 		          "in %s command '%s', %s ended with status %" PRId32
-		          " where the other side's did not, so the two may not have done the same "
-		          "work; run that command by hand to see why",
+		          " where the other side's did not, so the two sides may not have done the "
+		          "same work; run that command by hand to see why",
 		          checked->build->owner,
 		          checked->build->tasks.at[checked->task].command.text, ours.at[i].program,
 		          ours.at[i].status);
@@ -130,9 +132,9 @@ void check_endings(const struct build *build, const struct build *other, struct 
 		if (ours->faults > (theirs != NULL ? theirs->faults : 0))
 			task_warn(&checked, WARN_PROCESS_CRASHED,
 			          "in %s command '%s', a process died of %s%s, so some work may "
-			          "not have been done",
+			          "not have been done; run that command by hand, and fix the crash",
 			          build->owner, build->tasks.at[task].command.text, ours->fault,
-			          other != NULL ? " that did not on the other side" : "");
+			          other != NULL ? " (more died than on the other side)" : "");
 		else if (theirs != NULL && ours->faults == theirs->faults)
 			compare_exits(&checked, ours->observed.exits, theirs->observed.exits);
 	}

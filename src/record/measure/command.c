@@ -38,10 +38,11 @@ bool command_parse(const char *text, struct diag *diag, struct command_line *com
 		if (!is_input && command->words.len == 1)
 			command->has_pattern = strpbrk(masked.at[at], "*?[") != NULL;
 		if (is_meant_for_a_shell(is_input ? bare : str_from(masked.at[at])))
-			warning_add(diag, WARN_SHELL_SYNTAX,
-			            "no shell runs '%s', so '%s' is only an argument; quote it if "
-			            "that is meant, or else run a script",
-			            text, words.at[i]);
+			warning_add(
+			        diag, WARN_SHELL_SYNTAX,
+			        "no shell runs '%s', so '%s' is only an argument; put the command "
+			        "in a script, or quote the argument if you meant it literally",
+			        text, words.at[i]);
 	}
 	return (command->words.len > 0 && command->words.at[0][0] != '\0') ||
 	       fail(diag, "--run: expected a command");
@@ -87,7 +88,7 @@ text_list command_expand(const struct command_line *command, const char *directo
 		struct buf list = {.arena = arena};
 		for (size_t i = 0; i < words.len; i++)
 			buf_printf(&list, "%s%s", i > 0 ? ", " : "", words.at[i]);
-		fail(diag, "'%s' must fit one program, but fits %zu: %s", program, words.len,
+		fail(diag, "'%s' must match one program, but matches %zu: %s", program, words.len,
 		     buf_terminated(&list));
 	}
 	for (size_t i = 1; i < command->words.len && words.len > 0; i++)

@@ -72,7 +72,7 @@ static bool check_one_function(const struct view_of_run *run, symbol_list found,
 	struct buf list = {.arena = run->arena};
 	for (name_id id = 0; id < plain.texts.len && id < MOST_NAMES; id++)
 		buf_printf(&list, "%s%.*s", id > 0 ? ", " : "", STR_ARG(names_text(&plain, id)));
-	return fail(diag, "--measure '%s' fits several functions (%s%s); give more of the name",
+	return fail(diag, "--measure '%s' matches several functions (%s%s); give more of the name",
 	            function, buf_terminated(&list),
 	            plain.texts.len > MOST_NAMES ? ", and more" : "");
 }

@@ -159,7 +159,7 @@ static bool check_ending(const struct valgrind_job *job, const struct log_summar
 	if (log->has_crashed && job->measured.function != NULL)
 		error = text_printf(
 		        diag->arena,
-		        "%s; with --measure, Callgrind crashes so if the name of a function "
+		        "%s; with --measure, Callgrind crashes like this if the name of a function "
 		        "that runs begins with a letter that is not ASCII",
 		        error);
 	if (measured_is_sought(&job->measured) && log->cure != NULL &&

@@ -170,22 +170,22 @@ static bool check_object(const struct origin_check *check, const struct object *
 	                files_hold_machine_code(check->arena, object->path);
 	if (is_users && is_all_that_ran(check, object))
 		task_warn(&check->checked, WARN_SAME_PROGRAM,
-		          "both sides run the same file, %s, and nothing that was built for them; "
-		          "name it by a relative path",
+		          "both sides run the same file, %s, and nothing that was built for either "
+		          "side; name the program by a relative path",
 		          object->path);
 	else if (object->product != NULL)
 		task_warn(&check->checked, WARN_RAN_FROM_ELSEWHERE,
 		          "'%s' ran %s, and not the %s that the build made; %s", check->command,
 		          object->path, path_below(object->product, check->checked.build->root),
-		          is_library(object->product) ? "link with an rpath, or give --env "
-		                                        "LD_LIBRARY_PATH= a relative path"
+		          is_library(object->product) ? "link with an rpath, or use a relative "
+		                                        "path in --env LD_LIBRARY_PATH=DIR"
 		                                      : "name it by a relative path");
 	else if (is_users &&
 	         (object->ran_with_edited || names_an_edited_source(check, object->path)))
 		task_warn(
 		        &check->checked, WARN_USED_WORKING_TREE,
 		        "'%s' ran %s, which was compiled in the working tree from a file that the "
-		        "change edits; make it in --build, and name it by a relative path",
+		        "change edits; make that file in --build, and name it by a relative path",
 		        check->command, object->path);
 	else
 		return false;
@@ -216,8 +216,7 @@ static bool check_working_tree(const struct origin_check *check)
 			continue;
 		task_warn(&check->checked, WARN_USED_WORKING_TREE,
 		          "'%s' used %s, which %sthe change edits, from the working tree and not "
-		          "from "
-		          "each side's own; %s",
+		          "from each side's checkout; %s",
 		          check->command, read->at[i],
 		          is_edited ? "" : "was compiled from a file that ",
 		          str_ends(str_from(below), ".py")
@@ -235,8 +234,8 @@ static bool check_written_outside(const struct origin_check *check)
 	const struct observed *ours = &check->ours->observed, *theirs = &check->theirs->observed;
 	if (ours->from_other_tree != NULL) {
 		task_warn(&check->checked, WARN_BUILT_OUTSIDE,
-		          "'%s' read the other side's %s, as it would if the build links a shared "
-		          "place to its tree; build and install to a relative path",
+		          "'%s' read the other side's %s, perhaps through a link that the build "
+		          "made in a shared directory; build and install to a relative path",
 		          check->command, strchr(ours->from_other_tree, '/') + 1);
 		return true;
 	}
@@ -244,12 +243,11 @@ static bool check_written_outside(const struct origin_check *check)
 		for (size_t j = 0; j < theirs->fresh.len; j++) {
 			if (strcmp(ours->fresh.at[i].path, theirs->fresh.at[j].path) != 0)
 				continue;
-			task_warn(
-			        &check->checked, WARN_BUILT_OUTSIDE,
-			        "the build wrote %s outside its tree, so both sides used that one "
-			        "file; build and install to a relative path, or if the change "
-			        "cannot alter that file, make it before cgdelta starts",
-			        ours->fresh.at[i].path);
+			task_warn(&check->checked, WARN_BUILT_OUTSIDE,
+			          "the build wrote %s outside its checkout, so both sides used "
+			          "that one file; build and install to a relative path, or if the "
+			          "change cannot alter that file, make it before cgdelta starts",
+			          ours->fresh.at[i].path);
 			return true;
 		}
 	}
@@ -286,10 +284,11 @@ static void check_installed_copies(const struct origin_check *check)
 		    files_head(check->arena, own, LEAST_TELLING_BYTES).len < LEAST_TELLING_BYTES ||
 		    files_are_equal(own, path_in(check->arena, check->other->root, name)))
 			continue;
-		task_warn(&check->checked, WARN_RAN_FROM_ELSEWHERE,
-		          "'%s' used %s on both sides, a copy of the %s that the change edits; "
-		          "remove that copy, or have the run find its own tree's first",
-		          check->command, copy, name);
+		task_warn(
+		        &check->checked, WARN_RAN_FROM_ELSEWHERE,
+		        "'%s' used %s on both sides, a copy of the %s that the change edits; "
+		        "remove that copy, or have the command search the current directory first",
+		        check->command, copy, name);
 		return;
 	}
 }
@@ -313,8 +312,8 @@ static void check_missing(const struct origin_check *check)
 	const char *setting = check->ours->observed.missing_setting;
 	if (setting != NULL)
 		task_warn(&check->checked, WARN_SETTING_LEFT_OUT,
-		          "'%s' ran without your %s on both sides, as git does not track it; if it "
-		          "matters, add --with %s",
+		          "'%s' ran without your %s on both sides, as git does not track it; if "
+		          "the program needs that file, add --with %s",
 		          check->command, setting, as_argument(check, setting));
 	if (missing->len == 0)
 		return;
@@ -327,7 +326,8 @@ static void check_missing(const struct origin_check *check)
 	const char *first = as_argument(check, missing->at[0]);
 	task_warn(&check->checked, WARN_MISSING_FROM_TREE,
 	          "'%s' looked for %s, which only the working tree has, as git does not track it; "
-	          "give both sides a copy with%s, or if it is part of the change, git add -N %s",
+	          "give both sides a copy with%s, or if the file is part of the change, run git "
+	          "add -N %s",
 	          check->command, first, buf_terminated(&options), first);
 }
 

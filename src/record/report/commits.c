@@ -89,7 +89,7 @@ static void add_notes(struct document *doc, const struct found_commit *commit,
 {
 	if (commit->kind == COMMITS_UNSPLIT) {
 		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, "not split");
-		doc_words(doc, "the builds ran out; --max-builds allows more");
+		doc_words(doc, "the search used all its builds; raise --max-builds");
 	} else if (commit->kind == COMMITS_SKIPPED) {
 		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, "not split");
 		doc_words(doc, "all but the last do not build, or fail to run a benchmark");

@@ -70,7 +70,7 @@ static void move_base(struct search_state *search, commit_history *history)
 	str_chop(&reason, "; its output ends:");
 	warning_add(search->diag, WARN_BASE_MOVED,
 	            "%.*s cannot be measured (%.*s), so the comparison starts %zu commit%s later, "
-	            "at %.7s",
+	            "at %.7s; to skip this search, give that commit to --against",
 	            STR_ARG(given), STR_ARG(reason), high, high == 1 ? "" : "s",
 	            history->at[high].id);
 	search->sides[BASE] = build_make_base(search->recorder, first);
