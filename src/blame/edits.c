@@ -7,7 +7,7 @@
 #include "split.h"
 
 enum {
-	CLOSE = 10 /* lines */
+	CLOSE = 10 /* lines above and below an edit with no cost, where a function must have some */
 };
 
 /* What is known of an edit. The three functions are the last ones of their kind, or NONE. */

@@ -20,7 +20,10 @@ enum {
 	POLLING = 200000
 };
 
-/* Shares of a run's cost. */
+/*
+ * Shares of a run's cost. A control that is outside the plain runs by under the first is no sign
+ * of a self-timed program. By over the second, it is one, however widely those runs vary.
+ */
 static const double several_percent = 0.03, beyond_any_seed = 0.15;
 static const double uneven_per_call = 0.01; /* twice what a first call's set-up was seen to add */
 

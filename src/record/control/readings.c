@@ -7,7 +7,7 @@
 #include "read/files.h"
 
 enum {
-	FEW_INSTRUCTIONS = 16,
+	FEW_INSTRUCTIONS = 16, /* by which two runs of a steady program may differ */
 	/* Where a harness chose other numbers of calls, the first call's set-up weighs differently.
 	 */
 	SET_UP_PARTS = 10000

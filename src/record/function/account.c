@@ -10,7 +10,10 @@ enum {
 	SPREADS = 3 /* how far one more run may lie outside the range of a few */
 };
 
-/* Shares of the function's cost. */
+/*
+ * Shares of the function's cost: uncounted work that is worth a warning; and how far a call's cost
+ * may differ from the whole program's run, if the runs repeat exactly, and in any case.
+ */
 static const double could_matter = 0.005, first_call_set_up = 0.01, beyond_any_seed = 0.15;
 
 /* Whether anything calls the symbol that is not itself beneath the collected ones alone. */

@@ -5,6 +5,7 @@
 #include "state.h"
 
 enum {
+	/* Further builds of a group that does not build, without the edits that its errors name. */
 	MOST_RESCUES = 2,
 	/* A half-reverted program can print the right output, and still be nonsense. */
 	MOST_TIMES_THE_GROSS_CHANGE = 3,
