@@ -264,8 +264,8 @@ static void refuse(candidate_list found, struct request *request, struct diag *d
 		fail(diag, "--explain '%s': no function has that in its name", request->text);
 	else
 		fail(diag,
-		     "--explain '%s' fits %zu functions; say which (those that changed most come "
-		     "first): %s%s",
+		     "--explain '%s' matches %zu functions; say which (those that changed most "
+		     "come first): %s%s",
 		     request->text, found.len, buf_terminated(&names),
 		     found.len > LISTED ? ", ..." : "");
 }

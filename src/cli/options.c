@@ -107,7 +107,7 @@ static bool add_run(struct option_parser *parser, const struct option_spec *spec
 	bool is_bench = strcmp(spec->name, "bench") == 0;
 	if (record->commands.len > 0 && record->is_bench != is_bench)
 		return fail(parser->diag,
-		            "--bench stands in the place of --run; run cgdelta once for each");
+		            "--bench does not go with --run; run cgdelta once for each");
 	record->is_bench = is_bench;
 	VEC_PUSH(parser->diag->arena, record->commands, (struct command){value, name});
 	return true;
@@ -200,13 +200,13 @@ static bool check_combinations(const struct options *options, struct diag *diag)
 	for (size_t i = 0; i < LENGTH(paths); i++)
 		from_stdin += paths[i] != NULL && strcmp(paths[i], "-") == 0;
 	if (from_stdin > 1)
-		return fail(diag, "standard input can be only one of a profile, the patch, the "
-		                  "limits and the text to accept");
+		return fail(diag, "standard input can be only one of these: a profile, --patch, "
+		                  "--limits or --accept");
 	if (options->accept_path != NULL && options->gate.limits.len == 0 &&
 	    options->limits_path == NULL)
 		return fail(diag, "--accept needs a limit to make an exception to");
 	if (options->format->lacks_verdict && options->explain != NULL)
-		return fail(diag, "--explain has no place in %s; use --format json",
+		return fail(diag, "--explain cannot be written as %s; use --format json",
 		            options->format->join_stacks != NULL ? "stacks" : "CSV");
 	return true;
 }

@@ -30,11 +30,12 @@ static bool settle_recording(struct options *options, struct diag *diag)
 			            others[i].name);
 	if (record->commands.len > 0 && options->operands.sides[BASE].len > 0)
 		return fail(diag,
-		            "'%s' is an input, but --run makes its own; to compare with stored "
-		            "profiles, use --record first",
+		            "'%s' is an input file, but --run records its own profiles; to compare "
+		            "with stored profiles, use --record first",
 		            options->operands.sides[BASE].at[0]);
 	if (record->against != NULL && options->patch_path != NULL)
-		return fail(diag, "--against takes its patch from git, so --patch has no place");
+		return fail(diag,
+		            "--against takes its patch from git, so it does not go with --patch");
 	if (record->runs == 0 || record->jobs == 0 || record->timeout == 0)
 		return fail(diag, "--%s: expected 1 or more",
 		            record->runs == 0   ? "runs"
@@ -53,7 +54,7 @@ static bool check_search(const struct options *options, struct diag *diag)
 	const struct search_options *search = &options->search;
 	bool is_wanted = search->wants_commits || search->wants_reverts;
 	if (is_wanted && options->record.against == NULL)
-		return fail(diag, "--%s builds more trees, so it needs --against REV%s",
+		return fail(diag, "--%s makes more builds, so it needs --against REV%s",
 		            search->wants_commits ? "commits" : "verify",
 		            options->wants_last ? "; --last alone shows what it found" : "");
 	if (search->most_builds != UNKNOWN && !is_wanted)

@@ -29,12 +29,11 @@ static bool check_request(const struct diff *diff, struct diag *diag)
 {
 	const struct diff_options *options = diff->options;
 	if ((diff->pair->profiles[BASE].kind != PROFILE_INCLUSIVE) != diff->has_self_costs)
-		return fail(
-		        diag,
-		        "%s lists inclusive costs (its rows add up to more than its total), but %s "
-		        "lists each function's own; make both without --inclusive=yes",
-		        diff->paths[diff->has_self_costs ? BASE : CAND],
-		        diff->paths[diff->has_self_costs ? CAND : BASE]);
+		return fail(diag,
+		            "%s lists inclusive costs (its rows add up to more than its total), "
+		            "but %s lists self costs; make both without --inclusive=yes",
+		            diff->paths[diff->has_self_costs ? BASE : CAND],
+		            diff->paths[diff->has_self_costs ? CAND : BASE]);
 	if (options->inclusive && diff->has_self_costs &&
 	    !diff_require_graph(diff, "--inclusive", diag))
 		return false;

@@ -8,8 +8,8 @@ static void warn_of_versions(const struct pair *pair, struct diag *diag)
 	if (base->valgrind.len > 0 && cand->valgrind.len > 0 &&
 	    !str_equal_but_for_blanks(base->valgrind, cand->valgrind))
 		warning_add(diag, WARN_VALGRIND_DIFFERS,
-		            "the sides were recorded by different Valgrinds (%.*s and %.*s), "
-		            "which alone changes start-up costs",
+		            "the sides were recorded by different Valgrinds (%.*s and %.*s), which "
+		            "alone changes start-up costs; record both sides with one version",
 		            STR_ARG(base->valgrind), STR_ARG(cand->valgrind));
 }
 
@@ -25,7 +25,8 @@ static void warn_of_caches(const struct diff *diff, struct diag *diag)
 	    !str_equal_but_for_blanks(profiles[BASE].caches, profiles[CAND].caches))
 		warning_add(diag, WARN_CACHES_DIFFER,
 		            "the sides simulate different caches, so their misses are hardly "
-		            "comparable (base: %.*s; candidate: %.*s)",
+		            "comparable (base: %.*s; candidate: %.*s); record both sides with the "
+		            "same --I1, --D1 and --LL",
 		            STR_ARG(profiles[BASE].caches), STR_ARG(profiles[CAND].caches));
 }
 
@@ -37,12 +38,11 @@ static void warn_of_a_tiny_candidate(const struct diff *diff, const struct event
 	int64_t base = total.cost[BASE];
 	if (total.delta != UNKNOWN && base > 0 && total.cost[CAND] <= (base - 1) / 10 &&
 	    !diff->options->has_same_result)
-		warning_add(
-		        diag, WARN_CANDIDATE_TINY,
-		        "%s costs under a tenth of its base (%s against %s %.*s), so the run may "
-		        "have failed",
-		        diff->paths[CAND], count_text(total.cost[CAND]).text, count_text(base).text,
-		        STR_ARG(event->metric.name));
+		warning_add(diag, WARN_CANDIDATE_TINY,
+		            "%s costs under a tenth of its base (%s against %s %.*s), so the run "
+		            "may have failed; check that the program did all its work",
+		            diff->paths[CAND], count_text(total.cost[CAND]).text,
+		            count_text(base).text, STR_ARG(event->metric.name));
 }
 
 /* What is left on a heap at the end says nothing of how much was allocated, or the reverse. */
@@ -65,14 +65,14 @@ static void warn_of_missing_processes(const struct pair *pair, struct diag *diag
 	const struct profile *cand = &pair->profiles[CAND];
 	if (cand->processes > 0 && cand->processes < base->processes)
 		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s holds fewer processes than its base (%s against %s): one is "
-		            "missing, or %s holds a stale run",
+		            "%s holds fewer processes than its base (%s against %s); add the file "
+		            "of the missing process, or remove an earlier run's files from %s",
 		            cand->path, count_text(cand->processes).text,
 		            count_text(base->processes).text, base->path);
 	else if (cand->threads > 0 && cand->threads < base->threads)
 		warning_add(diag, WARN_PARTIAL_RUN,
 		            "%s holds fewer threads than its base (%s against %s), so a file of "
-		            "its run may be missing",
+		            "its run may be missing; give the file of every thread",
 		            cand->path, count_text(cand->threads).text,
 		            count_text(base->threads).text);
 }
@@ -112,7 +112,7 @@ bool warn_of_a_broken_graph(const struct diff *diff, struct diag *diag)
 		warning_add(
 		        diag, WARN_BROKEN_CALL_GRAPH,
 		        "%s has calls that cannot be real, as Callgrind writes on ARM64, so only "
-		        "its total can be trusted; for true rows, record with --tool=cachegrind",
+		        "the total can be trusted; for true rows, record with --tool=cachegrind",
 		        diff->paths[side]);
 	return side != NO_SIDE;
 }
@@ -133,6 +133,7 @@ void warn_of_the_runs(const struct diff *diff, struct diag *diag)
 		warn_of_a_tiny_candidate(diff, diff->primary, diag);
 	if (measured_nothing(diff))
 		warning_add(diag, WARN_NOTHING_MEASURED,
-		            "%s and its base measured nothing; was collection ever turned on?",
+		            "%s and its base measured nothing; check that collection is turned on, "
+		            "and that any --toggle-collect names a function that runs",
 		            diff->paths[CAND]);
 }

@@ -29,13 +29,12 @@ bool flame_check_folded(const struct stacks *stacks, struct diag *diag)
 	for (size_t i = 0; i < stacks->nodes.len; i++)
 		has_estimates |= stacks->nodes.at[i].is_estimate || stacks->nodes.at[i].has_range;
 	if (has_estimates)
-		warning_add(
-		        diag, WARN_STACKS_ESTIMATED,
-		        "some counts are estimates, as %s; for the real stacks, give raw "
-		        "profiles that were recorded with --separate-callers=32",
-		        stacks->source == STACKS_GRAPH
-		                ? "a call graph does not say what each caller's share was spent on"
-		                : "a listing stops at a threshold");
+		warning_add(diag, WARN_STACKS_ESTIMATED,
+		            "some counts are estimates, as %s; for the real stacks, give raw "
+		            "profiles that were recorded with --separate-callers=32",
+		            stacks->source == STACKS_GRAPH
+		                    ? "a call graph does not hold whole stacks"
+		                    : "a listing stops at a threshold");
 	return check_size(stacks, diag);
 }
 

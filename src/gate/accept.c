@@ -51,7 +51,7 @@ bool policy_read_acceptances(struct policy *policy, const struct input *input, s
 		if (!has_key && str_has(line, KEY))
 			warning_add(diag, WARN_UNUSED_ACCEPT,
 			            "%s:%" PRIu64 ": accepts nothing, as " KEY
-			            " does not begin the line",
+			            " does not begin the line; remove what stands before it",
 			            input->path, number);
 		if (!has_key)
 			continue;
@@ -99,7 +99,8 @@ void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag 
 		const struct acceptance *acceptance = &policy->acceptances.at[i];
 		if (!atomic_load(&acceptance->is_used))
 			warning_add(diag, WARN_UNUSED_ACCEPT,
-			            "%s: there is no benchmark '%.*s' to accept",
+			            "%s: there is no benchmark '%.*s' to accept; write the name as "
+			            "the report shows it",
 			            acceptance->source, STR_ARG(acceptance->benchmark));
 	}
 }

@@ -191,7 +191,7 @@ static void warn_of_undecided(const struct diff *diff, const struct limit_result
 	            (int)sentence.len, sentence.ptr,
 	            !is_noise ? "the inputs omit their smallest rows, so compare the raw profiles"
 	            : diff_is_sampled(diff)
-	                    ? "that range is the chance in sampling, so record more samples"
+	                    ? "that range is the sampling error, so record more samples"
 	                    : "that range is the noise between runs, so make the program repeat "
 	                      "itself (fix its seed, or for Go add --env GOMAXPROCS=1), or raise "
 	                      "the limit");

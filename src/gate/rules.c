@@ -14,9 +14,8 @@ static bool add_option(struct rule *rule, struct str name, const char *value, st
 	bool is_limit = limit.is_per_function || str_is(name, "--fail-above");
 	if (!is_limit && !str_is(name, "--ignore") && !str_is(name, "--only"))
 		return fail(diag,
-		            "%s: '%.*s' has no place here; after its pattern, a line takes "
-		            "--fail-above, --fail-function-above, --ignore, --only and "
-		            "report-only",
+		            "%s: '%.*s' is not allowed here; after its pattern, a line takes "
+		            "--fail-above, --fail-function-above, --ignore, --only and report-only",
 		            rule->source, STR_ARG(name));
 	struct buf place = {.arena = diag->arena};
 	buf_printf(&place, "%s: %.*s", rule->source, STR_ARG(name));
@@ -141,7 +140,9 @@ void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag)
 {
 	for (size_t i = 0; i < policy->rules.len; i++)
 		if (!atomic_load(&policy->rules.at[i].is_used))
-			warning_add(diag, WARN_UNUSED_LIMIT, "%s: '%s' matches no benchmark",
+			warning_add(diag, WARN_UNUSED_LIMIT,
+			            "%s: '%s' matches no benchmark; correct the pattern, or remove "
+			            "the line",
 			            policy->rules.at[i].source, policy->rules.at[i].pattern);
 }
 

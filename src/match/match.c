@@ -27,8 +27,9 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 		if ((matcher->symbols.at[i].listed & 1 << other_side(side)) != 0 &&
 		    str_has_prefix(symbol_name(matcher, i), cut)) {
 			warning_add(matcher->diag, WARN_MAYBE_CUT_SHORT,
-			            "%s may be cut short in its last name, '%.*s'", profile->path,
-			            STR_ARG(cut));
+			            "%s may be cut short in its last name, '%.*s'; copy the "
+			            "listing again, or add a newline if that name is whole",
+			            profile->path, STR_ARG(cut));
 			return;
 		}
 	}

@@ -224,7 +224,7 @@ static void rename_bucket(struct matcher *matcher, const struct rename_rule *rul
 		warning_add(
 		        matcher->diag, WARN_PROCESSOR_DIFFERS,
 		        "the sides seem to have run on different processors (%.*s against %.*s), "
-		        "so their totals are hardly comparable",
+		        "so their totals are hardly comparable; record both sides on one machine",
 		        STR_ARG(old), STR_ARG(new));
 	}
 	if ((rule->is_spelling ||

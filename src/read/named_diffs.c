@@ -272,7 +272,8 @@ enum read_result named_diff_read(struct reader *reader, const char *path,
 	    magnitude((double)listed - (double)tabled) > (double)diff->totals[BASE] / 1000)
 		warning_add(reader->diag, WARN_SUMMARY_MISMATCH,
 		            "%s:%" PRIu64
-		            ": the diff's total is %s, but the table says %s; the diff's is used",
+		            ": the diff's total is %s, but the table says %s; the diff's is used, "
+		            "so check that both come from the same run",
 		            path, diff->line, delta_text(listed).text, delta_text(tabled).text);
 	return READ_OK;
 }

@@ -224,7 +224,8 @@ static void skip(struct job_queue *queue, const struct pair_job *job)
 	/* A benchmark that always dies before its dump would otherwise never be missed. */
 	if (is_named_like_a_profile(any_file(job)) && !is_left_empty(job))
 		warning_add(queue->diag, WARN_BENCHMARK_SKIPPED,
-		            "%.*s is named like a profile, but cannot be read (%.*s)",
+		            "%.*s is named like a profile, but cannot be read (%.*s); record it "
+		            "again, or remove the file if it is no profile",
 		            STR_ARG(job->files.name), (int)job->why_unread.len,
 		            job->why_unread.ptr);
 	else if (results[BASE] == READ_COMPRESSED || results[CAND] == READ_COMPRESSED)
@@ -247,7 +248,7 @@ static void add_unpaired(struct job_queue *queue, struct str name, enum side sid
 		return;
 	struct buf advice = {.arena = arena};
 	if (gate->policy.reads_acceptances)
-		buf_printf(&advice, "; if that is meant, give --accept the line '%s'",
+		buf_printf(&advice, "; if it was removed on purpose, give --accept the line '%s'",
 		           acceptance_line(arena, name, STR("removed")).ptr);
 	warning_add(queue->diag, WARN_BENCHMARK_REMOVED,
 	            "the benchmark %.*s is missing from %s%.*s", STR_ARG(name),

@@ -120,7 +120,7 @@ for width in 50 120; do
 done
 
 raw readers a::b::c::Apple::read=1 a::b::c::Mango::read=2
-refuses 'fits 2 functions' small readers --explain read
+refuses 'matches 2 functions' small readers --explain read
 
 # Any shared library of the system's hands its cost back, and a program may have any name.
 packs() { # FILE PROGRAM WORK

@@ -48,6 +48,8 @@ for form in -u -U0 -c -y ''; do
 	diff $form self100 self200 >text
 	refuses 'a text diff of two listings' text
 done
+printf '%s\n' '[-100-]{+200+} (100.0%)  PROGRAM TOTALS' 'Ir  file:function' '[-100-]{+200+} (100.0%)  a.c:f' >text
+refuses 'a text diff of two listings' text
 diff -u self100 self200 | tr -s ' \n' ' ' >text
 refuses 'a text diff of two listings' text
 printf '%s\n' '```diff' ' Ir  file:function' '-100  a.c:f' '+200  a.c:f' '```' >text

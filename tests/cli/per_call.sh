@@ -33,7 +33,7 @@ refuses 'base measures only f, but whole the whole program' base whole
 
 # The dear calls were inlined, or a harness made fewer of them: neither is a gain.
 recording mixed 10:1000:500 20:1000:50
-doubts uneven-calls 'another mix' mixed base --fail-above 2%
+doubts uneven-calls 'a different mix' mixed base --fail-above 2%
 recording shifted 10:800:500 20:1200:50
 warns uneven-calls mixed shifted
 # But the same mix may be longer, or dearer at one place; and even calls may come from anywhere.

@@ -25,7 +25,7 @@ mistake() { # TEXT LINE
 	write wrong '# first' "$2"
 	refuses "$1" base cand --limits wrong
 }
-mistake "wrong:2: '--fail-abov' has no place" '* --fail-abov 2%'
+mistake "wrong:2: '--fail-abov' is not allowed here" '* --fail-abov 2%'
 mistake 'wrong:2: --fail-above needs a value' '* --fail-above'
 mistake 'wrong:2: --ignore needs a value' '* --ignore --fail-above=1%'
 mistake 'wrong:2: --fail-above' '* --fail-above lots'

@@ -88,7 +88,7 @@ prints 'costs more per call' a b
 prints '"self": 17672' $d/callgrind-3.19-base-nothing-collected.out $d/callgrind-3.19-base.out --explain fib -fjson
 prints '"delta": 1207, "self": 607, "overlap": 0' $d/callgrind-3.19-base-nothing-collected.out $d/callgrind-3.19-base.out --explain ping -fjson
 prints 'explain: checksum +45,064' $d/callgrind-3.19-base.out $d/callgrind-3.19-cand.out --explain 'ch..um'
-refuses "fits 2 functions" $d/callgrind-3.19-base.out $d/callgrind-3.19-cand.out --explain helper
+refuses "matches 2 functions" $d/callgrind-3.19-base.out $d/callgrind-3.19-cand.out --explain helper
 prints 'explain: helper (util.c) 0' $d/callgrind-3.19-base.out $d/callgrind-3.19-cand.out --explain 'helper (util.c)'
 refuses 'no function has that' testdata/base.out testdata/cand.out --explain nothing
 refuses 'valgrind --tool=callgrind' testdata/base.txt testdata/cand.out --explain main

@@ -35,7 +35,7 @@ refuses 'the name is empty' "$@" --event=
 refuses '--only' "$@" --only '('
 refuses 'an empty expression' "$@" --ignore ''
 refuses 'choose that with --event' "$@" --min-delta Dr=5
-refuses 'no place in CSV' "$@" --explain main -fcsv
+refuses 'cannot be written as CSV' "$@" --explain main -fcsv
 refuses 'a third input' "$@" more
 refuses 'only one of the two' - -
 refuses '(standard input): the file is empty'

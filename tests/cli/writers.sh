@@ -22,7 +22,7 @@ cat plain plain >twice
 doubts partial-run 'fewer processes' twice plain --fail-above 0
 
 write lacking 'events: Ir' fn=f '1 100' cfn=g 'calls=1 1' '1 50'
-doubts partial-run 'does not hold' plain lacking --fail-above 0
+doubts partial-run 'costs are missing' plain lacking --fail-above 0
 { echo 'creator: pprofile' && cat lacking; } >filtered
 exits 0 plain filtered --fail-above 0 --strict
 

@@ -92,7 +92,7 @@ if needs --bench c++ && has --bench /usr/include/benchmark/benchmark.h; then
 	verdict 'a benchmark that begins to fail is no gain'
 	refuses 'has no benchmark to measure' --bench './kinds --benchmark_filter=none' --env MORE=0 --record none
 	refuses '-test.benchtime' --bench true --record none
-	refuses 'in the place of --run' --bench ./kinds --run ./kinds
+	refuses 'does not go with --run' --bench ./kinds --run ./kinds
 
 	create searched && write searched/b.cpp '#include <benchmark/benchmark.h>' 'static volatile long sink;' \
 		'static void Sum(benchmark::State &s) { for (auto _ : s) for (int i = 0; i < 100; i++) sink = sink + i; }' \

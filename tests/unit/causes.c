@@ -158,7 +158,7 @@ static void test_reports(void)
 	const char *many = "m 0 x1 1 1 x2 1 1 x3 1 1 x4 1 1 x5 1 1 x6 1 1 x7 1 1 x8 1 1 x9 1 1 xa "
 	                   "1 1 xb 1 1 xc 1 1 xd 1 1";
 	check_report("m 0", many, "--explain m", "   +1                          (1 more)");
-	check_report("m 0", many, "--explain x", "fits 13 functions");
+	check_report("m 0", many, "--explain x", "matches 13 functions");
 }
 
 /* A function that is only a callee has no row, so later rows are not at their functions' numbers.

@@ -62,8 +62,8 @@ static bool count_calls(const struct names *names, struct profile *profile, stru
 			profile->measured.calls =
 			        count_plus(profile->measured.calls, profile->calls.at[i].count);
 	return profile->measured.calls > 0 ||
-	       fail(diag, "%s: it measures %.*s, but holds no call to that", profile->path,
-	            STR_ARG(profile->measured.function));
+	       fail(diag, "%s: the profile measures %.*s, but holds no call to that function",
+	            profile->path, STR_ARG(profile->measured.function));
 }
 
 bool measured_equalise(struct pair *pair, struct diag *diag)

@@ -114,14 +114,14 @@ static void check_whole(const struct names *names, const struct profile *profile
 		if (str_has(profile->measured.symbols.at[i], ".part."))
 			warning_add(diag, WARN_REGION_PARTIAL,
 			            "the start of %.*s was inlined into its callers, and is not "
-			            "counted; mark it noinline, or measure a caller",
+			            "counted; mark the function noinline, or measure a caller",
 			            STR_ARG(function));
 	for (size_t i = 0; i < profile->entries.len; i++)
 		if (profile->events.at[0].costs[i] > 0 &&
 		    str_starts(entry_symbol(names, &profile->entries.at[i]), "pthread_create"))
 			warning_add(diag, WARN_REGION_PARTIAL,
 			            "%.*s starts threads, whose work is not counted; measure the "
-			            "function that they run",
+			            "function that the threads run",
 			            STR_ARG(function));
 }
 
@@ -142,8 +142,8 @@ void mix_check(const struct names *names, const struct profile *const profiles[S
 	    !have_same_shares(&arena, sources))
 		warning_add(diag, WARN_UNEVEN_CALLS,
 		            "calls to %.*s from different places differ in cost, and the sides "
-		            "have another mix of them, so its cost per call says little; it may "
-		            "be inlined at one place, or serve several benchmarks of a harness",
+		            "have a different mix of those calls, so the cost per call says "
+		            "little; mark the function noinline, or run one benchmark at a time",
 		            STR_ARG(profiles[CAND]->measured.function));
 	arena_free(&arena);
 }

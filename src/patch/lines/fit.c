@@ -106,8 +106,9 @@ static void warn_of_mismatch(const struct line_matcher *matcher, struct misfit m
 {
 	bool is_patched = matcher->patch_files[BASE][misfit.file] != NONE;
 	warning_add(diag, WARN_PATCH_MISMATCH,
-	            "the patch %s does not fit the profiles: %s, but the patch %s; is it "
-	            "reversed, or from another base, or was a side not rebuilt? No edit is named",
+	            "the patch %s does not fit the profiles: %s, but the patch %s, so no edit is "
+	            "named; check that the patch goes from the base to the candidate, and that "
+	            "both sides were rebuilt",
 	            matcher->patch->path, describe_shift(matcher, misfit),
 	            is_patched ? "says otherwise" : "does not change that file");
 }
@@ -123,7 +124,7 @@ static bool check_debug_info(const struct line_matcher *matcher, enum side side,
 			return true;
 	}
 	const char *why = matcher->why_no_lines[side];
-	warning_add(diag, WARN_NO_DEBUG_INFO, "the %s has no lines of the program's own; %s",
+	warning_add(diag, WARN_NO_DEBUG_INFO, "the %s has no lines of the program's own source; %s",
 	            side == BASE ? "base" : "candidate",
 	            why != NULL
 	                    ? why
@@ -159,11 +160,10 @@ bool check_fit(const struct line_matcher *matcher, bool has_patch, struct diag *
 	if (has_patch && !is_confirmed)
 		warn_of_mismatch(matcher, unpatched, diag);
 	else
-		warning_add(
-		        diag, WARN_LINES_SHIFTED, "lines are paired by number, but %s; %s",
-		        describe_shift(matcher, unpatched),
-		        has_patch
-		                ? "the patch lacks that file"
-		                : "give the change, as in 'git diff BASE | cgdelta ... --patch -'");
+		warning_add(diag, WARN_LINES_SHIFTED, "lines are paired by number, but %s; %s",
+		            describe_shift(matcher, unpatched),
+		            has_patch ? "the patch lacks that file, so add its changes to the patch"
+		                      : "give the source diff, as in 'git diff BASE | cgdelta ... "
+		                        "--patch -'");
 	return is_confirmed;
 }

@@ -123,27 +123,36 @@ static void warn_if_cut_short(const struct raw_header *header, const struct buil
 	const struct profile *profile = &builder->profile;
 	if (header->profiler == PROFILER_XDEBUG && header->summaries < header->runs)
 		warning_add(diag, WARN_NO_SUMMARY,
-		            "%s has no summary line, so the request probably did not finish",
+		            "%s has no summary line, so the request probably did not finish; "
+		            "profile the request again, and let it run to its end",
 		            profile->path);
 	else if (header->profiler != PROFILER_XDEBUG &&
 	         header->summary - header->summary / 100 > profile->events.at[0].gross)
 		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s is cut short: its costs fall well short of its summary",
+		            "%s is cut short: its costs fall well short of its summary; copy or "
+		            "record the profile again",
 		            profile->path);
 	/* pprofile leaves out the files that it was told to, but not the calls into them. */
 	else if (header->profiler != PROFILER_PPROFILE && calls_what_it_lacks(builder))
 		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s is cut short: it calls a function that it does not hold",
+		            "%s is cut short: it has calls to a function whose costs are missing; "
+		            "copy or record the profile again",
 		            profile->path);
 	else if (header->awaits_call && !ends_mid_line)
 		warning_add(diag, WARN_PARTIAL_RUN,
-		            "%s is cut short: it ends in the middle of a call", profile->path);
+		            "%s is cut short: it ends in the middle of a call; copy or record the "
+		            "profile again",
+		            profile->path);
 	else if (ends_mid_line && header->profiler != PROFILER_YAPPI) /* which never ends it */
 		warning_add(diag, WARN_MAYBE_CUT_SHORT,
-		            "%s may be cut short: its last line is unfinished", profile->path);
-	else if (profile->entries.len == 0 && header->summaries == 0)
-		warning_add(diag, WARN_MAYBE_CUT_SHORT, "%s may be cut short: it holds no costs",
+		            "%s may be cut short: its last line is unfinished; copy or record the "
+		            "profile again, or add a newline if that line is whole",
 		            profile->path);
+	else if (profile->entries.len == 0 && header->summaries == 0)
+		warning_add(
+		        diag, WARN_MAYBE_CUT_SHORT,
+		        "%s may be cut short: it holds no costs; copy or record the profile again",
+		        profile->path);
 }
 
 static void warn_of_a_broken_run(const struct raw_header *header, const struct builder *builder)
@@ -157,10 +166,13 @@ static void warn_of_a_broken_run(const struct raw_header *header, const struct b
 		            path);
 	if (holds_several_runs(header))
 		warning_add(diag, WARN_SEVERAL_RUNS,
-		            "%s holds more than one run; they are added up", path);
+		            "%s holds more than one run, and the runs are added up; record each "
+		            "run into a file of its own",
+		            path);
 	if (header->has_wrong_summary)
 		warning_add(diag, WARN_SUMMARY_MISMATCH,
-		            "%s has a summary that disagrees with its costs; the costs are used",
+		            "%s has a summary that disagrees with its costs, which are what is "
+		            "reported; if the file was edited or damaged, record it again",
 		            path);
 }
 

@@ -298,9 +298,10 @@ static void drop_messages(struct folded *folded)
 	if (dropped > 0)
 		warning_add(folded->builder.diag, WARN_STRAY_LINE,
 		            "%s:%" PRIu64 ": this line looks like a message, not a stack, so its "
-		            "number is not counted%s",
+		                          "number is not counted%s; check that the run succeeded, "
+		                          "and keep messages out of the file",
 		            folded->builder.profile.path, first_line,
-		            dropped > 1 ? "; nor are those of later lines like it" : "");
+		            dropped > 1 ? " (nor are those of later lines like it)" : "");
 }
 
 static bool read_lines(struct folded *folded, struct stream *stream, bool is_alone)
@@ -329,7 +330,8 @@ static bool read_lines(struct folded *folded, struct stream *stream, bool is_alo
 		            builder->profile.path);
 	else if (folded->awaits_duration)
 		warning_add(builder->diag, WARN_MAYBE_CUT_SHORT,
-		            "%s may be cut short: it lacks the '# duration:' that Austin ends with",
+		            "%s may be cut short: it lacks the '# duration:' that Austin ends "
+		            "with; record again, and let Austin finish",
 		            builder->profile.path);
 	return !builder->diag->failed;
 }

@@ -283,7 +283,8 @@ static void check_percentages(struct listing *listing, const struct listed_row *
 		listing->damage.doubts_a_percentage = true;
 		warning_add(listing->builder.diag, WARN_PERCENT_MISMATCH,
 		            "%s:%" PRIu64
-		            ": %s is not %g%% of the total, so the text may be damaged",
+		            ": %s is not %g%% of the total, so the text may be damaged; copy the "
+		            "listing again, or give the raw profile",
 		            listing->builder.profile.path, row->line,
 		            count_text(amount->count).text, amount->percent);
 	}

@@ -34,6 +34,10 @@ bool text_diff_shows(struct text_diff *diff, struct str line)
 	if (is_digit(mark) && !is_digit(str_last(line))) /* for speed: most rows */
 		return false;
 	diff->in_hunk = diff->in_hunk || starts_hunk(line);
+	/* git diff --word-diff: "[-938,470-]{+1,203,492+} (100.0%)  PROGRAM TOTALS". */
+	if (str_starts(line, "[-") && str_has(line, "-]{+") &&
+	    (str_has(line, "%)") || str_has(line, "PROGRAM TOTALS")))
+		return true;
 	bool is_marked = mark == '+' || mark == '!' ||
 	                 (diff->in_hunk ? is_one_of(mark, "-<>")
 	                                : mark == '-' && diff->removed.len < MAX_REMOVED_BYTES);

@@ -323,11 +323,11 @@ static void notice_false_rows(struct listing *listing)
 	    (event->subject == SUBJECT_HEAP ||
 	     str_has(listing_field(listing->header, FIELD_DATA_FILE), "(creator: xtree"))) {
 		profile->has_false_rows = true;
-		warning_add(listing->builder.diag, WARN_ZEROED_RUN,
-		            "%s lists a heap tree, in which callgrind_annotate gives callers the "
-		            "cost of "
-		            "their callees; only its total is right, so give the raw file",
-		            profile->path);
+		warning_add(
+		        listing->builder.diag, WARN_ZEROED_RUN,
+		        "%s lists a heap tree, in which callgrind_annotate gives callers the cost "
+		        "of their callees; only the total is right, so give the raw profile",
+		        profile->path);
 		return;
 	}
 	if (profile->kind != PROFILE_SELF || event->total == UNKNOWN || is_partial_dump(listing) ||
@@ -341,7 +341,8 @@ static void notice_false_rows(struct listing *listing)
 		profile->has_false_rows = true;
 		warning_add(listing->builder.diag, WARN_ZEROED_RUN,
 		            "%s gives most of the run to %.*s, as callgrind_annotate does when the "
-		            "counters were zeroed; only its total is right, so give the raw file",
+		            "counters were zeroed; only the total is right, so give the raw "
+		            "profile (callgrind.out)",
 		            profile->path,
 		            STR_ARG(names_text(listing->builder.names, place.function)));
 	}
@@ -353,15 +354,14 @@ static void warn_of_gaps(const struct listing *listing, bool is_cut_short, bool 
 	struct diag *diag = listing->builder.diag;
 	if (is_cut_short)
 		warning_add(diag, WARN_LISTING_CUT_SHORT,
-		            "%s: the listing is cut short, so it omits more than its "
-		            "threshold allows",
+		            "%s: the listing is cut short, so the total is right but rows are "
+		            "missing; give the whole listing",
 		            profile->path);
 	else if (profile->kind == PROFILE_DIFFERENCE && !is_whole && !listing->has_rows)
-		warning_add(
-		        diag, WARN_EMPTY_DIFF,
-		        "%s lists no rows, as cg_annotate does whenever the changes cancel out; "
-		        "--threshold=0 lists them",
-		        profile->path);
+		warning_add(diag, WARN_EMPTY_DIFF,
+		            "%s lists no rows, as cg_annotate does whenever the changes cancel "
+		            "out; run cg_annotate with --threshold=0 to list the rows",
+		            profile->path);
 	if (is_partial_dump(listing))
 		warning_add(diag, WARN_PARTIAL_RUN,
 		            "%s lists only part of a run, which callgrind_annotate can misread; "
