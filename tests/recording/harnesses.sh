@@ -110,6 +110,17 @@ if needs --bench c++ && has --bench /usr/include/benchmark/benchmark.h; then
 	run_in searched --against HEAD~2 --commits --build 'c++ -O1 -g b.cpp -o b -lbenchmark' --bench ./b -f markdown
 	grep -qE '^Top rows: .Sum[^ ]* [+](1,)?[0-9]{3}([^,0-9]|$)' out
 	verdict "and so are a comment's top rows"
+
+	# Cargo does as this one does if its settings have an absolute target-dir.
+	cat >cargo <<-END
+		#!/bin/sh
+		c++ -O1 -g b.cpp -o "$work/one" -lbenchmark &&
+		    echo '{"manifest_path":"'"\$PWD"'/Cargo.toml","profile":{"test":true},"executable":"$work/one"}'
+	END
+	chmod +x cargo
+	run_in searched --against HEAD~2 --bench "$work/cargo bench" -j 1 --fail-above 2%
+	is_inconclusive built-outside
+	verdict 'cargo bench must not build both sides into one directory'
 fi
 
 set -- /usr/share/cargo/registry/criterion-[0-9]*

@@ -239,7 +239,9 @@ static bool check_written_outside(const struct origin_check *check)
 		          check->command, strchr(ours->from_other_tree, '/') + 1);
 		return true;
 	}
-	for (size_t i = 0; i < ours->fresh.len && check->recipe->build != NULL; i++) {
+	/* A command such as "cargo bench" builds with no --build. */
+	bool was_built = check->checked.build->build_output != NULL;
+	for (size_t i = 0; i < ours->fresh.len && was_built; i++) {
 		for (size_t j = 0; j < theirs->fresh.len; j++) {
 			if (strcmp(ours->fresh.at[i].path, theirs->fresh.at[j].path) != 0)
 				continue;
