@@ -1,13 +1,36 @@
 #!/bin/sh
 # The README, the manual and the completions say what the program does.
 . tests/support/lib.sh
-manual=$root/man/cgdelta.1 formats=$root/man/cgdelta-formats.5 completions=$root/src/completions
+. "$root/tests/support/examples.sh"
+formats=$root/man/cgdelta-formats.5 completions=$root/src/completions
+manual_section() { sed -n "/^\.Sh $1/,/^\.Sh/p" "$root/man/cgdelta.1" "$root/man/cgdelta-record.1"; }
 
-awk '/^```$/ { file = "" } file { print >file } /^```console/ { file = "example" ++n }' "$root/README.md"
-for example in example1 example2; do
-	sh -c "$(sed -n '1s/^\$ //p' $example)" >got && is_report got && tail -n +2 $example | diff - got >out
-	verdict "the README's $example is the real report"
+for example in examples/*; do
+	example=${example#*/}
+	case $example in
+	unnamed-*)
+		recipe "$example" | grep -q '^\$ ' && sh -c "$(example_command "$example")" 2>err | tee out | shows "$example"
+		verdict "the example at ${example#*-} shows the real output"
+		;;
+	*)
+		grep -rqE "(recipe:?|records_as_shown) $example( |\$)" "$root/tests" "$root/.ci"
+		static_verdict "a test runs the recipe $example"
+		;;
+	esac
 done
+
+# Each benchmark is named for a line of the example, and costs 1% or 50% more.
+recipe limits >rules
+recipe accept >accepted
+mkdir -p before/handshake after/handshake
+for name in handshake/resume hash_map flaky other; do raw before/$name main=10000 hashbrown::get=10000; done
+raw before/old_parser main=1
+raw after/handshake/resume main=10200 hashbrown::get=10000
+raw after/hash_map main=10000 hashbrown::get=20000
+raw after/flaky main=20000 hashbrown::get=10000
+raw after/other main=10200 hashbrown::get=10000
+failing prints 'FAIL: 1 of ' before after --limits rules
+exits 0 before after --limits rules --accept accepted
 
 cgdelta --help >help
 status=$?
@@ -18,7 +41,7 @@ same_options() { # NAME    they come on standard input
 	sort -u | diff options - >out && [ -s options ]
 	verdict "$1 has every option, and no other"
 }
-sed -n '/^\.Sh OPTIONS/,/^\.Sh RECORDING/p' "$manual" | grep '^\.It' | tr ' ' '\n' | sed -n 's/^-//p' | same_options 'the manual'
+manual_section OPTIONS | grep '^\.It' | tr ' ' '\n' | sed -n 's/^-//p' | same_options 'the manual'
 tr -cs 'a-z-' '\n' <"$completions/cgdelta.bash" | sed -n 's/^--\(..*\)/\1/p' | same_options bash
 tr -cs 'a-z-' '\n' <"$completions/cgdelta.zsh" | sed -n 's/^--\(..*\)/\1/p' | same_options zsh
 sed -n 's/.* -l \([a-z-]*\) .*/\1/p' "$completions/cgdelta.fish" | same_options fish
@@ -50,7 +73,7 @@ verdict 'JSON of each kind'
 verdict 'the manual has every JSON field'
 reports testdata/base.out testdata/base.out -fcsv && grep -qxF "$(head -n 1 out | tr -d '\r')" "$formats"
 verdict "the manual has the CSV header"
-sed -n '/^\.Sh DIAGNOSTICS/,$p' "$manual" | grep '^\.It Cm' | tr ' ' '\n' >documented
+manual_section WARNINGS | grep '^\.It Cm' | tr ' ' '\n' >documented
 sed -n 's/^#define WARN_.* "\(.*\)"/\1/p' "$root/include/profile/warnings.h" >codes
 [ -s codes ] && ! grep -vxF -f documented codes >out
 static_verdict 'the manual has every warning'
@@ -58,6 +81,9 @@ sed -n 's/^ *{\(WARN_[A-Z_]*\),.*/\1/p' "$root/src/gate/doubts.c" >weighed
 sed -n 's/^#define \(WARN_[A-Z_]*\) .*/\1/p' "$root/include/profile/warnings.h" >macros
 [ -s macros ] && ! grep -vxF -f weighed macros >out
 static_verdict 'the table of doubts has every warning'
+sed -n 's/^ *{WARN_\([A-Z_]*\), NOTHING},/\1/p' "$root/src/gate/doubts.c" | tr 'A-Z_' 'a-z-' | sort >harmless
+manual_section WARNINGS | sed -n '/^These never change/,/^\.El/s/^\.It Cm \([a-z-]*\) .*/\1/p' | sort | same harmless -
+static_verdict 'the manual says which warnings never change a verdict'
 
 if needs 'bash completes' bash; then
 	# shellcheck disable=SC2016 # for bash to expand

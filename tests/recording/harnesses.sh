@@ -4,21 +4,10 @@
 . tests/support/lib.sh
 needs 'the harnesses' valgrind git || exit 0
 . "$root/tests/support/git.sh"
+. "$root/tests/support/examples.sh"
 
 has() { # NAME PATH
 	[ -e "$2" ] || { echo "skip $1: no $2" && false; }
-}
-
-# The recipe passes the same source, and fails the edit at between 1.5 and 2.5 times the cost.
-follows() { # RECIPE FILE SED-COMMAND
-	sed -n "/recipe: $1\$/,/^\.Ed/p" "$root"/man/* | sed '/^\./d; s/\\e/\\/g' >recipe.sh
-	commit "$1"
-	(cd "$1" && sh ../recipe.sh) >out 2>err && grep -q '^PASS' out
-	verdict "the $1 recipe passes the same source"
-	sed "$3" "$1/$2" >edited && cp edited "$1/$2"
-	(cd "$1" && sh ../recipe.sh) >out 2>err
-	[ $? -eq 1 ] && head -n 1 out | grep -qE '[( ][+]([5-9]|1[0-4])[0-9][.]'
-	verdict "the $1 recipe fails twice the work"
 }
 
 if needs google cmake c++ && has google /usr/include/benchmark/benchmark.h; then
@@ -26,12 +15,20 @@ if needs google cmake c++ && has google /usr/include/benchmark/benchmark.h; then
 	write google/CMakeLists.txt 'cmake_minimum_required(VERSION 3.13)' 'project(index CXX)' \
 		'find_package(benchmark REQUIRED)' 'add_executable(bench bench.cpp index.cpp)' \
 		'target_link_libraries(bench benchmark::benchmark_main)'
-	write google/index.h 'struct Index { int get(int) const; };'
-	write google/index.cpp '#include "index.h"' 'static volatile int sink;' \
-		'int Index::get(int n) const { for (int i = 0; i < n; i++) sink = sink + i; return sink; }'
+	write google/index.h 'struct Index { int get(int) const; void put(int); };'
+	write google/index.cpp '#include "index.h"' 'static volatile int sink;' 'int Index::get(int n) const {' \
+		'for (int i = 0; i < n; i++)' 'sink = sink + i;' 'return sink; }' 'void Index::put(int n) { sink = n; }'
 	write google/bench.cpp '#include <benchmark/benchmark.h>' '#include "index.h"' \
-		'void BM_Get(benchmark::State &state) { for (auto _ : state) Index().get(100); }' 'BENCHMARK(BM_Get);'
-	follows google index.cpp 's/i < n/i < 2 * n/'
+		'void BM_Get(benchmark::State &state) { for (auto _ : state) Index().get(100); }' 'BENCHMARK(BM_Get);' \
+		'void BM_Put(benchmark::State &state) { for (auto _ : state) Index().put(100); }' 'BENCHMARK(BM_Put);'
+	commit google
+	recipe google >recipe.sh
+	(cd google && sh ../recipe.sh) >out 2>err && grep -q '^PASS' out
+	verdict 'the google recipe passes the same source'
+	sed 's/i < n/i < 2 * n/' google/index.cpp >edited && cp edited google/index.cpp
+	records_as_shown readme-bench google && [ "$status" -eq 1 ] &&
+		grep -qE ' [+](9|10)[0-9][.][0-9]*% .* BM_Get' out
+	verdict "the README's --bench fails twice the work, and prints what it shows"
 fi
 
 if needs --bench c++ && has --bench /usr/include/benchmark/benchmark.h; then
@@ -151,8 +148,7 @@ if needs criterion cargo && has criterion "$1"; then
 	records() { # DIRECTORY TURNS
 		write criterion/src/lib.rs '#[inline(always)]' \
 			"pub fn spin(n: u64) { for i in 0..std::hint::black_box(n * $2) { std::hint::black_box(i); } }"
-		sed -n '/recipe: criterion$/,/^\.Ed/p' "$root"/man/* |
-			sed "/^\./d; s/\\\\e/\\\\/; s|--against.*--incremental|--record ../$1|; s/cargo bench/& -- b/" >recipe.sh
+		recipe criterion | sed "s|--against.*--incremental|--record ../$1|; s/cargo bench/& -- b/" >recipe.sh
 		(cd criterion && sh ../recipe.sh) >out 2>err
 	}
 	records once 1 && grep -q 'lex/lex is passed over' err && [ ! -e criterion/target/criterion ] && records twice 2
@@ -172,5 +168,12 @@ if has python /usr/bin/python3; then
 	create python && mkdir python/src
 	write python/src/words.py 'def count(n):' '    return len({str(i) for i in range(n)})'
 	write python/bench.py 'import words' 'for _ in range(200):' '    words.count(1000)'
-	follows python src/words.py 's/range(n)/range(2 * n)/'
+	commit python
+	recipe python >recipe.sh
+	(cd python && sh ../recipe.sh) >out 2>err && grep -q '^PASS' out
+	verdict 'the python recipe passes the same source'
+	write python/src/words.py 'def count(n):' '    return len({str(i) for i in range(2 * n)})'
+	(cd python && sh ../recipe.sh) >out 2>err
+	[ $? -eq 1 ] && head -n 1 out | grep -qE '[(][+]([5-9]|1[0-4])[0-9][.]'
+	verdict 'the python recipe fails twice the work'
 fi

@@ -3,10 +3,9 @@
 . tests/support/lib.sh
 needs 'the recipes' valgrind git cc make jq || exit 0
 
-recipe() { # NAME
-	sed -n "/recipe: $1\$/,/^\.Ed/p" "$root"/man/* | sed '/^\./d; s/\\e/\\/g'
-}
-sed -n '/recipe: readme/,/^```$/p' "$root/README.md" | sed '1,2d; $d' >readme.sh
+. "$root/tests/support/examples.sh"
+
+example_command readme-run >readme.sh
 recipe github >workflow.yml
 sed '1,/name: Compare/d; /name: Comment/,$d; /run: |/d' workflow.yml >github.sh
 sed '1,/name: Comment/d' workflow.yml | sed '1,/run: |/d' >comment.sh
@@ -61,7 +60,6 @@ verdict "in a merged-results pipeline, the gitlab recipe does not charge for the
 (cd project && git checkout -qB main good) >out 2>err
 follow closer -DCANDIDATE 0 && grep -q '^explain: malloc' out
 verdict "the manual's example looks closer"
-rm -r project/runs
 follow readme -DCRASH 2 && grep -q SIG err
 verdict 'the readme recipe fails a crash'
 git clone -q project past
@@ -70,6 +68,22 @@ git clone -q project past
 	git commit -qam Dear && git commit -q --allow-empty -m After && sh ../history.sh) >out 2>err &&
 	grep -q '^+.*  Dear$' out && grep -q '^edit: Makefile:2 +[0-9,]* measured' out
 verdict 'the history recipe finds the commit, and measures its edit'
+
+# The examples that show output have the demo's change as a real edit.
+mkdir -p edited/src
+awk '/^#ifdef CANDIDATE/, /^#else/ { is_base = 1; next } is_base && /^#endif/ { is_base = 0; next } 1' \
+	testdata/demo/words.c >edited/src/words.c
+printf 'bench:\n\tcc -O2 -g src/words.c -o bench\n' >edited/Makefile
+(cd edited && git init -q && git checkout -qb main && git add . && git config user.name a &&
+	git config user.email a@example.org && git commit -qm Start && git tag good &&
+	git apply "$root/testdata/demo/change.diff") >out 2>err
+records_as_shown readme-run edited && [ "$status" -eq 1 ]
+verdict "the README's --run prints what it shows"
+records_as_shown verify edited
+verdict "the manual's --verify prints what it shows"
+git -C edited commit -qam 'Count words in lower case' && git -C edited commit -q --allow-empty -m After
+records_as_shown commits edited
+verdict "the manual's --commits prints what it shows"
 
 # Stand-ins for the two programs that would need a network.
 mkdir stand-ins
@@ -143,6 +157,36 @@ verdict 'recording by hand counts a forked child'
 by_hand 0
 [ $? -gt 2 ] && ! grep -q '^PASS' out
 static_verdict 'recording by hand stops at a crash'
+
+cc -O2 -g testdata/demo/words.c -o base/bench && cc -O2 -g -DCANDIDATE testdata/demo/words.c -o cand/bench
+recipe two-files | sh -e >out 2>err && grep -q '^cause: add_word' out
+verdict "the README's first task finds the cause"
+if needs "the README's gate" bash; then
+	recipe gate | bash >out 2>err
+	[ $? -eq 1 ] && grep -q '^FAIL' report.txt
+	verdict "the README's gate fails the job through a pipe"
+fi
+
+# A test may not be allowed to sample, so these stand-ins write each sampler's format.
+write base/count 5000
+write cand/count 9000
+cat >stand-ins/perf <<'END'
+#!/bin/sh
+for program; do :; done
+[ "$1" = report ] || exec cp "${program%/*}/count" perf.data
+printf '# Overhead  Symbol\n    99.00%%  [.] work\n%s main;work\n' "$(cat perf.data)"
+END
+cat >stand-ins/py-spy <<'END'
+#!/bin/sh
+echo "<module> (bench.py:3);work (bench.py:1) $(cat "${8%/*}/count")" >"$5"
+END
+chmod +x stand-ins/*
+recipe perf | sh -e >out 2>err
+[ $? -eq 1 ] && grep -q '+4,000 .* work' out
+verdict 'the perf recipe fails a regression'
+{ recipe perf | sed '/perf record/,$d' && recipe py-spy && recipe perf | sed '1,/sed -n/d'; } | sh -e >out 2>err
+[ $? -eq 1 ] && grep -q '+4,000 .* work' out
+verdict 'the py-spy recipe fails a regression'
 
 rm -rf base cand && mkdir base cand
 raw base/sort main=100
