@@ -13,14 +13,16 @@ compare() { # STEPS OPTION...
 	"$cgdelta" --run "$work/seeded 0000000" --run "$work/seeded $(printf %07d "$steps")" "$@"
 }
 count_failures() { # STEPS
-	failures=0
+	passes=0 failures=0 open=0
 	for _ in $(seq "$comparisons"); do
-		status=0
-		compare "$1" --runs 5 --fail-above 0.5% >/dev/null 2>&1 || status=$?
-		[ "$status" -le 1 ] || exit 2
-		failures=$((failures + status))
+		case $(compare "$1" --runs 5 --fail-above 0.5% -f json 2>/dev/null) in
+		*'"verdict": "pass"'*) passes=$((passes + 1)) ;;
+		*'"verdict": "fail"'*) failures=$((failures + 1)) ;;
+		*'"verdict": "inconclusive"'*) open=$((open + 1)) ;;
+		*) exit 2 ;;
+		esac
 	done
-	echo "$failures of $comparisons fail"
+	echo "of $comparisons, $passes pass, $failures fail and $open are inconclusive"
 }
 
 compare 0 --runs 5 --keep "$work/sample" >/dev/null 2>&1

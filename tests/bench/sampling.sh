@@ -12,12 +12,12 @@ for file; do
 	if [ "$file" = --vs ]; then list=slower; else echo "$file" >>"$work/$list"; fi
 done
 
-# Leaves the report in $work/out, and prints 1 if the gate failed.
+# Leaves the report in $work/out, and prints 1 if the gate failed. An inconclusive one did not.
 fails() { # ARGUMENT...
 	status=0
 	"$cgdelta" "$@" >"$work/out" 2>"$work/err" || status=$?
-	[ "$status" -le 1 ] || { cat "$work/err" >&2 && exit 2; }
-	echo "$status"
+	[ -s "$work/out" ] || { cat "$work/err" >&2 && exit 2; }
+	echo $((status == 1))
 }
 
 compare_with() { # LIST
