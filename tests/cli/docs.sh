@@ -2,7 +2,7 @@
 # The README, the manual and the completions say what the program does.
 . tests/support/lib.sh
 . "$root/tests/support/examples.sh"
-formats=$root/man/cgdelta-formats.5 completions=$root/src/completions
+completions=$root/src/completions
 manual_section() { sed -n "/^\.Sh $1/,/^\.Sh/p" "$root/man/cgdelta.1" "$root/man/cgdelta-record.1"; }
 
 for example in examples/*; do
@@ -13,7 +13,7 @@ for example in examples/*; do
 		verdict "the example at ${example#*-} shows the real output"
 		;;
 	*)
-		grep -rqE "(recipe:?|records_as_shown) $example( |\$)" "$root/tests" "$root/.ci"
+		grep -rqE "(recipe:?|records_as_shown) $example( |\)|\$)" "$root/tests" "$root/.ci"
 		static_verdict "a test runs the recipe $example"
 		;;
 	esac
@@ -31,6 +31,15 @@ raw after/flaky main=20000 hashbrown::get=10000
 raw after/other main=10200 hashbrown::get=10000
 failing prints 'FAIL: 1 of ' before after --limits rules
 exits 0 before after --limits rules --accept accepted
+
+recipe stacks >fewer && sed 's/120/170/' fewer >further
+changes lex=50 fewer further
+recipe named-diffs >comment
+prints '2 benchmarks, 1 worse and 1 better' comment
+if needs 'the jq example' jq; then
+	recipe jq | (cd testdata && sh) | grep -qx '128000 _int_free'
+	verdict 'the jq example'
+fi
 
 cgdelta --help >help
 status=$?
@@ -71,8 +80,6 @@ raw cand/added main=1
 verdict 'JSON of each kind'
 [ -s json ] && has_documented_fields json testdata/golden/*.json
 verdict 'the manual has every JSON field'
-reports testdata/base.out testdata/base.out -fcsv && grep -qxF "$(head -n 1 out | tr -d '\r')" "$formats"
-verdict "the manual has the CSV header"
 manual_section WARNINGS | grep '^\.It Cm' | tr ' ' '\n' >documented
 sed -n 's/^#define WARN_.* "\(.*\)"/\1/p' "$root/include/profile/warnings.h" >codes
 [ -s codes ] && ! grep -vxF -f documented codes >out

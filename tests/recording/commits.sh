@@ -4,6 +4,7 @@
 . tests/support/lib.sh
 needs 'searching commits' valgrind git cc || exit 0
 . "$root/tests/support/git.sh"
+. "$root/tests/support/examples.sh"
 
 # Valgrind starts several times sooner with no loader to run.
 linking=-static
@@ -53,7 +54,7 @@ run_in p --last -f json && grep -q "^  \"builds\": $(build_count)," out &&
 	grep -q "\"commit\": \"$(id gain)\", \"subject\": \"gain\", \"from\": \"$(id gain~1)\"" out &&
 	grep -q '"other_commits": {"count": 18, "delta": 0}' out
 verdict 'JSON has the builds and the commits'
-has_documented_fields out && grep -qxF "$(head -n 1 first | tr -d '\r')" "$root/man/cgdelta-formats.5"
+has_documented_fields out && [ "$(head -n 1 first | tr -d '\r')" = "$(recipe search-csv)" ]
 verdict 'the manual has their fields, and the CSV header'
 run_in p --last && grep -q "^20 commits, $(build_count) builds\$" out &&
 	grep -q "^+[0-9,]*  +[0-9.]*%  $(id loss | cut -c 1-7)  loss\$" out && grep -q '^  *0  *(18 other commits)$' out

@@ -27,7 +27,7 @@ shows() { # NAME [SED-SCRIPT]
 			if (shown[s] == "...") return fits(s + 1, g) || (g <= got_count && fits(s, g + 1))
 			return g <= got_count && shown[s] == got[g] && fits(s + 1, g + 1)
 		}
-		{ sub(/ +$/, "") }
+		{ sub(/[ \r]+$/, "") }
 		NR == FNR { shown[++shown_count] = $0; next }
 		{ got[++got_count] = $0 }
 		END { exit !(got_count > 0 && fits(1, 1)) }' "$work/shown" -
