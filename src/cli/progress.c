@@ -2,6 +2,7 @@
  */
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -50,21 +51,44 @@ void progress_add(uint64_t bytes)
 	pthread_mutex_unlock(&progress.lock);
 }
 
+/* Begins a wrapped line, so that a CI log cannot take the line for a command. */
+#define CONTINUED "... "
+
+/* As much as a terminal shows on one line, up to the end of a word. A log has no such limit. */
+static struct str first_line(struct str text, size_t most_columns)
+{
+	struct winsize size = {0};
+	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > sizeof CONTINUED &&
+	    size.ws_col - sizeof CONTINUED < most_columns)
+		most_columns = size.ws_col - sizeof CONTINUED;
+	if (text.len <= most_columns)
+		return text;
+	size_t end = most_columns;
+	while (end > 0 && text.ptr[end] != ' ')
+		end--;
+	return str_head(text, end > 0 ? end : most_columns);
+}
+
 /* A terminal has one line that is written over, and a log gets a line for each step. */
 static void say(const char *text, bool is_passing)
 {
 	enum {
-		MOST_COLUMNS = 68
+		MOST_COLUMNS = 77
 	};
 	progress_wipe();
 	struct arena arena = {0};
-	struct buf line = {.arena = &arena};
-	escape_to_ascii(&line, str_trim(str_from(text)));
-	struct str shown = str_head(buf_str(&line), is_passing ? MOST_COLUMNS : SIZE_MAX);
-	struct buf whole = {.arena = &arena};
-	buf_printf(&whole, is_passing ? "\rcgdelta: %.*s" : "cgdelta: ... %.*s\n", STR_ARG(shown));
-	output_stderr(buf_str(&whole));
-	progress.shown = is_passing ? (int)whole.len - 1 : 0;
+	struct buf message = {.arena = &arena}, shown = {.arena = &arena};
+	buf_add_text(&message, is_passing ? "cgdelta: " : "cgdelta: ... ");
+	escape_to_ascii(&message, str_trim(str_from(text)));
+	struct str rest = buf_str(&message);
+	do {
+		struct str line = first_line(rest, is_passing ? MOST_COLUMNS : SIZE_MAX);
+		buf_add_text(&shown, shown.len > 0 ? CONTINUED : "");
+		buf_printf(&shown, is_passing ? "\r%.*s" : "%.*s\n", (int)line.len, line.ptr);
+		rest = str_trim(str_skip(rest, line.len));
+	} while (!is_passing && rest.len > 0);
+	output_stderr(buf_str(&shown));
+	progress.shown = is_passing ? (int)shown.len - 1 : 0;
 	arena_free(&arena);
 }
 

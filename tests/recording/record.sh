@@ -104,6 +104,13 @@ reports --name n --run './app -' --run './app -' --format json && grep -q '"path
 	! grep -qF "$TMPDIR" out err
 verdict 'a report does not name the scratch directory'
 
+"$BUILD/on-terminal" 30 cgdelta --record narrow --run './app -' >shown
+if [ $? -ne 77 ]; then
+	tr '\r' '\n' <shown >lines
+	grep -qw environment lines && grep -qw emptied lines && ! grep -q '.\{30\}' lines
+	verdict 'progress fits a narrow terminal, in whole words'
+fi
+
 cp app longer
 warns paths-differ --run './app w' --run './longer w ;touch made' --env WANTED=1
 reports --run './app -' --run './app m' -e totBk --format csv && grep -q '^main,.*,0,7,7,' out
