@@ -30,6 +30,12 @@ static void warn_of_caches(const struct diff *diff, struct diag *diag)
 		            STR_ARG(profiles[BASE].caches), STR_ARG(profiles[CAND].caches));
 }
 
+/* A recording's path means nothing to the user, so a path only tells one run from the others. */
+static const char *candidate_name(const struct diff *diff)
+{
+	return diff->pair->runs[CAND].len > 1 ? diff->paths[CAND] : "the candidate";
+}
+
 /* A program that crashes still leaves a whole profile, and would read as an improvement. */
 static void warn_of_a_tiny_candidate(const struct diff *diff, const struct event_diff *event,
                                      struct diag *diag)
@@ -41,7 +47,7 @@ static void warn_of_a_tiny_candidate(const struct diff *diff, const struct event
 		warning_add(diag, WARN_CANDIDATE_TINY,
 		            "%s costs under a tenth of its base (%s against %s %.*s), so the run "
 		            "may have failed; check that the program did all its work",
-		            diff->paths[CAND], count_text(total.cost[CAND]).text,
+		            candidate_name(diff), count_text(total.cost[CAND]).text,
 		            count_text(base).text, STR_ARG(event->metric.name));
 }
 
@@ -135,5 +141,5 @@ void warn_of_the_runs(const struct diff *diff, struct diag *diag)
 		warning_add(diag, WARN_NOTHING_MEASURED,
 		            "%s and its base measured nothing; check that collection is turned on, "
 		            "and that any --toggle-collect names a function that runs",
-		            diff->paths[CAND]);
+		            candidate_name(diff));
 }

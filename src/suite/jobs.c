@@ -248,10 +248,12 @@ static void add_unpaired(struct job_queue *queue, struct str name, enum side sid
 		return;
 	struct buf advice = {.arena = arena};
 	if (gate->policy.reads_acceptances)
-		buf_printf(&advice, "; if it was removed on purpose, give --accept the line '%s'",
+		buf_printf(&advice,
+		           ", or if it was removed on purpose, give --accept the line '%s'",
 		           acceptance_line(arena, name, STR("removed")).ptr);
 	warning_add(queue->diag, WARN_BENCHMARK_REMOVED,
-	            "the benchmark %.*s is missing from %s%.*s", STR_ARG(name),
+	            "the benchmark %.*s is missing from %s; check that it still runs%.*s",
+	            STR_ARG(name),
 	            queue->request->read.scratch != NULL ? "the candidate"
 	                                                 : roots_of(&queue->roots, CAND)->at[0],
 	            (int)advice.len, advice.len > 0 ? buf_str(&advice).ptr : "");
