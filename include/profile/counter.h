@@ -17,8 +17,7 @@ struct counter {
 };
 
 struct counter_finder {
-	const struct names
-	        *names; /* the program's: they tell its language if a spelling does not */
+	bool is_nim, is_ocaml; /* the program's names tell its language if a spelling does not */
 	/* By each of the two bytes before a number: a bit for each spelling that may fit. */
 	uint64_t by_last[UINT8_MAX + 1], by_second_last[UINT8_MAX + 1];
 };

@@ -316,8 +316,12 @@ void rename_by_graph(struct matcher *matcher)
 		MAX_ROUNDS = 16
 	};
 	const struct profile *profiles = matcher->pair->profiles;
-	/* Equal times are chance: one sample of pprof's is always 10 ms. */
+	/*
+	 * Equal samples are chance: one of pprof's is always 10 ms, or 512 kB. Samplers name their
+	 * events as they like, so we believe only a profiler that counts instructions.
+	 */
 	if (!profiles[BASE].has_call_counts || !profiles[CAND].has_call_counts ||
+	    profiles[CAND].events.at[0].subject != SUBJECT_INSTRUCTIONS ||
 	    matcher->metric->events[CAND]->kind != EVENT_COUNTED)
 		return;
 	for (size_t round = 0; round < MAX_ROUNDS && rename_by_signature(matcher);)

@@ -46,9 +46,16 @@ raw cand 'f::{closure#0}::{closure#1}=100' 'f::{closure#0}::{closure#2}=950'
 changes 'f::{closure#0}::{closure#*}=50' base cand
 
 # One sample each, under one caller, is no evidence of a rename.
-printf 'events: cpu(ms)\nfn=serve\n0 500\ncfn=lower\ncalls=10 0\n0 10\nfn=lower\n0 10\n' >base
-sed s/lower/now/ base >cand
-changes 'lower=-10 now=10' base cand
+for event in 'cpu(ms)' 'alloc_space(kB)' 'cycles(count)' Instructions; do
+	printf 'events: %s\nfn=serve\n0 500\ncfn=lower\ncalls=10 0\n0 10\nfn=lower\n0 10\n' "$event" >base
+	sed s/lower/now/ base >cand
+	changes 'lower=-10 now=10' base cand
+done
+
+# Nim 1.6, in a listing whose threshold hides the start-up code.
+listing base 1100 90 game.nim:tally__game_4=1000
+listing cand 1150 90 game.nim:tally__game_9=1050
+changes tally__game_9=50 base cand
 
 # The cut-off may hide the other one.
 listing base 1500 99 a.py:main=1000 a.py:f:3=100

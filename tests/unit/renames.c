@@ -112,6 +112,16 @@ static const char *const one_function[][2] = {
          "__pyx_tp_new_3geo___pyx_scope_struct_1_walk"},
         {"App.lambda$main$0|App.lambda$main$1", "App.lambda$main$1|App.lambda$main$2"},
         {"App$1.run", "App$2.run"},
+        {"App$1Row.run", "App$2Row.run"},
+        {"AppKt.run$lambda-0", "AppKt.run$lambda-1"},
+        {"App$$ExternalSyntheticLambda0.run", "App$$ExternalSyntheticLambda1.run"},
+        {"App$_run_closure1.doCall", "App$_run_closure2.doCall"},
+        {"app$eval12$fn__1234.invoke", "app$eval18$fn__1240.invoke"},
+        {"job.f__opaque_12.g", "job.f__opaque_19.g"},
+        {"app.__mixin3.__anonclass3.f()", "app.__mixin4.__anonclass4.f()"},
+        {"geo__L_2__B_5__step.174", "geo__L_3__B_6__step.176"},
+        {"geo__B852b___finalizer.190", "geo__B861b___finalizer.192"},
+        {"geo__v__T805s__R14b", "geo__v__T811s__R20b"},
         {"0x0000000000001040|0x0000000000001090", "0x00000000000010f0"},
 };
 
@@ -161,6 +171,11 @@ static const char *const two_functions[][2] = {
         {"lambda1", "lambda2"},
         {"my_scope_struct_1", "my_scope_struct_2"},
         {"App$.run", "App$1.run"},
+        {"App$1Row.run", "App$1Cell.run"},
+        {"make_closure1", "make_closure2"},
+        {"hash.sha__256.run", "hash.sha__512.run"},
+        {"cpu__R32bit", "cpu__R64bit"},
+        {"cpu__B_32bit", "cpu__B_64bit"},
         {"App.lambda$main$0", "App.lambda$stop$0"},
         {"a::1", "a::2"},
         {"block_1_2_3_4", "block_1_2_4_4"},
@@ -211,6 +226,12 @@ void test_renames(void)
 	              rows("add__m_3|NimMainModule", "add__m_9|NimMainModule", "") == 2 &&
 	              rows("m::add_u3(int)|NimMainModule", "m::add_u9(int)|NimMainModule", "") == 2,
 	      "Nim's start-up code shows whose numbers these are");
+	check(rows("a__m_3|b__m_101|c__m_140|d__m_977", "a__m_9|b__m_107|c__m_146|d__m_983", "") ==
+	              4,
+	      "so do many large ids");
+	check(rows("a__m_3|b__sha_256|b__sha_384|b__sha_512",
+	           "a__m_9|b__sha_256|b__sha_384|b__sha_512", "") == 5,
+	      "widths are no ids");
 	check(rows("Job.run_410|caml_start_program", "Job.run_418|caml_start_program", "") == 2,
 	      "so does OCaml's");
 	check(rows("a::T::new", "b::T::new", "--no-renames") == 2, "--no-renames");

@@ -8,7 +8,7 @@
 
 /* A number in a name, and the text on each side of it. */
 struct number {
-	const struct names *names;
+	const struct counter_finder *finder;
 	struct str name, before, digits, after;
 };
 
@@ -17,10 +17,7 @@ enum {
 	MOST_SEARCHED = 512
 };
 
-static bool program_has(const struct number *number, const char *function)
-{
-	return names_find(number->names, str_from(function)) != NONE;
-}
+static const char *const widths[] = {"8", "16", "32", "64", "128", "256", "384", "512", NULL};
 
 static bool ends_name(const struct number *number)
 {
@@ -53,8 +50,7 @@ static bool is_ocaml(const struct number *number)
 		return is_upper(str_at(name, 0));
 	/* perf demangles camlJob__run_12 to Job.run_12, which could be Java's. */
 	return is_upper(name.ptr[0]) && str_has(name, ".") &&
-	       (str_has(name, ".fun_") || str_has(name, ".anon_fn[") ||
-	        program_has(number, "caml_start_program"));
+	       (str_has(name, ".fun_") || str_has(name, ".anon_fn[") || number->finder->is_ocaml);
 }
 
 static bool ends_ocaml_name(const struct number *number)
@@ -67,10 +63,16 @@ static bool ends_flambda2_name(const struct number *number)
 	return str_is(number->after, "_code") && is_ocaml(number);
 }
 
-/* OCaml spells an operator's characters in the same way, as $21. */
+/* A local class's name follows, as in App$1Row. OCaml spells an operator's characters as $21. */
 static bool ends_jvm_word(const struct number *number)
 {
-	return ends_word(number) && !is_ocaml(number);
+	return (ends_word(number) || is_upper(number->after.ptr[0])) && !is_ocaml(number);
+}
+
+static bool is_in_inner_class(const struct number *number)
+{
+	return is_one_of(str_at(number->after, 0), ".$:") &&
+	       str_has(str_head(number->before, MOST_SEARCHED), "$");
 }
 
 /* Mangled, a D name has a length before each word, and a type straight after it. */
@@ -98,33 +100,64 @@ static bool is_ada_overload(const struct number *number)
 	       (ends_part(number) || str_starts(number->after, "X"));
 }
 
-static bool is_nim_program(const struct number *number)
+/* GNAT marks what it numbers as part of a body or a specification: geo__B852b___finalizer. */
+static bool is_ada_serial(const struct number *number)
 {
-	return program_has(number, "NimMainModule") || program_has(number, "NimMainInner");
+	struct number rest = {.after = str_skip(number->after, 1)};
+	return is_one_of(str_at(number->after, 0), "bs") && ends_part(&rest);
 }
 
-/* Whether the name is proc__module_ and then the number, with or without a u. */
+/* Whether the text is proc__module_, with or without a u. */
+static bool ends_in_nim_module(struct str text)
+{
+	str_chop(&text, "u");
+	bool has_mark = str_chop(&text, "_");
+	text.len -= str_span_back(text, is_alnum);
+	return has_mark && str_chop(&text, "__") && text.len > 0;
+}
+
+/*
+ * A listing's threshold hides Nim's start-up code, but not its files, or ids that are too many and
+ * too large for a person to have chosen them.
+ */
+static bool is_nim_program(const struct names *names)
+{
+	enum {
+		LARGE_DIGITS = 3,
+		MANY = 3
+	};
+	size_t large_ids = 0;
+	for (size_t i = 0; i < names->texts.len && large_ids < MANY; i++) {
+		struct str name = names->texts.at[i];
+		size_t digits = str_span_back(name, is_digit);
+		large_ids += digits >= LARGE_DIGITS &&
+		             !str_is_any(str_tail(name, digits), widths) &&
+		             ends_in_nim_module(str_head(name, name.len - digits));
+		if (str_ends(name, ".nim") || str_ends(name, ".nim.c") ||
+		    str_starts(name, "NimMain"))
+			return true;
+	}
+	return large_ids == MANY;
+}
+
 static bool follows_nim_module(const struct number *number)
 {
-	struct str path = str_head(number->before, str_find_last_byte(number->before, '_'));
-	path.len -= str_span_back(path, is_alnum);
-	return ends_name(number) && str_chop(&path, "__") && path.len > 0;
+	return ends_name(number) && ends_in_nim_module(number->before);
 }
 
 static bool is_nim_id(const struct number *number)
 {
-	static const char *const widths[] = {"8", "16", "32", "64", "128", "256", NULL};
 	if (str_starts(number->after, "(") &&
 	    str_has(str_head(number->before, MOST_SEARCHED), "::"))
-		return is_nim_program(number);
+		return number->finder->is_nim;
 	/* codec__read_u16 is likelier to be C or Ada. */
 	return (follows_nim_module(number) || str_starts(number->after, "__")) &&
-	       (!str_is_any(number->digits, widths) || is_nim_program(number));
+	       (!str_is_any(number->digits, widths) || number->finder->is_nim);
 }
 
 static bool is_old_nim_id(const struct number *number)
 {
-	return follows_nim_module(number) && is_nim_program(number);
+	return follows_nim_module(number) && number->finder->is_nim;
 }
 
 static bool is_cython(const struct number *number)
@@ -191,21 +224,34 @@ static const struct spelling {
         {TEXT("__struct_"), "#", ends_part, COUNTED},
         {TEXT("__union_"), "#", ends_part, COUNTED},
         {TEXT("__enum_"), "#", ends_part, COUNTED},
+        {TEXT("__opaque_"), "#", ends_part, COUNTED},
         {TEXT("_L"), "#_C#_#", ends_word, COUNTED}, /* D: __lambda_L8_C14_1 */
         {TEXT("_L"), "#_C#", ends_d_word, COUNTED},
         {TEXT("__lambda"), "#", ends_d_word, COUNTED}, /* older D: __lambda2 */
         {TEXT("__foreachbody"), "#", ends_d_word, COUNTED},
         {TEXT("__dgliteral"), "#", ends_d_word, COUNTED},
         {TEXT("__funcliteral"), "#", ends_d_word, COUNTED},
+        {TEXT("__mixin"), "#", ends_d_word, COUNTED},
+        {TEXT("__anonclass"), "#", ends_d_word, COUNTED},
         {TEXT("_u"), "#", is_nim_id, COUNTED},    /* Nim: tally__game_u3, tally_u0__game */
         {TEXT("_"), "#", is_old_nim_id, COUNTED}, /* tally__game_3 */
         {TEXT("__"), "#_#", is_ada_overload, OPTIONAL_SUFFIX}, /* Ada: geo__draw__scale__2_1 */
         {TEXT("__"), "#", is_ada_overload, OPTIONAL_SUFFIX},   /* geo__scale__2 */
-        {TEXT("_"), "#", begins_cython_word, OPTIONAL},        /* Cython: __pyx_pf_3geo_2area */
+        {TEXT("__B_"), "#", ends_part, COUNTED}, /* in a block or a loop: geo__B_5__step */
+        {TEXT("__L_"), "#", ends_part, COUNTED},
+        {TEXT("__B"), "#", is_ada_serial, COUNTED},
+        {TEXT("__R"), "#", is_ada_serial, COUNTED},
+        {TEXT("__T"), "#", is_ada_serial, COUNTED},
+        {TEXT("_"), "#", begins_cython_word, OPTIONAL}, /* Cython: __pyx_pf_3geo_2area */
         {TEXT("generator"), "#", is_cython, OPTIONAL},
         {TEXT("lambda"), "#", is_cython, OPTIONAL},
         {TEXT("_scope_struct_"), "#", is_cython, OPTIONAL},
         {TEXT("$"), "#", ends_jvm_word, COUNTED},    /* the JVM: App$1.run, App.lambda$main$0 */
+        {TEXT("$lambda-"), "#", ends_word, COUNTED}, /* Kotlin: AppKt.run$lambda-0 */
+        {TEXT("SyntheticLambda"), "#", ends_word, COUNTED},  /* App$$ExternalSyntheticLambda0 */
+        {TEXT("_closure"), "#", is_in_inner_class, COUNTED}, /* Groovy: App$_run_closure1.doCall */
+        {TEXT("__"), "#", is_in_inner_class, COUNTED},       /* Clojure: app$run$fn__1234.invoke */
+        {TEXT("$eval"), "#", is_in_inner_class, COUNTED},
         {TEXT(":"), "#$%", ends_position, POSITION}, /* PHP: class@anonymous/a.php:4$1a */
         {TEXT(":"), "#-#", ends_position, POSITION}, /* {closure:/a.php:3-5} */
         {TEXT(":"), "#", ends_position, POSITION},   /* Python: run /a.py:13, __init__:92 */
@@ -218,7 +264,9 @@ _Static_assert(LENGTH(spellings) <= 64, "each spelling has a bit");
 
 struct counter_finder counter_finder_new(const struct names *names)
 {
-	struct counter_finder finder = {.names = names};
+	struct counter_finder finder = {.is_nim = is_nim_program(names),
+	                                .is_ocaml = names_find(names, STR("caml_start_program")) !=
+	                                            NONE};
 	for (size_t i = 0; i < LENGTH(spellings); i++) {
 		struct str before = spellings[i].before;
 		finder.by_last[(uint8_t)str_last(before)] |= (uint64_t)1 << i;
@@ -339,7 +387,7 @@ bool counter_next(const struct counter_finder *finder, struct str name, struct c
 		if (rows == 0 && name.ptr[at + 1] != '_') /* for speed: most numbers */
 			continue;
 		struct number number = {
-		        .names = finder->names, .name = name, .before = str_head(name, digits)};
+		        .finder = finder, .name = name, .before = str_head(name, digits)};
 		const struct spelling *row = find_spelling(rows, &number);
 		if (row == NULL || digits - row->before.len < start)
 			continue;

@@ -131,7 +131,7 @@ static size_t id_length(struct str before, struct str after)
 	enum {
 		SHORTEST_HASH = 5 /* digits: fewer are the lambda's own number */
 	};
-	size_t number = separated_number_length(after, "$/.+-");
+	size_t number = separated_number_length(after, "$/.+-_");
 	/* A$$Lambda$12/1831932724.run, and LambdaForm$DMH/603742814.invoke. */
 	if (number > 0 && (str_ends(before, "$$Lambda") || is_lambda_form(before)))
 		return number;

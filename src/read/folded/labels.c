@@ -200,7 +200,7 @@ static bool split_v8(struct str text, struct frame_label *label, struct buf *sto
 		text = str_skip(text, 1);
 	if (!str_chop(&text, "-liftoff")) /* WebAssembly's tiers */
 		str_chop(&text, "-turbofan");
-	struct str rest = text;
+	struct str rest = text = without_offset(text);
 	bool has_line = chop_number(&rest, ":", is_digit);
 	bool has_column = chop_number(&rest, ":", is_digit);
 	size_t script = has_line ? find_script(rest) : NOT_FOUND;
