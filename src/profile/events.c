@@ -26,10 +26,11 @@ static enum event_kind kind_of(struct str name)
 static enum event_subject subject_of(struct str name)
 {
 	/* Those of Valgrind's --xtree-memory, and then of its --xtree-leak. */
-	static const char *const of_heap[] = {"curB",    "curBk", "totB", "totBk", "totFdB",
-	                                      "totFdBk", "RB",    "PB",   "IB",    "DB",
-	                                      "RBk",     "PBk",   "IBk",  "DBk",   NULL};
-	if (str_is_any(name, of_heap))
+	static const char *const of_heap[] = {"curB", "curBk", "totB", "totBk", "totFdB", "totFdBk",
+	                                      "RB",   "PB",    "IB",   "DB",    "DIB",    "RBk",
+	                                      "PBk",  "IBk",   "DBk",  NULL};
+	/* iDB and dDB are the increase and the decrease since the last search for leaks. */
+	if (str_is_any(str_skip(name, is_one_of(str_at(name, 0), "id")), of_heap))
 		return SUBJECT_HEAP;
 	if (str_is(name, "Ir"))
 		return SUBJECT_INSTRUCTIONS;

@@ -42,10 +42,20 @@ struct outline {
 	bool shows_a_diff;           /* as against two sides under "Before" and "After" */
 };
 
+/* A margin is learnt only where a listing begins, but the headings above that have it too. */
+static struct margin first_margin(struct str text, struct buf *scratch)
+{
+	struct margin margin = {0};
+	for (struct str line = STR("");
+	     text.len > 0 && margin.len == 0 && shape_find_rule(line) == NOT_FOUND;)
+		line = margin_remove(&margin, markup_remove(str_next_field(&text, '\n'), scratch));
+	return margin;
+}
+
 static bool take_lines(struct outline *outline, struct stream *stream)
 {
 	struct buf scratch = {.arena = outline->arena};
-	struct margin margin = {0};
+	struct margin margin = {0}, first = first_margin(stream_unused(stream), &scratch);
 	bool has_more = true;
 	for (uint64_t number = 1; has_more; number++) {
 		struct str text;
@@ -56,6 +66,8 @@ static bool take_lines(struct outline *outline, struct stream *stream)
 		    (labels_start_listing(text) || labels_reveal_listing(text) ||
 		     str_starts(text, "Base output:")))
 			return false;
+		if (margin.len == 0)
+			margin_start(&margin, (struct str){first.text, first.len});
 		size_t start = outline->written.len;
 		buf_add(&outline->written, text);
 		buf_add_text(&outline->written, has_more ? "\n" : "");
@@ -63,7 +75,7 @@ static bool take_lines(struct outline *outline, struct stream *stream)
 			return false;
 		text = str_trim(
 		        markup_trim_tags(margin_remove(&margin, markup_remove(text, &scratch))));
-		while (str_eat(&text, ">")) /* a margin is learnt only where a listing begins */
+		while (str_eat(&text, ">")) /* a quoted blank line, or a deeper quotation */
 			text = str_trim(text);
 		if (str_starts(text, "```") && outline->lines.len > 0)
 			VEC_END(outline->lines)[-1].precedes_fence = true;

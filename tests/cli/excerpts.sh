@@ -42,6 +42,11 @@ for side in 100 200; do
 done
 changes f=100 snipped100 snipped200
 changes 'f=100 main=100' inclusive100 inclusive200 --inclusive
+for piece in warm part.0 __part.1; do
+	sed s/cold/$piece/ inclusive100 >one
+	sed s/cold/$piece/ inclusive200 >other
+	changes 'f=100 main=100' one other --inclusive
+done
 warns zeroed-run heap100 heap200
 
 for form in -u -U0 -c -y ''; do
@@ -56,3 +61,57 @@ printf '%s\n' '```diff' ' Ir  file:function' '-100  a.c:f' '+200  a.c:f' '```' >
 refuses 'a text diff of two listings' text
 printf '%s\n' '@@ -1 +1 @@' '-int a;' '+long a;' '' '```diff' 'Ir  file:function' '-100  a.c:f' '  20  a.c:g' '```' >text
 changes 'f=-100 g=20' text
+
+excerpt() { # TOTAL ROW...
+	printf '%s\n' "$1  PROGRAM TOTALS"
+	shift
+	printf '%s\n' "$@"
+}
+excerpt '1,000 (100.0%)' '600 (60.00%)  a.c:f' '300 (30.00%)  a.c:g' '100 (10.00%)  a.c:h' >old
+excerpt '2,000 (100.0%)' '1,500 (75.00%)  a.c:f' '  400 (20.00%)  a.c:g' '  100 ( 5.00%)  a.c:h' >new
+
+# An excerpt has no rule to show its margin, and a diff of two is no less a diff behind one.
+for margin in '> ' '# ' '//! ' ' * ' 'web_1  | '; do
+	sed "s,^,$margin," new >margined
+	changes 'f=900 g=100' old margined
+	diff -u old new | sed "s,^,$margin," >text
+	refuses 'a text diff of two listings' text
+done
+for form in -u -c ''; do
+	diff $form old new | tr -s ' \n' ' ' >text
+	refuses 'a text diff of two listings' text
+done
+paste old new >text
+refuses 'a text diff of two listings' text
+{ echo '$ callgrind_annotate out | head -30' && cat new; } >typed
+changes 'f=900 g=100' old typed
+
+# A remark may stand one space away, and a terminal may cut an object.
+for remark in ' (hot loop)' ' +150%' ' <<<' ' - the loop' ' ...' ' ⬅ this' '  2x slower' '  NOTE: new' \
+	"$(printf '\t')slow" ' [/usr/lo'; do
+	sed "s,:f\$,:f$remark," new >remarked
+	changes 'f=900 g=100' old remarked
+done
+for name in 'char * f<int>(int)' 'f() -> Int' 'void (*f<int>())(int)' 'operator -(A)' 'block (2 levels) in f' 'f<1 - 2>'; do
+	sed "s/:f\$/:$name/" old >one
+	sed "s/:f\$/:$name/" new >other
+	changes "$name=900 g=100" one other
+done
+
+# Only some rows may have lost their file. A file that lost its function is no such row.
+sed 's/a.c:g/g/' new >mixed
+changes 'f=900 g=100' old mixed
+sed 's/ (.*%)//' mixed >unshared
+changes 'f=900 g=100' old unshared
+excerpt '2,000 (100.0%)' '> 1,500 (75.0%, 75.0%)  f:a.c' '>   400 (20.0%, 95.0%)  g' '>   100  (5.0%, 100.0%)  h:a.c' >grouped
+changes 'f=900 g=100' old grouped
+sed 's/a.c:g/a.c/' new >halved
+refuses 'a row is damaged' old halved
+
+# An event's name above the totals is believed, with no rules round it too.
+for side in old new; do
+	{ echo D1mr && cat $side; } >misses-$side
+	{ echo iDB && cat $side; } >leaks-$side
+done
+changes 'f=900 g=100' misses-old misses-new --event D1mr
+warns zeroed-run leaks-old leaks-new

@@ -27,18 +27,19 @@ sed -e '/^```/d; /^| ---/d; /^<.*details>/d; s/<[^>]*>//g; s/^#* //; s/^| //; s/
 	-e "s/ | /$(printf '\t')/g" comment >page
 sed 's/^/> /; s/$/\r/' comment >quoted
 cat -n comment >numbered
+sed 's/^/web_1  | /' comment >logged
 tr '\t' ' ' <page | grep . >spaced
 grep -v '^|' comment >untabled
 grep -v "$(printf '\t')" page >untabled-page
 sed 's|^#### \(.*\)|<details><summary><b>\1</b></summary>|' comment >folded-away
 
-for form in comment page quoted numbered spaced untabled untabled-page folded-away; do
+for form in comment page quoted numbered logged spaced untabled untabled-page folded-away; do
 	reports --format csv <$form && [ "$(sed 1d out | cut -d, -f1,2,8 | sort | tr '\n' ' ')" = \
 		'base,grow,900 parse_1.2,lex,1700 parse_1.2,peek,-200 print,emit,-800 ' ]
 	verdict "each row of $form is under its benchmark"
 	failing prints '1 of 3 benchmarks is over a limit; in parse_1.2' $form --fail-above 1000
 done
-for form in comment page; do
+for form in comment page logged; do
 	prints '"base": 50000, "cand": 51500, "delta": 1500' $form --format json
 	failing prints 'FAIL: 1 of 3' $form --fail-above 2%
 	prints 'Not judged: 1 with no diff' $form --fail-above 4% --strict

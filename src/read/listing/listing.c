@@ -124,7 +124,10 @@ static void name_totals(struct scanner *scanner, size_t count)
 	struct str names = last_words(above, count);
 	struct str first = str_next_word(&(struct str){names.ptr, names.len});
 	buf_set(&scanner->totals_events, names);
-	if (str_is(first, "Ir") || str_ends(first, "__") ||
+	static const char *const events[] = {"Ir", "Dr", "Dw", "Bc", "Bcm", "Bi", "Bim", NULL};
+	enum event_subject subject = event_named(first).subject;
+	if (str_is_any(first, events) || subject == SUBJECT_HEAP ||
+	    subject == SUBJECT_CACHE_MISSES || str_ends(first, "__") ||
 	    (is_ruled && names.len > 0 && names.len == above.len && !str_has(names, ":")))
 		return;
 	buf_set(&scanner->totals_events, STR("Ir"));
@@ -256,10 +259,10 @@ static bool read_totals(struct scanner *scanner, size_t count, uint64_t line)
 	name_totals(scanner, count);
 	scanner->recent.len = 0;
 	tokens_skip(scanner->tokens, count + 2);
-	/* Collapsed or side by side, only a second line of totals with a mark shows a text diff. */
+	/* Two listings side by side have their totals on one line. */
 	const struct token *next = tokens_peek(scanner->tokens, 0);
-	if (next != NULL &&
-	    (is_one_of(next->word.text.ptr[0], "+|") || str_is(next->word.text, "---")))
+	if (next != NULL && !next->word.starts_line &&
+	    (next->word.follows_gap || str_is(next->word.text, "|")))
 		for (size_t i = 1; i <= count + 3; i++)
 			if (tokens_match(scanner->tokens, i, "PROGRAM TOTALS") > 0)
 				return text_diff_refuse(&scanner->tokens->words.text->stream, line);
@@ -411,7 +414,10 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 		return true;
 	}
 	size_t amounts = tokens_amounts(tokens, 0);
-	if (amounts > 0 && tokens_totals(tokens, 0) > 0)
+	for (size_t i = 1; i < amounts && !token->word.starts_line; i++)
+		if (tokens_peek(tokens, i)->word.starts_line)
+			amounts = i; /* they end another line, such as "| head -30" */
+	if (amounts > 0 && tokens_totals(tokens, 0) == amounts)
 		return read_totals(scanner, amounts, line);
 	if (starts_bare_table(scanner, token))
 		return open_table(scanner,

@@ -147,3 +147,33 @@ struct str location_without_prose(struct str function)
 	}
 	return str_head(function, end);
 }
+
+/* A name can go on too, as in "char * f<T>(T)", "f() -> T" and "void (*f())(int)". */
+static bool is_remark(struct str name, struct str rest)
+{
+	static const char *const signs[] = {
+	        "+",  "-",   "=",  "!",    ";",
+	        "^",  "|",   "*",  "/*",   "<<",
+	        "<=", "...", "[/", "\xe2", "\xf0" /* arrows and emoji */,
+	        NULL};
+	bool is_aside = str_starts(rest, "(") && symbol_group_length(rest) == rest.len &&
+	                !str_all(str_tail(name, str_span_back(name, is_not_blank)), is_digit);
+	if (!is_aside && !str_starts_any(rest, signs))
+		return false;
+	return !(str_starts(rest, "*") && str_has(rest, "(")) &&
+	       !(str_starts(rest, "->") && str_last(name) == ')') && str_last(rest) != '>' &&
+	       str_last(name) != ':' && !str_ends(name, "operator") &&
+	       symbol_depth_after(name, 0) == 0;
+}
+
+struct str location_without_remark(struct str text)
+{
+	if (str_last(text) == ']') /* for speed: most rows */
+		return text;
+	size_t colon = str_find_last_byte(text, ':');
+	for (size_t at = colon != NOT_FOUND ? colon : 0; at < text.len; at++)
+		if (text.ptr[at] == ' ' && !is_alpha(str_at(text, at + 1)) &&
+		    is_remark(str_head(text, at), str_skip(text, at + 1)))
+			return str_head(text, at);
+	return text;
+}

@@ -21,4 +21,7 @@ bool location_ends_with_object(struct str text);
  */
 struct str location_without_prose(struct str function);
 
+/* Without a last part such as "(hot)", "+33%" or "<< here", or an object that was cut short. */
+struct str location_without_remark(struct str text);
+
 #endif

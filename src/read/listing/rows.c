@@ -189,7 +189,8 @@ static bool starts_remark(const struct listed_row *row, const struct word *word)
 	char first = word->text.ptr[0];
 	if (name.len == 0 || first == '[' || word->is_rule)
 		return false;
-	bool is_apart = word->follows_gap && !is_digit(first) && !str_has(word->text, ":") &&
+	bool is_apart = word->follows_gap && !shape_is_only_counts(word->text) &&
+	                !str_has(str_head(word->text, word->text.len - 1), ":") &&
 	                !str_has(str_skip(word->text, 1), "(") && !is_one_of(first, "<>");
 	return (is_apart || str_starts_any(word->text, signs)) &&
 	       symbol_depth_after(name, 0) == 0 && !str_ends(name, "operator") &&
@@ -221,6 +222,8 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 	row->is_last_word = true;
 	uint64_t last_line = row->line;
 	bool is_done = false;
+	row->has_gap_before_name =
+	        tokens_peek(tokens, 0) != NULL && tokens_peek(tokens, 0)->word.follows_gap;
 	while (!is_done && tokens_peek(tokens, 0) != NULL) {
 		const struct token *token = tokens_peek(tokens, 0);
 		row->is_last_word = false;
@@ -381,7 +384,10 @@ static bool locate_file_first(const struct listing *listing, struct str text,
 	return true;
 }
 
-/* Writers cut the files off to make rows fit. What is left must be no prose, and no cut path. */
+/*
+ * Writers cut the files off some rows, or all, to make them fit. What is left must be no prose, and
+ * no path that a terminal cut.
+ */
 static bool is_lone_function(const struct listing *listing, const struct listed_row *row)
 {
 	struct str name = row->location.function;
@@ -390,13 +396,20 @@ static bool is_lone_function(const struct listing *listing, const struct listed_
 		return false;
 	if (str_has(name, "::") || row->location.object.len > 0)
 		return true;
-	return !listing->style.names_files && (listing->held->is_present || !row->is_last_word) &&
+	bool is_aligned =
+	        row->has_gap_before_name || (listing->style.has_percentages && !row->follows_text);
+	bool has_extension = str_ends(
+	        str_head(name, name.len - str_span_back(str_tail(name, 3), is_alpha)), ".");
+	if (listing->style.names_files &&
+	    (!is_aligned || has_extension || row->may_be_cut || listing->style.is_collapsed))
+		return false;
+	return (listing->held->is_present || !row->is_last_word) &&
 	       (listing->style.is_collapsed || location_without_prose(name).len == name.len);
 }
 
 static bool locate(struct listing *listing, struct listed_row *row)
 {
-	struct str text = buf_str(&row->text);
+	struct str text = location_without_remark(buf_str(&row->text));
 	struct location *location = &row->location;
 	if (listing->style.is_grouped && !row->is_outer) {
 		*location = listing->style.by_file ? (struct location){.function = text}
@@ -435,7 +448,7 @@ static bool add_held_row(struct listing *listing, bool is_last)
 		return add_function_first(listing, row, costs);
 	struct location location = row->location;
 	if (is_last && listing->style.is_collapsed && location.object.len == 0) {
-		struct str text = buf_str(&row->text);
+		struct str text = location_without_remark(buf_str(&row->text));
 		text.len -= location.function.len - location_without_prose(location.function).len;
 		locate_file_first(listing, text, &location);
 	}

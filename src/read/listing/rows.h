@@ -29,6 +29,7 @@ struct listed_row {
 	bool is_outer;     /* Python: a group, not one of its parts */
 	bool is_last_word; /* the input ends inside it, or right after it */
 	bool may_be_cut;   /* it ends the input, or a line that holds many rows */
+	bool has_gap_before_name;
 	bool precedes_blank_line;
 	bool follows_text; /* other text, which may stand for rows, comes just before it */
 	uint64_t line;
@@ -43,7 +44,7 @@ struct row_style {
 	bool is_grouped; /* Python's tables, with a function's files listed under it */
 	bool by_file;    /* the first of those, which has a file's functions under it instead */
 	bool has_percentages; /* from then on, a bare count starts no listed row */
-	bool names_files;     /* from then on, a plain word with no file is no name */
+	bool names_files;     /* from then on, a name with no file is in doubt */
 	bool is_collapsed;    /* listed rows share lines */
 };
 

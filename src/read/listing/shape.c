@@ -21,6 +21,11 @@ static bool is_count_part(char c)
 	return is_digit(c) || c == ',';
 }
 
+static bool is_figure_part(char c)
+{
+	return is_count_part(c) || is_blank(c) || is_one_of(c, ".-()%");
+}
+
 static bool is_amount_part(char c)
 {
 	return is_count_part(c) || is_blank(c) || is_one_of(c, ".-()%*<>");
@@ -142,10 +147,18 @@ struct str shape_after_amounts(struct str line)
 	return str_skip(line, str_span(line, is_amount_part));
 }
 
+struct str shape_before_totals(struct str line)
+{
+	size_t at = str_find(line, "PROGRAM TOTALS");
+	struct str before = str_head(line, at != NOT_FOUND ? at : 0);
+	struct str figures = str_tail(before, str_span_back(before, is_figure_part));
+	return str_head(before, str_trim(figures).len > 0 ? before.len - figures.len : 0);
+}
+
 bool shape_is_ellipsis(struct str text)
 {
-	static const char *const starts[] = {"...",    "[...]",        "(...)", "[snip]",
-	                                     "<snip>", "\xe2\x80\xa6", NULL};
+	static const char *const starts[] = {"...",   "[...]",        "(...)", "[snip",
+	                                     "<snip", "\xe2\x80\xa6", NULL};
 	return str_starts_any(text, starts);
 }
 

@@ -35,6 +35,9 @@ bool shape_is_flowed_between(struct str line, struct str next);
 /* The line without the counts and percentages that it starts with. */
 struct str shape_after_amounts(struct str line);
 
+/* What stands before the counts of the first PROGRAM TOTALS, such as a margin; or nothing. */
+struct str shape_before_totals(struct str line);
+
 /* Whether the text starts with what a writer puts in place of lines, such as "...". */
 bool shape_is_ellipsis(struct str text);
 

@@ -1,7 +1,7 @@
 /*
  * A cg_diff's rows begin with "-" too, and a patch of the source may stand beside a listing. So it
- * takes a marked row inside a hunk, a context diff's "!", or one name that is both removed and
- * added.
+ * takes marked totals, a marked row inside a hunk, a context diff's "!", or one name that is both
+ * removed and added.
  */
 #include "text_diff.h"
 
@@ -22,8 +22,21 @@ static bool starts_hunk(struct str line)
 	size_t range = str_span(line, is_range_part);
 	if (range == 0)
 		return str_starts(line, "@@ ");
-	return is_one_of(str_at(line, range), "acd") && line.len > range + 1 &&
-	       str_all(str_skip(line, range + 1), is_range_part);
+	struct str rest = str_skip(line, range + 1);
+	return is_one_of(str_at(line, range), "acd") && is_digit(str_at(rest, 0)) &&
+	       str_all(str_next_word(&rest), is_range_part);
+}
+
+/* They show a diff behind any margin, and also where its lines were joined. */
+static bool has_marked_totals(struct str line)
+{
+	for (size_t at; (at = str_find(line, "PROGRAM TOTALS")) != NOT_FOUND;
+	     line = str_skip(line, at + 1)) {
+		struct str before = shape_before_totals(line);
+		if (is_one_of(str_last(before), "+!<") && str_span_back(before, is_not_blank) == 1)
+			return true;
+	}
+	return false;
 }
 
 bool text_diff_shows(struct text_diff *diff, struct str line)
@@ -31,8 +44,10 @@ bool text_diff_shows(struct text_diff *diff, struct str line)
 	diff->in_hunk = diff->in_hunk && (line.len == 0 || is_one_of(line.ptr[0], " -+<>!\\"));
 	line = str_trim(line);
 	char mark = str_at(line, 0);
-	if (is_digit(mark) && !is_digit(str_last(line))) /* for speed: most rows */
+	if (is_digit(mark) && !starts_hunk(line)) /* for speed: most rows */
 		return false;
+	if (has_marked_totals(line))
+		return true;
 	diff->in_hunk = diff->in_hunk || starts_hunk(line);
 	/* git diff --word-diff: "[-938,470-]{+1,203,492+} (100.0%)  PROGRAM TOTALS". */
 	if (str_starts(line, "[-") && str_has(line, "-]{+") &&

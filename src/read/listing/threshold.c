@@ -194,7 +194,8 @@ static void drop_pieces(struct listing *listing)
 		struct str name =
 		        str_head(names_text(listing->builder.names, entry->place.function),
 		                 entry->name_length);
-		is_piece[i] = str_has(name, ".cold") || str_has(name, ".part.");
+		is_piece[i] =
+		        str_has(name, ".cold") || str_has(name, ".warm") || str_has(name, "part.");
 		is_piece[i] &= normalise_name(&name, &store, &spare) != 0;
 		function_of[i] = names_add(&functions, name);
 		uint32_t *best = &widest[function_of[i]];

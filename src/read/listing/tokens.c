@@ -61,7 +61,8 @@ static bool finish_word(struct words *words, struct word *word)
 
 static bool next_word(struct words *words, struct word *word)
 {
-	bool follows_gap = is_blank(str_at(words->piece.text, 1));
+	bool follows_gap =
+	        is_blank(str_at(words->piece.text, 1)) || str_at(words->piece.text, 0) == '\t';
 	*word = (struct word){.text = str_next_word(&words->piece.text),
 	                      .follows_gap = follows_gap};
 	for (enum line_break before; word->text.len == 0;

@@ -9,7 +9,7 @@
 struct word {
 	struct str text;
 	uint64_t line;
-	bool follows_gap; /* more than one blank stands before it */
+	bool follows_gap; /* a tab, or more than one blank, stands before it */
 	bool starts_line; /* one of the listing's own lines, not one that wrapping made */
 	bool ends_input;  /* nothing follows, not even a newline, so it may be cut short */
 	bool is_rule;     /* a long run of dashes */

@@ -1,8 +1,8 @@
 /*
  * A margin is what a log, a reply or an indented block puts before every line. Timestamps are known
  * by their form. Any other margin has to be learnt, since "> " may be a quotation or the start of a
- * cg_annotate row: we take it from a line whose true start we know, such as a rule or a first
- * label, and remove it for as long as the lines repeat it.
+ * cg_annotate row: we take it from a line whose true start we know, such as a rule, a first label
+ * or the totals, and remove it for as long as the lines repeat it.
  */
 #include "margin.h"
 
@@ -101,7 +101,7 @@ static size_t quotation_length(struct str line)
 	return end;
 }
 
-static void learn(struct margin *margin, struct str text)
+void margin_start(struct margin *margin, struct str text)
 {
 	if (text.len <= sizeof margin->text) {
 		memcpy(margin->text, text.ptr, text.len);
@@ -133,23 +133,32 @@ static struct str discover(struct margin *margin, struct str line)
 {
 	size_t quoted = quotation_length(line);
 	size_t rule = shape_find_rule(line);
+	/* An excerpt may begin at its totals. A word just before them is an event's name. */
+	if (rule == NOT_FOUND && !is_digit(str_at(line, str_span(line, is_blank)))) {
+		struct str before = shape_before_totals(line);
+		if (before.len > 0 && !is_identifier(str_last(before))) {
+			margin_start(margin,
+			             str_head(line, before.len + is_blank(line.ptr[before.len])));
+			return line;
+		}
+	}
 	if (quoted > 0) {
 		struct str rest = without_timestamp(margin, str_skip(line, quoted));
 		if (rule == NOT_FOUND && !is_known_start(rest))
 			return line;
-		learn(margin, str_head(line, quoted));
+		margin_start(margin, str_head(line, quoted));
 		return rest;
 	}
 	if (rule == NOT_FOUND)
 		return line;
 	size_t indent = str_span(line, is_blank);
 	if (indent > 1 || line.ptr[0] == '\t') {
-		learn(margin, str_head(line, indent));
+		margin_start(margin, str_head(line, indent));
 		return str_skip(line, indent);
 	}
 	/* Words before a rule may be no margin but re-flowed text, so this line stays whole. */
 	if (rule > indent && shape_is_dashes(str_skip(line, rule)))
-		learn(margin, str_head(line, rule));
+		margin_start(margin, str_head(line, rule));
 	return line;
 }
 

@@ -14,6 +14,9 @@ struct margin {
 	struct gutter outer_numbers, inner_numbers; /* before the margin, and after it */
 };
 
+/* Takes the text for the margin, until a line lacks it. */
+void margin_start(struct margin *margin, struct str text);
+
 struct str margin_remove(struct margin *margin, struct str line);
 
 /* A log that was collapsed has its timestamps between its words. */
