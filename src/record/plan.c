@@ -1,6 +1,7 @@
 /* Decides what the options ask to have measured, and refuses what makes no sense. */
 #include "plan.h"
 
+#include "bench/harness.h"
 #include "profile/warnings.h"
 #include "workspace/files.h"
 
@@ -133,7 +134,10 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct r
 				return fail(diag,
 				            "--bench: a harness gets no input, so remove the '<'");
 			VEC_PUSH(diag->arena, plan->benches[side],
-			         (struct bench_command){tasks[side].command, named->name});
+			         (struct bench_command){
+			                 tasks[side].command, named->name,
+			                 cargo_build_command(tasks[side].command.words,
+			                                     diag->arena)});
 		}
 		if (options->is_bench)
 			continue;

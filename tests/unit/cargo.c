@@ -22,7 +22,7 @@ static struct str joined(text_list list)
 
 static void builds_with(const char *command, const char *wanted)
 {
-	const char *got = cargo.build_command(words_of(command), &test_arena);
+	const char *got = cargo_build_command(words_of(command), &test_arena);
 	check(wanted == NULL ? got == NULL : got != NULL && strstr(got, wanted) != NULL,
 	      "the build for %s", command);
 }
@@ -34,7 +34,7 @@ static program_list programs_of(const char *command, const char *messages)
 	for (; *messages != '\0'; messages++)
 		buf_add_byte(&output, *messages == '\'' ? '"' : *messages);
 	program_list programs = {0};
-	cargo.read_programs(words_of(command), str_from(buf_terminated(&output)), NULL,
+	cargo_read_programs(words_of(command), str_from(buf_terminated(&output)),
 	                    &(struct diag){.arena = &test_arena}, &programs);
 	return programs;
 }
@@ -90,10 +90,9 @@ static struct bench_run run_of(int calls, const char *output)
 	struct bench_run run = {.request.stretch = 1, .output = str_from(output)};
 	for (int i = 0; i < 8 * calls; i++) {
 		VEC_PUSH(&test_arena, run.dumps,
-		         (struct bench_dump){STR("--dump-before=" ITER), "", 9999});
+		         (struct bench_dump){STR("--dump-before=" ITER), 9999});
 		VEC_PUSH(&test_arena, run.dumps,
-		         (struct bench_dump){STR("--dump-after=" ITER), "",
-		                             300 + (50 << i / calls)});
+		         (struct bench_dump){STR("--dump-after=" ITER), 300 + (50 << i / calls)});
 	}
 	return run;
 }

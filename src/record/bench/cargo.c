@@ -75,7 +75,7 @@ static void add_shell_word(struct buf *line, const char *word)
 			           *word);
 }
 
-static const char *build_command(text_list words, struct arena *arena)
+const char *cargo_build_command(text_list words, struct arena *arena)
 {
 	struct cargo_command command = read_command(words, arena);
 	if (!command.is_bench)
@@ -250,10 +250,9 @@ static int compare_labels(const void *a, const void *b)
 	              ((const struct bench_program *)b)->label);
 }
 
-static bool read_programs(text_list words, struct str output, const char *directory,
-                          struct diag *diag, program_list *programs)
+bool cargo_read_programs(text_list words, struct str output, struct diag *diag,
+                         program_list *programs)
 {
-	(void)directory; /* Cargo's paths are absolute. */
 	struct arena *arena = diag->arena;
 	text_list arguments = read_command(words, arena).arguments;
 	const char *libraries = library_path(output, arena);
@@ -276,5 +275,3 @@ static bool read_programs(text_list words, struct str output, const char *direct
 	qsort(programs->at, programs->len, sizeof *programs->at, compare_labels);
 	return true;
 }
-
-const struct launcher cargo = {build_command, read_programs};

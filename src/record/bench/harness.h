@@ -1,6 +1,6 @@
 /*
- * What --bench must know of a harness, and of a tool that builds and starts its programs.
- * Each is one file that defines a row, which the tables in list.c name.
+ * What --bench must know of a harness, and of Cargo, which builds and starts its programs.
+ * Each harness is one file that defines a row, which the table in list.c names.
  */
 #ifndef CGDELTA_RECORD_BENCH_HARNESS_H
 #define CGDELTA_RECORD_BENCH_HARNESS_H
@@ -33,7 +33,6 @@ struct bench_request {
 /* One file of costs, in the order in which they were written. */
 struct bench_dump {
 	struct str trigger; /* as "--dump-after=f()"; or "Prg.Term." */
-	const char *path;
 	int64_t instructions;
 	int weight; /* 0, until the harness has it added (1) or subtracted (-1) */
 };
@@ -74,22 +73,19 @@ struct harness {
 	enum bench_outcome (*read_run)(struct bench_run *run, struct arena *arena);
 };
 
-/* A command such as "cargo bench", which is the build too, and stands for several programs. */
-struct launcher {
-	/* A shell command to run after --build; or NULL if the words are not this launcher's. */
-	const char *(*build_command)(text_list words, struct arena *arena);
-	/*
-	 * From that command's standard output. It ran in `directory`, which is NULL for ours.
-	 * Programs of no known harness are passed over, with a warning.
-	 */
-	bool (*read_programs)(text_list words, struct str output, const char *directory,
-	                      struct diag *diag, program_list *programs);
-};
-
 /* Gives a list a copy of its own, with one more text. */
 void texts_append(struct arena *arena, text_list *list, const char *text);
 
 extern const struct harness google_benchmark, criterion;
-extern const struct launcher cargo;
+
+/*
+ * cargo.c. "cargo bench" is the build too, and stands for several programs. This is the shell
+ * command to run after --build; or NULL if the words are any other command.
+ */
+const char *cargo_build_command(text_list words, struct arena *arena);
+
+/* From that command's standard output. */
+bool cargo_read_programs(text_list words, struct str output, struct diag *diag,
+                         program_list *programs);
 
 #endif

@@ -8,7 +8,6 @@
 #include "profile/warnings.h"
 
 static const struct harness *const harnesses[] = {&google_benchmark, &criterion, NULL};
-static const struct launcher *const launchers[] = {&cargo, NULL};
 
 enum {
 	LISTING_SECONDS = 300, /* unless --timeout says otherwise; a harness may set up first */
@@ -23,20 +22,6 @@ void texts_append(struct arena *arena, text_list *list, const char *text)
 	for (size_t i = 0; i <= list->len; i++)
 		VEC_PUSH(arena, copy, i < list->len ? list->at[i] : text);
 	*list = copy;
-}
-
-static const struct launcher *launcher_of(const struct command_line *command, struct arena *arena)
-{
-	const struct launcher *const *each = launchers;
-	while (*each != NULL && (*each)->build_command(command->words, arena) == NULL)
-		each++;
-	return *each;
-}
-
-const char *bench_build_command(const struct command_line *command, struct arena *arena)
-{
-	const struct launcher *launcher = launcher_of(command, arena);
-	return launcher != NULL ? launcher->build_command(command->words, arena) : NULL;
 }
 
 static const struct harness *harness_in(const char *path)
@@ -118,14 +103,14 @@ static text_list ask(const struct harness *harness, struct bench_program program
 	return is_read ? harness->read_list(output, arena) : (text_list){0};
 }
 
-static program_list find_programs(const struct bench_command *given, struct build *build)
+static program_list find_programs(struct build *build, size_t command)
 {
+	const struct bench_command *given = &build->benches.at[command];
 	struct diag *diag = &build->diag;
-	const struct launcher *launcher = launcher_of(&given->command, diag->arena);
 	program_list programs = {0};
-	if (launcher != NULL) {
-		launcher->read_programs(given->command.words, given->build_output, build->directory,
-		                        diag, &programs);
+	if (given->build != NULL) {
+		cargo_read_programs(given->command.words, build->bench_outputs[command], diag,
+		                    &programs);
 		return programs;
 	}
 	text_list words = command_expand(&given->command, build->directory, diag);
@@ -161,7 +146,7 @@ static listed_list list_build(struct build *build, const struct recipe *recipe,
 	listed_list all = {0};
 	for (size_t c = 0; c < build->benches.len && !build->diag.failed; c++) {
 		const struct bench_command *given = &build->benches.at[c];
-		program_list programs = find_programs(given, build);
+		program_list programs = find_programs(build, c);
 		for (size_t p = 0; p < programs.len && !build->diag.failed; p++) {
 			struct bench_program program = programs.at[p];
 			const struct harness *harness = recognise(&program.invocation, arena);
@@ -169,8 +154,7 @@ static listed_list list_build(struct build *build, const struct recipe *recipe,
 			if (harness != NULL)
 				names = ask(harness, program, build, recipe, workspace);
 			else
-				refuse(&program, launcher_of(&given->command, arena) != NULL,
-				       build);
+				refuse(&program, given->build != NULL, build);
 			for (size_t i = 0; i < names.len; i++)
 				add_listed((struct listed_benchmark){harness, program,
 				                                     given->command.text,

@@ -15,9 +15,6 @@ struct listed_benchmark {
 	bool is_repeated;    /* in its program's list */
 };
 
-/* The shell command that builds the command's programs; or NULL if it has no launcher. */
-const char *bench_build_command(const struct command_line *command, struct arena *arena);
-
 /*
  * After the builds. Those that have no tasks yet get one for each benchmark that any of them lists.
  * Each gets its `run_info`.

@@ -98,7 +98,6 @@ bool timed_record(struct valgrind_job *job, const struct chosen_dumps *dumps, st
 		if (dumps->logged.at[i].process == harness)
 			VEC_PUSH(&passing, run.dumps,
 			         (struct bench_dump){dumps->logged.at[i].trigger,
-			                             dumps->paths.at[i],
 			                             instructions_in(dumps->paths.at[i])});
 	enum bench_outcome outcome = run_info->listed->harness->read_run(&run, &passing);
 	if (run.remark == NULL && run_info->listed->is_repeated)

@@ -71,17 +71,13 @@ static void note_tree(struct build *build, const struct workspace *workspace)
 	built_tree_note(build->tree);
 }
 
-/* Each build gets a list of its own, to hold what the commands that are builds too have printed. */
+/* Runs those commands of --bench that are builds too. */
 static void build_benches(struct build *builds, size_t count, const struct recipe *recipe,
                           const struct workspace *workspace)
 {
-	struct arena *arena = builds[0].diag.arena;
-	for (size_t i = 0; i < count; i++) {
-		bench_command_list given = builds[i].benches;
-		builds[i].benches = (bench_command_list){0};
-		for (size_t c = 0; c < given.len; c++)
-			VEC_PUSH(arena, builds[i].benches, given.at[c]);
-	}
+	for (size_t i = 0; i < count; i++)
+		builds[i].bench_outputs =
+		        NEW(builds[i].diag.arena, struct str, builds[i].benches.len);
 	/* Trees share their commands, and are built at once. Without trees, each side has its own.
 	 */
 	size_t step = builds[0].snapshot != NULL ? count : 1;
@@ -89,14 +85,14 @@ static void build_benches(struct build *builds, size_t count, const struct recip
 		for (size_t c = 0; c < first->benches.len && !builds_must_stop(builds, count);
 		     c++) {
 			struct recipe launched = *recipe;
-			launched.build = bench_build_command(&first->benches.at[c].command, arena);
+			launched.build = first->benches.at[c].build;
 			if (launched.build == NULL)
 				continue;
 			build_commands_run(first, step, &launched, workspace, true);
 			for (struct build *each = first; each < first + step; each++)
 				if (!each->diag.failed && !builds_must_stop(builds, count))
 					files_read(each->build_output, &each->diag,
-					           &each->benches.at[c].build_output);
+					           &each->bench_outputs[c]);
 		}
 	}
 }

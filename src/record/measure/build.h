@@ -49,8 +49,8 @@ static inline bool tasks_are_a_suite(const task_list *tasks)
 /* What --bench gave, which stands for tasks that only a build can list. */
 struct bench_command {
 	struct command_line command;
-	const char *name;        /* or NULL */
-	struct str build_output; /* if the command is a build too */
+	const char *name;  /* or NULL */
+	const char *build; /* a shell command, if this one is a build too; or NULL */
 };
 
 typedef VEC(struct bench_command) bench_command_list;
@@ -104,6 +104,7 @@ struct build {
 	const char *root, *directory; /* its tree, and where the commands run; or NULL */
 	bool is_reused;               /* its tree was there before the checkout */
 	const char *build_output;     /* a file, until the next builds start; or NULL */
+	struct str *bench_outputs;    /* by command of --bench: what its build printed */
 	struct run_info *run_info;    /* by task */
 	struct built_tree *tree;      /* until builds_finish(); NULL for the current directory */
 	const char *missing_program;  /* of a --bench; or NULL */
