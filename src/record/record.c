@@ -38,7 +38,7 @@ static bool is_recorded(const struct build *build, int64_t run, size_t task)
 static void list_files(const struct recorder *recorder, int64_t runs, struct store *store)
 {
 	struct arena *arena = recorder->diag->arena;
-	const struct recipe layout = {.runs = runs};
+	const struct recipe layout = {&recorder->workspace, .runs = runs};
 	*store = (struct store){store->directory, store->has_sides};
 	for (enum side side = BASE; side < recorder->plan.sides; side++) {
 		const struct build *build = &recorder->builds[side];
@@ -46,9 +46,9 @@ static void list_files(const struct recorder *recorder, int64_t runs, struct sto
 			int64_t run = (int64_t)(i / build->tasks.len) + 1;
 			size_t task = i % build->tasks.len;
 			struct stored_file file = {
-			        path_in(arena, recorder->workspace.scratch,
-			                build_recording(build, &recorder->recipe, run, task)),
-			        build_recording(build, &layout, run, task)};
+			        build_recording(build, &recorder->recipe, run, task),
+			        path_below(build_recording(build, &layout, run, task),
+			                   recorder->workspace.scratch)};
 			if (is_recorded(build, run, task))
 				VEC_PUSH(arena, store->files, file);
 		}
@@ -82,8 +82,7 @@ static void list_inputs(const struct recorder *recorder, enum side side)
 	for (int64_t run = 1; run <= recorder->recipe.runs; run++) {
 		const char *profile = NULL;
 		for (size_t task = 0; task < build->tasks.len; task++) {
-			profile = path_in(arena, recorder->workspace.scratch,
-			                  build_recording(build, &recorder->recipe, run, task));
+			profile = build_recording(build, &recorder->recipe, run, task);
 			if (!is_recorded(build, run, task))
 				files_remove_tree(profile);
 		}
@@ -129,7 +128,8 @@ bool record_begin(const struct record_options *options, struct diag *diag,
 	*recorder = (struct recorder){.options = options,
 	                              .diag = diag,
 	                              .recordings = recordings,
-	                              .recipe = {.build = options->build,
+	                              .recipe = {.workspace = &recorder->workspace,
+	                                         .build = options->build,
 	                                         .runs = count_max(options->runs, 1),
 	                                         .jobs = options->jobs,
 	                                         .build_timeout = options->timeout,
@@ -151,7 +151,7 @@ void record_measure(struct recorder *recorder, bool is_search, bool may_lack_bas
 	builds[BASE].is_required = !may_lack_base;
 	if (options->environment.len == 0)
 		options->announce("the program's environment is emptied; --env NAME adds to it");
-	builds_make(builds, recorder->plan.sides, &recorder->recipe, &recorder->workspace);
+	builds_make(builds, recorder->plan.sides, &recorder->recipe);
 	for (enum side side = BASE; side < recorder->plan.sides; side++)
 		recorder->plan.tasks[side] = builds[side].tasks;
 	time_t start = time(NULL);

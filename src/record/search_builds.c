@@ -35,8 +35,7 @@ static void take_results(const struct recorder *recorder, struct build_result *r
 		     run <= build->tasks.at[task].runs && run_info->absence == ABSENT_NOTHING;
 		     run++)
 			VEC_PUSH(arena, benchmark.runs,
-			         path_in(arena, recorder->workspace.scratch,
-			                 build_recording(build, &recorder->recipe, run, task)));
+			         build_recording(build, &recorder->recipe, run, task));
 		VEC_PUSH(arena, result->benchmarks, benchmark);
 	}
 }
@@ -112,10 +111,8 @@ void search_builds_measure(struct recorder *recorder, struct build_result *const
 			                     builds[i].tree_name),
 			             &builds[i].diag);
 	}
-	const struct workspace *workspace = &recorder->workspace;
-	builds_make(builds, count, &recipe, workspace);
-	builds_run(builds, count, builds_list_runs(builds, count, &recipe, workspace->scratch, 1),
-	           &recipe, workspace);
+	builds_make(builds, count, &recipe);
+	builds_run(builds, count, builds_list_runs(builds, count, &recipe, 1), &recipe);
 	builds_finish(builds, count, recorder->options->is_incremental, recorder->diag);
 	for (size_t i = 0; i < count; i++) {
 		*results[i]->build = builds[i];

@@ -74,8 +74,7 @@ static void refuse(const struct bench_program *program, bool is_one_of_many, str
 
 /* Outside Valgrind, but in the environment of the runs. */
 static text_list ask(const struct harness *harness, struct bench_program program,
-                     struct build *build, const struct recipe *recipe,
-                     const struct workspace *workspace)
+                     struct build *build, const struct recipe *recipe)
 {
 	struct arena *arena = build->diag.arena;
 	struct invocation *invocation = &program.invocation;
@@ -84,15 +83,15 @@ static text_list ask(const struct harness *harness, struct bench_program program
 	struct process process = {
 	        .argv = invocation->words.at,
 	        .environment = valgrind_environment(&recipe->valgrind, invocation->environment,
-	                                            workspace->scratch, arena),
+	                                            recipe->workspace->scratch, arena),
 	        .directory = invocation->directory,
-	        .output = path_in(arena, workspace->scratch, "list"),
-	        .errors = path_in(arena, workspace->scratch, "list-errors"),
+	        .output = path_in(arena, recipe->workspace->scratch, "list"),
+	        .errors = path_in(arena, recipe->workspace->scratch, "list-errors"),
 	        .timeout = recipe->build_timeout > 0 ? recipe->build_timeout : LISTING_SECONDS};
 	const char *label =
 	        text_printf(arena, "listing %s benchmarks in %s", build->owner, program.label);
-	workspace->progress(label);
-	if (!process_start(&process, workspace, &build->diag))
+	recipe->workspace->progress(label);
+	if (!process_start(&process, recipe->workspace, &build->diag))
 		return (text_list){0};
 	process_wait(&process);
 	struct str output = {0};
@@ -139,8 +138,7 @@ static void add_listed(struct listed_benchmark added, listed_list *all, struct a
 	VEC_PUSH(arena, *all, added);
 }
 
-static listed_list list_build(struct build *build, const struct recipe *recipe,
-                              const struct workspace *workspace)
+static listed_list list_build(struct build *build, const struct recipe *recipe)
 {
 	struct arena *arena = build->diag.arena;
 	listed_list all = {0};
@@ -152,7 +150,7 @@ static listed_list list_build(struct build *build, const struct recipe *recipe,
 			const struct harness *harness = recognise(&program.invocation, arena);
 			text_list names = {0};
 			if (harness != NULL)
-				names = ask(harness, program, build, recipe, workspace);
+				names = ask(harness, program, build, recipe);
 			else
 				refuse(&program, given->build != NULL, build);
 			for (size_t i = 0; i < names.len; i++)
@@ -194,13 +192,12 @@ static task_list make_tasks(const listed_list *lists, size_t count, int64_t runs
 	return tasks;
 }
 
-void bench_list(struct build *builds, size_t count, const struct recipe *recipe,
-                const struct workspace *workspace)
+void bench_list(struct build *builds, size_t count, const struct recipe *recipe)
 {
 	struct arena *arena = builds[0].diag.arena;
 	listed_list *lists = NEW(arena, listed_list, count);
 	for (size_t i = 0; i < count && !builds_must_stop(builds, count); i++)
-		lists[i] = list_build(&builds[i], recipe, workspace);
+		lists[i] = list_build(&builds[i], recipe);
 	for (size_t i = 0; i < count; i++) {
 		struct build *build = &builds[i];
 		bool owns_tasks = build->tasks.len == 0;

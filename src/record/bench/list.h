@@ -19,7 +19,6 @@ struct listed_benchmark {
  * After the builds. Those that have no tasks yet get one for each benchmark that any of them lists.
  * Each gets its `run_info`.
  */
-void bench_list(struct build *builds, size_t count, const struct recipe *recipe,
-                const struct workspace *workspace);
+void bench_list(struct build *builds, size_t count, const struct recipe *recipe);
 
 #endif

@@ -61,8 +61,7 @@ static bool is_measured(const struct recorder *recorder, enum side side, size_t 
 static const char *recording_of(const struct recorder *recorder, enum side side, int64_t run,
                                 size_t task)
 {
-	return path_in(recorder->diag->arena, recorder->workspace.scratch,
-	               build_recording(&recorder->builds[side], &recorder->recipe, run, task));
+	return build_recording(&recorder->builds[side], &recorder->recipe, run, task);
 }
 
 static struct reading reading_of(const struct recorder *recorder, size_t task)
@@ -129,14 +128,12 @@ static void read_control(const struct recorder *recorder, struct trial *trial, e
 
 static void run(struct recorder *recorder, run_list runs)
 {
-	builds_run(recorder->builds, recorder->plan.sides, runs, &recorder->recipe,
-	           &recorder->workspace);
+	builds_run(recorder->builds, recorder->plan.sides, runs, &recorder->recipe);
 }
 
 static run_list list_runs(struct recorder *recorder, int64_t first)
 {
-	return builds_list_runs(recorder->builds, recorder->plan.sides, &recorder->recipe,
-	                        recorder->workspace.scratch, first);
+	return builds_list_runs(recorder->builds, recorder->plan.sides, &recorder->recipe, first);
 }
 
 /* A control is the slowest run, so it starts right after the base's first. */

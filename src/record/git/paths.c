@@ -21,7 +21,7 @@ bool paths_list(const struct repository *repository, const struct snapshot *from
 {
 	const struct git *git = &repository->store;
 	const struct names empty = {.arena = git->diag->arena};
-	*paths = (struct project_paths){empty, empty, empty};
+	*paths = (struct project_paths){repository->user.work_tree, empty, empty, empty};
 	if (!add_listed(
 	            git,
 	            ARGUMENTS("ls-tree", "-r", "-t", "-z", "--full-tree", "--name-only", to->tree),

@@ -5,8 +5,9 @@
 #include "base/intern.h"
 #include "snapshot.h"
 
-/* Paths are from the root. */
+/* The names are paths from the root. */
 struct project_paths {
+	const char *users_root;
 	struct names tracked; /* by either side, with their directories */
 	struct names edited;  /* or added, or deleted */
 	struct names edited_stems;

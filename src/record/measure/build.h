@@ -15,6 +15,7 @@
 
 /* What is alike for every build of a comparison. */
 struct recipe {
+	const struct workspace *workspace;
 	const char *build;        /* a shell command; or NULL */
 	const char *subdirectory; /* of a tree, to build and run in */
 	struct valgrind valgrind;
@@ -113,7 +114,7 @@ struct build {
 
 typedef VEC(struct planned_run) run_list;
 
-/* Where a recording goes, below the scratch directory. Runs count from 1. */
+/* Where a recording goes, in the scratch directory. Runs count from 1. */
 const char *build_recording(const struct build *build, const struct recipe *recipe, int64_t run,
                             size_t task);
 
@@ -121,16 +122,14 @@ const char *build_recording(const struct build *build, const struct recipe *reci
 bool builds_must_stop(const struct build *builds, size_t count);
 
 /* Checks out all, and builds all. With no snapshots, it builds only once. */
-void builds_make(struct build *builds, size_t count, const struct recipe *recipe,
-                 const struct workspace *workspace);
+void builds_make(struct build *builds, size_t count, const struct recipe *recipe);
 
 /* Each task's runs, from that number on. */
 run_list builds_list_runs(struct build *builds, size_t count, const struct recipe *recipe,
-                          const char *scratch, int64_t first);
+                          int64_t first);
 
 /* Each run starts from its tree as the build left it, even if that takes building it again. */
-void builds_run(struct build *builds, size_t count, run_list runs, const struct recipe *recipe,
-                const struct workspace *workspace);
+void builds_run(struct build *builds, size_t count, run_list runs, const struct recipe *recipe);
 
 /*
  * After the last run. Trees that are to be kept are left as their builds left them, or else

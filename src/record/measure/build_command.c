@@ -26,16 +26,10 @@ static const char *const *environment_in(struct arena *arena, const char *direct
 	return environment.at;
 }
 
-static const char *label_of(const struct build *build, const struct recipe *recipe)
+static void fail_build(const struct process *process, struct build *build, const char *command)
 {
-	return text_printf(build->diag.arena, "%s build '%s'",
-	                   build->snapshot != NULL ? build->owner : "the", recipe->build);
-}
-
-static void fail_build(const struct process *process, struct build *build,
-                       const struct recipe *recipe)
-{
-	const char *label = label_of(build, recipe);
+	const char *label = text_printf(build->diag.arena, "%s build '%s'",
+	                                build->snapshot != NULL ? build->owner : "the", command);
 	if (build->snapshot != NULL && build->snapshot->empty_module != NULL)
 		label = text_printf(
 		        build->diag.arena,
@@ -45,10 +39,10 @@ static void fail_build(const struct process *process, struct build *build,
 }
 
 void build_commands_run(struct build *builds, size_t count, const struct recipe *recipe,
-                        const struct workspace *workspace, bool keeps_output_apart)
+                        const char *command, bool keeps_output_apart)
 {
 	struct arena *arena = builds[0].diag.arena;
-	const char *const argv[] = {"/bin/sh", "-c", "--", recipe->build, NULL};
+	const char *const argv[] = {"/bin/sh", "-c", "--", command, NULL};
 	struct process *processes = NEW(arena, struct process, count);
 	size_t started = 0, running = 0;
 	for (size_t i = 0; started < count || running > 0; i = (i + 1) % count) {
@@ -58,7 +52,7 @@ void build_commands_run(struct build *builds, size_t count, const struct recipe 
 			started++;
 			if (build->diag.failed)
 				continue;
-			workspace->progress(
+			recipe->workspace->progress(
 			        text_printf(arena, "running %s build",
 			                    build->snapshot != NULL ? build->owner : "the"));
 			*process = (struct process){
@@ -67,13 +61,15 @@ void build_commands_run(struct build *builds, size_t count, const struct recipe 
 			                               ? environment_in(arena, build->directory)
 			                               : NULL,
 			        .directory = build->directory,
-			        .output = text_printf(arena, "%s/build%zu", workspace->scratch, i),
-			        .errors = keeps_output_apart ? text_printf(arena, "%s/errors%zu",
-			                                                   workspace->scratch, i)
-			                                     : NULL,
+			        .output = text_printf(arena, "%s/build%zu",
+			                              recipe->workspace->scratch, i),
+			        .errors = keeps_output_apart
+			                          ? text_printf(arena, "%s/errors%zu",
+			                                        recipe->workspace->scratch, i)
+			                          : NULL,
 			        .timeout = recipe->build_timeout};
 			build->build_output = process->output;
-			running += process_start(process, workspace, &build->diag);
+			running += process_start(process, recipe->workspace, &build->diag);
 		} else if (process->is_running) {
 			process_poll(process, 10);
 			if (process->is_running)
@@ -81,7 +77,7 @@ void build_commands_run(struct build *builds, size_t count, const struct recipe 
 			running--;
 			process_wait(process);
 			if (!process_succeeded(process))
-				fail_build(process, build, recipe);
+				fail_build(process, build, command);
 		}
 		if (build->diag.failed && build->outcome == BUILD_MEASURED)
 			build->outcome = BUILD_FAILED;

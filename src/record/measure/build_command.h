@@ -6,6 +6,6 @@
 
 /* For each build that has not failed, several at once. Stops if a required one fails. */
 void build_commands_run(struct build *builds, size_t count, const struct recipe *recipe,
-                        const struct workspace *workspace, bool keeps_output_apart);
+                        const char *command, bool keeps_output_apart);
 
 #endif

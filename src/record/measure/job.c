@@ -33,19 +33,13 @@ static void take_syscall(void *reader, struct str text)
 	trace_read_syscall(&job->trace, text);
 }
 
-static const char *users_root_of(const struct build *build)
-{
-	return build->snapshot->modules.at[0].origin.work_tree;
-}
-
 static void start_watching(struct valgrind_job *job)
 {
 	struct build *build = job->run->build;
 	job->watch = (struct watch){.arena = build->diag.arena,
-	                            .workspace = job->workspace,
+	                            .workspace = job->recipe->workspace,
 	                            .paths = &job->recipe->paths,
 	                            .root = build->root,
-	                            .users_root = users_root_of(build),
 	                            .observed = &job->run->run_info->observed};
 	clock_gettime(CLOCK_REALTIME, &job->watch.started);
 	job->trace.take_path = watch_take_path;
@@ -64,12 +58,13 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 	bool has_patterns = !valgrind->is_for_heap && !run->run_info->avoids_patterns;
 	if (has_patterns)
 		valgrind_add_dump_points(arena, &options);
-	const char *directory = text_printf(arena, "%s/job%zu", job->workspace->scratch, number);
+	const char *directory =
+	        text_printf(arena, "%s/job%zu", job->recipe->workspace->scratch, number);
 	/* All have one length, as that of a path changes costs. */
-	const char *temporary = text_printf(arena, "%s/%06zu", job->workspace->scratch, number);
+	const char *temporary =
+	        text_printf(arena, "%s/%06zu", job->recipe->workspace->scratch, number);
 	*job = (struct valgrind_job){.run = run,
 	                             .recipe = job->recipe,
-	                             .workspace = job->workspace,
 	                             .label = text_printf(arena, "%s command '%s'",
 	                                                  run->build->owner, run->command->text),
 	                             .directory = directory,
@@ -107,7 +102,7 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 		return;
 	job->process.passed = job->channel.theirs;
 	struct diag why = {.arena = arena};
-	if (!process_start(&job->process, job->workspace, &why))
+	if (!process_start(&job->process, job->recipe->workspace, &why))
 		diag_append(diag, &why, str_from(text_printf(arena, "%s: ", job->label)));
 	channel_close_theirs(&job->channel);
 }
@@ -247,9 +242,8 @@ static bool job_write_profile(struct valgrind_job *job)
 	run_info->has_unread_lines |= log.has_unread_lines;
 	struct join join = {.command = run->command->text, .objects = &run_info->objects};
 	if (run->build->snapshot != NULL) {
-		join.trees = job->workspace->trees;
-		join.users_root = users_root_of(run->build);
-		join.edited = &job->recipe->paths.edited;
+		join.trees = job->recipe->workspace->trees;
+		join.paths = &job->recipe->paths;
 		watch_conclude(&job->watch);
 	}
 	/* A harness prints its times, which say nothing of the work that it did. */

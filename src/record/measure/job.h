@@ -11,7 +11,6 @@
 struct valgrind_job {
 	const struct planned_run *run; /* or NULL, while this place is free */
 	const struct recipe *recipe;
-	const struct workspace *workspace;
 	const char *label, *directory, *dumps, *temporary;
 	size_t number; /* names its directory */
 	struct measured_symbols measured;
@@ -29,7 +28,7 @@ struct valgrind_job {
 	collected_list files;
 };
 
-/* The job has its recipe, workspace, number and measured function. */
+/* The job has its recipe, number and measured function. */
 void job_start(struct valgrind_job *job, const struct planned_run *run);
 
 /* Takes what is new, without waiting. Once the run is over, ends the job and returns true. */

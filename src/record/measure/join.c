@@ -67,8 +67,8 @@ static struct str within_a_tree(struct str path, const struct join *join)
 static bool is_users_edited_file(struct str path, const struct join *join)
 {
 	str_chop(&path, "\n");
-	return str_eat(&path, join->users_root) && str_eat(&path, "/") &&
-	       names_find(join->edited, path) != NONE;
+	return str_eat(&path, join->paths->users_root) && str_eat(&path, "/") &&
+	       names_find(&join->paths->edited, path) != NONE;
 }
 
 static void note_objects(text_list paths, bool has_edited, const struct join *join,
@@ -109,7 +109,7 @@ static void copy_with_users_paths(FILE *from, FILE *to, const struct join *join,
 		struct str below = within_a_tree(path, join);
 		if (below.len > 0) {
 			fwrite(text, 1, line.len - path.len, to);
-			put_on_one_line(join->users_root, to);
+			put_on_one_line(join->paths->users_root, to);
 			line = below;
 		}
 		fwrite(line.ptr, 1, line.len, to);

@@ -2,8 +2,7 @@
 #ifndef CGDELTA_RECORD_MEASURE_JOIN_H
 #define CGDELTA_RECORD_MEASURE_JOIN_H
 
-#include "base/diag.h"
-#include "base/intern.h"
+#include "../git/paths.h"
 
 /* A program or library whose code ran. */
 struct object {
@@ -18,10 +17,10 @@ typedef VEC(struct object) object_list;
 
 struct join {
 	const char *command;
-	const char *description;        /* "desc:" lines to add; or NULL */
-	const char *trees, *users_root; /* both NULL unless the program was built in a tree */
-	const struct names *edited;     /* paths from the root */
-	object_list *objects;           /* to add to, each once */
+	const char *description; /* "desc:" lines to add; or NULL */
+	const char *trees;       /* both NULL unless the program was built in a tree */
+	const struct project_paths *paths;
+	object_list *objects; /* to add to, each once */
 };
 
 bool join_profiles(text_list parts, const struct join *join, const char *path, struct diag *diag);

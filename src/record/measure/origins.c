@@ -86,7 +86,7 @@ static void add_script(struct build *build, size_t task)
 		VEC_PUSH(arena, build->run_info[task].objects, (struct object){.path = path});
 }
 
-void origins_note(struct build *build, struct timespec built)
+void origins_note(struct build *build)
 {
 	text_list products = {0};
 	if (!checkout_list_products(build->snapshot, build->root, &build->diag, &products))
@@ -103,7 +103,7 @@ void origins_note(struct build *build, struct timespec built)
 		struct observed *observed = &run_info->observed;
 		size_t kept = 0;
 		for (size_t i = 0; i < observed->fresh.len; i++)
-			if (time_is_earlier(observed->fresh.at[i].written, built))
+			if (time_is_earlier(observed->fresh.at[i].written, build->built))
 				observed->fresh.at[kept++] = observed->fresh.at[i];
 		observed->fresh.len = kept;
 	}
@@ -337,15 +337,14 @@ void origins_check(const struct build *build, const struct build *other,
                    const struct recipe *recipe, struct diag *diag)
 {
 	for (size_t task = 0; task < build->tasks.len; task++) {
-		const struct origin_check check = {
-		        .checked = {build, task, diag},
-		        .ours = &build->run_info[task],
-		        .theirs = &other->run_info[task],
-		        .other = other,
-		        .recipe = recipe,
-		        .command = build->tasks.at[task].command.text,
-		        .users_root = build->snapshot->modules.at[0].origin.work_tree,
-		        .arena = diag->arena};
+		const struct origin_check check = {.checked = {build, task, diag},
+		                                   .ours = &build->run_info[task],
+		                                   .theirs = &other->run_info[task],
+		                                   .other = other,
+		                                   .recipe = recipe,
+		                                   .command = build->tasks.at[task].command.text,
+		                                   .users_root = recipe->paths.users_root,
+		                                   .arena = diag->arena};
 		/* One fault may show in several ways, so only the first is told. */
 		if (!check_written_outside(&check) && !check_objects(&check) &&
 		    !check_working_tree(&check))

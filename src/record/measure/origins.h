@@ -4,8 +4,8 @@
 
 #include "build.h"
 
-/* Call it after the runs, while the tree stands. The builds ended at that time. */
-void origins_note(struct build *build, struct timespec built);
+/* Call it after the runs, while the tree stands.   */
+void origins_note(struct build *build);
 
 /* Both builds have trees, and the same tasks. */
 void origins_check(const struct build *build, const struct build *other,

@@ -17,7 +17,6 @@ struct scheduler {
 	run_list runs;
 	const struct recipe *recipe;
 	struct recipe control_recipe;
-	const struct workspace *workspace;
 	struct valgrind_job *jobs;
 	size_t places;
 };
@@ -54,7 +53,7 @@ static void announce(const struct scheduler *scheduler, const struct valgrind_jo
 	str_chop(&name, ".out");
 	name = is_listed ? str_from(build->tasks.at[task].benchmark) : name;
 	bool has_owner = !is_named || strcmp(build->owner, "the") != 0;
-	scheduler->workspace->progress(text_printf(
+	scheduler->recipe->workspace->progress(text_printf(
 	        build->diag.arena, "%s %zu of %zu: %s%s%.*s%s",
 	        is_listed                            ? "benchmark"
 	        : measured_is_sought(&job->measured) ? "looking for the function in"
@@ -74,7 +73,6 @@ static void start_next(struct scheduler *scheduler, struct valgrind_job *job)
 		run->is_started = true;
 		*job = (struct valgrind_job){
 		        .recipe = run->is_control ? &scheduler->control_recipe : scheduler->recipe,
-		        .workspace = scheduler->workspace,
 		        .number = i,
 		        .measured = (run->after != NULL ? run->after : run->run_info)->measured};
 		job_start(job, run);
@@ -164,12 +162,12 @@ static int64_t milliseconds_now(void)
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-void runs_measure(run_list runs, const struct recipe *recipe, const struct workspace *workspace)
+void runs_measure(run_list runs, const struct recipe *recipe)
 {
 	struct arena arena = {0};
 	size_t places = (uint64_t)recipe->jobs < runs.len ? (size_t)recipe->jobs : runs.len;
-	struct scheduler scheduler = {
-	        runs, recipe, *recipe, workspace, NEW(&arena, struct valgrind_job, places), places};
+	struct scheduler scheduler = {runs, recipe, *recipe,
+	                              NEW(&arena, struct valgrind_job, places), places};
 	scheduler.control_recipe.run_timeout =
 	        count_min(recipe->run_timeout, INT32_MAX) * CONTROL_PATIENCE;
 	int64_t start = milliseconds_now(), next_check = FIRST_CHECK_MILLISECONDS;

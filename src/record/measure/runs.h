@@ -21,6 +21,6 @@ struct planned_run {
  * Starts them in order, as far as their trees allow. Skips the rest of a build that has failed, and
  * all the rest if that one is required. Leaves those whose tree needs building again.
  */
-void runs_measure(run_list runs, const struct recipe *recipe, const struct workspace *workspace);
+void runs_measure(run_list runs, const struct recipe *recipe);
 
 #endif

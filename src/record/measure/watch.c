@@ -45,7 +45,7 @@ static const char *source_of(struct arena *arena, const char *path)
 
 static void note_namesake(struct watch *watch, const char *path)
 {
-	const char *in_users = path_below(path, watch->users_root);
+	const char *in_users = path_below(path, watch->paths->users_root);
 	bool is_edited =
 	        in_users != NULL && names_find(&watch->paths->edited, str_from(in_users)) != NONE;
 	if (is_edited ||
@@ -121,7 +121,7 @@ void watch_take_path(void *reader, enum path_use use, const char *path)
 	if (use == PATH_READ)
 		note_read(watch, path, &passing);
 	else if (below[0] != '\0' && !is_never_needed(str_from(below)) &&
-	         leads_somewhere(&passing, watch->users_root, below))
+	         leads_somewhere(&passing, watch->paths->users_root, below))
 		names_add(use == PATH_MADE ? &watch->made : &watch->wanted, str_from(below));
 	arena_free(&passing);
 }
@@ -145,7 +145,7 @@ static bool is_empty_only_here(const struct watch *watch, const char *path, stru
 	for (size_t i = 0; i < ours.len; i++)
 		if (!is_placeholder(str_from(ours.at[i])))
 			return false;
-	text_list theirs = files_list(arena, path_in(arena, watch->users_root, path));
+	text_list theirs = files_list(arena, path_in(arena, watch->paths->users_root, path));
 	for (size_t i = 0; i < theirs.len; i++) {
 		const char *entry = path_in(arena, path, theirs.at[i]);
 		if (!is_placeholder(str_from(theirs.at[i])) && !is_tracked(watch, entry) &&
@@ -179,7 +179,7 @@ static bool is_setting(const struct watch *watch, const char *path, struct arena
 	                       text_printf(arena, "%.*s.",
 	                                   (int)(strlen(path) - str_basename(str_from(path)).len),
 	                                   path))) &&
-	       stat(path_in(arena, watch->users_root, path), &status) == 0 &&
+	       stat(path_in(arena, watch->paths->users_root, path), &status) == 0 &&
 	       S_ISREG(status.st_mode);
 }
 

@@ -27,7 +27,7 @@ struct watch {
 	struct arena *arena; /* for what it adds to `observed` */
 	const struct workspace *workspace;
 	const struct project_paths *paths;
-	const char *root, *users_root;
+	const char *root;
 	struct timespec started;
 	struct observed *observed;
 
