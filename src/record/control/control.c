@@ -30,8 +30,8 @@ static const double uneven_per_call = 0.01; /* twice what a first call's set-up 
 /* It has a build of its own, to take its errors: it may fail where the plain run does not. */
 struct control {
 	struct build build;
-	struct run_info *run_info; /* in an array by task, as a build has */
-	const char *profile;       /* or NULL, if this side has no control */
+	struct run_info run_info;
+	const char *profile; /* or NULL, if this side has no control */
 	struct gap gap;
 };
 
@@ -40,17 +40,6 @@ struct trial {
 	struct control controls[SIDES];
 	struct first_look look;
 };
-
-static struct trial *make_trials(struct arena *arena, size_t count)
-{
-	struct trial *trials = NEW(arena, struct trial, count);
-	struct run_info *base = NEW(arena, struct run_info, count);
-	struct run_info *cand = NEW(arena, struct run_info, count);
-	for (size_t task = 0; task < count; task++)
-		trials[task] = (struct trial){
-		        task, {{.run_info = &base[task]}, {.run_info = &cand[task]}}};
-	return trials;
-}
 
 static bool is_measured(const struct recorder *recorder, enum side side, size_t task)
 {
@@ -94,22 +83,21 @@ static void plan_control(struct recorder *recorder, struct trial *trial, enum si
 	const struct task *task = &build->tasks.at[trial->task];
 	const struct run_info *plain = &build->run_info[trial->task];
 	struct control *control = &trial->controls[side];
-	*control->run_info = (struct run_info){.words = plain->words,
-	                                       .avoids_patterns = plain->avoids_patterns,
-	                                       .listed = plain->listed,
-	                                       .absence = plain->absence};
+	control->run_info = (struct run_info){.words = plain->words,
+	                                      .avoids_patterns = plain->avoids_patterns,
+	                                      .listed = plain->listed,
+	                                      .absence = plain->absence};
 	control->profile = text_printf(arena, "%s/control/%s%s", recorder->workspace.scratch,
 	                               build->recordings, task->file_name);
 	control->build = *build;
-	control->build.run_info = control->run_info - trial->task;
 	control->build.is_required = false;
 	control->build.diag = (struct diag){.arena = arena};
 	files_make_parent(control->profile, &control->build.diag);
 	/* It needs a function's symbols; and in the user's directory, no clash could be undone. */
 	bool must_wait = task->function != NULL || build->tree == NULL;
 	VEC_PUSH(arena, *runs,
-	         (struct planned_run){&control->build, &task->command, control->profile,
-	                              control->run_info,
+	         (struct planned_run){&control->build, trial->task, control->profile,
+	                              &control->run_info,
 	                              options_for_another_speed(&recorder->recipe.valgrind, arena),
 	                              .after = must_wait ? plain : NULL, .is_control = true});
 }
@@ -117,13 +105,13 @@ static void plan_control(struct recorder *recorder, struct trial *trial, enum si
 static void read_control(const struct recorder *recorder, struct trial *trial, enum side side)
 {
 	struct control *control = &trial->controls[side];
-	if (!control->run_info->has_recording || !is_measured(recorder, side, trial->task))
+	if (!control->run_info.has_recording || !is_measured(recorder, side, trial->task))
 		return;
 	control->gap = read_gap(reading_of(recorder, trial->task),
 	                        recording_of(recorder, side, 1, trial->task), control->profile);
 	/* A status that differs between two runs of one side says nothing about the change. */
 	observed_add_exits(&recorder->builds[side].run_info[trial->task].observed,
-	                   control->run_info->observed.exits, recorder->diag->arena);
+	                   control->run_info.observed.exits, recorder->diag->arena);
 }
 
 static void run(struct recorder *recorder, run_list runs)
@@ -142,7 +130,7 @@ static void run_with_controls(struct recorder *recorder, struct trial *trials)
 	run_list plain = list_runs(recorder, 1), runs = {0};
 	for (size_t i = 0; i < plain.len; i++) {
 		const struct planned_run *each = &plain.at[i];
-		struct trial *trial = &trials[each->run_info - each->build->run_info];
+		struct trial *trial = &trials[each->task];
 		VEC_PUSH(recorder->diag->arena, runs, *each);
 		if (each->build == &recorder->builds[BASE] && trial->controls[BASE].profile == NULL)
 			plan_control(recorder, trial, BASE, &runs);
@@ -287,8 +275,7 @@ static bool check_speed(struct recorder *recorder, const struct trial *trial, en
 		            task->function != NULL ? task->function : "it",
 		            count_text(count_round(plain.cost)).text,
 		            count_text(count_round(control.cost)).text);
-	if (diag->warnings.len > before)
-		diag->warnings.at[before].benchmark = str_from(task->file_name);
+	diag_assign_warnings(diag, before, str_from(task->file_name));
 	return true;
 }
 
@@ -309,8 +296,7 @@ static bool is_steady(const struct trial *trial)
 
 static bool has_given_up(const struct recorder *recorder)
 {
-	const struct build *builds = recorder->builds;
-	return builds[CAND].diag.failed || (builds[BASE].diag.failed && builds[BASE].is_required);
+	return builds_must_stop(recorder->builds, SIDES);
 }
 
 void control_run_sides(struct recorder *recorder)
@@ -321,7 +307,9 @@ void control_run_sides(struct recorder *recorder)
 	}
 	struct arena *arena = recorder->diag->arena;
 	const task_list *tasks = &recorder->plan.tasks[CAND];
-	struct trial *trials = make_trials(arena, tasks->len);
+	struct trial *trials = NEW(arena, struct trial, tasks->len);
+	for (size_t task = 0; task < tasks->len; task++)
+		trials[task].task = task;
 	run_with_controls(recorder, trials);
 	if (!has_given_up(recorder))
 		control_candidates(recorder, trials);

@@ -154,7 +154,7 @@ run_list builds_list_runs(struct build *builds, size_t count, const struct recip
 			struct build *build = &builds[n % count];
 			struct arena *arena = build->diag.arena;
 			size_t task = n / count;
-			struct planned_run run = {build, &build->tasks.at[task].command,
+			struct planned_run run = {build, task,
 			                          build_recording(build, recipe, number, task),
 			                          &build->run_info[task], .number = number};
 			if (!build->diag.failed && number <= build->tasks.at[task].runs &&

@@ -81,7 +81,7 @@ static bool hand_on(const struct channel *channel, struct str line)
 {
 	bool is_syscall = str_starts(line, SYSCALL_PREFIX);
 	if (is_syscall && syscall_has_ended(line)) {
-		channel->take_syscall(channel->reader, line);
+		channel->take_line(channel->reader, line);
 		return true;
 	}
 	/* A message may break into a call, as the new program's first one does into an exec. */
@@ -90,9 +90,9 @@ static bool hand_on(const struct channel *channel, struct str line)
 	    syscall_has_path(line))
 		return false;
 	if (is_syscall)
-		channel->take_syscall(channel->reader, str_head(line, message));
+		channel->take_line(channel->reader, str_head(line, message));
 	if (message != NOT_FOUND)
-		channel->take_message(channel->reader, str_skip(line, message));
+		channel->take_line(channel->reader, str_skip(line, message));
 	return true;
 }
 

@@ -13,9 +13,8 @@ struct unended_line {
 struct channel {
 	struct arena *arena;
 	int ours, theirs; /* the two ends; each is -1 once it is closed */
-	/* Each text lasts only for the call. */
-	void (*take_message)(void *reader, struct str line);
-	void (*take_syscall)(void *reader, struct str text);
+	                  /* A message, or a system call. The text lasts only for the call. */
+	void (*take_line)(void *reader, struct str line);
 	void *reader;
 	VEC(struct unended_line) unended;
 };

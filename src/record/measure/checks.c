@@ -26,8 +26,7 @@ void task_warn(const struct checked_task *checked, const char *code, const char 
 	va_end(arguments);
 	size_t before = diag->warnings.len;
 	warning_add(diag, code, "%s", buf_terminated(&message));
-	if (diag->warnings.len > before)
-		diag->warnings.at[before].benchmark = benchmark;
+	diag_assign_warnings(diag, before, benchmark);
 }
 
 /* As in /usr/bin/x86_64-linux-gnu-gcc-12, or clang++-17. */
@@ -58,37 +57,40 @@ static void check_compilers(const struct checked_task *checked, const char *labe
 	}
 }
 
-void check_run(const struct checked_task *checked, const struct finished_run *run)
+void check_run(const struct valgrind_job *job, const struct log_summary *log, bool has_doubled)
 {
+	const struct planned_run *run = job->run;
+	const struct checked_task checked = {run->build, run->task, &run->build->diag};
+	bool is_for_heap = job->recipe->valgrind.is_for_heap;
 	const char *cure =
-	        run->avoids_patterns
+	        run->run_info->avoids_patterns
 	                ? "Callgrind crashes when it watches for fork and exec if a function's "
 	                  "name begins with a letter that is not ASCII, so rename any such function"
 	                : "link with glibc, and do not strip a static program";
-	check_compilers(checked, run->label, run->log->commands);
-	if (run->log->has_plain_forks)
-		task_warn(checked, WARN_HEAP_INHERITED,
+	check_compilers(&checked, job->label, log->commands);
+	if (log->has_plain_forks)
+		task_warn(&checked, WARN_HEAP_INHERITED,
 		          "%s forks, and Massif counts what was allocated until then once more for "
 		          "each child; measure a run that does not fork, or start the children "
 		          "with posix_spawn",
-		          run->label);
+		          job->label);
 	/* Honest: a shell or env that starts the program; a child that only calls exec. */
-	if (run->is_for_heap && run->replaced != NULL)
-		task_warn(checked, WARN_UNMARKED_PROCESS,
+	if (is_for_heap && job->trace.replaced != NULL)
+		task_warn(&checked, WARN_UNMARKED_PROCESS,
 		          "in %s, %s calls exec, and Massif loses what it allocated until then; "
 		          "measure the last program alone, or start it as a child process",
-		          run->label, run->replaced);
+		          job->label, job->trace.replaced);
 	/* Honest: a stripped static program that starts no other. */
-	if (run->has_doubled)
-		task_warn(checked, WARN_UNMARKED_PROCESS,
+	if (has_doubled)
+		task_warn(&checked, WARN_UNMARKED_PROCESS,
 		          "%s forks where Callgrind cannot see it, so the child counts its "
 		          "parent's cost again; %s",
-		          run->label, cure);
-	else if (run->log->unmarked_exec.len > 0 && !run->is_for_heap)
-		task_warn(checked, WARN_UNMARKED_PROCESS,
+		          job->label, cure);
+	else if (log->unmarked_exec.len > 0 && !is_for_heap)
+		task_warn(&checked, WARN_UNMARKED_PROCESS,
 		          "%s executes '%.*s' where Callgrind cannot see the exec, so the cost "
 		          "until then is lost; %s",
-		          run->label, STR_ARG(run->log->unmarked_exec), cure);
+		          job->label, STR_ARG(log->unmarked_exec), cure);
 }
 
 /* Whether more processes of its program ended so on its own side than in the other list. */

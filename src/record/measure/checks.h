@@ -2,8 +2,7 @@
 #ifndef CGDELTA_RECORD_MEASURE_CHECKS_H
 #define CGDELTA_RECORD_MEASURE_CHECKS_H
 
-#include "build.h"
-#include "log.h"
+#include "job.h"
 
 struct checked_task {
 	const struct build *build;
@@ -15,15 +14,8 @@ struct checked_task {
 void task_warn(const struct checked_task *checked, const char *code, const char *format, ...)
         PRINTF_LIKE(3, 4);
 
-struct finished_run {
-	const char *label;
-	const struct log_summary *log;
-	const char *replaced; /* from its trace */
-	bool has_doubled;     /* from dumps_choose() */
-	bool is_for_heap, avoids_patterns;
-};
-
-void check_run(const struct checked_task *checked, const struct finished_run *run);
+/* `has_doubled` is from dumps_choose(). */
+void check_run(const struct valgrind_job *job, const struct log_summary *log, bool has_doubled);
 
 /* How the processes ended, against another build of the same tasks. That may be NULL. */
 void check_endings(const struct build *build, const struct build *other, struct diag *diag);

@@ -5,32 +5,28 @@
 
 #include "../bench/timed.h"
 #include "../workspace/files.h"
-#include "../workspace/process.h"
 #include "checks.h"
-#include "dumps.h"
-#include "profile/warnings.h"
 
 enum {
 	TICK_MILLISECONDS = 4,
+	CONTROL_PATIENCE = 4, /* times the timeout, as simulating caches is slow */
 	/* A process in the middle of exec is silent, for about 40 ms on an idle machine. */
 	MOST_SILENT_SECONDS = 2,
 	/* A busy program takes longer than this to fill the log's buffer. */
 	NAP_NANOSECONDS = 200000
 };
 
-static void take_message(void *reader, struct str line)
+static void take_line(void *reader, struct str line)
 {
 	struct valgrind_job *job = reader;
+	if (str_starts(line, SYSCALL_PREFIX)) {
+		trace_read_syscall(&job->trace, line);
+		return;
+	}
 	uint32_t pid = log_take_pid(&line);
 	log_read(&job->log, pid, line);
 	trace_read_message(&job->trace, pid, line);
 	job->may_have_dumped = true;
-}
-
-static void take_syscall(void *reader, struct str text)
-{
-	struct valgrind_job *job = reader;
-	trace_read_syscall(&job->trace, text);
 }
 
 static void start_watching(struct valgrind_job *job)
@@ -46,45 +42,44 @@ static void start_watching(struct valgrind_job *job)
 	job->trace.reader = &job->watch;
 }
 
-void job_start(struct valgrind_job *job, const struct planned_run *run)
+void job_start(struct valgrind_job *job, const struct planned_run *run, const struct recipe *recipe,
+               size_t number)
 {
-	size_t number = job->number;
-	text_list options = measured_options(&job->measured, run->build->diag.arena);
 	struct diag *diag = &run->build->diag;
 	struct arena *arena = diag->arena;
+	const struct command_line *command = &run->build->tasks.at[run->task].command;
+	struct measured_symbols measured =
+	        (run->after != NULL ? run->after : run->run_info)->measured;
+	text_list options = measured_options(&measured, arena);
 	for (size_t i = 0; i < run->options.len; i++)
 		VEC_PUSH(arena, options, run->options.at[i]);
-	const struct valgrind *valgrind = &job->recipe->valgrind;
+	const struct valgrind *valgrind = &recipe->valgrind;
 	bool has_patterns = !valgrind->is_for_heap && !run->run_info->avoids_patterns;
 	if (has_patterns)
 		valgrind_add_dump_points(arena, &options);
-	const char *directory =
-	        text_printf(arena, "%s/job%zu", job->recipe->workspace->scratch, number);
+	const char *directory = text_printf(arena, "%s/job%zu", recipe->workspace->scratch, number);
 	/* All have one length, as that of a path changes costs. */
-	const char *temporary =
-	        text_printf(arena, "%s/%06zu", job->recipe->workspace->scratch, number);
-	*job = (struct valgrind_job){.run = run,
-	                             .recipe = job->recipe,
-	                             .label = text_printf(arena, "%s command '%s'",
-	                                                  run->build->owner, run->command->text),
-	                             .directory = directory,
-	                             .temporary = temporary,
-	                             .number = number,
-	                             .measured = job->measured,
-	                             .has_patterns = has_patterns,
-	                             .dumps = path_in(arena, directory, VALGRIND_DUMPS),
-	                             .process = {.input = run->command->input,
-	                                         .output = path_in(arena, directory, "output"),
-	                                         .errors = path_in(arena, directory, "errors"),
-	                                         .passed_as = valgrind_log_descriptor(),
-	                                         .has_fixed_addresses = true,
-	                                         .timeout = job->recipe->run_timeout},
-	                             .channel = {.arena = arena,
-	                                         .take_message = take_message,
-	                                         .take_syscall = take_syscall,
-	                                         .reader = job},
-	                             .log = log_begin(arena, valgrind->counts_from_start),
-	                             .trace.arena = arena};
+	const char *temporary = text_printf(arena, "%s/%06zu", recipe->workspace->scratch, number);
+	*job = (struct valgrind_job){
+	        .run = run,
+	        .recipe = recipe,
+	        .label = text_printf(arena, "%s command '%s'", run->build->owner, command->text),
+	        .directory = directory,
+	        .temporary = temporary,
+	        .number = number,
+	        .measured = measured,
+	        .has_patterns = has_patterns,
+	        .dumps = path_in(arena, directory, VALGRIND_DUMPS),
+	        .process = {.input = command->input,
+	                    .output = path_in(arena, directory, "output"),
+	                    .errors = path_in(arena, directory, "errors"),
+	                    .passed_as = valgrind_log_descriptor(),
+	                    .has_fixed_addresses = true,
+	                    .timeout = count_min(recipe->run_timeout, INT32_MAX) *
+	                               (run->is_control ? CONTROL_PATIENCE : 1)},
+	        .channel = {.arena = arena, .take_line = take_line, .reader = job},
+	        .log = log_begin(arena, valgrind->counts_from_start),
+	        .trace.arena = arena};
 	struct invocation invocation = {run->run_info->words, run->build->directory};
 	if (run->run_info->listed != NULL) {
 		invocation = timed_prepare(job, &options);
@@ -102,7 +97,7 @@ void job_start(struct valgrind_job *job, const struct planned_run *run)
 		return;
 	job->process.passed = job->channel.theirs;
 	struct diag why = {.arena = arena};
-	if (!process_start(&job->process, job->recipe->workspace, &why))
+	if (!process_start(&job->process, recipe->workspace, &why))
 		diag_append(diag, &why, str_from(text_printf(arena, "%s: ", job->label)));
 	channel_close_theirs(&job->channel);
 }
@@ -197,21 +192,11 @@ static bool settle_measured(struct valgrind_job *job, text_list dumps, struct jo
 	return join_profiles(dumps, join, run->profile, diag);
 }
 
-static size_t task_of(const struct planned_run *run)
-{
-	size_t task = 0;
-	while (task + 1 < run->build->tasks.len &&
-	       &run->build->tasks.at[task].command != run->command)
-		task++;
-	return task;
-}
-
 static bool job_write_profile(struct valgrind_job *job)
 {
 	const struct planned_run *run = job->run;
 	struct diag *diag = &run->build->diag;
 	struct arena *arena = diag->arena;
-	const struct valgrind *valgrind = &job->recipe->valgrind;
 	struct log_summary log = log_summarise(&job->log);
 	trace_end(&job->trace);
 	struct run_info *run_info = run->run_info;
@@ -229,18 +214,20 @@ static bool job_write_profile(struct valgrind_job *job)
 		            job->label, log.dumps.len - dumps.missing, log.dumps.len);
 	/* A thread dumps only its own costs in the run that seeks a function, which is not kept. */
 	dumps.has_doubled &= !measured_is_sought(&job->measured);
-	check_run(&(struct checked_task){run->build, task_of(run), diag},
-	          &(struct finished_run){job->label, &log, job->trace.replaced, dumps.has_doubled,
-	                                 valgrind->is_for_heap, run_info->avoids_patterns});
+	check_run(job, &log, dumps.has_doubled);
 	if (run_info->listed != NULL)
 		timed_name_exits(job);
-	observed_add_processes(&run_info->observed, &job->trace, arena);
+	struct observed *observed = &run_info->observed;
+	if (observed->system_calls == 0 || job->trace.calls < observed->system_calls)
+		observed->system_calls = job->trace.calls;
+	observed_add_exits(observed, job->trace.exits, arena);
 	if (log.faults > run_info->faults)
 		run_info->fault = arena_copy(arena, log.death).ptr;
 	run_info->faults = log.faults > run_info->faults ? log.faults : run_info->faults;
 	run_info->reads_clock |= job->trace.reads_clock;
 	run_info->has_unread_lines |= log.has_unread_lines;
-	struct join join = {.command = run->command->text, .objects = &run_info->objects};
+	struct join join = {.command = run->build->tasks.at[run->task].command.text,
+	                    .objects = &run_info->objects};
 	if (run->build->snapshot != NULL) {
 		join.trees = job->recipe->workspace->trees;
 		join.paths = &job->recipe->paths;

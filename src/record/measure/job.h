@@ -28,8 +28,8 @@ struct valgrind_job {
 	collected_list files;
 };
 
-/* The job has its recipe, number and measured function. */
-void job_start(struct valgrind_job *job, const struct planned_run *run);
+void job_start(struct valgrind_job *job, const struct planned_run *run, const struct recipe *recipe,
+               size_t number);
 
 /* Takes what is new, without waiting. Once the run is over, ends the job and returns true. */
 bool job_advance(struct valgrind_job *job);

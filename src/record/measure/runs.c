@@ -9,14 +9,12 @@
 
 enum {
 	FIRST_CHECK_MILLISECONDS = 250, /* of shared trees; then whenever the time has doubled */
-	CONTROL_PATIENCE = 4,           /* times the timeout, as simulating caches is slow */
 	MOST_NAME_BYTES = 40
 };
 
 struct scheduler {
 	run_list runs;
 	const struct recipe *recipe;
-	struct recipe control_recipe;
 	struct valgrind_job *jobs;
 	size_t places;
 };
@@ -46,19 +44,18 @@ static void announce(const struct scheduler *scheduler, const struct valgrind_jo
 {
 	const struct planned_run *run = job->run;
 	const struct build *build = run->build;
-	size_t task = (size_t)(run->run_info - build->run_info);
 	bool is_listed = run->run_info->listed != NULL,
 	     is_named = is_listed || build->tasks.len > 1;
 	struct str name = str_basename(str_from(is_named ? run->profile : "command"));
 	str_chop(&name, ".out");
-	name = is_listed ? str_from(build->tasks.at[task].benchmark) : name;
+	name = is_listed ? str_from(build->tasks.at[run->task].benchmark) : name;
 	bool has_owner = !is_named || strcmp(build->owner, "the") != 0;
 	scheduler->recipe->workspace->progress(text_printf(
 	        build->diag.arena, "%s %zu of %zu: %s%s%.*s%s",
 	        is_listed                            ? "benchmark"
 	        : measured_is_sought(&job->measured) ? "looking for the function in"
 	                                             : "measuring",
-	        (is_listed ? task : job->number) + 1,
+	        (is_listed ? run->task : job->number) + 1,
 	        is_listed ? build->tasks.len : scheduler->runs.len, has_owner ? build->owner : "",
 	        has_owner ? " " : "", STR_ARG(str_head(name, MOST_NAME_BYTES)),
 	        run->is_control ? ", as a control" : ""));
@@ -71,11 +68,7 @@ static void start_next(struct scheduler *scheduler, struct valgrind_job *job)
 		if (!make_ready(scheduler, run))
 			continue;
 		run->is_started = true;
-		*job = (struct valgrind_job){
-		        .recipe = run->is_control ? &scheduler->control_recipe : scheduler->recipe,
-		        .number = i,
-		        .measured = (run->after != NULL ? run->after : run->run_info)->measured};
-		job_start(job, run);
+		job_start(job, run, scheduler->recipe, i);
 		announce(scheduler, job);
 		return;
 	}
@@ -166,10 +159,8 @@ void runs_measure(run_list runs, const struct recipe *recipe)
 {
 	struct arena arena = {0};
 	size_t places = (uint64_t)recipe->jobs < runs.len ? (size_t)recipe->jobs : runs.len;
-	struct scheduler scheduler = {runs, recipe, *recipe,
-	                              NEW(&arena, struct valgrind_job, places), places};
-	scheduler.control_recipe.run_timeout =
-	        count_min(recipe->run_timeout, INT32_MAX) * CONTROL_PATIENCE;
+	struct scheduler scheduler = {runs, recipe, NEW(&arena, struct valgrind_job, places),
+	                              places};
 	int64_t start = milliseconds_now(), next_check = FIRST_CHECK_MILLISECONDS;
 	while (take_turn(&scheduler)) {
 		jobs_await(scheduler.jobs, places);

@@ -7,7 +7,7 @@
 
 struct planned_run {
 	struct build *build; /* which takes its warnings, and its error */
-	const struct command_line *command;
+	size_t task;
 	const char *profile;          /* to write */
 	struct run_info *run_info;    /* to add to */
 	text_list options;            /* for Valgrind, after those of every run */

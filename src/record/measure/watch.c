@@ -224,11 +224,3 @@ void observed_add_exits(struct observed *observed, exit_list exits, struct arena
 			known->processes = each->processes;
 	}
 }
-
-void observed_add_processes(struct observed *observed, const struct trace *trace,
-                            struct arena *arena)
-{
-	if (observed->system_calls == 0 || trace->calls < observed->system_calls)
-		observed->system_calls = trace->calls;
-	observed_add_exits(observed, trace->exits, arena);
-}

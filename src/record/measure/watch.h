@@ -46,9 +46,6 @@ void watch_free(struct watch *watch);
 
 void observed_add_exits(struct observed *observed, exit_list exits, struct arena *arena);
 
-void observed_add_processes(struct observed *observed, const struct trace *trace,
-                            struct arena *arena);
-
 bool time_is_earlier(struct timespec a, struct timespec b);
 
 #endif
