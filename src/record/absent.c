@@ -8,7 +8,7 @@
 
 static bool is_present(const struct recorder *recorder, enum side side, size_t task)
 {
-	return side < recorder->plan.sides &&
+	return side < recorder->sides &&
 	       recorder->builds[side].run_info[task].absence == ABSENT_NOTHING;
 }
 
@@ -33,7 +33,7 @@ static bool fail_for_absence(const struct recorder *recorder, const char *start,
 /* With several commands, a function need run in only one. */
 static bool runs_elsewhere(const struct recorder *recorder, size_t task)
 {
-	const struct build *build = &recorder->builds[recorder->plan.sides - 1];
+	const struct build *build = &recorder->builds[recorder->sides - 1];
 	for (size_t other = 0; other < build->tasks.len; other++)
 		if (build->run_info[task].absence == ABSENT_FUNCTION &&
 		    build->tasks.at[other].function == build->tasks.at[task].function &&
@@ -46,7 +46,7 @@ static bool runs_elsewhere(const struct recorder *recorder, size_t task)
 static const char *remark_on(const struct recorder *recorder, enum side side, size_t task)
 {
 	const struct run_info *ours = &recorder->builds[side].run_info[task];
-	const char *theirs = recorder->plan.sides == SIDES
+	const char *theirs = recorder->sides == SIDES
 	                             ? recorder->builds[other_side(side)].run_info[task].remark
 	                             : ours->remark;
 	if (ours->remark == NULL)
@@ -70,10 +70,10 @@ static void warn_of_remarks(const struct recorder *recorder)
 		MOST_NAMED = 5
 	};
 	struct arena *arena = recorder->diag->arena;
-	const task_list *tasks = &recorder->plan.tasks[BASE];
+	const task_list *tasks = &recorder->builds[BASE].tasks;
 	struct names remarks = {.arena = arena};
 	text_list *names = NEW(arena, text_list, SIDES * tasks->len);
-	for (enum side side = BASE; side < recorder->plan.sides; side++) {
+	for (enum side side = BASE; side < recorder->sides; side++) {
 		for (size_t task = 0; task < tasks->len; task++) {
 			const char *remark = remark_on(recorder, side, task);
 			text_list *list = remark != NULL
@@ -97,7 +97,7 @@ static void warn_of_remarks(const struct recorder *recorder)
 
 static bool check_benchmarks(const struct recorder *recorder)
 {
-	const struct build *base = recorder->builds, *last = &base[recorder->plan.sides - 1];
+	const struct build *base = recorder->builds, *last = &base[recorder->sides - 1];
 	if (last->missing_program != NULL)
 		return fail(recorder->diag, "--bench: %s build made no %s", last->owner,
 		            last->missing_program);
@@ -124,14 +124,14 @@ bool absent_check(const struct recorder *recorder)
 {
 	if (recorder->options->is_bench)
 		return check_benchmarks(recorder);
-	bool has_pair = recorder->plan.sides == 1;
+	bool has_pair = recorder->sides == 1;
 	size_t lone = 0;
-	for (size_t task = 0; task < recorder->plan.tasks[BASE].len; task++) {
+	for (size_t task = 0; task < recorder->builds[BASE].tasks.len; task++) {
 		bool in_base = is_present(recorder, BASE, task),
 		     in_cand = is_present(recorder, CAND, task);
 		if (!in_base && !in_cand && !runs_elsewhere(recorder, task))
-			return fail_for_absence(recorder, "",
-			                        recorder->plan.sides == 1 ? BASE : CAND, task);
+			return fail_for_absence(recorder, "", recorder->sides == 1 ? BASE : CAND,
+			                        task);
 		has_pair |= in_base && in_cand;
 		lone = in_base != in_cand ? task : lone;
 	}

@@ -1,8 +1,7 @@
 /* Decides what the options ask to have measured, and refuses what makes no sense. */
-#include "plan.h"
-
 #include "bench/harness.h"
 #include "profile/warnings.h"
+#include "recorder.h"
 #include "workspace/files.h"
 
 enum {
@@ -85,18 +84,33 @@ static const char *file_name_of(const struct command *command, const char *funct
 	                   has_several_commands ? " " : "", fit_for_a_file(arena, function, room));
 }
 
-static void add_tasks(struct record_plan *plan, struct task tasks[SIDES], struct diag *diag)
+static void add_build(struct recorder *recorder, enum side side)
+{
+	static const char *const names[] = {"base", "cand"};
+	static const char *const owners[] = {"the base's", "the candidate's"};
+	struct arena *arena = recorder->diag->arena;
+	bool is_compared = recorder->sides == SIDES;
+	recorder->builds[side] = (struct build){
+	        .owner = is_compared ? owners[side] : "the",
+	        .snapshot = recorder->options->against != NULL ? &recorder->snapshots[side] : NULL,
+	        .tree_name = names[side],
+	        .recordings = is_compared ? text_printf(arena, "%s/", names[side]) : "",
+	        .is_required = true,
+	        .diag.arena = arena};
+}
+
+static void add_tasks(struct build builds[SIDES], struct task tasks[SIDES], struct diag *diag)
 {
 	/* Some file systems ignore case. */
-	for (size_t other = 0; other < plan->tasks[BASE].len; other++)
+	for (size_t other = 0; other < builds[BASE].tasks.len; other++)
 		if (str_equal_any_case(str_from(tasks[BASE].file_name),
-		                       str_from(plan->tasks[BASE].at[other].file_name)))
+		                       str_from(builds[BASE].tasks.at[other].file_name)))
 			fail(diag, "two %s would be recorded as %s; give each its own %s",
 			     tasks[BASE].function != NULL ? "benchmarks" : "commands",
 			     tasks[BASE].file_name,
 			     tasks[BASE].function != NULL ? "--name, or --measure" : "--name");
 	for (enum side side = BASE; side < SIDES; side++)
-		VEC_PUSH(diag->arena, plan->tasks[side], tasks[side]);
+		VEC_PUSH(diag->arena, builds[side].tasks, tasks[side]);
 }
 
 static void warn_of_unlike_paths(const struct task pair[SIDES], struct diag *diag)
@@ -110,11 +124,15 @@ static void warn_of_unlike_paths(const struct task pair[SIDES], struct diag *dia
 		            base, cand);
 }
 
-bool plan_make(const struct record_options *options, struct diag *diag, struct record_plan *plan)
+bool plan_make(struct recorder *recorder)
 {
+	const struct record_options *options = recorder->options;
+	struct diag *diag = recorder->diag;
 	if (!check_combination(options, diag))
 		return false;
-	*plan = (struct record_plan){.sides = options->directory != NULL ? 1 : SIDES};
+	recorder->sides = options->directory != NULL ? 1 : SIDES;
+	add_build(recorder, BASE);
+	add_build(recorder, CAND);
 	bool is_two_programs = options->directory == NULL && options->against == NULL;
 	size_t count = is_two_programs ? 1 : options->commands.len;
 	const text_list *functions = &options->functions;
@@ -133,7 +151,7 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct r
 			if (tasks[side].command.input != NULL)
 				return fail(diag,
 				            "--bench: a harness gets no input, so remove the '<'");
-			VEC_PUSH(diag->arena, plan->benches[side],
+			VEC_PUSH(diag->arena, recorder->builds[side].benches,
 			         (struct bench_command){
 			                 tasks[side].command, named->name,
 			                 cargo_build_command(tasks[side].command.words,
@@ -148,7 +166,7 @@ bool plan_make(const struct record_options *options, struct diag *diag, struct r
 			tasks[BASE].runs = tasks[CAND].runs = count_max(options->runs, 1);
 			tasks[BASE].file_name = tasks[CAND].file_name = file_name_of(
 			        named, function, count > 1, functions->len > 1, diag->arena);
-			add_tasks(plan, tasks, diag);
+			add_tasks(recorder->builds, tasks, diag);
 		}
 	}
 	return !diag->failed;

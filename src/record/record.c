@@ -9,24 +9,6 @@
 #include "recorder.h"
 #include "workspace/files.h"
 
-static void add_build(struct recorder *recorder, enum side side)
-{
-	static const char *const names[] = {"base", "cand"};
-	static const char *const owners[] = {"the base's", "the candidate's"};
-	struct arena *arena = recorder->diag->arena;
-	bool is_compared = recorder->plan.sides == SIDES;
-	struct build *build = &recorder->builds[side];
-	*build = (struct build){
-	        .owner = is_compared ? owners[side] : "the",
-	        .snapshot = recorder->options->against != NULL ? &recorder->snapshots[side] : NULL,
-	        .tree_name = names[side],
-	        .recordings = is_compared ? text_printf(arena, "%s/", names[side]) : "",
-	        .tasks = recorder->plan.tasks[side],
-	        .benches = recorder->plan.benches[side],
-	        .is_required = true,
-	        .diag.arena = arena};
-}
-
 /* A benchmark that a side lacks leaves no file. A suite's directories stay, even if empty. */
 static bool is_recorded(const struct build *build, int64_t run, size_t task)
 {
@@ -40,7 +22,7 @@ static void list_files(const struct recorder *recorder, int64_t runs, struct sto
 	struct arena *arena = recorder->diag->arena;
 	const struct recipe layout = {&recorder->workspace, .runs = runs};
 	*store = (struct store){store->directory, store->has_sides};
-	for (enum side side = BASE; side < recorder->plan.sides; side++) {
+	for (enum side side = BASE; side < recorder->sides; side++) {
 		const struct build *build = &recorder->builds[side];
 		for (size_t i = 0; i < (size_t)runs * build->tasks.len; i++) {
 			int64_t run = (int64_t)(i / build->tasks.len) + 1;
@@ -63,8 +45,6 @@ static bool lay_out(struct recorder *recorder)
 	const struct record_options *options = recorder->options;
 	struct arena *arena = recorder->diag->arena;
 	recorder->recordings->scratch = recorder->workspace.scratch;
-	for (enum side side = BASE; side < recorder->plan.sides; side++)
-		add_build(recorder, side);
 	if (options->against != NULL)
 		recorder->recordings->patch =
 		        path_in(arena, recorder->workspace.scratch, STORED_PATCH);
@@ -94,7 +74,7 @@ static void list_inputs(const struct recorder *recorder, enum side side)
 static void compare_outputs(const struct recorder *recorder)
 {
 	const struct build *builds = recorder->builds;
-	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->plan.sides == SIDES; i++)
+	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->sides == SIDES; i++)
 		if (builds[BASE].run_info[i].absence == ABSENT_NOTHING &&
 		    builds[CAND].run_info[i].absence == ABSENT_NOTHING &&
 		    builds[BASE].run_info[i].output != builds[CAND].run_info[i].output)
@@ -107,7 +87,7 @@ static void compare_outputs(const struct recorder *recorder)
 static void list_system_calls(const struct recorder *recorder)
 {
 	const struct build *builds = recorder->builds;
-	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->plan.sides == SIDES; i++) {
+	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->sides == SIDES; i++) {
 		struct system_calls calls = {str_from(builds[BASE].tasks.at[i].file_name),
 		                             {builds[BASE].run_info[i].observed.system_calls,
 		                              builds[CAND].run_info[i].observed.system_calls}};
@@ -134,8 +114,7 @@ bool record_begin(const struct record_options *options, struct diag *diag,
 	                                         .jobs = options->jobs,
 	                                         .build_timeout = options->timeout,
 	                                         .run_timeout = options->timeout}};
-	return plan_make(options, diag, &recorder->plan) &&
-	       valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
+	return plan_make(recorder) && valgrind_prepare(options, diag, &recorder->recipe.valgrind) &&
 	       workspace_open(&recorder->workspace, options->progress, diag) && lay_out(recorder) &&
 	       (options->against == NULL ||
 	        (sides_find(recorder) &&
@@ -151,22 +130,21 @@ void record_measure(struct recorder *recorder, bool is_search, bool may_lack_bas
 	builds[BASE].is_required = !may_lack_base;
 	if (options->environment.len == 0)
 		options->announce("the program's environment is emptied; --env NAME adds to it");
-	builds_make(builds, recorder->plan.sides, &recorder->recipe);
-	for (enum side side = BASE; side < recorder->plan.sides; side++)
-		recorder->plan.tasks[side] = builds[side].tasks;
+	builds_make(builds, recorder->sides, &recorder->recipe);
 	time_t start = time(NULL);
 	control_run_sides(recorder);
 	recorder->run_seconds = count_max(time(NULL) - start, 0) + 1;
-	builds_finish(builds, recorder->plan.sides, options->is_incremental, recorder->diag);
+	builds_finish(builds, recorder->sides, options->is_incremental, recorder->diag);
 	if (options->is_incremental && !recorder->diag->failed)
-		sides_keep_trees(recorder);
+		workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
+		                     recorder->diag);
 }
 
 bool record_check(struct recorder *recorder)
 {
 	struct diag *diag = recorder->diag;
 	struct build *builds = recorder->builds;
-	size_t sides = recorder->plan.sides;
+	size_t sides = recorder->sides;
 	for (enum side side = BASE; side < sides; side++)
 		diag_append(diag, &builds[side].diag, STR(""));
 	for (enum side side = BASE; side < sides && !diag->failed; side++) {

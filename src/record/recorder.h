@@ -3,7 +3,7 @@
 #define CGDELTA_RECORD_RECORDER_H
 
 #include "git/revisions.h"
-#include "plan.h"
+#include "measure/build.h"
 #include "search_builds.h"
 #include "store.h"
 
@@ -11,13 +11,13 @@ struct recorder {
 	const struct record_options *options;
 	struct diag *diag;
 	struct recordings *recordings;
-	struct record_plan plan;
 	struct recipe recipe;
 	struct workspace workspace;
 	struct repository repository;
 	struct range range;
 	struct snapshot snapshots[SIDES];
-	struct build builds[SIDES];
+	struct build builds[SIDES]; /* with as many tasks each, under the same names */
+	size_t sides;               /* 1 for --record, which has only a base */
 	struct store store;
 	bool is_search;
 	int64_t run_seconds; /* that the two sides took */
@@ -25,14 +25,14 @@ struct recorder {
 	size_t warning_count; /* those in the diag that recording gave */
 };
 
+/* plan.c. Checks the options, and gives each side its build, with the commands to measure. */
+bool plan_make(struct recorder *recorder);
+
 /* sides.c. Finds the two snapshots of --against, and claims the place for their trees. */
 bool sides_find(struct recorder *recorder);
 
 /* sides.c. Warns if a command's program is the one copy that --with gave to both sides. */
 void sides_check_programs(const struct recorder *recorder);
-
-/* sides.c. Leaves the trees for the next --incremental. */
-void sides_keep_trees(const struct recorder *recorder);
 
 /* sides.c. Takes the files of --with out of trees that stay, once nothing more is built. */
 void sides_drop_copies(const struct recorder *recorder);

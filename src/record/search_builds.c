@@ -59,8 +59,8 @@ static struct build_result *begin_build(struct recorder *recorder, const struct 
 	        .owner = owner,
 	        .snapshot = snapshot,
 	        .recordings = text_printf(arena, "searched%zu/", recorder->search_build_count++),
-	        .tasks = recorder->plan.tasks[CAND],
-	        .benches = recorder->plan.benches[CAND],
+	        .tasks = recorder->builds[CAND].tasks,
+	        .benches = recorder->builds[CAND].benches,
 	        .diag.arena = arena};
 	repository_report_to(&recorder->repository, &result->build->diag);
 	return result;

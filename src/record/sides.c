@@ -99,12 +99,6 @@ void sides_check_programs(const struct recorder *recorder)
 	}
 }
 
-void sides_keep_trees(const struct recorder *recorder)
-{
-	workspace_keep_trees(&recorder->workspace, recorder->repository.user.directory,
-	                     recorder->diag);
-}
-
 void sides_drop_copies(const struct recorder *recorder)
 {
 	const struct with_files *with = &recorder->repository.with;

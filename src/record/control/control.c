@@ -55,7 +55,7 @@ static const char *recording_of(const struct recorder *recorder, enum side side,
 
 static struct reading reading_of(const struct recorder *recorder, size_t task)
 {
-	const task_list *tasks = &recorder->plan.tasks[CAND];
+	const task_list *tasks = &recorder->builds[CAND].tasks;
 	return (struct reading){recorder->options, task_name(&tasks->at[task]),
 	                        tasks_are_a_suite(tasks)};
 }
@@ -116,12 +116,12 @@ static void read_control(const struct recorder *recorder, struct trial *trial, e
 
 static void run(struct recorder *recorder, run_list runs)
 {
-	builds_run(recorder->builds, recorder->plan.sides, runs, &recorder->recipe);
+	builds_run(recorder->builds, recorder->sides, runs, &recorder->recipe);
 }
 
 static run_list list_runs(struct recorder *recorder, int64_t first)
 {
-	return builds_list_runs(recorder->builds, recorder->plan.sides, &recorder->recipe, first);
+	return builds_list_runs(recorder->builds, recorder->sides, &recorder->recipe, first);
 }
 
 /* A control is the slowest run, so it starts right after the base's first. */
@@ -184,7 +184,7 @@ static bool doubts_candidate(const struct recorder *recorder, const struct trial
 
 static void control_candidates(struct recorder *recorder, struct trial *trials)
 {
-	size_t count = recorder->plan.tasks[CAND].len;
+	size_t count = recorder->builds[CAND].tasks.len;
 	run_list runs = {0};
 	for (size_t task = 0; task < count; task++) {
 		struct trial *trial = &trials[task];
@@ -220,11 +220,11 @@ static void number_first_runs(struct recorder *recorder)
 
 static void take_more_runs(struct recorder *recorder, const struct trial *trials)
 {
-	struct record_plan *plan = &recorder->plan;
-	for (size_t task = 0; task < plan->tasks[CAND].len; task++)
+	struct build *builds = recorder->builds;
+	for (size_t task = 0; task < builds[CAND].tasks.len; task++)
 		if (needs_more_runs(recorder, &trials[task]))
-			recorder->recipe.runs = plan->tasks[BASE].at[task].runs =
-			        plan->tasks[CAND].at[task].runs = RUNS_FOR_NOISE;
+			recorder->recipe.runs = builds[BASE].tasks.at[task].runs =
+			        builds[CAND].tasks.at[task].runs = RUNS_FOR_NOISE;
 	if (recorder->recipe.runs == 1)
 		return;
 	recorder->workspace.progress("the cost varies from run to run, so there are more runs");
@@ -301,12 +301,12 @@ static bool has_given_up(const struct recorder *recorder)
 
 void control_run_sides(struct recorder *recorder)
 {
-	if (recorder->plan.sides == 1 || recorder->options->runs == 1) {
+	if (recorder->sides == 1 || recorder->options->runs == 1) {
 		run(recorder, list_runs(recorder, 1));
 		return;
 	}
 	struct arena *arena = recorder->diag->arena;
-	const task_list *tasks = &recorder->plan.tasks[CAND];
+	const task_list *tasks = &recorder->builds[CAND].tasks;
 	struct trial *trials = NEW(arena, struct trial, tasks->len);
 	for (size_t task = 0; task < tasks->len; task++)
 		trials[task].task = task;
