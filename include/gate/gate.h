@@ -113,6 +113,12 @@ void codes_add(struct arena *arena, str_list *codes, str_list more);
 bool gate_waive_codes(struct gate_options *options, const char *codes, struct diag *diag);
 bool gate_waives(const struct gate_options *options, const char *code);
 
+/* Whether a limit could not be judged with that doubt about everything. */
+static inline bool gate_stops_for(const struct gate_options *options, const char *code)
+{
+	return gate_is_on(options) && !gate_waives(options, code);
+}
+
 /* Whether a warning means that even the total may be wrong, in either direction. */
 bool gate_means_broken_run(const char *code);
 

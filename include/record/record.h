@@ -20,9 +20,8 @@ struct record_options {
 	int64_t jobs;
 	int64_t timeout; /* in seconds; or 0 */
 	bool is_incremental;
-	bool refuses_base_ahead; /* as a limit could not be judged */
-	text_list with;          /* paths that every tree gets a copy of */
-	text_list environment;   /* NAME or NAME=VALUE */
+	text_list with;        /* paths that every tree gets a copy of */
+	text_list environment; /* NAME or NAME=VALUE */
 	text_list valgrind_options;
 	str_list events;   /* that the comparison will ask for */
 	bool needs_stacks; /* so callers are recorded too */

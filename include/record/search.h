@@ -15,9 +15,7 @@ struct search_options {
 	int64_t most_builds; /* with the two sides'; or UNKNOWN */
 
 	/* These follow from other options. */
-	bool may_move_base;     /* to the first commit that has the benchmark */
 	struct limit min_delta; /* its text is NULL if it was not given */
-	struct diff_options diff;
 	struct read_options read;
 };
 

@@ -83,15 +83,10 @@ static bool obtain_recordings(const struct options *options, struct diag *diag,
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	record->events = gate_list_events(diag->arena, &options->gate, options->diff.event);
 	record->needs_stacks = options->format->join_stacks != NULL;
-	record->refuses_base_ahead =
-	        gate_is_on(&options->gate) && !gate_waives(&options->gate, WARN_BASE_AHEAD);
 	struct search_options search = options->search;
 	if (!search.wants_commits && !search.wants_reverts)
 		return record_make(record, diag, recordings);
-	search.may_move_base =
-	        !gate_is_on(&options->gate) || gate_waives(&options->gate, WARN_BASE_MOVED);
 	search.min_delta = options->view.min_delta;
-	search.diff = options->diff;
 	search.read = options->read;
 	return search_and_record(&search, record, diag, recordings);
 }

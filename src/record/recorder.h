@@ -4,7 +4,7 @@
 
 #include "git/revisions.h"
 #include "measure/build.h"
-#include "search_builds.h"
+#include "record/record.h"
 #include "store.h"
 
 struct recorder {
@@ -20,10 +20,19 @@ struct recorder {
 	size_t sides;               /* 1 for --record, which has only a base */
 	struct store store;
 	bool is_search;
-	int64_t run_seconds; /* that the two sides took */
-	size_t search_build_count;
+	int64_t run_seconds;  /* that the two sides took */
 	size_t warning_count; /* those in the diag that recording gave */
 };
+
+/*
+ * record.c. record_make() is these four in turn, and a search builds more trees between them.
+ * The third reports a side that could not be measured.
+ */
+bool record_begin(const struct record_options *options, struct diag *diag,
+                  struct recordings *recordings);
+void record_measure(struct recorder *recorder, bool is_search, bool may_lack_base);
+bool record_check(struct recorder *recorder);
+bool record_end(struct recorder *recorder);
 
 /* plan.c. Checks the options, and gives each side its build, with the commands to measure. */
 bool plan_make(struct recorder *recorder);

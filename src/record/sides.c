@@ -19,7 +19,7 @@ static bool check_base_ahead(const struct recorder *recorder)
 	                    "as part of this change; to compare with the commit where you branched "
 	                    "off, give --against %s...",
 	                    name, name);
-	if (recorder->options->refuses_base_ahead)
+	if (gate_stops_for(recorder->options->gate, WARN_BASE_AHEAD))
 		return fail(diag, "%s (or judge it as it is, with --allow-incomplete=%s)", message,
 		            WARN_BASE_AHEAD);
 	warning_add(diag, WARN_BASE_AHEAD, "%s", message);

@@ -1,4 +1,4 @@
-/* Measures trees within the limit on builds, and says whether a result can be believed. */
+/* Keeps to the limit on builds, reports progress, and says whether a build can be believed. */
 #include "state.h"
 
 #include "gate/gate.h"
@@ -10,12 +10,6 @@ size_t search_room(const struct search_state *search)
 	size_t left = search->most_builds > builds ? search->most_builds - builds : 0;
 	return (size_t)count_min((int64_t)left,
 	                         count_min(search->record->jobs, MOST_BUILDS_AT_ONCE));
-}
-
-void search_measure(struct search_state *search, struct build_result *const *builds, size_t count)
-{
-	search_builds_measure(search->recorder, builds, count);
-	search->provenance->searched.builds += count;
 }
 
 void search_announce(const struct search_state *search, const char *format, ...)
@@ -32,9 +26,9 @@ void search_announce_cost(const struct search_state *search, size_t benchmark, i
                           const char *place)
 {
 	double percent = 0;
-	struct str name = search->benchmark_count > 1
-	                          ? search->sides[CAND]->benchmarks.at[benchmark].name
-	                          : STR("");
+	struct str name = str_from(search->benchmark_count > 1
+	                                   ? task_name(&search->sides[CAND].tasks.at[benchmark])
+	                                   : "");
 	if (count_percent(delta, search->whole->changes[benchmark].base, &percent))
 		search_announce(search, "after %zu builds: %s%s%.*s at %s",
 		                search->provenance->searched.builds, percent_text(percent).text,
@@ -68,18 +62,18 @@ static bool is_tiny(const struct change *whole, const struct change *own, enum s
 	return cost < count_min(whole->base, whole->base + whole->delta) / 10;
 }
 
-bool search_trusts(const struct search_state *search, const struct build_result *build,
+bool search_trusts(const struct search_state *search, const struct build *build,
                    const struct build_comparison *comparison, enum side side)
 {
-	if (shows_new_trouble(search, build->diag) || shows_new_trouble(search, &comparison->diag))
+	if (shows_new_trouble(search, &build->diag) || shows_new_trouble(search, &comparison->diag))
 		return false;
 	for (size_t i = 0; i < search->benchmark_count; i++) {
-		size_t faults = build->benchmarks.at[i].faults;
+		size_t faults = build->run_info[i].faults;
 		const struct change *whole = &search->whole->changes[i],
 		                    *own = &comparison->changes[i];
 		if (own->is_compared != whole->is_compared || is_tiny(whole, own, side) ||
-		    (faults > search->sides[BASE]->benchmarks.at[i].faults &&
-		     faults > search->sides[CAND]->benchmarks.at[i].faults))
+		    (faults > search->sides[BASE].run_info[i].faults &&
+		     faults > search->sides[CAND].run_info[i].faults))
 			return false;
 	}
 	return true;

@@ -12,7 +12,7 @@ static const double stands_out = 0.25;
 
 /* The tree after a commit. */
 struct point {
-	struct build_result *build; /* or NULL, until it is tried */
+	struct build *build; /* or NULL, until it is tried */
 	bool is_broken;
 	/* At a sound point, the interval that leads to the next one. */
 	size_t end;
@@ -200,10 +200,9 @@ static void split_at(struct bisection *bisection, size_t at)
 	point->is_broken = !search_trusts(search, point->build, before, CAND) ||
 	                   !search_trusts(search, point->build, after, BASE);
 	if (point->is_broken) {
-		search_announce(
-		        search, "skipping %.7s, which does not %s", bisection->history.at[at].id,
-		        point->build->outcome == RESULT_DOES_NOT_BUILD ? "build"
-		                                                       : "run as the two sides do");
+		search_announce(search, "skipping %.7s, which does not %s",
+		                bisection->history.at[at].id,
+		                does_not_build(point->build) ? "build" : "run as the two sides do");
 		arena_free(&before->arena);
 		arena_free(&after->arena);
 	} else {
@@ -265,15 +264,15 @@ void search_commits(struct search_state *search, commit_history history)
 {
 	struct bisection bisection = {search, history,
 	                              NEW(search->diag->arena, struct point, history.len)};
-	bisection.points[history.len - 1].build = search->sides[CAND];
-	bisection.points[0] = (struct point){search->sides[BASE], .end = history.len - 1,
+	bisection.points[history.len - 1].build = &search->sides[CAND];
+	bisection.points[0] = (struct point){&search->sides[BASE], .end = history.len - 1,
 	                                     .comparison = search->whole};
 	size_t choices[MOST_BUILDS_AT_ONCE];
 	for (size_t count; !search->diag->failed && (count = choose(&bisection, choices)) > 0;) {
-		struct build_result *builds[MOST_BUILDS_AT_ONCE];
+		struct build *builds[MOST_BUILDS_AT_ONCE];
 		for (size_t i = 0; i < count; i++)
 			builds[i] = bisection.points[choices[i]].build =
-			        build_of_commit(search->recorder, history.at[choices[i]].id);
+			        build_of_commit(search, history.at[choices[i]].id);
 		search_measure(search, builds, count);
 		for (size_t i = 0; i < count; i++)
 			split_at(&bisection, choices[i]);

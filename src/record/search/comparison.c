@@ -1,11 +1,8 @@
 /* Compares two builds as the report would, and keeps only what steers a search. */
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "blame/blame.h"
 #include "diff/measured.h"
 #include "patch/line_map.h"
+#include "read/files.h"
 #include "state.h"
 
 enum {
@@ -13,18 +10,15 @@ enum {
 	MOST_JITTER = 10000 /* of start-up code, as when the loader has other symbols to look up */
 };
 
-static bool read_runs(struct reader *reader, text_list runs, enum side side)
+static bool read_runs(struct reader *reader, const struct recipe *recipe,
+                      const struct build *const pair[SIDES], size_t task)
 {
-	for (size_t i = 0; i < runs.len && !reader->diag->failed; i++) {
-		struct input input = {.fd = open(runs.at[i], O_RDONLY | O_CLOEXEC),
-		                      .path = str_basename(str_from(runs.at[i])).ptr};
-		if (input.fd < 0)
-			return fail(reader->diag, "%s: %s", runs.at[i], strerror(errno));
-		if (read_side(reader, &input, side) == READ_OK && runs.len > 1)
-			reader_keep_run(reader, side);
-		close(input.fd);
-	}
-	return !reader->diag->failed;
+	struct operands runs = {.has_runs = pair[CAND]->tasks.at[task].runs > 1};
+	for (enum side side = BASE; side < SIDES; side++)
+		for (int64_t run = 1; run <= pair[side]->tasks.at[task].runs; run++)
+			VEC_PUSH(reader->arena, runs.sides[side],
+			         build_recording(pair[side], recipe, run, task));
+	return read_operands(reader, &runs);
 }
 
 /* A search makes many comparisons, and in some of them two ranges will just miss by chance. */
@@ -214,22 +208,23 @@ static void share_remainder(struct build_comparison *comparison, size_t benchmar
 }
 
 static void compare_benchmark(const struct search_state *search,
-                              const struct benchmark_result *const *pair,
+                              const struct build *const pair[SIDES],
                               struct build_comparison *comparison, size_t index)
 {
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
-	struct diff_options options = search->options->diff;
+	struct diff_options options = *search->record->diff;
 	options.by = BY_FUNCTION;
 	options.inclusive = false;
 	const struct patch *patch = comparison->leads != NULL ? &comparison->patch : NULL;
 	struct read_options reading = search->options->read;
 	reading.keep_lines = patch != NULL;
+	reading.scratch = search->recorder->workspace.scratch;
 	struct reader reader;
 	reader_start(&reader, &arena, &diag, reading);
 	struct diff diff;
-	if (read_runs(&reader, pair[BASE]->runs, BASE) &&
-	    read_runs(&reader, pair[CAND]->runs, CAND) && measured_equalise(reader.pair, &diag) &&
+	if (read_runs(&reader, &search->recorder->recipe, pair, index) &&
+	    measured_equalise(reader.pair, &diag) &&
 	    diff_join(&arena, reader.pair, &options, &diag, &diff) &&
 	    (patch == NULL ||
 	     line_map_fill(&diff, patch, search->provenance->why_no_lines, &diag)) &&
@@ -238,7 +233,8 @@ static void compare_benchmark(const struct search_state *search,
 		change->event = arena_copy(&comparison->arena, diff.compared->metric.name);
 		change->calls = search->whole != NULL ? search->whole->changes[index].calls
 		                                      : reader.pair->measured_calls;
-		change->output_differs = pair[BASE]->output != pair[CAND]->output;
+		change->output_differs =
+		        pair[BASE]->run_info[index].output != pair[CAND]->run_info[index].output;
 		struct movement *by_line =
 		        NEW(&arena, struct movement, diff.matching.functions.len);
 		if (patch != NULL && diff.lines->fits)
@@ -258,14 +254,13 @@ static void compare_benchmark(const struct search_state *search,
 	arena_free(&arena);
 }
 
-struct build_comparison *compare_builds(const struct search_state *search,
-                                        const struct build_result *from,
-                                        const struct build_result *to, bool wants_edits)
+struct build_comparison *compare_builds(const struct search_state *search, const struct build *from,
+                                        const struct build *to, bool wants_edits)
 {
 	struct build_comparison *comparison = NEW(search->diag->arena, struct build_comparison, 1);
 	struct arena *arena = comparison->diag.arena = &comparison->arena;
 	comparison->changes = NEW(arena, struct change, search->benchmark_count);
-	if (from->outcome != RESULT_MEASURED || to->outcome != RESULT_MEASURED ||
+	if (from->diag.failed || to->diag.failed ||
 	    (wants_edits &&
 	     !builds_diff(search->recorder, from, to, &comparison->diag, &comparison->patch)))
 		return comparison;
@@ -273,13 +268,11 @@ struct build_comparison *compare_builds(const struct search_state *search,
 		comparison->leads = NEW(arena, struct lead, comparison->patch.edits.len);
 		comparison->has_cost = NEW(arena, bool, comparison->patch.files.len);
 	}
-	for (size_t i = 0; i < search->benchmark_count; i++) {
-		const struct benchmark_result *pair[] = {&from->benchmarks.at[i],
-		                                         &to->benchmarks.at[i]};
-		if (pair[BASE]->runs.len > 0 && pair[CAND]->runs.len > 0 &&
+	for (size_t i = 0; i < search->benchmark_count; i++)
+		if (has_benchmark(from, i) && has_benchmark(to, i) &&
 		    (search->whole == NULL || search->whole->changes[i].is_compared))
-			compare_benchmark(search, pair, comparison, i);
-	}
+			compare_benchmark(search, (const struct build *[]){from, to}, comparison,
+			                  i);
 	if (wants_edits)
 		share_remainder(comparison, search->benchmark_count);
 	return comparison;

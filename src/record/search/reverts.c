@@ -7,6 +7,7 @@
 enum {
 	/* Further builds of a group that does not build, without the edits that its errors name. */
 	MOST_RESCUES = 2,
+	BUILD_OUTPUT_BYTES = 1 << 20, /* from its start, to look for errors in */
 	/* A half-reverted program can print the right output, and still be nonsense. */
 	MOST_TIMES_THE_GROSS_CHANGE = 3,
 	/* As fractions: of the base, what is too little to matter; of the change, what is much. */
@@ -26,7 +27,7 @@ struct group {
 	enum group_state state;
 	struct lead lead;
 	size_t rescues;
-	struct build_result *build;
+	struct build *build;
 	int64_t *prices; /* by benchmark */
 };
 
@@ -95,11 +96,10 @@ static size_t choose(struct builds *builds, struct group *chosen[MOST_BUILDS_AT_
 	return count;
 }
 
-static enum revert_outcome judge(const struct search_state *search,
-                                 const struct build_result *build,
+static enum revert_outcome judge(const struct search_state *search, const struct build *build,
                                  const struct build_comparison *comparison)
 {
-	if (build->outcome == RESULT_DOES_NOT_BUILD)
+	if (does_not_build(build))
 		return REVERT_DOES_NOT_BUILD;
 	if (!search_trusts(search, build, comparison, BASE))
 		return REVERT_DOES_NOT_RUN;
@@ -139,7 +139,7 @@ static void take_result(const struct builds *builds, struct group *group)
 {
 	const struct search_state *search = builds->search;
 	struct build_comparison *comparison =
-	        compare_builds(search, group->build, search->sides[CAND], false);
+	        compare_builds(search, group->build, &search->sides[CAND], false);
 	group->state = GROUP_TRIED;
 	group->reverted.outcome = judge(search, group->build, comparison);
 	group->prices = NEW(search->diag->arena, int64_t, search->benchmark_count);
@@ -170,10 +170,11 @@ static void rescue(struct builds *builds, struct group *group)
 	struct arena *arena = search->diag->arena;
 	edit_list *edits = &group->reverted.edits;
 	if (group->state != GROUP_TRIED || group->reverted.outcome != REVERT_DOES_NOT_BUILD ||
-	    group->rescues++ >= MOST_RESCUES || search_room(search) == 0)
+	    group->rescues++ >= MOST_RESCUES || search_room(search) == 0 ||
+	    group->build->build_output == NULL)
 		return;
-	edit_list needed =
-	        find_needed_edits(arena, builds->patch, group->build->build_output, *edits);
+	struct str errors = files_head(arena, group->build->build_output, BUILD_OUTPUT_BYTES);
+	edit_list needed = find_needed_edits(arena, builds->patch, errors, *edits);
 	for (size_t i = 0; i < needed.len; i++)
 		if (is_worth_keeping(search, builds->group_of[needed.at[i]]))
 			return;
@@ -193,15 +194,17 @@ static void rescue(struct builds *builds, struct group *group)
 static void try_groups(struct builds *builds, struct group *const *chosen, size_t count)
 {
 	struct search_state *search = builds->search;
-	struct build_result *results[MOST_BUILDS_AT_ONCE];
+	struct build *results[MOST_BUILDS_AT_ONCE];
 	size_t to_build = 0;
 	for (size_t i = 0; i < count; i++) {
 		chosen[i]->build = build_without(
-		        search->recorder, builds->patch, chosen[i]->reverted.edits,
+		        search, builds->patch, chosen[i]->reverted.edits,
 		        text_printf(search->diag->arena, "reverted build %zu's",
 		                    search->provenance->searched.builds + to_build - 1));
-		if (builds_have_same_files(chosen[i]->build, search->sides[BASE]))
-			chosen[i]->build = search->sides[BASE];
+		if (!chosen[i]->build->diag.failed &&
+		    strcmp(chosen[i]->build->snapshot->tree, search->sides[BASE].snapshot->tree) ==
+		            0)
+			chosen[i]->build = &search->sides[BASE];
 		else
 			results[to_build++] = chosen[i]->build;
 	}

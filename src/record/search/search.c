@@ -38,10 +38,10 @@ static void announce_plan(const struct search_state *search, commit_history hist
 	                most);
 }
 
-static bool shares_a_benchmark(const struct build_result *build, const struct build_result *cand)
+static bool shares_a_benchmark(const struct build *build, const struct build *cand)
 {
-	for (size_t i = 0; i < build->benchmarks.len && i < cand->benchmarks.len; i++)
-		if (build->benchmarks.at[i].runs.len > 0 && cand->benchmarks.at[i].runs.len > 0)
+	for (size_t i = 0; i < build->tasks.len && i < cand->tasks.len; i++)
+		if (has_benchmark(build, i) && has_benchmark(cand, i))
 			return true;
 	return false;
 }
@@ -50,22 +50,21 @@ static bool shares_a_benchmark(const struct build_result *build, const struct bu
 static void move_base(struct search_state *search, commit_history *history)
 {
 	struct str given = search->provenance->revisions[BASE];
-	const struct build_result *first = NULL;
+	const struct build *first = NULL;
 	size_t low = 0, high = history->len - 1;
 	search_announce(search, "%.*s cannot be measured; looking for the first commit that can",
 	                STR_ARG(given));
 	while (high - low > 1 && search_room(search) > 0 && !search->diag->failed) {
 		size_t middle = low + (high - low) / 2;
-		struct build_result *build =
-		        build_of_commit(search->recorder, history->at[middle].id);
+		struct build *build = build_of_commit(search, history->at[middle].id);
 		search_measure(search, &build, 1);
-		bool works = shares_a_benchmark(build, search->sides[CAND]);
+		bool works = shares_a_benchmark(build, &search->sides[CAND]);
 		*(works ? &high : &low) = middle;
 		first = works ? build : first;
 	}
 	if (first == NULL)
 		return;
-	const struct diag *why = search->sides[BASE]->diag;
+	const struct diag *why = &search->sides[BASE].diag;
 	struct str reason = why->failed ? why->error : STR("it lacks the benchmark");
 	str_chop(&reason, "; its output ends:");
 	warning_add(search->diag, WARN_BASE_MOVED,
@@ -73,19 +72,18 @@ static void move_base(struct search_state *search, commit_history *history)
 	            "at %.7s; to skip this search, give that commit to --against",
 	            STR_ARG(given), STR_ARG(reason), high, high == 1 ? "" : "s",
 	            history->at[high].id);
-	search->sides[BASE] = build_make_base(search->recorder, first);
+	build_make_base(search->recorder, first);
 	*history = (commit_history){.at = history->at + high, .len = history->len - high};
 	count_commits(&search->provenance->searched, *history);
 }
 
 static bool measure_sides(struct search_state *search, commit_history *history)
 {
-	bool may_move = search->options->may_move_base && history->len > SIDES;
+	bool may_move =
+	        !gate_stops_for(search->record->gate, WARN_BASE_MOVED) && history->len > SIDES;
 	record_measure(search->recorder, true, may_move);
-	for (enum side side = BASE; side < SIDES; side++)
-		search->sides[side] = build_of_side(search->recorder, side);
-	if (may_move && shares_a_benchmark(search->sides[CAND], search->sides[CAND]) &&
-	    !shares_a_benchmark(search->sides[BASE], search->sides[CAND]))
+	if (may_move && shares_a_benchmark(&search->sides[CAND], &search->sides[CAND]) &&
+	    !shares_a_benchmark(&search->sides[BASE], &search->sides[CAND]))
 		move_base(search, history);
 	return record_check(search->recorder);
 }
@@ -94,15 +92,16 @@ static bool run_searches(struct search_state *search, commit_history history)
 {
 	struct arena *arena = search->diag->arena;
 	struct searched *searched = &search->provenance->searched;
-	search->benchmark_count = search->sides[CAND]->benchmarks.len;
-	search->whole = compare_builds(search, search->sides[BASE], search->sides[CAND], true);
+	search->benchmark_count = search->sides[CAND].tasks.len;
+	search->whole = compare_builds(search, &search->sides[BASE], &search->sides[CAND], true);
 	struct build_comparison *whole = search->whole;
 	if (whole->diag.failed)
 		fail(search->diag, "%.*s", (int)whole->diag.error.len, whole->diag.error.ptr);
 	for (size_t i = 0; i < search->benchmark_count; i++)
 		VEC_PUSH(arena, searched->benchmarks,
-		         (struct searched_benchmark){search->sides[CAND]->benchmarks.at[i].name,
-		                                     whole->changes[i].event});
+		         (struct searched_benchmark){
+		                 str_from(task_name(&search->sides[CAND].tasks.at[i])),
+		                 whole->changes[i].event});
 	if (searched->has_commits && !search->diag->failed)
 		search_commits(search, history);
 	search->most_builds = limit_on_builds(search, searched->builds + BUILDS_FOR_REVERTS);
@@ -117,8 +116,12 @@ bool search_and_record(const struct search_options *options, const struct record
 {
 	if (!record_begin(record, diag, recordings))
 		return false;
-	struct search_state search = {options, record, recordings->recorder, diag,
-	                              &recordings->provenance};
+	struct search_state search = {options,
+	                              record,
+	                              recordings->recorder,
+	                              diag,
+	                              &recordings->provenance,
+	                              .sides = recordings->recorder->builds};
 	search.most_builds = limit_on_builds(&search, BUILDS_FOR_COMMITS);
 	struct searched *searched = &recordings->provenance.searched;
 	*searched = (struct searched){options->wants_commits, options->wants_reverts, SIDES};

@@ -2,7 +2,8 @@
  * What both searches work with.
  *
  *   search.c     plans, measures the two sides, and runs the searches
- *   budget.c     measures more trees, up to the limit on builds
+ *   builds.c     builds and measures more trees; history.c lists the commits that have them
+ *   budget.c     keeps to the limit on builds, and says which builds to believe
  *   comparison.c compares two builds
  *   commits.c    --commits: which commit to measure next; weights.c says which are suspect
  *   reverts.c    --verify: which edits to leave out next; rescue.c says what else they need
@@ -12,7 +13,7 @@
 
 #include <math.h>
 
-#include "../search_builds.h"
+#include "../recorder.h"
 #include "../workspace/files.h"
 #include "record/search.h"
 
@@ -57,13 +58,58 @@ struct search_state {
 	struct provenance *provenance;
 	size_t most_builds; /* for the search in hand */
 	size_t benchmark_count;
-	struct build_result *sides[SIDES];
+	size_t builds_begun;
+	struct build *sides;            /* the recorder's */
 	struct build_comparison *whole; /* of the two sides */
 };
 
+enum {
+	MOST_BUILDS_AT_ONCE = 2 /* as there are two trees */
+};
+
+/* A tree that does not build or run is an answer, and not an error. */
+static inline bool does_not_build(const struct build *build)
+{
+	return build->diag.failed && build->outcome != BUILD_DOES_NOT_RUN;
+}
+
+static inline bool has_benchmark(const struct build *build, size_t benchmark)
+{
+	return !build->diag.failed && build->run_info[benchmark].absence == ABSENT_NOTHING;
+}
+
+/* builds.c. These are still to be measured. `owner` is for messages, as in "reverted build 1's". */
+struct build *build_of_commit(struct search_state *search, const char *commit);
+struct build *build_without(struct search_state *search, const struct patch *patch, edit_list edits,
+                            const char *owner);
+void search_measure(struct search_state *search, struct build *const *builds, size_t count);
+
+/* Before record_check(): has a commit's build stand for the base from here on. */
+void build_make_base(struct recorder *recorder, const struct build *build);
+
+/* The patch lives in the diag's arena. */
+bool builds_diff(struct recorder *recorder, const struct build *from, const struct build *to,
+                 struct diag *diag, struct patch *patch);
+
+/* One state on the way from the base to the candidate. */
+struct commit {
+	const char *id; /* or NULL for the uncommitted work */
+	const char *tree;
+	struct str subject;
+	bool is_base_only; /* it is older than the base, and is where the first parents begin */
+};
+
+typedef VEC(struct commit) commit_history;
+
+/* history.c. The base, and then each state along the candidate's first parents. */
+bool history_list(struct recorder *recorder, commit_history *history);
+
+/* For each commit but the first, its diff of those files, with no context. Empty if git fails. */
+struct str *history_diff(struct recorder *recorder, commit_history history, str_list files,
+                         struct arena *arena);
+
 /* budget.c */
 size_t search_room(const struct search_state *search); /* how many builds may be measured next */
-void search_measure(struct search_state *search, struct build_result *const *builds, size_t count);
 void search_announce(const struct search_state *search, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Says what a commit or an edit costs in a benchmark. */
 void search_announce_cost(const struct search_state *search, size_t benchmark, int64_t delta,
@@ -71,13 +117,12 @@ void search_announce_cost(const struct search_state *search, size_t benchmark, i
 
 /* It ran all that the sides ran, and shows no new symptom of a broken run. It is that side of the
  * comparison. */
-bool search_trusts(const struct search_state *search, const struct build_result *build,
+bool search_trusts(const struct search_state *search, const struct build *build,
                    const struct build_comparison *comparison, enum side side);
 
 /* comparison.c. Any error is in the result's own diag. Free its arena once it is of no more use. */
-struct build_comparison *compare_builds(const struct search_state *search,
-                                        const struct build_result *from,
-                                        const struct build_result *to, bool wants_edits);
+struct build_comparison *compare_builds(const struct search_state *search, const struct build *from,
+                                        const struct build *to, bool wants_edits);
 
 /* weights.c. By commit: how likely it is to have made the comparison of the first and the last. */
 double *weigh_commits(const struct search_state *search, commit_history history,

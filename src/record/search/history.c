@@ -1,6 +1,5 @@
 /* The way from the base to the candidate, as git tells it. */
-#include "recorder.h"
-#include "workspace/files.h"
+#include "state.h"
 
 /* Oldest first. Sets *start to the first parent of the oldest; empty if that has none. */
 static bool list_commits(const struct git *git, const char *const *range, commit_history *history,
