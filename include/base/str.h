@@ -237,6 +237,10 @@ static inline struct str str_next_field(struct str *s, char separator)
 size_t str_find_last_byte(struct str s, char c);
 size_t str_find(struct str s, const char *needle);
 bool str_has(struct str s, const char *needle);
+
+/* What follows the first such needle; nothing if there is none. */
+struct str str_after(struct str s, const char *needle);
+
 int str_compare(struct str a, struct str b);
 /* How many bytes must be added, dropped or changed to make one the other; for short texts. */
 size_t str_distance(struct str a, struct str b);

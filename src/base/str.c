@@ -35,6 +35,11 @@ bool str_has(struct str s, const char *needle)
 	return str_find(s, needle) != NOT_FOUND;
 }
 
+struct str str_after(struct str s, const char *needle)
+{
+	return str_skip(str_skip(s, str_find(s, needle)), strlen(needle));
+}
+
 int str_compare(struct str a, struct str b)
 {
 	size_t n = a.len < b.len ? a.len : b.len;

@@ -103,10 +103,7 @@ const char *cargo_build_command(text_list words, struct arena *arena)
 /* What follows the first such key in a message. Within a string, its quotes would be escaped. */
 static struct str value_of(struct str message, const char *key, struct arena *arena)
 {
-	const char *quoted = text_printf(arena, "\"%s\":", key);
-	struct str value = str_skip(message, str_find(message, quoted));
-	str_eat(&value, quoted);
-	return value;
+	return str_after(message, text_printf(arena, "\"%s\":", key));
 }
 
 /* Takes a JSON string off the text; NULL if none is next. Cargo uses \u only for control bytes. */

@@ -81,8 +81,7 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 /* The first value of that key, in JSON that has one on each line; or nothing. */
 static struct str value_of(struct str json, const char *key, struct arena *arena)
 {
-	json = str_skip(json, str_find(json, text_printf(arena, " \"%s\": ", key)));
-	str_next_field(&json, ':');
+	json = str_after(json, text_printf(arena, " \"%s\": ", key));
 	json = str_trim(str_next_field(&json, '\n'));
 	str_chop(&json, ",");
 	return json;

@@ -42,9 +42,7 @@ void timed_name_exits(struct valgrind_job *job)
 static int64_t instructions_in(const char *path)
 {
 	struct arena arena = {0};
-	struct str tail = files_tail(&arena, path, END_BYTES);
-	tail = str_skip(tail, str_find(tail, "\ntotals:"));
-	str_next_field(&tail, ':');
+	struct str tail = str_after(files_tail(&arena, path, END_BYTES), "\ntotals:");
 	tail = str_next_field(&tail, '\n');
 	int64_t count = 0;
 	count_parse(str_next_word(&tail), &count);

@@ -37,10 +37,9 @@ struct stretch {
 
 static uint32_t header_number(struct str header, const char *key)
 {
-	struct str rest = str_skip(header, str_find(header, key));
+	struct str rest = str_after(header, key);
 	int64_t number = 0;
-	if (str_eat(&rest, key))
-		count_parse(str_trim(str_next_field(&rest, '\n')), &number);
+	count_parse(str_trim(str_next_field(&rest, '\n')), &number);
 	return (uint32_t)number;
 }
 

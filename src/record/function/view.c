@@ -1,22 +1,13 @@
 #include "view.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include "../workspace/files.h"
-#include "read/read.h"
+#include "read/files.h"
 
 bool view_read(const char *path, bool keeps_lines, struct diag *diag, struct view_of_run *run)
 {
-	struct input input = {.fd = open(path, O_RDONLY | O_CLOEXEC), .path = path};
-	if (input.fd < 0) {
-		files_fail("read", path, diag);
-		return false;
-	}
 	struct reader reader;
 	reader_start(&reader, diag->arena, diag, (struct read_options){.keep_lines = keeps_lines});
-	read_side(&reader, &input, BASE);
-	close(input.fd);
+	if (read_file(&reader, path, BASE) != READ_OK)
+		return false;
 	const struct profile *profile = &reader.pair->profiles[BASE];
 	*run = (struct view_of_run){diag->arena,
 	                            reader.pair->names,
@@ -40,7 +31,7 @@ bool view_read(const char *path, bool keeps_lines, struct diag *diag, struct vie
 		run->costs[run->symbol_of[callee]] += profile->events.at[0].call_costs[i];
 		run->calls[run->symbol_of[callee]] += profile->calls.at[i].count;
 	}
-	return !diag->failed;
+	return true;
 }
 
 struct call_totals view_totals(const struct view_of_run *run, str_list symbols)

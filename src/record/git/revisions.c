@@ -81,17 +81,10 @@ bool git_resolve(const struct git *git, const char *revision, struct range *rang
 	                    : "");
 }
 
-/* The rest of a header line of the commit as it is stored, which a shallow clone does not alter. */
-static struct str header_of(struct str commit, const char *start)
-{
-	struct str rest = str_skip(commit, str_find(commit, start));
-	str_eat(&rest, start);
-	return str_next_field(&rest, '\n');
-}
-
+/* From the commit as it is stored, which a shallow clone does not alter. */
 static int64_t time_of(struct str commit)
 {
-	struct str line = header_of(commit, "\ncommitter ");
+	struct str rest = str_after(commit, "\ncommitter "), line = str_next_field(&rest, '\n');
 	int64_t time = 0;
 	line = str_skip(line, str_find_last_byte(line, '>') + 1);
 	count_parse(str_next_word(&line), &time);

@@ -1,10 +1,8 @@
 /* Builds further trees, for a search. They are built where the two sides were, so all paths are the
  * same. */
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "../git/change.h"
 #include "../git/revert.h"
+#include "read/files.h"
 #include "state.h"
 
 enum {
@@ -102,12 +100,12 @@ bool builds_diff(struct recorder *recorder, const struct build *from, const stru
 	struct repository repository = recorder->repository;
 	repository_report_to(&repository, diag);
 	const char *path = path_in(diag->arena, recorder->workspace.scratch, "searched.diff");
-	if (!change_write(&repository, from->snapshot, to->snapshot, path))
+	struct input input;
+	if (!change_write(&repository, from->snapshot, to->snapshot, path) ||
+	    !input_open(&input, path, &(struct read_options){0}, diag))
 		return false;
-	struct input input = {.fd = open(path, O_RDONLY | O_CLOEXEC), .path = STORED_PATCH};
-	if (input.fd < 0)
-		return files_fail("read", path, diag);
+	input.path = STORED_PATCH;
 	patch_read(diag->arena, &input, diag, patch);
-	close(input.fd);
+	input_close(&input, path);
 	return !diag->failed;
 }
