@@ -53,6 +53,10 @@ void *vec_grow(struct arena *arena, void *array, size_t *cap, size_t size);
 		(vec).len++;                                                                       \
 	} while (0)
 
+#define VEC_APPEND(arena, vec, other)                                                              \
+	for (size_t next_ = 0; next_ < (other).len; next_++)                                       \
+	VEC_PUSH(arena, vec, (other).at[next_])
+
 typedef VEC(struct str) str_list;
 typedef VEC(const char *) text_list;
 

@@ -139,8 +139,7 @@ static void end_edit(struct parser *parser, struct hunk *hunk)
 	edit->heading = hunk->heading;
 	for (enum side side = BASE; side < SIDES; side++)
 		edit->first[side] = hunk->next[side] - edit->count[side];
-	for (size_t i = 0; i < parser->added.len; i++)
-		VEC_PUSH(parser->arena, patch->lines, parser->added.at[i]);
+	VEC_APPEND(parser->arena, patch->lines, parser->added);
 	VEC_PUSH(parser->arena, patch->edits, *edit);
 	parser->added.len = 0;
 	*edit = (struct edit){0};

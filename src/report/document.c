@@ -79,7 +79,5 @@ void doc_list(struct document *doc, enum block_kind kind, const char *label, con
 void doc_append(struct document *doc, const struct document *other)
 {
 	for (size_t s = 0; s < SECTIONS; s++)
-		for (size_t i = 0; i < other->sections[s].blocks.len; i++)
-			VEC_PUSH(doc->arena, doc->sections[s].blocks,
-			         other->sections[s].blocks.at[i]);
+		VEC_APPEND(doc->arena, doc->sections[s].blocks, other->sections[s].blocks);
 }

@@ -94,8 +94,7 @@ static bool have_same_shares(struct arena *arena, const source_list sources[SIDE
 		return false;
 	source_list sorted[SIDES] = {{0}};
 	for (enum side side = BASE; side < SIDES; side++) {
-		for (size_t i = 0; i < sources[side].len; i++)
-			VEC_PUSH(arena, sorted[side], sources[side].at[i]);
+		VEC_APPEND(arena, sorted[side], sources[side]);
 		sort(sorted[side].at, sorted[side].len, sizeof *sorted[side].at, compare_shares);
 	}
 	double scale = calls_of(sources[BASE]) / calls_of(sources[CAND]);

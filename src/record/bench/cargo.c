@@ -260,8 +260,7 @@ bool cargo_read_programs(text_list words, struct str output, struct diag *diag,
 		    !str_starts(value_of(value_of(line, "profile", arena), "test", arena), "true"))
 			continue;
 		struct bench_program program = read_program(line, output, arena);
-		for (size_t i = 0; i < arguments.len; i++)
-			VEC_PUSH(arena, program.invocation.words, arguments.at[i]);
+		VEC_APPEND(arena, program.invocation.words, arguments);
 		if (*libraries != '\0')
 			set(&program.invocation, "LD_LIBRARY_PATH", libraries, arena);
 		VEC_PUSH(arena, *programs, program);

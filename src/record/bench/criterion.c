@@ -23,10 +23,8 @@ static void ask_for_list(struct invocation *invocation, struct arena *arena)
 			i += !str_has(word, "=");
 		else if (!str_is_any(word, modes))
 			VEC_PUSH(arena, words, given.at[i]);
-		if (i == invocation->program) {
-			VEC_PUSH(arena, words, "--bench");
-			VEC_PUSH(arena, words, "--list");
-		}
+		if (i == invocation->program)
+			texts_add(arena, &words, ARGUMENTS("--bench", "--list"));
 	}
 	invocation->words = words;
 }
@@ -60,26 +58,24 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 	 * Legacy mangling, then v0. Callgrind loses a pattern that has another's text up to a
 	 * wildcard, hence the question marks.
 	 */
-	static const char *const batches[] = {"--dump-before=criterion::bencher::*::iter*",
-	                                      "--dump-after=?riterion::bencher::*::iter*",
-	                                      "--dump-before=<criterion::bencher::*::iter*",
-	                                      "--dump-after=?criterion::bencher::*::iter*"};
-	for (size_t i = 0; i < LENGTH(batches); i++)
-		VEC_PUSH(arena, *options, batches[i]);
+	texts_add(arena, options,
+	          ARGUMENTS("--dump-before=criterion::bencher::*::iter*",
+	                    "--dump-after=?riterion::bencher::*::iter*",
+	                    "--dump-before=<criterion::bencher::*::iter*",
+	                    "--dump-after=?criterion::bencher::*::iter*"));
 	/* It asks gnuplot for its version, which would take seconds under Valgrind. */
 	VEC_PUSH(arena, *options, "--trace-children-skip=*/gnuplot");
 	/* Only for iter_batched: a benchmark that reads the clock would be slowed to a crawl. */
 	if (request->attempt > 0)
 		VEC_PUSH(arena, *options, "--dump-before=?lock_gettime*");
-	const char *const words[] = {"--bench", "--profile-time", "1",
-	                             pattern_for(str_from(request->name), arena)};
 	invocation->words.len = invocation->program + 1;
-	for (size_t i = 0; i < LENGTH(words); i++)
-		texts_append(arena, &invocation->words, words[i]);
+	texts_add(arena, &invocation->words,
+	          ARGUMENTS("--bench", "--profile-time", "1",
+	                    pattern_for(str_from(request->name), arena)));
 	/* Or it asks "cargo metadata" where to write, and a profiler's hook writes into the tree.
 	 */
-	texts_append(arena, &invocation->environment,
-	             text_printf(arena, "CRITERION_HOME=%s.criterion", request->report));
+	texts_add(arena, &invocation->environment,
+	          ARGUMENTS(text_printf(arena, "CRITERION_HOME=%s.criterion", request->report)));
 }
 
 /* One outermost call of an iter function: the dumps from `first` up to `end`. */

@@ -25,9 +25,9 @@ enum {
 
 static void ask_for_list(struct invocation *invocation, struct arena *arena)
 {
-	texts_append(arena, &invocation->words, "--benchmark_list_tests=true");
-	texts_append(arena, &invocation->words, "--benchmark_format=console");
-	texts_append(arena, &invocation->words, "--benchmark_out=");
+	texts_add(arena, &invocation->words,
+	          ARGUMENTS("--benchmark_list_tests=true", "--benchmark_format=console",
+	                    "--benchmark_out="));
 }
 
 static text_list read_list(struct str output, struct arena *arena)
@@ -58,24 +58,18 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 		if (str_starts(word, "--benchmark_min_time=") && str_ends(word, "x"))
 			length = word.ptr;
 	}
-	const char *const arguments[] = {
-	        text_printf(arena, "--benchmark_filter=^%s$", buf_terminated(&filter)),
-	        length,
-	        text_printf(arena, "--benchmark_out=%s", request->report),
-	        "--benchmark_out_format=json",
-	        "--benchmark_repetitions=1",
-	        "--v=2"};
-	for (size_t i = 0; i < LENGTH(arguments); i++)
-		texts_append(arena, &invocation->words, arguments[i]);
+	texts_add(arena, &invocation->words,
+	          ARGUMENTS(text_printf(arena, "--benchmark_filter=^%s$", buf_terminated(&filter)),
+	                    length, text_printf(arena, "--benchmark_out=%s", request->report),
+	                    "--benchmark_out_format=json", "--benchmark_repetitions=1", "--v=2"));
 	/* One iteration, to fill caches and pools. As an option, it would be an error before 1.7.
 	 */
-	texts_append(arena, &invocation->environment, "BENCHMARK_MIN_WARMUP_TIME=1e-12");
+	texts_add(arena, &invocation->environment, ARGUMENTS("BENCHMARK_MIN_WARMUP_TIME=1e-12"));
 	/* Zeroing keeps the set-up out of a dump that is written while the timer runs. */
-	static const char *const points[] = {"--zero-before=" START,  "--dump-after=" START,
-	                                     "--zero-before=" RESUME, "--dump-after=" RESUME,
-	                                     "--dump-before=" FINISH, "--dump-before=" PAUSE};
-	for (size_t i = 0; i < LENGTH(points); i++)
-		VEC_PUSH(arena, *options, points[i]);
+	texts_add(arena, options,
+	          ARGUMENTS("--zero-before=" START, "--dump-after=" START, "--zero-before=" RESUME,
+	                    "--dump-after=" RESUME, "--dump-before=" FINISH,
+	                    "--dump-before=" PAUSE));
 }
 
 /* The first value of that key, in JSON that has one on each line; or nothing. */

@@ -63,7 +63,7 @@ struct harness {
 	const char *name;
 	/* Its programs hold one of these texts, so no other is ever started. The last is NULL. */
 	const char *const *marks;
-	/* Alters the invocation so that it lists the benchmarks that the user's filter chooses. */
+	/* Gives the invocation new words, to list the benchmarks that the user's filter chooses. */
 	void (*ask_for_list)(struct invocation *invocation, struct arena *arena);
 	text_list (*read_list)(struct str output, struct arena *arena);
 	/* Alters it so that it runs just that one, briefly, and adds Callgrind's options. */
@@ -72,9 +72,6 @@ struct harness {
 	/* Sets the dumps' weights, the iterations and the remark. */
 	enum bench_outcome (*read_run)(struct bench_run *run, struct arena *arena);
 };
-
-/* Gives a list a copy of its own, with one more text. */
-void texts_append(struct arena *arena, text_list *list, const char *text);
 
 extern const struct harness google_benchmark, criterion;
 

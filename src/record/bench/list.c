@@ -16,14 +16,6 @@ enum {
 
 typedef VEC(struct listed_benchmark) listed_list;
 
-void texts_append(struct arena *arena, text_list *list, const char *text)
-{
-	text_list copy = {0};
-	for (size_t i = 0; i <= list->len; i++)
-		VEC_PUSH(arena, copy, i < list->len ? list->at[i] : text);
-	*list = copy;
-}
-
 static const struct harness *harness_in(const char *path)
 {
 	struct arena arena = {0};
@@ -79,7 +71,7 @@ static text_list ask(const struct harness *harness, struct bench_program program
 	struct arena *arena = build->diag.arena;
 	struct invocation *invocation = &program.invocation;
 	harness->ask_for_list(invocation, arena);
-	texts_append(arena, &invocation->words, NULL);
+	VEC_PUSH(arena, invocation->words, NULL);
 	struct process process = {
 	        .argv = invocation->words.at,
 	        .environment = valgrind_environment(&recipe->valgrind, invocation->environment,

@@ -38,11 +38,9 @@ struct merge {
 
 void merge_add_options(struct arena *arena, text_list *options)
 {
-	static const char *const plain[] = {"--compress-strings=no", "--compress-pos=no",
-	                                    "--dump-line=yes",       "--dump-instr=no",
-	                                    "--dump-bb=no",          "--collect-jumps=no"};
-	for (size_t i = 0; i < LENGTH(plain); i++)
-		VEC_PUSH(arena, *options, plain[i]);
+	texts_add(arena, options,
+	          ARGUMENTS("--compress-strings=no", "--compress-pos=no", "--dump-line=yes",
+	                    "--dump-instr=no", "--dump-bb=no", "--collect-jumps=no"));
 }
 
 struct merge *merge_begin(void)

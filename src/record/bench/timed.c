@@ -23,7 +23,7 @@ struct invocation timed_prepare(struct valgrind_job *job, text_list *options)
 	                ? 2
 	                : 1 + (int)(count_max(job->run->number - 1, 0) % MOST_STRETCH)};
 	/* Otherwise the first call to each library function would look it up. */
-	texts_append(arena, &invocation.environment, "LD_BIND_NOW=1");
+	texts_add(arena, &invocation.environment, ARGUMENTS("LD_BIND_NOW=1"));
 	run_info->listed->harness->ask_for_run(&job->request, &invocation, options, arena);
 	merge_add_options(arena, options);
 	return invocation;

@@ -15,16 +15,12 @@ enum {
 	IDLE_PROCESSES = 100000 /* a shell and the program that it runs */
 };
 
-text_list elsewhere_options(struct arena *arena)
+void elsewhere_add_options(struct arena *arena, text_list *options)
 {
-	static const char *const wanted[] = {
-	        "--separate-threads=yes",     "--collect-systime=yes",
-	        "--collect-bus=yes",          "--dump-before=__call_tls_dtors",
-	        "--dump-after=pthread_join*", "--dump-after=wait4"};
-	text_list options = {0};
-	for (size_t i = 0; i < LENGTH(wanted); i++)
-		VEC_PUSH(arena, options, wanted[i]);
-	return options;
+	texts_add(arena, options,
+	          ARGUMENTS("--separate-threads=yes", "--collect-systime=yes", "--collect-bus=yes",
+	                    "--dump-before=__call_tls_dtors", "--dump-after=pthread_join*",
+	                    "--dump-after=wait4"));
 }
 
 /* What one thread did between two of its dumps. */

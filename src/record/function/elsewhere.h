@@ -5,7 +5,7 @@
 #include "view.h"
 
 /* Valgrind's options for the run of the whole program, which the two below need. */
-text_list elsewhere_options(struct arena *arena);
+void elsewhere_add_options(struct arena *arena, text_list *options);
 
 /* What threads that never call the function cost, unless they ran wholly before or after it. */
 int64_t elsewhere_cost(text_list dumps, str_list symbols);

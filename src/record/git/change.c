@@ -4,7 +4,6 @@
  */
 #include "change.h"
 
-#include "../workspace/files.h"
 #include "base/capacity.h"
 #include "patch/patch.h"
 

@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "../workspace/files.h"
 #include "links.h"
 
 static struct git git_in(const struct module *module, const char *root, struct diag *diag)

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "../workspace/files.h"
-
 extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
 /* These override the user's settings, in any git that ours starts too. */
@@ -78,17 +76,13 @@ static bool run(const struct git *git, const char *const *arguments, bool must_s
 		VEC_PUSH(arena, argv, "-c");
 		VEC_PUSH(arena, argv, settings[i]);
 	}
-	for (size_t i = 0; i < git->hooks_off.len; i++) {
-		VEC_PUSH(arena, argv, "-c");
-		VEC_PUSH(arena, argv, git->hooks_off.at[i]);
-	}
+	VEC_APPEND(arena, argv, git->hooks_off);
 	/*
 	 * LFS stores what it filters. It still finds the user's objects, beside their alternates.
 	 */
-	VEC_PUSH(arena, argv, "-c");
-	VEC_PUSH(arena, argv, text_printf(arena, "lfs.storage=%s/" GIT_STORE "/lfs", scratch));
-	for (size_t i = 0; arguments[i] != NULL; i++)
-		VEC_PUSH(arena, argv, arguments[i]);
+	texts_add(arena, &argv,
+	          ARGUMENTS("-c", text_printf(arena, "lfs.storage=%s/" GIT_STORE "/lfs", scratch)));
+	texts_add(arena, &argv, arguments);
 	VEC_PUSH(arena, argv, NULL);
 
 	struct process process = {
@@ -125,11 +119,11 @@ bool git_try(const struct git *git, const char *const *arguments, struct str *ou
 	return run(git, arguments, false, output);
 }
 
-bool git_feed(struct git git, const char *const *arguments, struct str input)
+bool git_feed(struct git git, const char *const *arguments, struct str input, struct str *output)
 {
 	git.input = path_in(git.diag->arena, git.workspace->scratch, "git.in");
 	return input.len == 0 ||
-	       (files_write(git.input, input, git.diag) && git_run(&git, arguments, NULL));
+	       (files_write(git.input, input, git.diag) && git_run(&git, arguments, output));
 }
 
 const char *git_quoted(struct arena *arena, const char *path)
@@ -186,8 +180,9 @@ void git_turn_off_hooks(struct git *git)
 		 * cause. */
 		if (str_has(hook, "="))
 			hook = STR("hook.post-index-change");
-		VEC_PUSH(arena, git->hooks_off,
-		         text_printf(arena, "%s.enabled=false", arena_copy(arena, hook).ptr));
+		texts_add(arena, &git->hooks_off,
+		          ARGUMENTS("-c", text_printf(arena, "%s.enabled=false",
+		                                      arena_copy(arena, hook).ptr)));
 	}
 }
 

@@ -2,6 +2,7 @@
 #ifndef CGDELTA_RECORD_GIT_GIT_H
 #define CGDELTA_RECORD_GIT_GIT_H
 
+#include "../workspace/files.h"
 #include "../workspace/process.h"
 
 /* Our own repository, in the scratch directory. */
@@ -17,10 +18,8 @@ struct git {
 	const char *alternates; /* more objects to read, as git_quoted gives them; or NULL */
 	const char *input;      /* a file; or NULL */
 	const char *output;     /* a file; or NULL to return the output */
-	text_list hooks_off;    /* settings, from git_turn_off_hooks */
+	text_list hooks_off;    /* arguments, from git_turn_off_hooks */
 };
-
-#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The output ends with a NUL, and lacks its last newline. `output` may be NULL. */
 bool git_run(const struct git *git, const char *const *arguments, struct str *output);
@@ -29,7 +28,7 @@ bool git_run(const struct git *git, const char *const *arguments, struct str *ou
 bool git_try(const struct git *git, const char *const *arguments, struct str *output);
 
 /* Runs a command that reads a list, unless the list is empty. */
-bool git_feed(struct git git, const char *const *arguments, struct str input);
+bool git_feed(struct git git, const char *const *arguments, struct str input, struct str *output);
 
 /* Finds the repository round the current directory, and the path from its root to there. */
 bool git_find(struct git *git, const char **subdirectory);

@@ -5,8 +5,6 @@
  */
 #include "repository.h"
 
-#include "../workspace/files.h"
-
 static bool write_in(const char *directory, const char *name, const char *text, struct diag *diag)
 {
 	const char *path = path_in(diag->arena, directory, name);

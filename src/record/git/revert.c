@@ -4,8 +4,6 @@
  */
 #include "revert.h"
 
-#include "../workspace/files.h"
-
 /* One side's version of a file. All empty if it has none. */
 struct blob {
 	struct str mode, rest;
@@ -89,7 +87,7 @@ static bool change_tree(const struct git *store, struct str changes, struct modu
 {
 	struct str tree = {0};
 	if (!git_run(store, ARGUMENTS("read-tree", module->tree), NULL) ||
-	    !git_feed(*store, ARGUMENTS("update-index", "-z", "--index-info"), changes) ||
+	    !git_feed(*store, ARGUMENTS("update-index", "-z", "--index-info"), changes, NULL) ||
 	    !git_run(store, ARGUMENTS("write-tree", "--missing-ok"), &tree))
 		return false;
 	module->tree = tree.ptr;

@@ -1,7 +1,6 @@
 /* Finds the commits that --against names, or says how to fetch them. */
 #include "revisions.h"
 
-#include "../workspace/files.h"
 #include "base/count.h"
 
 bool git_is_shallow(const struct git *git)

@@ -7,8 +7,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "../workspace/files.h"
-
 struct snapshot_collector {
 	struct repository *repository;
 	struct snapshot *snapshot;
@@ -158,7 +156,8 @@ static bool clear_marks(const struct git *git)
 		                    files_exist(path_in(arena, git->work_tree, entry.path))))
 			buf_printf(&marked, "%.*s\t%s%c", STR_ARG(entry.fields), entry.path, '\0');
 	}
-	return git_feed(*git, ARGUMENTS("update-index", "-z", "--index-info"), buf_str(&marked));
+	return git_feed(*git, ARGUMENTS("update-index", "-z", "--index-info"), buf_str(&marked),
+	                NULL);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
@@ -198,8 +197,8 @@ static bool remove_from_index(const struct git *store, const char *path)
 	const char *pathspec = text_printf(store->diag->arena, ":(literal)%s", path);
 	struct str files = {0};
 	return git_run(store, ARGUMENTS("ls-files", "-z", "--", pathspec), &files) &&
-	       git_feed(*store, ARGUMENTS("update-index", "--force-remove", "-z", "--stdin"),
-	                files);
+	       git_feed(*store, ARGUMENTS("update-index", "--force-remove", "-z", "--stdin"), files,
+	                NULL);
 }
 
 /* With one tree for all of it, a patch need know nothing of submodules. */

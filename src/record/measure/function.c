@@ -21,10 +21,10 @@ bool measured_is_sought(const struct measured_symbols *measured)
 
 text_list measured_options(const struct measured_symbols *measured, struct arena *arena)
 {
-	text_list options =
-	        measured_is_sought(measured) ? elsewhere_options(arena) : (text_list){0};
-	for (size_t i = 0; i < measured->options.len; i++)
-		VEC_PUSH(arena, options, measured->options.at[i]);
+	text_list options = {0};
+	if (measured_is_sought(measured))
+		elsewhere_add_options(arena, &options);
+	VEC_APPEND(arena, options, measured->options);
 	return options;
 }
 

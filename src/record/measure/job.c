@@ -51,8 +51,7 @@ void job_start(struct valgrind_job *job, const struct planned_run *run, const st
 	struct measured_symbols measured =
 	        (run->after != NULL ? run->after : run->run_info)->measured;
 	text_list options = measured_options(&measured, arena);
-	for (size_t i = 0; i < run->options.len; i++)
-		VEC_PUSH(arena, options, run->options.at[i]);
+	VEC_APPEND(arena, options, run->options);
 	const struct valgrind *valgrind = &recipe->valgrind;
 	bool has_patterns = !valgrind->is_for_heap && !run->run_info->avoids_patterns;
 	if (has_patterns)

@@ -57,8 +57,7 @@ bool history_list(struct recorder *recorder, commit_history *history)
 			return false;
 		history->at[history->len - 1].is_base_only = true;
 	}
-	for (size_t i = 0; i < commits.len; i++)
-		VEC_PUSH(arena, *history, commits.at[i]);
+	VEC_APPEND(arena, *history, commits);
 	struct snapshot committed = *cand;
 	if (cand->is_working_tree && !snapshot_of_commit(&recorder->repository, tip, &committed))
 		return false;
@@ -80,23 +79,19 @@ struct str *history_diff(struct recorder *recorder, commit_history history, str_
 	struct diag unheard = {.arena = arena};
 	struct git git = recorder->repository.store;
 	git.diag = &unheard;
-	git.input = path_in(arena, recorder->workspace.scratch, "git.in");
 	struct buf pairs = {.arena = arena};
 	for (size_t i = 1; i < history.len; i++)
 		buf_printf(&pairs, "%s %s\n", history.at[i - 1].tree, history.at[i].tree);
 	text_list arguments = {0};
-	for (const char *const *word =
-	             ARGUMENTS("diff-tree", "--stdin", "-r", "--patch", "-U0", "--no-color",
-	                       "--no-ext-diff", "--no-textconv", "--");
-	     *word != NULL; word++)
-		VEC_PUSH(arena, arguments, *word);
+	texts_add(arena, &arguments,
+	          ARGUMENTS("diff-tree", "--stdin", "-r", "--patch", "-U0", "--no-color",
+	                    "--no-ext-diff", "--no-textconv", "--"));
 	for (size_t i = 0; i < files.len; i++)
 		VEC_PUSH(arena, arguments,
 		         text_printf(arena, ":(literal)%s", arena_copy(arena, files.at[i]).ptr));
 	VEC_PUSH(arena, arguments, NULL);
 	struct str rest = {0};
-	if (!files_write(git.input, buf_str(&pairs), &unheard) ||
-	    !git_try(&git, arguments.at, &rest))
+	if (!git_feed(git, arguments.at, buf_str(&pairs), &rest))
 		return diffs;
 	for (size_t commit = 0; rest.len > 0;) {
 		if (starts_a_step(str_next_field(&rest, '\n')) && commit + 1 < history.len)

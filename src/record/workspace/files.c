@@ -28,6 +28,15 @@ bool text_is_listed(text_list list, const char *text)
 	return false;
 }
 
+void texts_add(struct arena *arena, text_list *list, const char *const *texts)
+{
+	text_list longer = {0};
+	VEC_APPEND(arena, longer, *list);
+	for (; *texts != NULL; texts++)
+		VEC_PUSH(arena, longer, *texts);
+	*list = longer;
+}
+
 uint64_t text_hash(uint64_t hash, const char *text)
 {
 	for (; *text != '\0'; text++)
