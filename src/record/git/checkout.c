@@ -5,9 +5,6 @@
  */
 #include "checkout.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include "links.h"
 
 static struct git git_in(const struct module *module, const char *root, struct diag *diag)
@@ -38,65 +35,31 @@ static bool write_files(const struct module *module, const char *root, struct di
 	return git_run(&git, ARGUMENTS("read-tree", "--reset", "-u", module->tree), NULL);
 }
 
-static void set_time(const char *path, struct timespec time)
-{
-	utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, time},
-	          AT_SYMLINK_NOFOLLOW);
-}
-
-/* Then make sees what it sees in the user's tree, such as a grammar newer than its parser. */
-static bool copy_times(const struct module *module, const char *root, const char *users_root,
-                       struct diag *diag)
-{
-	struct git git = git_in(module, root, diag);
-	struct str listing = {0};
-	if (!git_run(&git, ARGUMENTS("ls-files", "-z"), &listing))
-		return false;
-	struct buf path = {.arena = diag->arena};
-	while (listing.len > 0) {
-		const char *name = str_next_field(&listing, '\0').ptr;
-		struct stat theirs;
-		path.len = 0;
-		buf_printf(&path, "%s/%s%s", users_root, module->path, name);
-		if (lstat(buf_terminated(&path), &theirs) != 0)
-			continue;
-		path.len = 0;
-		buf_printf(&path, "%s%s", git.work_tree, name);
-		set_time(buf_terminated(&path), theirs.st_mtim);
-	}
-	return true;
-}
-
-static bool set_times(const struct snapshot *snapshot, const char *root, struct diag *diag)
-{
-	const char *users_root = snapshot->modules.at[0].origin.work_tree;
-	for (size_t i = 0; i < snapshot->modules.len; i++)
-		if (!copy_times(&snapshot->modules.at[i], root, users_root, diag))
-			return false;
-	/* Or git would take every file for changed. */
-	for (size_t i = 0; i < snapshot->modules.len; i++) {
-		struct git git = git_in(&snapshot->modules.at[i], root, diag);
-		git.objects = path_in(diag->arena, git.workspace->scratch, GIT_STORE "/objects");
-		git_try(&git, ARGUMENTS("update-index", "-q", "--ignore-submodules", "--refresh"),
-		        NULL);
-	}
-	return !diag->failed;
-}
-
-static bool confine_links(const struct module *module, const char *root, const char *users_root,
-                          struct diag *diag)
+/* With the user's times, make sees what it sees there, such as a grammar newer than its parser. */
+static bool settle_files(const struct module *module, const char *root, const char *users_root,
+                         bool copies_times, struct diag *diag)
 {
 	struct git git = git_in(module, root, diag);
 	struct str listing = {0};
 	if (!git_run(&git, ARGUMENTS("ls-files", "-z", "--stage"), &listing))
 		return false;
 	while (listing.len > 0 && !diag->failed) {
+		struct arena passing = {0};
 		struct str entry = str_next_field(&listing, '\0');
-		if (str_starts(str_next_field(&entry, '\t'), "120000 "))
-			link_confine(root,
-			             text_printf(diag->arena, "%s%s", module->path, entry.ptr),
-			             users_root, diag);
+		bool is_link = str_starts(str_next_field(&entry, '\t'), "120000 ");
+		const char *path = text_printf(&passing, "%s%s", module->path, entry.ptr);
+		struct stat theirs;
+		if (is_link)
+			link_confine(root, path, users_root, diag);
+		if (copies_times && lstat(path_in(&passing, users_root, path), &theirs) == 0)
+			files_set_time(path_in(&passing, root, path), theirs.st_mtim);
+		arena_free(&passing);
 	}
+	/* Or git would take every file for changed. */
+	git.objects = path_in(diag->arena, git.workspace->scratch, GIT_STORE "/objects");
+	if (copies_times)
+		git_try(&git, ARGUMENTS("update-index", "-q", "--ignore-submodules", "--refresh"),
+		        NULL);
 	return !diag->failed;
 }
 
@@ -104,13 +67,14 @@ bool checkout_make(const struct snapshot *snapshot, const char *root, struct dia
 {
 	const char *users_root = snapshot->modules.at[0].origin.work_tree;
 	/* In an earlier checkout, a changed file must be newer than what was built from it. */
-	bool is_new = !files_exist(root);
+	bool copies_times = snapshot->is_working_tree && !files_exist(root);
 	for (size_t i = 0; i < snapshot->modules.len; i++)
-		if (!write_files(&snapshot->modules.at[i], root, diag) ||
-		    !confine_links(&snapshot->modules.at[i], root, users_root, diag))
+		if (!write_files(&snapshot->modules.at[i], root, diag))
 			return false;
-	return (!is_new || !snapshot->is_working_tree || set_times(snapshot, root, diag)) &&
-	       with_lay_over(snapshot->with, root, diag);
+	for (size_t i = 0; i < snapshot->modules.len; i++)
+		if (!settle_files(&snapshot->modules.at[i], root, users_root, copies_times, diag))
+			return false;
+	return with_lay_over(snapshot->with, root, diag);
 }
 
 bool checkout_list_products(const struct snapshot *snapshot, const char *root, struct diag *diag,

@@ -4,9 +4,6 @@
  */
 #include "snapshot.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 struct snapshot_collector {
 	struct repository *repository;
 	struct snapshot *snapshot;
@@ -24,11 +21,6 @@ static struct listed_file next_entry(struct str *listing)
 	struct str line = str_next_field(listing, '\0');
 	struct str fields = str_next_field(&line, '\t');
 	return (struct listed_file){fields, line.ptr};
-}
-
-static bool is_submodule(struct listed_file entry)
-{
-	return str_starts(entry.fields, "160000 ");
 }
 
 static const char *object_of(struct arena *arena, struct listed_file entry)
@@ -81,13 +73,40 @@ static bool find_kept(const struct module *parent, const char *path, struct git 
 	return false;
 }
 
-static bool add_module(struct snapshot_collector *collector, struct module module)
+static bool add_commit(struct snapshot_collector *collector, struct module module);
+static bool add_working_tree(struct snapshot_collector *collector, struct module module);
+
+/*
+ * Adds the module, and then the submodules in its listing. One that was never fetched stays an
+ * empty directory, as it is for the user.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
+static bool add_module(struct snapshot_collector *collector, struct module module,
+                       struct str listing, bool is_working_tree)
 {
+	const struct diag *diag = module.origin.diag;
 	VEC_PUSH(collector->arena, collector->snapshot->modules, module);
-	return repository_borrow(collector->repository, &module.origin);
+	repository_borrow(collector->repository, &module.origin);
+	while (listing.len > 0 && !diag->failed) {
+		struct listed_file entry = next_entry(&listing);
+		if (!str_starts(entry.fields, "160000 ")) /* the mode of a submodule */
+			continue;
+		struct module inner = {
+		        text_printf(collector->arena, "%s%s/", module.path, entry.path),
+		        .commit = object_of(collector->arena, entry)};
+		if (with_covers(&collector->repository->with, inner.path))
+			continue;
+		bool is_checked_out = find_checked_out(collector, inner.path, &inner.origin);
+		if (is_checked_out && is_working_tree)
+			add_working_tree(collector, inner);
+		else if (is_checked_out || find_kept(&module, entry.path, &inner.origin))
+			add_commit(collector, inner);
+		else if (!is_working_tree)
+			collector->snapshot->empty_module = inner.path;
+	}
+	return !diag->failed;
 }
 
-/* A submodule that was never fetched stays an empty directory, as it is for the user. */
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
 static bool add_commit(struct snapshot_collector *collector, struct module module)
 {
@@ -103,22 +122,7 @@ static bool add_commit(struct snapshot_collector *collector, struct module modul
 	    !git_run(git, ARGUMENTS("ls-tree", "-r", "-d", "-z", tree.ptr), &listing))
 		return false;
 	module.tree = tree.ptr;
-	for (add_module(collector, module); listing.len > 0 && !git->diag->failed;) {
-		struct listed_file entry = next_entry(&listing);
-		if (!is_submodule(entry))
-			continue;
-		struct module inner = {
-		        text_printf(collector->arena, "%s%s/", module.path, entry.path),
-		        .commit = object_of(collector->arena, entry)};
-		if (with_covers(&collector->repository->with, inner.path))
-			continue;
-		if (find_checked_out(collector, inner.path, &inner.origin) ||
-		    find_kept(&module, entry.path, &inner.origin))
-			add_commit(collector, inner);
-		else
-			collector->snapshot->empty_module = inner.path;
-	}
-	return !git->diag->failed;
+	return add_module(collector, module, listing, false);
 }
 
 /* The copy keeps the time, by which git knows which entries are too recent to trust. */
@@ -131,10 +135,9 @@ static bool copy_index(const struct git *git)
 		return false;
 	if (stat(original, &status) != 0)
 		return true;
-	const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = status.st_mtime}};
 	return files_read(original, git->diag, &bytes) &&
 	       files_write(git->index, bytes, git->diag) &&
-	       (utimensat(AT_FDCWD, git->index, times, 0) == 0 ||
+	       (files_set_time(git->index, (struct timespec){.tv_sec = status.st_mtime}) ||
 	        files_fail("write", git->index, git->diag));
 }
 
@@ -176,20 +179,7 @@ static bool add_working_tree(struct snapshot_collector *collector, struct module
 	git_try(&git, ARGUMENTS("rev-parse", "--verify", "--quiet", "HEAD"), &head);
 	module.commit = head.ptr;
 	module.tree = tree.ptr;
-	for (add_module(collector, module); listing.len > 0 && !git.diag->failed;) {
-		struct listed_file entry = next_entry(&listing);
-		if (!is_submodule(entry))
-			continue;
-		struct module inner = {text_printf(arena, "%s%s/", module.path, entry.path),
-		                       .commit = object_of(arena, entry)};
-		if (with_covers(&collector->repository->with, inner.path))
-			continue;
-		if (find_checked_out(collector, inner.path, &inner.origin))
-			add_working_tree(collector, inner);
-		else if (find_kept(&module, entry.path, &inner.origin))
-			add_commit(collector, inner);
-	}
-	return !git.diag->failed;
+	return add_module(collector, module, listing, true);
 }
 
 static bool remove_from_index(const struct git *store, const char *path)

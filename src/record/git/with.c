@@ -5,8 +5,6 @@
 #include "with.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "../workspace/files.h"
@@ -146,10 +144,9 @@ static bool copy_entry(const char *from, const char *to, const struct stat *stat
 	if (copy == NULL)
 		return files_fail("write", to, diag);
 	files_append(fopen(from, "rb"), from, copy, diag);
-	const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, status->st_mtim};
-	return files_close(copy, to, diag) && ((chmod(to, status->st_mode & 0777) == 0 &&
-	                                        utimensat(AT_FDCWD, to, times, 0) == 0) ||
-	                                       files_fail("write", to, diag));
+	return files_close(copy, to, diag) &&
+	       ((chmod(to, status->st_mode & 0777) == 0 && files_set_time(to, status->st_mtim)) ||
+	        files_fail("write", to, diag));
 }
 
 /* `users_root` is NULL if the links have been confined already. */

@@ -153,10 +153,8 @@ static bool restore_file(const struct noted_file *file, const char *path, int co
 /* A cache may be judged by its time, so that is put back too. */
 static bool restore_status(struct stat *status, const char *path)
 {
-	const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, status->st_mtim};
 	return (S_ISLNK(status->st_mode) || chmod(path, status->st_mode & ~(mode_t)S_IFMT) == 0) &&
-	       utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW) == 0 &&
-	       lstat(path, status) == 0;
+	       files_set_time(path, status->st_mtim) && lstat(path, status) == 0;
 }
 
 bool built_tree_restore(struct built_tree *tree)

@@ -98,6 +98,12 @@ bool files_exist(const char *path)
 	return lstat(path, &status) == 0;
 }
 
+bool files_set_time(const char *path, struct timespec time)
+{
+	const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, time};
+	return utimensat(AT_FDCWD, path, times, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 bool files_fail(const char *verb, const char *path, struct diag *diag)
 {
 	return fail(diag, "cannot %s %s: %s", verb, path, strerror(errno));

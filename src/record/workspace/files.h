@@ -47,6 +47,9 @@ const char *files_temporary_directory(struct arena *arena);
 /* A dangling link exists too. */
 bool files_exist(const char *path);
 
+/* Sets when it was modified, following no link. */
+bool files_set_time(const char *path, struct timespec time);
+
 /* Fails with errno's text, as in "cannot VERB PATH: ...". */
 bool files_fail(const char *verb, const char *path, struct diag *diag);
 
