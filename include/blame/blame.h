@@ -44,6 +44,8 @@ struct part {
 	int64_t calls[SIDES];            /* to the callee, or from the callers */
 	/* Of a cause's calls. For its self cost, any inlined file that most of it lies in. */
 	struct source_location location;
+	/* For its self cost, any function on one side only whose lines hold most of it. */
+	const struct function *merged_from;
 };
 
 /*
@@ -91,7 +93,9 @@ struct blame {
 	bool names_edits;   /* the patch fits, or an edit was measured */
 	finding_list edits; /* the findings that have any */
 	int64_t unexplained;
-	bool leaves_much;
+	int64_t ignored;  /* the part of that which arose in ignored functions, where none is sought
+	                   */
+	bool leaves_much; /* beyond that part */
 	VEC(struct suspect) suspects; /* an edit may be here many times */
 	bool can_verify;              /* the command line lacks only --verify */
 	bool was_verified;

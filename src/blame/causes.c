@@ -53,7 +53,7 @@ static void tie_to_inlining(struct finding *cause, const inlining_list *inlining
 }
 
 /* Whether over 1% of the total is left to explain, without the ignored functions' part. */
-static bool needs_a_cause(const struct diff *diff, double ignored_blame)
+static bool needs_a_cause(const struct diff *diff, int64_t ignored_blame)
 {
 	struct sums total = diff->compared->total;
 	const struct noise_range *noise = diff->compared->noise;
@@ -63,7 +63,7 @@ static bool needs_a_cause(const struct diff *diff, double ignored_blame)
 	        diff_is_sampled(diff) ? count_plus(noise_width(noise), noise_width(noise)) : 0);
 	return !is_within_noise(noise) && count_abs(total.delta) > least &&
 	       count_abs(count_minus(total.delta, diff->ignored.delta)) > least &&
-	       count_abs(count_minus(total.delta, count_round(ignored_blame))) > least;
+	       count_abs(count_minus(total.delta, ignored_blame)) > least;
 }
 
 void causes_find(struct arena *arena, const struct split *split, struct blame *blame)
@@ -82,6 +82,7 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 	for (uint32_t n = 0; n < split->function_count; n++)
 		*(diff->is_ignored[n] ? &ignored : &gross_change) +=
 		        diff->is_ignored[n] ? amounts[n] : magnitude(amounts[n]);
+	blame->ignored = count_round(ignored);
 
 	finding_list *causes = &blame->causes;
 	for (uint32_t n = 0; n < split->function_count; n++) {
@@ -112,5 +113,5 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 	if (!blame->names_edits)
 		blame->findings = *causes;
 	blame->is_diffuse = split->graph != NULL && causes->len == 0 && !diff->rows_overlap &&
-	                    needs_a_cause(diff, ignored);
+	                    needs_a_cause(diff, blame->ignored);
 }

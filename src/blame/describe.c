@@ -190,6 +190,27 @@ static struct source_location locate_self_change(const struct subject *subject,
 	return locate(subject, best, 0, CAND);
 }
 
+/* The function that was merged into the cause, and has most of this change in self cost; or NULL.
+ */
+static const struct function *find_merged_change(const struct subject *subject,
+                                                 const struct split *split, int64_t self)
+{
+	const struct function *functions = subject->matching->functions.at, *found = NULL;
+	double *shares = NEW(subject->scratch, double, split->function_count), most = 0.5;
+	const struct site_pair *site;
+	FOR_SITES (split, in_function, subject->node, site)
+		if (site->callee == NONE && site->merged_from != NULL && self != 0)
+			shares[site->merged_from - functions] +=
+			        (double)change(site->cost) / (double)self;
+	for (size_t n = 0; n < split->function_count; n++) {
+		if (shares[n] > most) {
+			most = shares[n];
+			found = &functions[n];
+		}
+	}
+	return found;
+}
+
 /*
  * A cause's own part is its change as recorded, which the reader can find in the table. What its
  * callers hold of that is a part of its own, if a change in their calls is the reason.
@@ -214,6 +235,8 @@ static void add_parts(const struct subject *subject, const struct split *split,
 	struct part own = {.kind = PART_SELF, .amount = self};
 	if (self == cause->self)
 		own.location = locate_self_change(subject, cause);
+	else
+		own.merged_from = find_merged_change(subject, split, self);
 	VEC_PUSH(subject->arena, cause->parts, own);
 	FOR_SITES (split, in_function, subject->node, site) {
 		if (site->callee == NONE)

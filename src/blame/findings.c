@@ -74,7 +74,7 @@ void findings_add_up(struct arena *arena, const struct diff *diff, struct blame 
 		VEC_PUSH(arena, blame->edits, blame->findings.at[i]);
 		blame->unexplained = count_minus(blame->unexplained, blame->findings.at[i].amount);
 	}
-	double size = magnitude((double)blame->unexplained);
+	double size = magnitude((double)blame->unexplained - (double)blame->ignored);
 	blame->leaves_much =
 	        !is_within_noise(diff->compared->noise) &&
 	        size >= much_of_the_change * magnitude((double)total.delta) &&

@@ -73,6 +73,8 @@ static void take_measurements(struct arena *arena, const struct diff *diff, reve
 	}
 	blame->findings = findings;
 	blame->names_edits |= has_measured;
+	blame->ignored =
+	        has_measured ? 0 : blame->ignored; /* a measurement covers every function */
 	findings_add_up(arena, diff, blame);
 }
 

@@ -21,6 +21,7 @@ static void add_site(struct split *split, struct tuples *index, struct site_pair
 	struct site_pair *site = &split->sites.at[id];
 	site->cost[side] = count_add_clamped(site->cost[side], part.cost[side]);
 	site->calls[side] = count_add_clamped(site->calls[side], part.calls[side]);
+	site->merged_from = part.merged_from != NULL ? part.merged_from : site->merged_from;
 	site->is_recursive |=
 	        part.is_recursive || (part.callee != NONE && exceeds_its_callee(split, site));
 	split->is_edited[part.function] |= edit_at(split, &part) != NONE;
@@ -48,6 +49,7 @@ static void add_lines(struct split *split, struct tuples *index, const caller_li
 		const caller_list *callers = &merges[part.function];
 		if (callers->len == 0)
 			add_site(split, index, part, side);
+		part.merged_from = &diff->matching.functions.at[part.function];
 		for (size_t c = 0; c < callers->len; c++) {
 			part.function = callers->at[c].function;
 			part.cost[side] = count_round(callers->at[c].share * (double)costs[i]);

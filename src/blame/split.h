@@ -21,6 +21,7 @@ struct site_pair {
 	int64_t cost[SIDES], calls[SIDES];
 	double passed; /* of a call's change: what is the callee's blame, and not ours */
 	double blame;
+	const struct function *merged_from; /* whose line it really is, see merge.c; or NULL */
 };
 
 struct split {

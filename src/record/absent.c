@@ -21,7 +21,10 @@ static bool fail_for_absence(const struct recorder *recorder, const char *start,
 	if (run_info->absence == ABSENT_PROGRAM)
 		return fail(recorder->diag, "%s%s command '%s' cannot be run: %s %s", start,
 		            build->owner, command->text,
-		            command->has_pattern ? "no program matches" : "the build made no",
+		            command->has_pattern ? "no program matches"
+		            : recorder->options->build != NULL
+		                    ? "the build made no"
+		                    : "there is no --build, and git does not track",
 		            command->words.at[0]);
 	return fail(recorder->diag,
 	            "%s%s never ran in %s command '%s'; if it is inlined, mark it noinline or "

@@ -51,7 +51,7 @@ void describe_waived(struct document *doc, const str_list *codes)
 {
 	if (codes->len == 0)
 		return;
-	doc_words(doc, ". This is not sure, and passes by ");
+	doc_words(doc, ". This result is uncertain, and passes only because of ");
 	add_codes(doc, codes);
 }
 

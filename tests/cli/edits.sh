@@ -54,6 +54,8 @@ verdict 'nothing is left to measure where only one edit changes code'
 profile cand fn=main '10 100' '11 100' cfn=hash 'calls=10 100' '11 900' fn=hash '100 80' '101 820'
 patch_of '11|hash(a);|hash(key);' '101|h += c;|h %= c;'
 finds '101=700 0'
+reports base cand --patch change.diff --ignore hash && ! grep -q 'not explained' out
+verdict 'the cost of an ignored function is not called unexplained'
 
 # Two edits in one function share its figure. The one whose lines changed most comes first.
 profile base fn=main '10 100' '50 100'
@@ -177,6 +179,14 @@ profile cand fn=main '10 100' cfn=step 'calls=100 100' '10 2500' fn=step '100 10
 patch_of '10|step(a);|step(b);' '100||n++;'
 finds '101,10=500 0'
 prints 'no longer inlined into main, for a net of +500' base cand --patch change.diff
+
+# A function was renamed and edited. Its caller answers for both names, but did not change itself.
+profile base fn=main '10 100' cfn=work 'calls=1 100' '10 3000' fn=work '100 1000' '101 1000' '102 1000'
+profile cand fn=main '10 100' cfn=toil 'calls=1 100' '10 3600' fn=toil '100 1000' '101 1600' '102 1000'
+patch_of '10|work();|toil();' '101|n = 10;|n = 16;'
+finds '101,10=600 0'
+reports base cand --patch change.diff && grep -qx '  +600  mostly in the code of toil' out && ! grep -q 'own code' out
+verdict "the change in a renamed function is not called its caller's own"
 
 # A line with no instruction of its own: all of it is a library's, inlined.
 profile base fn=main '10 100' '12 100' '60 100' '90 100'

@@ -64,7 +64,10 @@ static void describe_part(struct document *doc, const struct finding *finding,
 {
 	switch (part->kind) {
 	case PART_SELF:
-		doc_words(doc, "in its own code");
+		doc_words(doc, "%s",
+		          part->merged_from != NULL ? "mostly in the code of " : "in its own code");
+		if (part->merged_from != NULL)
+			doc_function(doc, part->merged_from->name, part->merged_from->owner);
 		if (part->location.file.len > 0) {
 			doc_words(doc, ", mostly inlined from ");
 			doc_span(doc, SPAN_TEXT, part->location.short_file);
@@ -167,8 +170,8 @@ static void add_path(struct document *doc, const struct finding *cause)
 static void add_cause(struct document *doc, const struct finding *cause)
 {
 	const struct part *first = cause->parts.at;
-	bool is_own =
-	        cause->parts.len == 1 && first->kind == PART_SELF && first->location.file.len == 0;
+	bool is_own = cause->parts.len == 1 && first->kind == PART_SELF &&
+	              first->location.file.len == 0 && first->merged_from == NULL;
 	doc_begin(doc, SECTION_CAUSES, BLOCK_CAUSE, "cause");
 	doc_function(doc, cause->function->name, cause->function->owner);
 	doc_amount(doc, cause->amount, cause->is_exact);

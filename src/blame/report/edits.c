@@ -171,11 +171,14 @@ static void add_measurements(struct document *doc, const struct blame *blame,
 static void add_unexplained(struct document *doc, const struct blame *blame)
 {
 	begin_remark(doc);
-	doc_words(doc, "About %s is not explained by %s.",
-	          estimate_each_text(blame->unexplained, doc->iterations).text,
-	          blame->edits.len == 0                                        ? "any edit"
-	          : blame->edits.len == 1 && blame->edits.at[0].edits.len == 1 ? "the edit above"
-	                                                                       : "the edits above");
+	doc_words(
+	        doc, "About %s%s is not explained by %s.",
+	        estimate_each_text(count_minus(blame->unexplained, blame->ignored), doc->iterations)
+	                .text,
+	        blame->ignored != 0 ? ", outside the ignored functions," : "",
+	        blame->edits.len == 0                                        ? "any edit"
+	        : blame->edits.len == 1 && blame->edits.at[0].edits.len == 1 ? "the edit above"
+	                                                                     : "the edits above");
 	size_t idle_edits = blame->was_verified
 	                            ? 0
 	                            : blame_count_idle_edits(doc->arena, blame, MOST_IDLE_EDITS);
