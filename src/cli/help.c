@@ -18,15 +18,16 @@ static const char opening[] =
 static const char usual_options[] =
         "\n"
         "      --fail-above LIMIT    fail if the total grows by more, as in 2%\n"
-        "      --ignore REGEX        leave matching functions out\n"
         "  -n, --top N               show this many rows, or 0 for all that changed\n"
         "      --by WHAT             make a row for each package, file or line\n"
         "      --explain FUNCTION    split its change among its callers and callees\n"
         "  -f, --format FORMAT       write a table, markdown, json, csv or svg\n"
-        "      --against REV         measure this git revision and the working tree\n"
+        "      --against REV         measure this git revision and the working tree;\n"
+        "                            main... (with the dots) is where you left main\n"
         "      --build COMMAND       build each side with this command first\n"
         "      --bench COMMAND       measure a Criterion or Google Benchmark suite\n"
         "      --run COMMAND         measure any other program\n"
+        "      --measure FUNCTION    count only this function, and skip the rest\n"
         "      --help                describe every option\n";
 
 static const char closing[] =

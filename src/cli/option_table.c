@@ -16,7 +16,8 @@ const struct option_spec option_specs[] = {
         {"accept", 0, OPTION_NAME, "FILE", AT(accept_path),
          "allow the regressions that FILE names, in lines such as: Cgdelta-Accept: parse 3%"},
         {"allow-incomplete", 0, OPTION_WAIVER, NULL, AT(gate),
-         "give PASS or FAIL despite every doubt; with =CODE,... despite only those warnings"},
+         "never say INCONCLUSIVE; --allow-incomplete=CODE,... waives only the warnings with those "
+         "codes"},
         {"strict", 0, OPTION_FLAG, NULL, AT(gate.strict), "treat each warning as an error"},
 
         {"event", 'e', OPTION_NAME, "NAME", AT(diff.event),
@@ -32,7 +33,8 @@ const struct option_spec option_specs[] = {
         {"vs", 0, OPTION_FLAG, NULL, AT(operands.has_runs),
          "compare several runs of each side, to tell noise from change: BASE... --vs CAND..."},
         {"baseline", 0, OPTION_NAME, "NAME", AT(baseline),
-         "compare one gungraun directory with its saved baseline of this name"},
+         "compare a directory of gungraun, a Rust benchmark harness, with its saved baseline of "
+         "this name"},
         {"base-total", 0, OPTION_COUNT, "N", AT(diff.base_total),
          "give the base's total, which a cg_diff lacks, to get percentages"},
 
@@ -41,7 +43,7 @@ const struct option_spec option_specs[] = {
         {"mod-filename", 0, OPTION_REWRITE, "s/RE/TEXT/", AT(diff.match.file_rewrites),
          "rewrite file paths before they are matched"},
         {"no-renames", 0, OPTION_FLAG, NULL, AT(diff.match.no_renames),
-         "do not pair a function that went with one that came"},
+         "do not detect renamed functions"},
         {"exact-names", 0, OPTION_FLAG, NULL, AT(diff.match.exact_names),
          "match names only as they are written, with their hashes and clone suffixes"},
 
@@ -59,7 +61,7 @@ const struct option_spec option_specs[] = {
         {"inclusive", 0, OPTION_FLAG, NULL, AT(diff.inclusive),
          "count each function's callees in its cost"},
         {"explain", 0, OPTION_NAME, "FUNCTION", AT(explain),
-         "split one function's change among its callers and its callees"},
+         "in place of the table, split one function's change among its callers and its callees"},
         {"format", 'f', OPTION_CHOICE, "FORMAT", AT(format_name),
          "choose the form of the report:", FORMAT_NAMES},
         {"link", 0, OPTION_NAME, "URL", AT(link),
