@@ -31,8 +31,9 @@ struct edit_place edit_place_of(const struct patch *patch, uint32_t first_edit, 
 /* Not a keyword, an attribute, or a macro such as API in "API(int) parse(void)". */
 static bool can_name_a_function(struct str word)
 {
-	static const char *const keywords[] = {"pub",           "func",       "decltype",
-	                                       "__attribute__", "__declspec", NULL};
+	static const char *const keywords[] = {"pub",        "func",  "decltype", "__attribute__",
+	                                       "__declspec", "if",    "for",      "while",
+	                                       "switch",     "catch", "return",   NULL};
 	for (size_t i = 0; i < word.len; i++)
 		if (word.ptr[i] >= 'a' && word.ptr[i] <= 'z')
 			return !str_is_any(word, keywords);

@@ -147,6 +147,7 @@ named ', in step' 'pub(crate) fn step<T: Fn(u8)>(i: T) {' '  i--;'
 named ', in later' 'int step(int i)' 'int later(void) {'
 named '' 'int step(int i)' '}'
 named '' 'int f(void)' '{'
+named '' 'int f(void)' 'while (i < n)'
 
 # Its other function keeps a finding of its own if another edit changed more there.
 profile cand fn=f '10 100' '100 4000' fn=g '50 2100' '100 1000'

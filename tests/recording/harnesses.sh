@@ -16,8 +16,8 @@ if needs google cmake c++ && has google /usr/include/benchmark/benchmark.h; then
 		'find_package(benchmark REQUIRED)' 'add_executable(bench bench.cpp index.cpp)' \
 		'target_link_libraries(bench benchmark::benchmark_main)'
 	write google/index.h 'struct Index { int get(int) const; void put(int); };'
-	write google/index.cpp '#include "index.h"' 'static volatile int sink;' 'int Index::get(int n) const {' \
-		'for (int i = 0; i < n; i++)' 'sink = sink + i;' 'return sink; }' 'void Index::put(int n) { sink = n; }'
+	write google/index.cpp '#include "index.h"' 'static volatile int sink;' 'int Index::get(int n) const' '{' \
+		'  for (int i = 0; i < n; i++)' '    sink = sink + i;' '  return sink;' '}' 'void Index::put(int n) { sink = n; }'
 	write google/bench.cpp '#include <benchmark/benchmark.h>' '#include "index.h"' \
 		'void BM_Get(benchmark::State &state) { for (auto _ : state) Index().get(100); }' 'BENCHMARK(BM_Get);' \
 		'void BM_Put(benchmark::State &state) { for (auto _ : state) Index().put(100); }' 'BENCHMARK(BM_Put);'
