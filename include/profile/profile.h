@@ -160,7 +160,8 @@ struct profile {
 	VEC(struct site) sites;   /* only if the reader was asked to keep lines */
 	VEC(struct frame) frames; /* only from folded stacks */
 	int64_t sample_weight;    /* what one sample counts for, if the stacks show it; or 0 */
-	bool has_sites;           /* lines were kept, and the format has them */
+	bool is_from_cachegrind;
+	bool has_sites;         /* lines were kept, and the format has them */
 	bool may_lack_generics; /* a web page may have taken each <...> for a tag, and dropped it */
 	bool has_graph;         /* the format records calls, even if there were none */
 	bool has_call_counts;

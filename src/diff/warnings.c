@@ -11,6 +11,14 @@ static void warn_of_versions(const struct pair *pair, struct diag *diag)
 		            "the sides were recorded by different Valgrinds (%.*s and %.*s), which "
 		            "alone changes start-up costs; record both sides with one version",
 		            STR_ARG(base->valgrind), STR_ARG(cand->valgrind));
+	/* Of the two tools, only Callgrind states its version. */
+	else if ((base->is_from_cachegrind && cand->valgrind.len > 0) ||
+	         (cand->is_from_cachegrind && base->valgrind.len > 0))
+		warning_add(diag, WARN_VALGRIND_DIFFERS,
+		            "the %s was recorded by Cachegrind and the other side by Callgrind, "
+		            "and their counts can differ by several percent; record both sides "
+		            "with one tool",
+		            base->is_from_cachegrind ? "base" : "candidate");
 }
 
 /* Older files describe the caches even when they did not simulate them. */

@@ -77,6 +77,8 @@ raw a __memcpy_avx_unaligned_erms=900
 raw b __memcpy_sse2_unaligned=1500
 warns processor-differs a b
 warns valgrind-differs $d/callgrind-3.19-base.out $d/callgrind-3.27-base.out
+warns valgrind-differs $d/callgrind-3.19-base-sim.out $d/cachegrind-3.19-base-sim.out
+warns valgrind-differs $d/cg_annotate-3.19-base-nopercs.txt $d/callgrind_annotate-3.19-base.txt
 sed 's/D1 cache: 49152/D1 cache: 32768/' $d/callgrind-3.19-base-sim.out >other
 warns caches-differ $d/callgrind-3.19-base-sim.out other
 warns empty-diff $d/cg_annotate-3.19-of-cg_diff-zero.txt

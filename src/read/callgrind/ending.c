@@ -223,7 +223,8 @@ bool raw_finish(struct raw_header *header, struct builder *builder)
 	struct profile *profile = &builder->profile;
 	if (!set_totals(header, builder))
 		return false;
-	profile->has_graph = header->profiler != PROFILER_CACHEGRIND;
+	profile->is_from_cachegrind = header->profiler == PROFILER_CACHEGRIND;
+	profile->has_graph = !profile->is_from_cachegrind;
 	profile->knows_inlined_defining_files = profile->has_graph;
 	/* Cachegrind's fl= is just any file that was inlined. */
 	for (size_t i = 0; !profile->knows_inlined_defining_files && i < profile->entries.len; i++)

@@ -89,6 +89,8 @@ static void describe_profile(const struct listing_header *header, struct builder
 	}
 	profile->title = arena_copy(builder->arena, title_of(header));
 	profile->may_lack_generics = true;
+	profile->is_from_cachegrind =
+	        header->script == SCRIPT_PERL_CACHEGRIND || header->script == SCRIPT_PYTHON;
 	builder->may_name_callers =
 	        header->script == SCRIPT_CALLGRIND || header->script == SCRIPT_UNKNOWN;
 
