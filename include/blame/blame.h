@@ -125,6 +125,9 @@ str_list edit_code_lines(struct arena *arena, const struct patch *patch, const s
 /* How many edits change more than comments, and ran in no function. It stops at `most`. */
 size_t blame_count_idle_edits(struct arena *arena, const struct blame *blame, size_t most);
 
+/* How many edits change more than comments, and were left out of no build of --verify. */
+size_t blame_count_untried_edits(struct arena *arena, const struct blame *blame);
+
 /* Whether any edit to code is in no finding. It may act from afar, as a macro does. */
 bool blame_has_other_edits(struct arena *arena, const struct blame *blame);
 

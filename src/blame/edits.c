@@ -179,6 +179,15 @@ size_t blame_count_idle_edits(struct arena *arena, const struct blame *blame, si
 	return count_code_edits(blame->patch, has_run, most);
 }
 
+size_t blame_count_untried_edits(struct arena *arena, const struct blame *blame)
+{
+	bool *is_tried = NEW(arena, bool, blame->patch->edits.len);
+	for (size_t b = 0; b < blame->reverted_builds.len; b++)
+		for (size_t i = 0; i < blame->reverted_builds.at[b].edits.len; i++)
+			is_tried[blame->reverted_builds.at[b].edits.at[i]] = true;
+	return count_code_edits(blame->patch, is_tried, SIZE_MAX);
+}
+
 bool blame_has_other_edits(struct arena *arena, const struct blame *blame)
 {
 	bool *is_named = NEW(arena, bool, blame->patch->edits.len);

@@ -109,14 +109,14 @@ void result_add_words(struct buf *out, const struct limit_result *result)
 
 const char *result_scope(const struct limit_result *result)
 {
-	static const char *const scopes[] = {[JUDGED_TOTAL] = "",
-	                                     [JUDGED_SELECTION] = " in the selected functions",
-	                                     [JUDGED_LISTED_SELECTION] =
-	                                             " listed for the selected functions",
-	                                     [JUDGED_ALL_BUT_IGNORED] = " outside the ignored rows",
-	                                     [JUDGED_FUNCTION] = " in ",
-	                                     [JUDGED_LISTED_FUNCTION] = " listed for ",
-	                                     [JUDGED_UNLISTED] = " that the listings omit"};
+	static const char *const scopes[] = {
+	        [JUDGED_TOTAL] = "",
+	        [JUDGED_SELECTION] = " in the selected functions' own code",
+	        [JUDGED_LISTED_SELECTION] = " listed for the selected functions",
+	        [JUDGED_ALL_BUT_IGNORED] = " outside the ignored rows",
+	        [JUDGED_FUNCTION] = " in ",
+	        [JUDGED_LISTED_FUNCTION] = " listed for ",
+	        [JUDGED_UNLISTED] = " that the listings omit"};
 	return scopes[result->part];
 }
 

@@ -103,6 +103,7 @@ patch_of '2|#define SIZE 100|#define SIZE 400' '100|i = a;|i = b;'
 failing reports base cand --patch change.diff -f github --fail-above 1% && grep -q -e --verify out &&
 	! grep -q '^::error file' out && grep -q '^::error' out && grep -q '^::[a-z]* file=src/a.c,line=100,' out
 verdict 'a bystander gets no error'
+prints 'An edit that never ran, such as one to a macro, could be at fault too.' base cand --patch change.diff
 
 # Edits whose own lines cost the same are in the order of the patch.
 profile base fn=main '10 100' '14 100' '15 1000'
@@ -179,7 +180,7 @@ profile base fn=main '10 100' '100 1000' '101 1000'
 profile cand fn=main '10 100' cfn=step 'calls=100 100' '10 2500' fn=step '100 1000' '101 500' '102 1000'
 patch_of '10|step(a);|step(b);' '100||n++;'
 finds '101,10=500 0'
-prints 'no longer inlined into main, for a net of +500' base cand --patch change.diff
+prints 'now split out of main, for a net of +500' base cand --patch change.diff
 
 # A function was renamed and edited. Its caller answers for both names, but did not change itself.
 profile base fn=main '10 100' cfn=work 'calls=1 100' '10 3000' fn=work '100 1000' '101 1000' '102 1000'

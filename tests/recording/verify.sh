@@ -70,6 +70,8 @@ verdict 'so does the picture'
 verify -f json --max-builds 3
 [ "$(variants | wc -w)" -eq 1 ] && grep -q '^  "builds": 3,' out
 verdict 'the builds have a limit'
+run_in p --last && grep -q '^[0-9]* edits* w[a-z]* not tried' out
+verdict 'and the report says what that left untried'
 
 edit -e "$dearer"
 verify -f json

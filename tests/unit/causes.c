@@ -129,8 +129,7 @@ static void test_reports(void)
 	const char *joined = "main 0 a 1 900 b 1 1800; a 900; b 1800";
 	check_report(apart, joined, "",
 	             "moved: core::g is now inlined into b and 1 more, for a net of about -300");
-	check_report(joined, apart, "-fmarkdown",
-	             "**Moved:** `core::g` is no longer inlined into `b`");
+	check_report(joined, apart, "-fmarkdown", "**Moved:** `core::g` is now split out of `b`");
 	check_report(
 	        apart, joined, "-fjson",
 	        "\"caller\": \"b\", \"inlined_in\": \"cand\", \"net\": -300, \"doubtful\": false}");

@@ -415,7 +415,7 @@ static enum claim take_subject(const struct round *round, struct str *text, stru
 	}
 	enum claim kind = CLAIM_OF_TOTAL;
 	*costs = true_total(round);
-	if (str_eat(text, " in the selected functions")) {
+	if (str_eat(text, " in the selected functions' own code")) {
 		*costs = truth_costs(&round->truth, round->selected, WHOLE);
 		kind = CLAIM_OF_SELECTED;
 	} else if (str_eat(text, " listed for the selected functions")) {

@@ -4,8 +4,10 @@
 
 static void describe_inlined_into(struct document *doc, const struct inlining *inlining)
 {
-	doc_words(doc, "%s%s inlined into ", inlining->is_doubtful ? "probably " : "",
-	          inlining->is_inlined ? "now" : "no longer");
+	/* A profile cannot tell whether the compiler or an edit took a function out of its caller.
+	 */
+	doc_words(doc, "%snow %s ", inlining->is_doubtful ? "probably " : "",
+	          inlining->is_inlined ? "inlined into" : "split out of");
 	doc_function(doc, inlining->caller->name, inlining->caller->owner);
 	if (inlining->callers > 1)
 		doc_words(doc, " and %zu more", inlining->callers - 1);
@@ -255,7 +257,7 @@ static void add_finding(struct document *doc, const struct blame *blame,
 		doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
 		doc_words(doc, "%s",
 		          ran_an_edit(blame, finding->function)
-		                  ? "no edit that ran here saves anything if left out alone"
+		                  ? "the edits that ran here were measured to cost nothing"
 		                  : "no edit ran in this function");
 	}
 }

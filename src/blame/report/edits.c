@@ -162,9 +162,9 @@ static void add_measurements(struct document *doc, const struct blame *blame,
 	/* In a suite, these are mostly the edits of other benchmarks. */
 	if (free_edits > 0 && (measured == 0 || !report->is_in_suite)) {
 		begin_remark(doc);
-		doc_words(doc, "%s %s nothing if left out alone.",
+		doc_words(doc, "%s %s measured to cost nothing.",
 		          count_text((int64_t)free_edits).text,
-		          free_edits == 1 ? "edit saves" : "edits save");
+		          free_edits == 1 ? "edit was" : "edits were");
 	}
 }
 
@@ -187,6 +187,17 @@ static void add_unexplained(struct document *doc, const struct blame *blame)
 		          " %s%s edit%s never ran but might explain it, as a macro or a flag can.",
 		          idle_edits == MOST_IDLE_EDITS ? "At least " : "",
 		          count_text((int64_t)idle_edits).text, plural(idle_edits));
+}
+
+static void add_untried(struct document *doc, const struct blame *blame)
+{
+	size_t count = blame_count_untried_edits(doc->arena, blame);
+	if (count == 0)
+		return;
+	begin_remark(doc);
+	doc_words(doc, "%s %s not tried%s.", count_text((int64_t)count).text,
+	          count == 1 ? "edit was" : "edits were",
+	          blame->leaves_much ? "; to try more, raise --max-builds" : "");
 }
 
 static void add_empty_patch(struct document *doc, const struct diff *diff)
@@ -213,12 +224,19 @@ void describe_what_is_open(struct document *doc, const struct blame *blame,
 	bool is_measured = blame->was_verified || has_lone_edit(blame);
 	if (blame->leaves_much)
 		add_unexplained(doc, blame);
+	if (blame->was_verified)
+		add_untried(doc, blame);
 	bool is_open = blame->leaves_much ||
 	               (blame->edits.len > 0 && blame_has_other_edits(doc->arena, blame));
 	for (size_t i = 0; i < blame->edits.len; i++)
 		is_open |= blame->edits.at[i].edits.len > 1 || blame->edits.at[i].shares_edits;
 	if (is_measured || !is_open)
 		return;
+	if (!blame->leaves_much && blame_count_idle_edits(doc->arena, blame, 1) > 0) {
+		begin_remark(doc);
+		doc_words(doc,
+		          "An edit that never ran, such as one to a macro, could be at fault too.");
+	}
 	begin_remark(doc);
 	doc_words(doc, "To measure each edit, %s.",
 	          blame->can_verify ? "add --verify"
