@@ -297,10 +297,10 @@ static void drop_messages(struct folded *folded)
 	}
 	if (dropped > 0)
 		warning_add(folded->builder.diag, WARN_STRAY_LINE,
-		            "%s:%" PRIu64 ": this line looks like a message, not a stack, so its "
-		                          "number is not counted%s; check that the run succeeded, "
-		                          "and keep messages out of the file",
-		            folded->builder.profile.path, first_line,
+		            "%s:%llu: this line looks like a message, not a stack, so its number "
+		            "is not counted%s; check that the run succeeded, and keep messages out "
+		            "of the file",
+		            folded->builder.profile.path, (unsigned long long)first_line,
 		            dropped > 1 ? " (nor are those of later lines like it)" : "");
 }
 

@@ -66,7 +66,7 @@ static void find_sides(const struct names *names, const struct patch *patch, uin
 			struct str line = patch->lines.at[edit->text[side] + i];
 			for (struct str word; (word = next_name(&line)).len > 0;)
 				if (names_find(names, word) != NONE)
-					sides[names_find(names, word)] |= 1 << side;
+					sides[names_find(names, word)] |= (uint8_t)(1U << side);
 		}
 	}
 }
