@@ -62,7 +62,8 @@ struct finding {
 	struct edit_place edit;          /* of that first one, if there is any */
 
 	/* Unless it is measured. */
-	bool shares_edits; /* some that another finding holds ran here too */
+	bool shares_edits;     /* some that another finding holds ran here too */
+	bool has_only_callers; /* no edit ran here, and `edits` are on lines that call it */
 	struct source_location location;
 	int64_t delta; /* as recorded, with its callees */
 	int64_t self;

@@ -2,6 +2,7 @@
  * Finds the edits that ran in each function. An edit ran in a function that has cost on the edit's
  * lines, on either side. An edit with no cost anywhere may be all inlined library code, or a
  * declaration, so it counts as run by a function that has cost close above it and close below it.
+ * If no cause has an edit, the costliest one gets the edit that calls it, if there is one.
  * Nothing here chooses among a function's edits: only a measurement can.
  */
 #include "split.h"
@@ -130,6 +131,24 @@ static void join(struct arena *arena, struct finding *finding, const struct find
 	parts_settle(arena, finding, SIZE_MAX);
 }
 
+/* The edited line whose calls carry most of the function's change, as a new argument can cause. */
+static void add_calling_edit(struct arena *arena, const struct split *split,
+                             struct finding *finding)
+{
+	uint32_t function = (uint32_t)(finding->function - split->diff->matching.functions.at);
+	const struct site_pair *call;
+	FOR_SITES (split, calls_to, function, call) {
+		uint32_t edit = edit_at(split, call);
+		if (edit == NONE || call->passed / (double)finding->amount <= 0.5 ||
+		    !edit_changes_code(split->patch, &split->patch->edits.at[edit], true))
+			continue;
+		VEC_PUSH(arena, finding->edits, edit);
+		finding->edit = edit_place_of(split->patch, edit, edit);
+		finding->has_only_callers = true;
+		return;
+	}
+}
+
 void edits_find(struct arena *arena, const struct split *split, struct blame *blame)
 {
 	find_suspects(arena, split, blame);
@@ -160,6 +179,10 @@ void edits_find(struct arena *arena, const struct split *split, struct blame *bl
 		}
 	}
 	blame->findings = findings;
+	findings_add_up(arena, split->diff, blame);
+	if (blame->edits.len > 0 || findings.len == 0)
+		return;
+	add_calling_edit(arena, split, &findings.at[0]);
 	findings_add_up(arena, split->diff, blame);
 }
 

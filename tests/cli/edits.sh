@@ -67,14 +67,17 @@ failing reports base cand --patch change.diff -f github --fail-above 1% &&
 	grep -q '^::error file=src/a.c,line=11,.*main changed by +9,300 Ir.*together with 1 other edit' out
 verdict 'an annotation gives the figure to the function'
 
-# An argument makes an unedited callee do more, which only a measurement can show.
+# An argument makes an unedited callee do more. The report says that the edit only calls it.
 profile base fn=main '10 100' '30 100' cfn=fill 'calls=1 100' '30 1000' fn=fill '100 10' '101 990'
 profile cand fn=main '10 100' '30 100' cfn=fill 'calls=1 100' '30 4000' fn=fill '100 10' '101 3990'
 patch_of '10|int n = a;|int size = a;' '30|fill(100);|fill(400);'
-finds 3000
-prints 'no edit ran in this function' base cand --patch change.diff
+finds '30=3000 0'
+prints 'no edit ran in this function, but an edited line calls it' base cand --patch change.diff
+prints 'To measure each edit' base cand --patch change.diff
+prints 'and the edit here calls that function' base cand --patch change.diff -f github
 patch_of '10|int n = a;|int size = a;' '200|x = a;|x = b;' '300|// one|// two'
 finds 3000
+prints 'no edit ran in this function' base cand --patch change.diff
 prints 'About +3,000 is not explained by any edit. 1 edit never ran' base cand --patch change.diff
 : >change.diff
 finds 3000

@@ -79,5 +79,5 @@ draws both && grep -q '>leaf +8,999<' out && grep -q '99999 frames' out
 verdict 'a stack of 100,000 frames shows its last'
 
 run testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff -f svg
-grep -q '>cause: add_word about +370,000, edited at src/words.c:73-78<' out
+grep -q '>cause: add_word about +370,000, edit at src/words.c:73-78<' out
 verdict 'with a patch, the picture names the edit'

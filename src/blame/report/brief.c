@@ -15,7 +15,7 @@ static void describe_briefly(struct document *doc, const struct finding *finding
 	if (finding->is_measured) {
 		doc_words(doc, " measured");
 	} else if (finding->edits.len > 0) {
-		doc_words(doc, ", edited at ");
+		doc_words(doc, ", edit at ");
 		describe_place(doc, finding->edit);
 	}
 	if (finding->edits.len > 1)
@@ -82,7 +82,8 @@ static struct str annotation_text(struct arena *arena, const struct finding *fin
 	} else {
 		buf_printf(&text, "%.*s changed by ", STR_ARG(name));
 		add_amount(&text, finding, report);
-		buf_add_text(&text, ", and the edit here ran in that function");
+		buf_printf(&text, ", and the edit here %s that function",
+		           finding->has_only_callers ? "calls" : "ran in");
 	}
 	if (others > 0)
 		buf_printf(&text, ", together with %s other edit%s",

@@ -248,6 +248,10 @@ static void add_finding(struct document *doc, const struct blame *blame,
 	if (!finding->is_measured)
 		add_cause(doc, finding);
 	if (finding->edits.len > 0) {
+		if (finding->has_only_callers) {
+			doc_begin(doc, SECTION_CAUSES, BLOCK_DETAIL, NULL);
+			doc_words(doc, "no edit ran in this function, but an edited line calls it");
+		}
 		describe_edits(doc, blame->patch, finding,
 		               finding->edit.first_edit == blame->edits.at[0].edit.first_edit);
 		return;

@@ -112,7 +112,7 @@ static void add_causes(struct document *doc, const struct found_commit *commit)
 		doc_begin(doc, SECTION_COMMITS, BLOCK_DETAIL, "cause");
 		doc_span(doc, SPAN_NAME, edit->function);
 		doc_amount(doc, edit->delta, false);
-		doc_words(doc, ", edited at ");
+		doc_words(doc, ", edit at ");
 		/* A link would lead to the candidate's file, where the lines may have moved. */
 		describe_place(doc, (struct edit_place){edit->file, edit->line, edit->last_line,
 		                                        .is_gone = commit->id.len > 0});
