@@ -60,6 +60,17 @@ static bool make_diff(const struct comparison *comparison, struct pair *pair,
 	return diff_add_up(diag->arena, diff, diag);
 }
 
+/* Whether the sides differ by the patch alone, and a control showed that the cost repeats. */
+static bool is_controlled(const struct analysis *analysis, struct arena *arena)
+{
+	const char *given_patch = analysis->comparison->options->patch_path;
+	if (analysis->comparison->patch == NULL || report_is_noisy(&analysis->report))
+		return false;
+	return given_patch == NULL
+	               ? analysis->recorded.is_steady
+	               : record_was_kept_steady(arena, given_patch, analysis->report.diff.paths);
+}
+
 static bool add_extras(struct analysis *analysis, struct diag *diag)
 {
 	const struct comparison *comparison = analysis->comparison;
@@ -74,8 +85,7 @@ static bool add_extras(struct analysis *analysis, struct diag *diag)
 	if (recorded_has_reverts(&analysis->recorded))
 		blame_take_reverts(diag->arena, &report->diff,
 		                   analysis->recorded.searched->reverted_builds, &analysis->blame);
-	else if (analysis->recorded.is_steady && comparison->patch != NULL &&
-	         options->patch_path == NULL && !report_is_noisy(report))
+	else if (is_controlled(analysis, diag->arena))
 		blame_measure_lone_edit(diag->arena, &report->diff, &analysis->blame);
 	analysis->blame.can_verify = options->record.against != NULL;
 	return options->format->join_stacks == NULL || options->format->join_stacks(analysis, diag);

@@ -30,7 +30,8 @@ static void list_files(const struct recorder *recorder, int64_t runs, struct sto
 			struct stored_file file = {
 			        build_recording(build, &recorder->recipe, run, task),
 			        path_below(build_recording(build, &layout, run, task),
-			                   recorder->workspace.scratch)};
+			                   recorder->workspace.scratch),
+			        build->run_info != NULL && build->run_info[task].is_steady};
 			if (is_recorded(build, run, task))
 				VEC_PUSH(arena, store->files, file);
 		}

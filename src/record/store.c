@@ -9,9 +9,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "record/record.h"
 #include "workspace/files.h"
 
 #define UNFINISHED ".new"
+#define STEADY_MARK "# cgdelta found this cost to repeat\n"
+
+enum {
+	MARKS_BYTES = 512 /* they come first in a file */
+};
 
 static const char *mark_for(struct arena *arena, const char *path)
 {
@@ -28,7 +34,7 @@ static bool is_ours(struct arena *arena, const char *path)
 	/* An empty patch is left empty, as with a comment it would be no patch. */
 	if (status.st_size == 0)
 		return str_ends(str_from(path), "/" STORED_PATCH);
-	return str_has(files_head(arena, path, 512), mark_for(arena, path));
+	return str_has(files_head(arena, path, MARKS_BYTES), mark_for(arena, path));
 }
 
 static const char *destination(const struct store *store, size_t i, const char *suffix,
@@ -55,8 +61,9 @@ bool store_check(const struct store *store, struct diag *diag)
 	return true;
 }
 
-static bool write_marked(const char *copy_from, const char *path, struct diag *diag)
+static bool write_marked(const struct stored_file *file, const char *path, struct diag *diag)
 {
+	const char *copy_from = file->copy_from;
 	if (!files_make_parent(path, diag))
 		return false;
 	FILE *to = fopen(path, "w");
@@ -70,6 +77,7 @@ static bool write_marked(const char *copy_from, const char *path, struct diag *d
 		fputs(format_line, to);
 	if (head.len > 0)
 		fputs(mark_for(diag->arena, path), to);
+	fputs(file->is_steady ? STEADY_MARK : "", to);
 	files_append(from, copy_from, to, diag);
 	return files_close(to, path, diag);
 }
@@ -124,7 +132,7 @@ static void replace_earlier(const struct store *store, struct diag *diag)
 			VEC_PUSH(arena, earlier, found.at[i]);
 	size_t written = 0;
 	for (; written < store->files.len && !diag->failed; written++)
-		write_marked(store->files.at[written].copy_from,
+		write_marked(&store->files.at[written],
 		             destination(store, written, UNFINISHED, arena), diag);
 	for (size_t i = 0; i < earlier.len && !diag->failed; i++)
 		if (remove(earlier.at[i]) != 0 && is_ours(arena, earlier.at[i]))
@@ -150,4 +158,20 @@ bool store_write(const struct store *store, struct diag *diag)
 	replace_earlier(store, diag);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return !diag->failed;
+}
+
+/* One --keep replaces all of an earlier one, so files in these places were recorded together. */
+bool record_was_kept_steady(struct arena *arena, const char *patch, const char *const paths[SIDES])
+{
+	struct str directory = str_from(patch), base = str_from(paths[BASE]),
+	           cand = str_from(paths[CAND]);
+	if (!str_chop(&directory, STORED_PATCH) || !str_has_prefix(base, directory) ||
+	    !str_has_prefix(cand, directory))
+		return false;
+	base = str_skip(base, directory.len);
+	cand = str_skip(cand, directory.len);
+	return str_eat(&base, "base/") && str_eat(&cand, "cand/") && str_equal(base, cand) &&
+	       is_ours(arena, patch) && is_ours(arena, paths[BASE]) &&
+	       is_ours(arena, paths[CAND]) &&
+	       str_has(files_head(arena, paths[BASE], MARKS_BYTES), STEADY_MARK);
 }

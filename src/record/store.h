@@ -7,6 +7,7 @@
 struct stored_file {
 	const char *copy_from;
 	const char *path; /* below the store's directory */
+	bool is_steady;   /* a recording whose cost repeated in the control */
 };
 
 struct store {

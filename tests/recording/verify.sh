@@ -84,7 +84,12 @@ against -f json && [ "$(price 2)" -eq "$only_macro" ] && run_in p --last -f json
 verdict 'nor does it need --verify, and --last remembers that'
 run_in p --last && grep -q '^edit: a.c:2 +[0-9,]* measured$' out && grep -q '^cause: spin ' out && ! grep -q -e --verify out
 verdict 'the report has the lone edit, and where its cost went'
-against --runs 1 -f json && [ -z "$(price 2)" ]
+kept() { cgdelta kept/base/bench.out kept/cand/bench.out -f json --patch "$1" >out; }
+against --keep "$work/kept" && kept kept/change.diff && [ "$(price 2)" -eq "$only_macro" ]
+verdict 'so do the files of --keep'
+cp kept/change.diff . && kept change.diff && [ -z "$(price 2)" ]
+verdict 'but not with a patch from elsewhere'
+against --runs 1 -f json --keep "$work/kept" && [ -z "$(price 2)" ] && kept kept/change.diff && [ -z "$(price 2)" ]
 verdict 'without a control it is not measured'
 edit -e "$macro" -e "$dearer"
 against && ! grep -q measured out && grep -q '^To measure each edit, add --verify.$' out
@@ -150,11 +155,12 @@ variants | grep -q '15:implausible' && [ -z "$(price 15)" ]
 verdict 'nor one whose cost dwarfs the change'
 
 create q && for n in 1 2; do echo "int key$n(void) { return 1; }" >q/key$n.c; done
-sed 's/spin(TURNS);/int key1(void), key2(void); for (int i = 0; key1() == key2() \&\& i < 9000; i++) sink++;/' base.c >q/a.c
-commit q && sed 's/spin(30000)/spin(50000)/' q/a.c >new.c && mv new.c q/a.c
+sed 's/spin(TURNS);/int key1(void), key2(void); for (int i = 0; key1() == key2() \&\& i < 9000; i++) sink++;/' base.c |
+	sed -e 's/^#define TURNS.*/#include "turns.h"/' -e 's/spin(30000)/spin(TURNS)/' >q/a.c
+write q/turns.h '' '#define TURNS 30000' && commit q && write q/turns.h '' '#define TURNS 50000'
 for n in 1 2; do echo "int key$n(void) { return 2; }" >q/key$n.c; done
 run_in q --against main --build "$build" --run ./bench --verify -f json
-variants | grep -q '^1:implausible' && [ -z "$(price 1)" ] && [ -n "$(price 20)" ]
+variants | grep -q '^1:implausible' && [ -z "$(price 1)" ] && [ -n "$(price 2)" ]
 verdict 'nor one that skips work which both sides do'
 
 printf '#include "b.h"\r\nvoid spin(long);\r\nvoid third(void) { spin(MORE); }' >p/b.c && echo '#define MORE 1' >p/b.h

@@ -319,6 +319,7 @@ void control_run_sides(struct recorder *recorder)
 		if (!is_compared(recorder, task) || check_speed(recorder, &trials[task], BASE) ||
 		    check_speed(recorder, &trials[task], CAND))
 			continue;
+		recorder->builds[BASE].run_info[task].is_steady = is_steady(&trials[task]);
 		if (is_steady(&trials[task]))
 			VEC_PUSH(arena, recorder->recordings->provenance.steady,
 			         str_from(task_name(&tasks->at[task])));

@@ -77,6 +77,7 @@ struct run_info {
 	struct measured_symbols measured; /* as far as earlier runs have found it */
 	enum absence absence;             /* if there is any, the task has no recordings */
 	bool has_recording;
+	bool is_steady;                        /* the base's cost repeated in its control */
 	const struct listed_benchmark *listed; /* for --bench; or NULL */
 	int attempt;                           /* at a run of it that is long enough */
 	const char *remark;                    /* of its harness; or NULL */
