@@ -95,3 +95,7 @@ plain '"a/my src/l\303\251 x.c"' '"b/my src/l\303\251 x.c"' >quoted
 changes "$added" base cand --by line --patch quoted
 plain "$(printf 'a/my src/lé x.c\t')" "$(printf 'b/my src/lé x.c\t')" >spaced
 changes "$added" base cand --by line --patch spaced
+
+both src/
+plain a/src/ b/src/ >directory
+prints 'is not explained by any edit' base cand --patch directory

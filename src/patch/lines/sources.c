@@ -85,7 +85,8 @@ static void propose_endings(struct file_search *search, name_id file, struct str
 	for (struct str text = STR(""); text.len < path.len;) {
 		text = str_longer_ending(path, text);
 		name_id id = names_find(&search->index->texts, text);
-		if (id >= search->index->endings.len)
+		/* A path that ends in a slash names no file, and its ending never grows. */
+		if (text.len == 0 || id >= search->index->endings.len)
 			break;
 		propose(search, file, path, text, search->index->endings.at[id].whole);
 		propose(search, file, path, text, search->index->endings.at[id].part);
