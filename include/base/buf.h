@@ -54,4 +54,7 @@ static inline struct str buf_str(const struct buf *buf)
 
 const char *buf_terminated(struct buf *buf);
 
+/* A path, an argument or a message, made in the arena. */
+const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
 #endif

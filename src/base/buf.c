@@ -70,3 +70,13 @@ const char *buf_terminated(struct buf *buf)
 	*buf_reserve(buf, 0) = '\0';
 	return buf->ptr;
 }
+
+const char *text_printf(struct arena *arena, const char *format, ...)
+{
+	struct buf text = {.arena = arena};
+	va_list arguments;
+	va_start(arguments, format);
+	buf_vprintf(&text, format, arguments);
+	va_end(arguments);
+	return buf_terminated(&text);
+}

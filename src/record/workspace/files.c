@@ -10,16 +10,6 @@
 
 #include "base/intern.h"
 
-const char *text_printf(struct arena *arena, const char *format, ...)
-{
-	struct buf text = {.arena = arena};
-	va_list arguments;
-	va_start(arguments, format);
-	buf_vprintf(&text, format, arguments);
-	va_end(arguments);
-	return buf_terminated(&text);
-}
-
 bool text_is_listed(text_list list, const char *text)
 {
 	for (size_t i = 0; i < list.len; i++)

@@ -13,9 +13,6 @@
 #define st_ctim st_ctimespec
 #endif
 
-/* A path, an argument or a message, made in the arena. */
-const char *text_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* Mixes the text, and its end, into the hash. */
 uint64_t text_hash(uint64_t hash, const char *text);
 
