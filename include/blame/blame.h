@@ -132,10 +132,4 @@ size_t blame_count_untried_edits(struct arena *arena, const struct blame *blame)
 /* Whether any edit to code is in no finding. It may act from afar, as a macro does. */
 bool blame_has_other_edits(struct arena *arena, const struct blame *blame);
 
-/*
- * For a format with room for only one line: the first finding, and if that goes against the total,
- * also the first that goes with it. Returns how many there are.
- */
-size_t blame_headline(const struct blame *blame, int64_t total, const struct finding *headline[2]);
-
 #endif

@@ -23,9 +23,6 @@ struct explanation {
 	int64_t callers_rest, callees_rest;
 };
 
-struct explanation explain_function(struct arena *arena, const struct graph *graph,
-                                    uint32_t function);
-
 /*
  * Finds a function by its whole name, by its name as a report printed it, or by a part that no
  * other has, and explains that.

@@ -43,13 +43,14 @@ struct format {
 	bool is_for_people; /* it shows the top rows, not all */
 	bool lacks_verdict; /* so that goes to standard error */
 	bool is_for_github; /* annotations follow it, and the job's summary gets the comment */
-	/* For a format that draws stacks: makes them. Otherwise NULL. */
-	bool (*join_stacks)(struct analysis *analysis, struct diag *diag);
+	bool draws_stacks;
 	void (*write_pair)(struct buf *out, const struct analysis *analysis);
-	void (*write_suite)(struct page *page, const struct comparison *comparison); /* or NULL */
+	void (*write_suite)(struct page *page); /* or NULL */
 };
 
 /* By enum format_name. */
 extern const struct format formats[];
+
+const char *csv_header(const struct comparison *comparison);
 
 #endif

@@ -36,4 +36,8 @@ const bool *measured_mark_starts(struct arena *arena, const struct names *names,
  */
 bool measured_equalise(struct pair *pair, struct diag *diag);
 
+/* Its step that gives those warnings: before any scaling, with each side's calls counted. */
+void mix_check(const struct names *names, const struct profile *const profiles[SIDES],
+               struct diag *diag);
+
 #endif

@@ -79,7 +79,7 @@ struct verdict {
 	str_list accept_lines;    /* which would accept the violations */
 };
 
-/* What is asked of a benchmark. `options` gives the command line's --ignore and --only. */
+/* rules.c: what is asked of a benchmark. `options` gives the command line's --ignore and --only. */
 struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options *gate,
                                   const struct diff_options *options, struct benchmark_name name);
 
@@ -93,7 +93,6 @@ struct limit_result gate_weigh_total(const struct diff *diff, const struct event
 /* waive.c */
 void gate_waive(struct arena *arena, const struct policy *policy, const struct diff *diff,
                 struct verdict *verdict);
-bool gate_accepts_removal(const struct policy *policy, struct str benchmark);
 
 /*
  * doubts.c: sets the outcome, given the pair's own warnings. `earlier` has those from before a
@@ -135,15 +134,13 @@ void result_add_words(struct buf *out, const struct limit_result *result);
 /* The whole sentence as plain text. */
 struct str result_sentence(struct arena *arena, const struct limit_result *result);
 
-/* Fails if an --only matched no function, as `matched` tells for each. */
-bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag);
+/* Fails if an --only from `first` on matched no function, as `matched` tells for each. */
+bool gate_check_only(const pattern_list *only, size_t first, const bool *matched,
+                     struct diag *diag);
 
 /* The error for a limits file that has a limit for none of the `count` benchmarks. */
 bool gate_fail_for_no_limit(const struct gate_options *options, struct str benchmark, size_t count,
                             struct diag *diag);
-
-/* Once every benchmark has been seen. */
-void gate_warn_of_unused_lines(const struct gate_options *options, struct diag *diag);
 
 /* Under --strict, turns the first warning into an error. */
 bool gate_check_strictly(const struct gate_options *options, struct diag *diag);
@@ -155,10 +152,5 @@ str_list gate_list_events(struct arena *arena, const struct gate_options *option
 /* The event that a limit is for, or NULL after an error. */
 struct event_diff *gate_event(const struct diff *diff, const struct limit *limit,
                               struct diag *diag);
-
-static inline const char *gate_option_name(const struct gate_limit *limit)
-{
-	return limit->is_per_function ? "--fail-function-above" : "--fail-above";
-}
 
 #endif

@@ -61,8 +61,7 @@ struct benchmark_rules {
 
 /* rules.c. These use the diag's arena. */
 bool policy_read_limits(struct policy *policy, const struct input *input, struct diag *diag);
-void policy_apply(struct arena *arena, const struct policy *policy, struct benchmark_rules *rules);
-void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag);
+void policy_warn_of_unused_lines(const struct policy *policy, struct diag *diag); /* at the end */
 void policy_free(struct policy *policy);
 
 /* False at the end, or after an error. `bytes` counts what was read, so that an endless text ends.
@@ -71,14 +70,8 @@ bool policy_next_line(struct stream *stream, uint64_t *bytes, struct str *line);
 
 /* accept.c */
 bool policy_read_acceptances(struct policy *policy, const struct input *input, struct diag *diag);
-/* A line that names a real benchmark is no mistake, even if that is within its limits. */
-void policy_mark_acceptances_used(const struct policy *policy, struct benchmark_name name);
-void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag *diag);
-
-/* The benchmark's next acceptance after `previous`, which is NULL at first; or NULL. */
-const struct acceptance *policy_next_acceptance(const struct policy *policy,
-                                                struct benchmark_name name,
-                                                const struct acceptance *previous);
+bool acceptance_is_for(const struct acceptance *acceptance, struct benchmark_name name);
+bool policy_accepts_removal(const struct policy *policy, struct benchmark_name name);
 
 /* The line that accepts `size`, which is a limit or "removed". */
 struct str acceptance_line(struct arena *arena, struct str benchmark, struct str size);

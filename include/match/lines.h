@@ -15,15 +15,10 @@ struct source_line {
 	uint32_t shown_as;   /* the line whose row has its cost: itself, or its replacement */
 };
 
-struct matched_site {
-	uint32_t line;
-	uint32_t inlined_at; /* a line too, or NONE */
-};
-
 /* Every line that has a cost on either side, or that code was inlined at. */
 struct line_map {
 	VEC(struct source_line) lines;
-	struct matched_site *sites[SIDES]; /* beside each profile's */
+	uint32_t *sites[SIDES]; /* beside each profile's: their lines */
 	bool fits; /* false after a warning that the patch, or the lack of one, does not */
 };
 

@@ -25,7 +25,7 @@ void doc_delta_per_call(struct document *doc, struct sums sums, int64_t calls); 
 /* describe_verdict.c */
 void describe_verdict(struct document *doc, const struct report *report);
 void describe_result(struct document *doc, const struct limit_result *result);
-void describe_waiver(struct document *doc, const struct doubts *doubts);
+const char *waiver_advice(struct arena *arena, const struct doubts *doubts);
 void describe_waived(struct document *doc, const str_list *codes);
 void describe_accepted(struct document *doc, struct str benchmark, const struct limit_result *first,
                        size_t count);

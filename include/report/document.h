@@ -27,7 +27,6 @@ struct span {
 enum block_kind {
 	BLOCK_TITLE,
 	BLOCK_REMARK,
-	BLOCK_LIST,  /* of benchmarks */
 	BLOCK_ASIDE, /* a list that matters less */
 	BLOCK_INPUT,
 	BLOCK_WARNING,

@@ -84,14 +84,18 @@ struct suite {
 	double geomean_percent;
 };
 
-/* Call suite_close afterwards, whatever this returns. */
+/* Close its spool afterwards, whatever this returns. */
 bool suite_compare(const struct suite_request *request, struct diag *diag, struct suite *suite);
-void suite_close(struct suite *suite);
 
 /* A suite's report is a head, the sections of the benchmarks that are detailed, and a tail. */
 struct page {
 	struct suite *suite;
 	size_t index; /* below PAGES: which of each benchmark's sections it takes */
+	const struct style *style;
+	struct document additions; /* the extras' blocks */
+	struct buf fields;         /* and their JSON */
+	const char *csv_header;
+
 	struct buf head, tail;
 	const char *separator;
 	VEC(const struct benchmark *) detailed;
@@ -99,14 +103,11 @@ struct page {
 	size_t pieces_taken;
 };
 
-struct page page_begin(struct suite *suite, size_t index);
-
-/* Each fills a page in one format. `additions` has the extras' blocks, and `fields` their JSON. */
-void page_as_text(struct page *page, const struct document *additions, const struct style *style);
-void page_as_comment(struct page *page, const struct document *additions,
-                     const struct style *style);
-void page_as_json(struct page *page, struct str fields);
-void page_as_csv(struct page *page, const char *header);
+/* Each fills in a page, from `head` on, in one format. */
+void page_as_text(struct page *page);
+void page_as_comment(struct page *page);
+void page_as_json(struct page *page);
+void page_as_csv(struct page *page);
 
 /* Takes the next piece of the text to write. False at the end, or after an error. */
 bool page_next(struct page *page, struct str *piece);

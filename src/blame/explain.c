@@ -65,8 +65,8 @@ static void remove_overlap(const struct graph *graph, uint32_t node, struct expl
 	}
 }
 
-struct explanation explain_function(struct arena *arena, const struct graph *graph,
-                                    uint32_t function)
+static struct explanation explain_function(struct arena *arena, const struct graph *graph,
+                                           uint32_t function)
 {
 	const struct node *node = &graph->nodes[function];
 	struct explanation result = {.has_call_counts = graph_shows_calls(graph),
@@ -247,7 +247,7 @@ static candidate_list with_mark(struct arena *arena, candidate_list found, struc
 	return marked;
 }
 
-static void refuse(candidate_list found, struct request *request, struct diag *diag)
+static bool refuse(candidate_list found, struct request *request, struct diag *diag)
 {
 	enum {
 		LISTED = 8,
@@ -261,17 +261,21 @@ static void refuse(candidate_list found, struct request *request, struct diag *d
 		           name.len > SHOWN_BYTES ? ".." : "");
 	}
 	if (found.len == 0)
-		fail(diag, "--explain '%s': no function has that in its name", request->text);
-	else
-		fail(diag,
-		     "--explain '%s' matches %zu functions; say which (those that changed most "
-		     "come first): %s%s",
-		     request->text, found.len, buf_terminated(&names),
-		     found.len > LISTED ? ", ..." : "");
+		return fail(diag, "--explain '%s': no function has that in its name",
+		            request->text);
+	return fail(diag,
+	            "--explain '%s' matches %zu functions; say which (those that changed most "
+	            "come first): %s%s",
+	            request->text, found.len, buf_terminated(&names),
+	            found.len > LISTED ? ", ..." : "");
 }
 
-static uint32_t explain_find(const struct graph *graph, const char *wanted, struct diag *diag)
+bool explain(const struct diff *diff, const char *wanted, struct diag *diag,
+             struct explanation *explanation)
 {
+	if (!diff_require_graph(diff, "--explain", diag))
+		return false;
+	const struct graph *graph = diff->graph;
 	const struct function *functions = graph->matching->functions.at;
 	struct request request = read_request(diag->arena, wanted);
 	candidate_list found = {0};
@@ -299,19 +303,9 @@ static uint32_t explain_find(const struct graph *graph, const char *wanted, stru
 	 */
 	bool is_top_row = best == AS_PRINTED && found.len > 1 && strstr(wanted, "..") != NULL &&
 	                  found.at[0].size > found.at[1].size;
-	if (found.len == 1 || is_top_row)
-		return (uint32_t)(found.at[0].function - functions);
-	refuse(found, &request, diag);
-	return NONE;
-}
-
-bool explain(const struct diff *diff, const char *wanted, struct diag *diag,
-             struct explanation *explanation)
-{
-	if (!diff_require_graph(diff, "--explain", diag))
-		return false;
-	uint32_t function = explain_find(diff->graph, wanted, diag);
-	if (function != NONE)
-		*explanation = explain_function(diag->arena, diff->graph, function);
-	return function != NONE;
+	if (found.len != 1 && !is_top_row)
+		return refuse(found, &request, diag);
+	*explanation =
+	        explain_function(diag->arena, graph, (uint32_t)(found.at[0].function - functions));
+	return true;
 }

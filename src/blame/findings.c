@@ -81,17 +81,3 @@ void findings_add_up(struct arena *arena, const struct diff *diff, struct blame 
 	        size > much_of_the_total * (double)count_max(total.cost[BASE], total.cost[CAND]) &&
 	        size > (double)noise_width(diff->compared->noise);
 }
-
-size_t blame_headline(const struct blame *blame, int64_t total, const struct finding *headline[2])
-{
-	finding_list findings = blame->findings;
-	size_t count = 0;
-	for (size_t i = 0; i < findings.len; i++) {
-		bool goes_with_total = total == 0 || (findings.at[i].amount > 0) == (total > 0);
-		if (i == 0 || goes_with_total)
-			headline[count++] = &findings.at[i];
-		if (goes_with_total)
-			break;
-	}
-	return count;
-}

@@ -31,7 +31,7 @@ struct finder {
 	int64_t *gained_calls;  /* by node: scratch, for the caller in hand */
 	struct inlining *found; /* by callee */
 	double *largest_part;   /* by callee */
-	bool *has_moves;        /* by caller */
+	bool *has_moves;        /* by caller, so that its fall in self cost counts once */
 	struct arena *arena;
 	move_list moves;
 };
@@ -102,6 +102,7 @@ static void add_move(struct finder *finder, uint32_t edge, double part, double s
 	struct inlining *found = &finder->found[call->callee];
 	double net = finder->joined == CAND ? -saving : saving;
 	VEC_PUSH(finder->arena, finder->moves, (struct move){edge, net});
+	finder->has_moves[call->caller] = true;
 	found->callee = &functions[call->callee];
 	found->is_inlined = finder->joined == CAND;
 	found->callers++;
@@ -202,24 +203,10 @@ static void examine_new_function(struct finder *finder, uint32_t callee)
 		double cost = (double)edge->cost[CAND];
 		if (handed <= 0 || fall + handed >= cost)
 			continue;
-		finder->has_moves[edge->caller] = true; /* so that its fall counts once */
 		finder->found[callee].is_doubtful = true;
 		add_move(finder, graph->in.edges[i], fall + handed, cost - fall - handed);
 	}
 	arena_release(finder->arena, is_callees);
-}
-
-/* Few functions can reach the floor, as it is a share of all gross change. */
-static void examine_new_functions(struct finder *finder)
-{
-	const struct graph *graph = finder->graph;
-	for (size_t i = 0; i < finder->moves.len; i++)
-		finder->has_moves[graph->edges.at[finder->moves.at[i].edge].caller] = true;
-	for (uint32_t n = 0; n < graph->node_count; n++)
-		if (is_gone(finder, n) && matching_role(graph->matching, n) == ROLE_PROGRAM &&
-		    finder->found[n].callers == 0 &&
-		    (double)graph->nodes[n].self[CAND] > finder->floor)
-			examine_new_function(finder, n);
 }
 
 /* If the callee costs what it did, it has only found another caller. */
@@ -266,17 +253,18 @@ move_list find_inlinings(struct arena *arena, const struct graph *graph, double 
 		weigh_bodies(&finder);
 		for (uint32_t n = 0; n < count; n++)
 			examine_caller(&finder, n);
-		if (joined == BASE)
-			examine_new_functions(&finder);
-		for (uint32_t n = 0; n < count; n++) {
+		/* Few functions can reach the floor, as it is a share of all gross change. */
+		for (uint32_t n = 0; n < count && joined == BASE; n++)
+			if (is_gone(&finder, n) &&
+			    matching_role(graph->matching, n) == ROLE_PROGRAM &&
+			    finder.found[n].callers == 0 &&
+			    (double)graph->nodes[n].self[CAND] > floor)
+				examine_new_function(&finder, n);
+		for (uint32_t n = 0; n < count; n++)
 			if (is_confirmed(&finder, n))
 				VEC_PUSH(arena, *inlinings, finder.found[n]);
-			else
-				finder.found[n].callers = 0;
-		}
 		for (size_t i = 0; i < finder.moves.len; i++)
-			if (finder.found[graph->edges.at[finder.moves.at[i].edge].callee].callers >
-			    0)
+			if (is_confirmed(&finder, graph->edges.at[finder.moves.at[i].edge].callee))
 				VEC_PUSH(arena, moves, finder.moves.at[i]);
 		arena_free(&scratch);
 	}

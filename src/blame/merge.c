@@ -28,8 +28,7 @@ static int64_t *count_lines_that_stayed(const struct split *split)
 				if (site->callee != NONE || site->line == 0 ||
 				    site->inlined_at_line != 0)
 					continue;
-				double *cost =
-				        costs[line_key(split, diff->lines->sites[side][i].line)];
+				double *cost = costs[line_key(split, diff->lines->sites[side][i])];
 				uint32_t function =
 				        diff->matching.entries[side][site->entry].function;
 				if (is_second_pass)

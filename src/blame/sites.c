@@ -40,7 +40,7 @@ static void add_lines(struct split *split, struct tuples *index, const caller_li
 		struct site_pair part = {
 		        .function = entries[site->entry].function,
 		        .callee = is_call ? entries[site->callee].function : NONE,
-		        .line = diff->lines->sites[side][i].line,
+		        .line = diff->lines->sites[side][i],
 		        .is_recursive = is_call && profile->entries.at[site->callee].is_nested};
 		if (is_call && (split->graph == NULL || merges[part.callee].len > 0))
 			continue;
@@ -101,7 +101,7 @@ void sites_join(struct split *split)
 		add_lines(split, &index, merges, BASE);
 		add_lines(split, &index, merges, CAND);
 		tuples_release(&index);
-	} else if (split->graph != NULL) {
+	} else {
 		const bool *has_changed_calls = find_changed_calls(split);
 		for (uint32_t function = 0; function < split->function_count; function++)
 			add_function(split, function, has_changed_calls);

@@ -9,15 +9,6 @@ enum {
 	FEWER_ROWS = 10 /* for each of several benchmarks, or to leave room for the edits */
 };
 
-/* A limits file's --only must match in each benchmark; the command line's, in any. */
-static bool check_only(const struct diff *diff, size_t first, struct diag *diag)
-{
-	const pattern_list *only = &diff->options->only;
-	return first == only->len ||
-	       gate_check_only(&(pattern_list){.at = only->at + first, .len = only->len - first},
-	                       diff->only_matched + first, diag);
-}
-
 /* A pair by itself goes by its candidate's file name, and by the name that its report prints. */
 static struct benchmark_name name_for_limits(const struct pair *pair, struct str benchmark)
 {
@@ -88,7 +79,9 @@ static bool add_extras(struct analysis *analysis, struct diag *diag)
 	else if (is_controlled(analysis, diag->arena))
 		blame_measure_lone_edit(diag->arena, &report->diff, &analysis->blame);
 	analysis->blame.can_verify = options->record.against != NULL;
-	return options->format->join_stacks == NULL || options->format->join_stacks(analysis, diag);
+	if (options->format->draws_stacks && !stacks_join(&report->diff, diag, &analysis->stacks))
+		return false;
+	return options->format_name != FORMAT_FOLDED || flame_check_folded(&analysis->stacks, diag);
 }
 
 /* A suite does this once, for all of its pairs. */
@@ -96,20 +89,22 @@ static bool check_lone_pair(const struct options *options, const struct report *
                             struct diag *diag)
 {
 	const struct benchmark_rules *rules = &report->verdict.rules;
-	if (!gate_check_only(&options->diff.only, report->diff.only_matched, diag))
+	if (!gate_check_only(&options->diff.only, 0, report->diff.only_matched, diag))
 		return false;
 	if (gate_is_on(&options->gate) && rules->limits.len == 0 && !rules->is_report_only)
 		return gate_fail_for_no_limit(
 		        &options->gate, rules->name.has_title ? rules->name.printed : report->name,
 		        1, diag);
-	gate_warn_of_unused_lines(&options->gate, diag);
+	policy_warn_of_unused_lines(&options->gate.policy, diag);
 	return true;
 }
 
 static bool judge(const struct comparison *comparison, struct report *report, struct diag *diag)
 {
 	const struct options *options = comparison->options;
-	if (!check_only(&report->diff, options->diff.only.len, diag) ||
+	/* A limits file's --only must match in each benchmark; the command line's, in any. */
+	if (!gate_check_only(&report->diff.options->only, options->diff.only.len,
+	                     report->diff.only_matched, diag) ||
 	    !gate_judge(&report->diff, diag, &report->verdict))
 		return false;
 	if (!report->is_in_suite && !check_lone_pair(options, report, diag))

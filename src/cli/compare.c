@@ -57,7 +57,7 @@ static struct str aside_of(struct arena *arena, const struct analysis *analysis)
 		return STR("");
 	struct document additions = analysis_additions(arena, analysis);
 	struct document doc = describe_pair(arena, &analysis->report, &additions, 0);
-	if (format->join_stacks != NULL && analysis->recorded.searched != NULL) {
+	if (format->draws_stacks && analysis->recorded.searched != NULL) {
 		text_section(&aside, &doc, SECTION_COMMITS, &(struct style){0});
 		text_section(&aside, &doc, SECTION_CAUSES, &(struct style){0});
 	}

@@ -20,11 +20,29 @@ static bool compare_benchmark(const void *context, struct pair *pair, struct str
 	return true;
 }
 
+static struct page make_page(struct suite *suite, size_t index, const struct comparison *comparison,
+                             const struct format *format)
+{
+	struct arena *arena = suite->diag->arena;
+	struct page page = {suite,
+	                    index,
+	                    &comparison->style,
+	                    .additions.arena = arena,
+	                    .fields.arena = arena,
+	                    .csv_header = csv_header(comparison),
+	                    .head.arena = arena,
+	                    .tail.arena = arena,
+	                    .separator = ""};
+	provenance_describe_suite(&page.additions, &comparison->provenance, comparison->totals);
+	provenance_json(&page.fields, &comparison->provenance);
+	format->write_suite(&page);
+	return page;
+}
+
 static bool write_step_summary(struct suite *suite, const struct comparison *comparison)
 {
-	struct page page = page_begin(suite, 1);
+	struct page page = make_page(suite, 1, comparison, &formats[FORMAT_MARKDOWN]);
 	struct buf text = {.arena = suite->diag->arena};
-	formats[FORMAT_MARKDOWN].write_suite(&page, comparison);
 	for (struct str piece; page_next(&page, &piece);)
 		buf_add(&text, piece);
 	return !suite->diag->failed &&
@@ -37,8 +55,7 @@ static bool write_suite(struct suite *suite, const struct comparison *comparison
 	struct diag *diag = suite->diag;
 	if (comparison->style.step_summary != NULL && !write_step_summary(suite, comparison))
 		return false;
-	struct page page = page_begin(suite, 0);
-	format->write_suite(&page, comparison);
+	struct page page = make_page(suite, 0, comparison, format);
 	struct document brief = describe_suite(diag->arena, suite, &(struct document){0}, 0, false);
 	if (suite->outcome == OUTCOME_INCONCLUSIVE && suite->in_doubt == 0)
 		github_annotate_verdict(&brief, 0, &suite->annotations);
@@ -73,6 +90,6 @@ enum status compare_suite(struct comparison *comparison, struct diag *diag)
 		         (struct total){each->name, each->event, each->total.cost[CAND],
 		                        each->measured_calls});
 	is_done = is_done && write_suite(&suite, comparison);
-	suite_close(&suite);
+	spool_close(&suite.spool);
 	return !is_done ? STATUS_ERROR : status_of(suite.outcome);
 }

@@ -6,20 +6,16 @@
 
 static void pair_as_text(struct buf *out, const struct analysis *analysis)
 {
-	struct arena arena = {0};
-	struct document additions = analysis_additions(&arena, analysis);
-	struct document doc = describe_pair(&arena, &analysis->report, &additions, SIZE_MAX);
+	struct document additions = analysis_additions(out->arena, analysis);
+	struct document doc = describe_pair(out->arena, &analysis->report, &additions, SIZE_MAX);
 	text_body(out, &doc, &analysis->comparison->style);
 	text_ending(out, &doc, &analysis->comparison->style);
-	arena_free(&arena);
 }
 
 static void pair_as_comment(struct buf *out, const struct analysis *analysis)
 {
-	struct arena arena = {0};
-	struct document additions = analysis_additions(&arena, analysis);
+	struct document additions = analysis_additions(out->arena, analysis);
 	comment_of_pair(out, &analysis->report, &additions, &analysis->comparison->style);
-	arena_free(&arena);
 }
 
 static void pair_as_json(struct buf *out, const struct analysis *analysis)
@@ -33,7 +29,7 @@ static void pair_as_json(struct buf *out, const struct analysis *analysis)
 	json_end_pair(out, report);
 }
 
-static const char *csv_header(const struct comparison *comparison)
+const char *csv_header(const struct comparison *comparison)
 {
 	return comparison->provenance.searched.builds > 0 ? SEARCH_CSV_HEADER : CSV_HEADER;
 }
@@ -45,16 +41,6 @@ static void pair_as_csv(struct buf *out, const struct analysis *analysis)
 		recorded_csv(out, &analysis->recorded, &analysis->report, &analysis->blame);
 	else
 		csv_rows(out, &analysis->report);
-}
-
-static bool join_stacks(struct analysis *analysis, struct diag *diag)
-{
-	return stacks_join(&analysis->report.diff, diag, &analysis->stacks);
-}
-
-static bool join_stacks_for_text(struct analysis *analysis, struct diag *diag)
-{
-	return join_stacks(analysis, diag) && flame_check_folded(&analysis->stacks, diag);
 }
 
 static void pair_as_folded(struct buf *out, const struct analysis *analysis)
@@ -72,50 +58,17 @@ static void pair_as_svg(struct buf *out, const struct analysis *analysis)
 	flame_write_svg(out, &analysis->report.diff, &analysis->stacks, buf_str(&finding));
 }
 
-static struct document suite_additions(const struct page *page, const struct comparison *comparison)
-{
-	struct document doc = {.arena = page->head.arena};
-	provenance_describe_suite(&doc, &comparison->provenance, comparison->totals);
-	return doc;
-}
-
-static void suite_as_text(struct page *page, const struct comparison *comparison)
-{
-	struct document additions = suite_additions(page, comparison);
-	page_as_text(page, &additions, &comparison->style);
-}
-
-static void suite_as_comment(struct page *page, const struct comparison *comparison)
-{
-	struct document additions = suite_additions(page, comparison);
-	page_as_comment(page, &additions, &comparison->style);
-}
-
-static void suite_as_json(struct page *page, const struct comparison *comparison)
-{
-	struct buf fields = {.arena = page->head.arena};
-	provenance_json(&fields, &comparison->provenance);
-	page_as_json(page, buf_str(&fields));
-}
-
-static void suite_as_csv(struct page *page, const struct comparison *comparison)
-{
-	page_as_csv(page, csv_header(comparison));
-}
-
 const struct format formats[] = {
-        [FORMAT_TABLE] = {.is_for_people = true, .write_pair = pair_as_text, suite_as_text},
-        [FORMAT_MARKDOWN] = {.is_for_people = true,
-                             .write_pair = pair_as_comment,
-                             suite_as_comment},
-        [FORMAT_JSON] = {.write_pair = pair_as_json, suite_as_json},
-        [FORMAT_CSV] = {.lacks_verdict = true, .write_pair = pair_as_csv, suite_as_csv},
+        [FORMAT_TABLE] = {.is_for_people = true, .write_pair = pair_as_text, page_as_text},
+        [FORMAT_MARKDOWN] = {.is_for_people = true, .write_pair = pair_as_comment, page_as_comment},
+        [FORMAT_JSON] = {.write_pair = pair_as_json, page_as_json},
+        [FORMAT_CSV] = {.lacks_verdict = true, .write_pair = pair_as_csv, page_as_csv},
         [FORMAT_GITHUB] = {.is_for_people = true,
                            .is_for_github = true,
                            .write_pair = pair_as_text,
-                           suite_as_text},
+                           page_as_text},
         [FORMAT_FOLDED] = {.lacks_verdict = true,
-                           .join_stacks = join_stacks_for_text,
-                           pair_as_folded},
-        [FORMAT_SVG] = {.lacks_verdict = true, .join_stacks = join_stacks, pair_as_svg},
+                           .draws_stacks = true,
+                           .write_pair = pair_as_folded},
+        [FORMAT_SVG] = {.lacks_verdict = true, .draws_stacks = true, .write_pair = pair_as_svg},
 };

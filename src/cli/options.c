@@ -207,7 +207,7 @@ static bool check_combinations(const struct options *options, struct diag *diag)
 		return fail(diag, "--accept needs a limit to make an exception to");
 	if (options->format->lacks_verdict && options->explain != NULL)
 		return fail(diag, "--explain cannot be written as %s; use --format json",
-		            options->format->join_stacks != NULL ? "stacks" : "CSV");
+		            options->format->draws_stacks ? "stacks" : "CSV");
 	return true;
 }
 
@@ -236,7 +236,7 @@ bool options_parse(struct options *options, int argc, char *const *argv, struct 
 	}
 	options->format = &formats[options->format_name];
 	options->read.keep_callers =
-	        options->diff.match.exact_names || options->format->join_stacks != NULL;
+	        options->diff.match.exact_names || options->format->draws_stacks;
 	options->read.keep_lines = options->patch_path != NULL || options->record.against != NULL ||
 	                           options->wants_last || options->diff.by == BY_LINE;
 	options->read.expects_difference =

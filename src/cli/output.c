@@ -85,14 +85,9 @@ void output_warnings(const struct diag *diag)
 
 void output_doubts(struct arena *arena, enum outcome outcome, const struct doubts *doubts)
 {
-	if (outcome != OUTCOME_INCONCLUSIVE)
-		return;
-	struct document doc = {.arena = arena};
-	struct buf line = {.arena = arena};
-	doc_begin(&doc, SECTION_VERDICT, BLOCK_VERDICT, NULL);
-	describe_waiver(&doc, doubts);
-	text_block(&line, doc.block, &(struct style){0});
-	output_message(arena, "cgdelta: the verdict is inconclusive. ", buf_str(&line));
+	if (outcome == OUTCOME_INCONCLUSIVE)
+		output_message(arena, "cgdelta: the verdict is inconclusive. ",
+		               str_from(waiver_advice(arena, doubts)));
 }
 
 /* The margin keeps a CI log from taking the line for a command. Tabs keep their columns. */

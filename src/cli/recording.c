@@ -2,7 +2,21 @@
 #include "base/workers.h"
 #include "cli/cli.h"
 
-static bool settle_recording(struct options *options, struct diag *diag)
+static bool check_search(const struct options *options, struct diag *diag)
+{
+	const struct search_options *search = &options->search;
+	bool is_wanted = search->wants_commits || search->wants_reverts;
+	if (is_wanted && options->record.against == NULL)
+		return fail(diag, "--%s makes more builds, so it needs --against REV%s",
+		            search->wants_commits ? "commits" : "verify",
+		            options->wants_last ? "; --last alone shows what it found" : "");
+	if (search->most_builds != UNKNOWN && !is_wanted)
+		return fail(diag, "--max-builds is for --commits and --verify");
+	return search->most_builds == UNKNOWN || search->most_builds >= SIDES ||
+	       fail(diag, "--max-builds: expected 2 or more, as it counts the two sides");
+}
+
+bool recording_settle_options(struct options *options, struct diag *diag)
 {
 	struct record_options *record = &options->record;
 	const struct {
@@ -46,26 +60,7 @@ static bool settle_recording(struct options *options, struct diag *diag)
 		return fail(diag, "--record compares nothing, so no limit would be judged; give "
 		                  "the limits when you compare");
 	record->timeout = record->timeout != UNKNOWN ? record->timeout : 0;
-	return true;
-}
-
-static bool check_search(const struct options *options, struct diag *diag)
-{
-	const struct search_options *search = &options->search;
-	bool is_wanted = search->wants_commits || search->wants_reverts;
-	if (is_wanted && options->record.against == NULL)
-		return fail(diag, "--%s makes more builds, so it needs --against REV%s",
-		            search->wants_commits ? "commits" : "verify",
-		            options->wants_last ? "; --last alone shows what it found" : "");
-	if (search->most_builds != UNKNOWN && !is_wanted)
-		return fail(diag, "--max-builds is for --commits and --verify");
-	return search->most_builds == UNKNOWN || search->most_builds >= SIDES ||
-	       fail(diag, "--max-builds: expected 2 or more, as it counts the two sides");
-}
-
-bool recording_settle_options(struct options *options, struct diag *diag)
-{
-	return settle_recording(options, diag) && check_search(options, diag);
+	return check_search(options, diag);
 }
 
 static bool obtain_recordings(const struct options *options, struct diag *diag,
@@ -82,7 +77,7 @@ static bool obtain_recordings(const struct options *options, struct diag *diag,
 	record->gate = &options->gate;
 	record->jobs = record->jobs != UNKNOWN ? record->jobs : (int64_t)workers_available();
 	record->events = gate_list_events(diag->arena, &options->gate, options->diff.event);
-	record->needs_stacks = options->format->join_stacks != NULL;
+	record->needs_stacks = options->format->draws_stacks;
 	struct search_options search = options->search;
 	if (!search.wants_commits && !search.wants_reverts)
 		return record_make(record, diag, recordings);

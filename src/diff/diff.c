@@ -1,16 +1,6 @@
 /* Makes the diff: checks that the request suits the inputs, matches the sides, and adds up. */
 #include "steps.h"
 
-static void describe_inputs(struct diff *diff)
-{
-	const struct profile *profiles = diff->pair->profiles;
-	diff->has_sides = !diff->pair->is_difference;
-	diff->has_self_costs = profiles[CAND].kind != PROFILE_INCLUSIVE;
-	diff->rows_overlap = diff->options->inclusive || !diff->has_self_costs;
-	for (enum side side = BASE; side < SIDES; side++)
-		diff->paths[side] = profiles[diff->has_sides ? side : CAND].path;
-}
-
 static bool has_graph(const struct pair *pair)
 {
 	return pair->profiles[BASE].has_graph && pair->profiles[CAND].has_graph;
@@ -124,8 +114,13 @@ static void add_sums(struct diff *diff)
 static bool join_events(struct arena *arena, const struct pair *pair,
                         const struct diff_options *options, struct diag *diag, struct diff *diff)
 {
-	*diff = (struct diff){.pair = pair, .options = options};
-	describe_inputs(diff);
+	const struct profile *cand = &pair->profiles[CAND];
+	*diff = (struct diff){.pair = pair,
+	                      .options = options,
+	                      .has_sides = !pair->is_difference,
+	                      .paths = {pair->profiles[first_side(pair)].path, cand->path},
+	                      .has_self_costs = cand->kind != PROFILE_INCLUSIVE};
+	diff->rows_overlap = options->inclusive || !diff->has_self_costs;
 	return events_join(arena, diff, diag);
 }
 
@@ -157,6 +152,18 @@ static struct pair *with_run(struct arena *arena, const struct pair *pair, enum 
 	return result;
 }
 
+/* The index of the median, or of the lower of two. Of equal totals, the earlier is the lower. */
+static size_t median_of(const int64_t *totals, size_t count)
+{
+	for (size_t run = 0;; run++) {
+		size_t lower = 0;
+		for (size_t i = 0; i < count; i++)
+			lower += totals[i] < totals[run] || (totals[i] == totals[run] && i < run);
+		if (lower == (count - 1) / 2)
+			return run;
+	}
+}
+
 /* Leaves in *pair each side's median run, by the event that `options` name. */
 static bool choose_medians(struct arena *arena, const struct pair **pair,
                            const struct diff_options *options, struct diag *diag,
@@ -172,7 +179,7 @@ static bool choose_medians(struct arena *arena, const struct pair **pair,
 				return false;
 			totals[side][run] = diff.compared->total.cost[side];
 		}
-		medians[side] = noise_median(arena, totals[side], count);
+		medians[side] = median_of(totals[side], count);
 		*pair = with_run(arena, *pair, side, medians[side]);
 	}
 	return true;

@@ -156,7 +156,6 @@ struct search {
 	struct visit *visits;
 	uint32_t *open;
 	size_t open_count;
-	uint32_t *order;
 	size_t ordered;
 	uint32_t discovered;
 };
@@ -175,7 +174,7 @@ static void close_component(struct search *search, uint32_t root)
 		member = search->open[--search->open_count];
 		search->visits[member].is_open = false;
 		search->graph->nodes[member].component = root;
-		search->order[search->ordered++] = member;
+		search->graph->callees_first[search->ordered++] = member;
 	}
 }
 
@@ -204,19 +203,18 @@ static void search_from(struct search *search, uint32_t start)
 	}
 }
 
-/* Sets each node's component, and returns the nodes with callees before their callers. */
-static uint32_t *find_components(struct arena *arena, struct graph *graph)
+/* Sets each node's component, and orders the nodes with callees before their callers. */
+static void find_components(struct arena *arena, struct graph *graph)
 {
 	struct search search = {.graph = graph,
 	                        .visits = NEW(arena, struct visit, graph->node_count),
-	                        .open = NEW(arena, uint32_t, graph->node_count),
-	                        .order = NEW(arena, uint32_t, graph->node_count)};
+	                        .open = NEW(arena, uint32_t, graph->node_count)};
+	graph->callees_first = NEW(arena, uint32_t, graph->node_count);
 	for (uint32_t node = 0; node < graph->node_count; node++)
 		if (search.visits[node].number == 0)
 			search_from(&search, node);
 	arena_release(arena, search.visits);
 	arena_release(arena, search.open);
-	return search.order;
 }
 
 /*
@@ -304,7 +302,7 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
 	                          offsetof(struct edge, caller), graph->node_count);
 	graph->in = adjacency_by(arena, graph->edges.at, graph->edges.len, sizeof(struct edge),
 	                         offsetof(struct edge, callee), graph->node_count);
-	graph->callees_first = find_components(arena, graph);
+	find_components(arena, graph);
 	add_inclusive_costs(graph, BASE);
 	add_inclusive_costs(graph, CAND);
 	return graph;

@@ -8,27 +8,6 @@
  */
 #include "steps.h"
 
-struct ranked_run {
-	int64_t total;
-	size_t index;
-};
-
-static int compare_runs(const void *left, const void *right)
-{
-	const struct ranked_run *a = left;
-	const struct ranked_run *b = right;
-	return a->total != b->total ? ORDER(a->total, b->total) : ORDER(a->index, b->index);
-}
-
-size_t noise_median(struct arena *arena, const int64_t *totals, size_t count)
-{
-	struct ranked_run *runs = NEW(arena, struct ranked_run, count);
-	for (size_t i = 0; i < count; i++)
-		runs[i] = (struct ranked_run){totals[i], i};
-	sort(runs, count, sizeof *runs, compare_runs);
-	return runs[(count - 1) / 2].index;
-}
-
 /* What a row allows one side to cost. A total's row has only its base and its range. */
 static void widen(struct noise_range *noise, const struct row *row, enum side side)
 {
@@ -36,17 +15,6 @@ static void widen(struct noise_range *noise, const struct row *row, enum side si
 	int64_t high = side == BASE ? row->most[BASE] : count_plus(row->delta_max, row->cost[BASE]);
 	noise->low[side] = count_min(noise->low[side], low != UNKNOWN ? low : 0);
 	noise->high[side] = count_max(noise->high[side], high != UNKNOWN ? high : INT64_MAX);
-}
-
-static struct noise_range noise_range_of(const struct diff *diff, const struct row *row)
-{
-	struct noise_range noise = {{INT64_MAX, INT64_MAX}, {-INT64_MAX, -INT64_MAX}};
-	widen(&noise, row, BASE);
-	widen(&noise, row, CAND);
-	if (diff_is_sampled(diff))
-		sampling_widen(&noise, (int64_t[]){noise.low[BASE], noise.low[CAND]},
-		               diff->sampling.period, diff->sampling.deviations);
-	return noise;
 }
 
 int64_t noise_width(const struct noise_range *noise)
@@ -62,16 +30,19 @@ bool is_within_noise(const struct noise_range *noise)
 	       noise->low[BASE] <= noise->high[CAND];
 }
 
-struct row row_across_runs(const struct row *row)
+static struct row row_across(const struct row *row, const struct noise_range *noise)
 {
 	struct row wide = *row;
-	if (row->noise != NULL) {
-		wide.cost[BASE] = row->noise->low[BASE];
-		wide.most[BASE] = row->noise->high[BASE];
-		wide.delta_min = count_minus(row->noise->low[CAND], wide.most[BASE]);
-		wide.delta_max = count_minus(row->noise->high[CAND], wide.cost[BASE]);
-	}
+	wide.cost[BASE] = noise->low[BASE];
+	wide.most[BASE] = noise->high[BASE];
+	wide.delta_min = count_minus(noise->low[CAND], noise->high[BASE]);
+	wide.delta_max = count_minus(noise->high[CAND], noise->low[BASE]);
 	return wide;
+}
+
+struct row row_across_runs(const struct row *row)
+{
+	return row->noise != NULL ? row_across(row, row->noise) : *row;
 }
 
 struct row row_among_functions(const struct diff *diff, const struct row *row)
@@ -80,11 +51,7 @@ struct row row_among_functions(const struct diff *diff, const struct row *row)
 		return row_across_runs(row);
 	struct noise_range noise = *row->noise;
 	sampling_widen(&noise, row->cost, diff->sampling.period, diff->sampling.deviations_for_any);
-	struct row wide = *row;
-	wide.noise = &noise;
-	wide = row_across_runs(&wide);
-	wide.noise = row->noise;
-	return wide;
+	return row_across(row, &noise);
 }
 
 bool sampling_is_noise(const struct diff *diff, const int64_t costs[SIDES])
@@ -176,13 +143,20 @@ static void widen_rows(row_list rows, struct noise_range *noise_ranges, row_list
 	arena_free(&arena);
 }
 
+/* Gives each row the range of its own run. */
 static struct noise_range *attach_noise_ranges(struct arena *arena, const struct diff *diff,
                                                row_list rows)
 {
 	struct noise_range *noise_ranges = NEW(arena, struct noise_range, rows.len);
 	for (size_t i = 0; i < rows.len; i++) {
-		noise_ranges[i] = noise_range_of(diff, &rows.at[i]);
-		rows.at[i].noise = &noise_ranges[i];
+		struct noise_range *noise = &noise_ranges[i];
+		*noise = (struct noise_range){{INT64_MAX, INT64_MAX}, {-INT64_MAX, -INT64_MAX}};
+		widen(noise, &rows.at[i], BASE);
+		widen(noise, &rows.at[i], CAND);
+		if (diff_is_sampled(diff))
+			sampling_widen(noise, (int64_t[]){noise->low[BASE], noise->low[CAND]},
+			               diff->sampling.period, diff->sampling.deviations);
+		rows.at[i].noise = noise;
 	}
 	return noise_ranges;
 }
@@ -213,9 +187,8 @@ bool noise_of_event(struct arena *arena, const struct diff *diff, struct event_d
 	struct noise_range *noise_ranges = attach_noise_ranges(arena, diff, event->functions);
 	struct noise_range *chosen =
 	        attach_noise_ranges(arena, diff, (row_list){&event->chosen, 1, 1});
-	struct noise_range *total = NEW(arena, struct noise_range, 1);
 	struct row sum = row_of_total(event->total);
-	*total = noise_range_of(diff, &sum);
+	struct noise_range *total = attach_noise_ranges(arena, diff, (row_list){&sum, 1, 1});
 	event->noise = event->total.delta != UNKNOWN ? total : NULL;
 	for (size_t i = 0; i < diff->other_runs.len; i++) {
 		struct other_run run = diff->other_runs.at[i];

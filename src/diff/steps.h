@@ -22,8 +22,7 @@ struct sampling sampling_infer(const struct diff *diff);
 void sampling_widen(struct noise_range *noise, const int64_t costs[SIDES], int64_t period,
                     double deviations);
 
-/* noise.c: the index of the median, or the lower of two; and the ranges, of runs or samples. */
-size_t noise_median(struct arena *arena, const int64_t *totals, size_t count);
+/* noise.c: the ranges, of runs or of samples. */
 bool noise_of_event(struct arena *arena, const struct diff *diff, struct event_diff *event,
                     struct diag *diag);
 void noise_of_rows(struct arena *arena, const struct diff *diff);

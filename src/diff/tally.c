@@ -293,7 +293,7 @@ static row_list tally_lines(struct arena *arena, const struct diff *diff)
 			if (site->callee != NONE ||
 			    diff->is_ignored[diff->matching.entries[side][site->entry].function])
 				continue;
-			uint32_t line = lines[diff->lines->sites[side][i].line].shown_as;
+			uint32_t line = lines[diff->lines->sites[side][i]].shown_as;
 			if (rows[line] >= tally.facts.len) {
 				rows[line] = (uint32_t)tally.rows.len;
 				add_row(&tally, line_row(arena, diff, &lines[line], &name));

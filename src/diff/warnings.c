@@ -131,13 +131,6 @@ bool warn_of_a_broken_graph(const struct diff *diff, struct diag *diag)
 	return side != NO_SIDE;
 }
 
-static bool measured_nothing(const struct diff *diff)
-{
-	const struct event_diff *event = is_of_a_heap(diff) ? diff->compared : diff->primary;
-	const struct event *const *events = event->metric.events;
-	return diff->has_sides && events[BASE]->total == 0 && events[CAND]->total == 0;
-}
-
 void warn_of_the_runs(const struct diff *diff, struct diag *diag)
 {
 	warn_of_versions(diff->pair, diag);
@@ -145,7 +138,9 @@ void warn_of_the_runs(const struct diff *diff, struct diag *diag)
 	warn_of_missing_processes(diff->pair, diag);
 	if (!is_of_a_heap(diff))
 		warn_of_a_tiny_candidate(diff, diff->primary, diag);
-	if (measured_nothing(diff))
+	const struct event_diff *event = is_of_a_heap(diff) ? diff->compared : diff->primary;
+	const struct event *const *events = event->metric.events;
+	if (diff->has_sides && events[BASE]->total == 0 && events[CAND]->total == 0)
 		warning_add(diag, WARN_NOTHING_MEASURED,
 		            "%s and its base measured nothing; check that collection is turned on, "
 		            "and that any --toggle-collect names a function that runs",

@@ -68,10 +68,13 @@ static int64_t self_cost(const struct unfolding *unfolding, uint32_t function, e
 	               : unfolding->graph->nodes[function].self[side];
 }
 
-static bool leaves_its_unit(const struct graph *graph, uint32_t edge)
+/* What a call brings into a unit from outside it. */
+static int64_t cost_from_outside(const struct graph *graph, uint32_t call, enum side side)
 {
-	return graph->nodes[graph->edges.at[edge].caller].component !=
-	       graph->nodes[graph->edges.at[edge].callee].component;
+	const struct edge *edge = &graph->edges.at[call];
+	bool is_within =
+	        graph->nodes[edge->caller].component == graph->nodes[edge->callee].component;
+	return is_within ? 0 : count_max(edge->cost[side], 0);
 }
 
 /* Returns the part of the unit's cost that no caller accounts for. Its callees come first. */
@@ -85,20 +88,14 @@ static int64_t weigh_unit(struct unfolding *unfolding, struct unit *unit, enum s
 		FOR_EDGES (graph->out, members[m], i)
 			unit->cost[side] += unfolding->edge_costs[side][graph->out.edges[i]];
 		FOR_EDGES (graph->in, members[m], i)
-			if (leaves_its_unit(graph, graph->in.edges[i]))
-				called = count_add_clamped(
-				        called,
-				        count_max(graph->edges.at[graph->in.edges[i]].cost[side],
-				                  0));
+			called = count_add_clamped(
+			        called, cost_from_outside(graph, graph->in.edges[i], side));
 	}
 	struct divider divider = {.amount = count_min(called, unit->cost[side]), .whole = called};
 	for (size_t m = 0; m < unit->count; m++)
 		FOR_EDGES (graph->in, members[m], i)
-			if (leaves_its_unit(graph, graph->in.edges[i]))
-				unfolding->edge_costs[side][graph->in.edges[i]] = divide(
-				        &divider,
-				        count_max(graph->edges.at[graph->in.edges[i]].cost[side],
-				                  0));
+			unfolding->edge_costs[side][graph->in.edges[i]] = divide(
+			        &divider, cost_from_outside(graph, graph->in.edges[i], side));
 	return unit->cost[side] - divider.given;
 }
 

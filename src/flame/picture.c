@@ -38,7 +38,7 @@ static const struct shade {
 
 struct picture {
 	struct arena *arena;
-	struct svg *svg;
+	struct buf *svg;
 	const struct diff *diff;
 	const struct stacks *stacks;
 	struct str finding;
@@ -262,7 +262,7 @@ static struct svg_area area_of(const struct picture *picture, const struct box *
 static void draw_box(struct picture *picture, const struct box *box)
 {
 	struct arena scratch = {0};
-	struct svg *svg = picture->svg;
+	struct buf *svg = picture->svg;
 	struct svg_area area = area_of(picture, box);
 	svg_begin_group(svg, tooltip_of(picture, &scratch, box));
 	svg_fill(svg, area, colour_of(picture, box));
@@ -413,13 +413,12 @@ static void draw_notes(struct picture *picture)
 	};
 	struct flame_sums all = picture->flame.boxes.at[0].sums;
 	const char *roughly = all.has_range ? ROUGHLY : "";
-	struct buf text = {.arena = picture->arena};
-	buf_printf(
-	        &text,
+	const char *text = text_printf(
+	        picture->arena,
 	        "A box is as wide as the increases plus the decreases beneath it: %s%s and %s%s in "
 	        "all.",
 	        roughly, delta_text(all.increases).text, roughly, delta_text(-all.decreases).text);
-	draw_line(picture, buf_str(&text), SVG_REGULAR);
+	draw_line(picture, str_from(text), SVG_REGULAR);
 	draw_line(picture, str_from(notes[picture->stacks->source].source), SVG_REGULAR);
 	if (picture->stacks->lacks_rows)
 		draw_line(picture,
@@ -430,44 +429,42 @@ static void draw_notes(struct picture *picture)
 		draw_line(picture, str_from(notes[picture->stacks->source].estimates), SVG_REGULAR);
 }
 
-/* Returns the height. */
-static unsigned draw(struct picture picture, uint32_t thinnest)
+static void draw(struct picture *picture)
 {
-	struct arena scratch = {0};
-	picture.arena = &scratch;
-	picture.flame = flame_lay_out(&scratch, picture.stacks, thinnest);
-	draw_heading(&picture);
-	if (picture.flame.boxes.len > 0) {
-		picture.y += MARGIN / 2;
-		draw_boxes(&picture);
-		picture.y += MARGIN;
-		draw_legend(&picture);
-		draw_notes(&picture);
+	draw_heading(picture);
+	if (picture->flame.boxes.len > 0) {
+		picture->y += MARGIN / 2;
+		draw_boxes(picture);
+		picture->y += MARGIN;
+		draw_legend(picture);
+		draw_notes(picture);
 	}
-	if (diff_is_filtered(picture.diff))
-		draw_line(&picture, STR("What --only and --ignore leave out is not drawn."),
+	if (diff_is_filtered(picture->diff))
+		draw_line(picture, STR("What --only and --ignore leave out is not drawn."),
 		          SVG_REGULAR);
-	arena_free(&scratch);
-	return picture.y + MARGIN;
 }
 
 void flame_write_svg(struct buf *out, const struct diff *diff, const struct stacks *stacks,
                      struct str finding)
 {
-	struct picture blank = {.diff = diff,
-	                        .stacks = stacks,
-	                        .finding = finding,
-	                        .largest = largest_change(diff),
-	                        .y = MARGIN};
 	/* This ends, as at last all frames are merged into one box. */
 	bool fits = false;
 	for (uint32_t thinnest = 3 * UNITS_PER_PIXEL; !fits; thinnest *= 2) {
 		struct arena scratch = {0};
-		blank.svg = svg_new(&scratch);
-		unsigned height = draw(blank, thinnest);
-		fits = svg_bytes(blank.svg) <= MAX_BYTES;
+		struct buf body = {.arena = &scratch};
+		struct picture picture = {&scratch,
+		                          &body,
+		                          diff,
+		                          stacks,
+		                          finding,
+		                          .flame = flame_lay_out(&scratch, stacks, thinnest),
+		                          .largest = largest_change(diff),
+		                          .y = MARGIN};
+		draw(&picture);
+		fits = body.len <= MAX_BYTES;
 		if (fits)
-			svg_write(out, blank.svg, GRAPH_WIDTH + 2 * MARGIN, height);
+			svg_write(out, buf_str(&body), GRAPH_WIDTH + 2 * MARGIN,
+			          picture.y + MARGIN);
 		arena_free(&scratch);
 	}
 }

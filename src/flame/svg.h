@@ -33,20 +33,16 @@ enum svg_weight {
 	SVG_BOLD
 };
 
-struct svg;
-
-struct svg *svg_new(struct arena *arena);
-size_t svg_bytes(const struct svg *svg);
-
-void svg_text(struct svg *svg, double x, unsigned top, struct str text, enum svg_weight weight);
-void svg_fill(struct svg *svg, struct svg_area area, uint32_t colour);
-void svg_overlay(struct svg *svg, struct svg_area area, enum svg_overlay overlay);
+/* Each adds to the body of a picture. */
+void svg_text(struct buf *svg, double x, unsigned top, struct str text, enum svg_weight weight);
+void svg_fill(struct buf *svg, struct svg_area area, uint32_t colour);
+void svg_overlay(struct buf *svg, struct svg_area area, enum svg_overlay overlay);
 
 /* What is drawn between these two shows the tooltip, which may have several lines. */
-void svg_begin_group(struct svg *svg, struct str tooltip);
-void svg_end_group(struct svg *svg);
+void svg_begin_group(struct buf *svg, struct str tooltip);
+void svg_end_group(struct buf *svg);
 
 /* The whole document. It has its own background, so it reads on any page. */
-void svg_write(struct buf *out, const struct svg *svg, unsigned width, unsigned height);
+void svg_write(struct buf *out, struct str body, unsigned width, unsigned height);
 
 #endif

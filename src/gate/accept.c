@@ -55,16 +55,14 @@ bool policy_read_acceptances(struct policy *policy, const struct input *input, s
 			            input->path, number);
 		if (!has_key)
 			continue;
-		struct buf source = {.arena = diag->arena};
-		buf_printf(&source, "%s:%" PRIu64, input->path, number);
-		add_acceptance(policy, str_trim(str_skip(line, strlen(KEY))), buf_str(&source).ptr,
-		               diag);
+		const char *source = text_printf(diag->arena, "%s:%" PRIu64, input->path, number);
+		add_acceptance(policy, str_trim(str_skip(line, strlen(KEY))), source, diag);
 	}
 	stream_finish(&stream);
 	return !diag->failed;
 }
 
-static bool is_for(const struct acceptance *acceptance, struct benchmark_name name)
+bool acceptance_is_for(const struct acceptance *acceptance, struct benchmark_name name)
 {
 	const struct str spellings[] = {name.file, without_out(name.file), name.printed,
 	                                without_out(name.printed)};
@@ -74,35 +72,13 @@ static bool is_for(const struct acceptance *acceptance, struct benchmark_name na
 	return false;
 }
 
-const struct acceptance *policy_next_acceptance(const struct policy *policy,
-                                                struct benchmark_name name,
-                                                const struct acceptance *previous)
-{
-	size_t first = previous != NULL ? (size_t)(previous - policy->acceptances.at) + 1 : 0;
-	for (size_t i = first; i < policy->acceptances.len; i++)
-		if (is_for(&policy->acceptances.at[i], name))
-			return &policy->acceptances.at[i];
-	return NULL;
-}
-
-void policy_mark_acceptances_used(const struct policy *policy, struct benchmark_name name)
+bool policy_accepts_removal(const struct policy *policy, struct benchmark_name name)
 {
 	for (size_t i = 0; i < policy->acceptances.len; i++)
-		if (is_for(&policy->acceptances.at[i], name))
-			atomic_store_explicit(&policy->acceptances.at[i].is_used, true,
-			                      memory_order_relaxed);
-}
-
-void policy_warn_of_unused_acceptances(const struct policy *policy, struct diag *diag)
-{
-	for (size_t i = 0; i < policy->acceptances.len; i++) {
-		const struct acceptance *acceptance = &policy->acceptances.at[i];
-		if (!atomic_load(&acceptance->is_used))
-			warning_add(diag, WARN_UNUSED_ACCEPT,
-			            "%s: there is no benchmark '%.*s' to accept; write the name as "
-			            "the report shows it",
-			            acceptance->source, STR_ARG(acceptance->benchmark));
-	}
+		if (policy->acceptances.at[i].is_removal &&
+		    acceptance_is_for(&policy->acceptances.at[i], name))
+			return true;
+	return false;
 }
 
 struct str acceptance_line(struct arena *arena, struct str benchmark, struct str size)

@@ -16,9 +16,14 @@ struct judge {
 	const struct event_diff *event;
 };
 
+static const char *option_name(const struct gate_limit *limit)
+{
+	return limit->is_per_function ? "--fail-function-above" : "--fail-above";
+}
+
 static bool cannot_judge(const struct judge *judge, enum side side, const char *reason)
 {
-	return fail(judge->diag, "%s %s cannot be judged: %s %s", gate_option_name(judge->limit),
+	return fail(judge->diag, "%s %s cannot be judged: %s %s", option_name(judge->limit),
 	            judge->limit->limit.text, judge->diff->paths[side], reason);
 }
 
@@ -234,21 +239,6 @@ static bool judge_limit(const struct judge *judge)
 	return limit->is_per_function ? judge_functions(judge) : judge_total(judge);
 }
 
-struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options *gate,
-                                  const struct diff_options *options, struct benchmark_name name)
-{
-	struct benchmark_rules rules = {name};
-	for (size_t i = 0; i < gate->limits.len; i++)
-		VEC_PUSH(arena, rules.limits, &gate->limits.at[i]);
-	for (size_t i = 0; i < options->ignore.len; i++)
-		VEC_PUSH(arena, rules.ignore, options->ignore.at[i]);
-	for (size_t i = 0; i < options->only.len; i++)
-		VEC_PUSH(arena, rules.only, options->only.at[i]);
-	policy_apply(arena, &gate->policy, &rules);
-	policy_mark_acceptances_used(&gate->policy, name);
-	return rules;
-}
-
 /* Only now is it known whether "2%" and "Ir=2%" are for one event. */
 static bool drop_replaced_limits(const struct diff *diff, struct benchmark_rules *rules,
                                  struct diag *diag)
@@ -269,7 +259,7 @@ static bool drop_replaced_limits(const struct diff *diff, struct benchmark_rules
 			            "%s%s%s is given twice for %.*s; to allow a percentage "
 			            "plus a count, write 2%%+1000",
 			            limit->source != NULL ? limit->source : "",
-			            limit->source != NULL ? ": " : "", gate_option_name(limit),
+			            limit->source != NULL ? ": " : "", option_name(limit),
 			            STR_ARG(event->metric.name));
 		rules->limits.at[at] = limit;
 		kept += at == kept;
@@ -311,9 +301,9 @@ bool gate_judge(struct diff *diff, struct diag *diag, struct verdict *verdict)
 	return true;
 }
 
-bool gate_check_only(const pattern_list *only, const bool *matched, struct diag *diag)
+bool gate_check_only(const pattern_list *only, size_t first, const bool *matched, struct diag *diag)
 {
-	for (size_t i = 0; i < only->len; i++)
+	for (size_t i = first; i < only->len; i++)
 		if (!matched[i])
 			return fail(diag, "--only '%s' matches no function", only->at[i].source);
 	return true;
@@ -325,12 +315,6 @@ bool gate_fail_for_no_limit(const struct gate_options *options, struct str bench
 	return fail(diag, "%s has no limit for '%.*s'%s, so nothing would be judged",
 	            options->policy.limits_path, STR_ARG(benchmark),
 	            count > 1 ? " or any other benchmark" : "");
-}
-
-void gate_warn_of_unused_lines(const struct gate_options *options, struct diag *diag)
-{
-	policy_warn_of_unused_rules(&options->policy, diag);
-	policy_warn_of_unused_acceptances(&options->policy, diag);
 }
 
 bool gate_check_strictly(const struct gate_options *options, struct diag *diag)

@@ -4,8 +4,7 @@
 
 #include "base/capacity.h"
 #include "base/words.h"
-#include "gate/policy.h"
-#include "profile/warnings.h"
+#include "gate/gate.h"
 
 static bool add_option(struct rule *rule, struct str name, const char *value, struct diag *diag)
 {
@@ -17,9 +16,7 @@ static bool add_option(struct rule *rule, struct str name, const char *value, st
 		            "%s: '%.*s' is not allowed here; after its pattern, a line takes "
 		            "--fail-above, --fail-function-above, --ignore, --only and report-only",
 		            rule->source, STR_ARG(name));
-	struct buf place = {.arena = diag->arena};
-	buf_printf(&place, "%s: %.*s", rule->source, STR_ARG(name));
-	const char *option = buf_str(&place).ptr;
+	const char *option = text_printf(diag->arena, "%s: %.*s", rule->source, STR_ARG(name));
 	if (value == NULL)
 		return fail(diag, "%s needs a value", option);
 	if (!is_limit)
@@ -82,10 +79,9 @@ bool policy_read_limits(struct policy *policy, const struct input *input, struct
 			fail_at(diag, input->path, number, "a quotation is not closed");
 		if (diag->failed || words.len == 0)
 			continue;
-		struct buf source = {.arena = diag->arena};
-		buf_printf(&source, "%s:%" PRIu64, input->path, number);
+		const char *source = text_printf(diag->arena, "%s:%" PRIu64, input->path, number);
 		VEC_PUSH(diag->arena, policy->rules,
-		         (struct rule){.pattern = words.at[0], .source = buf_str(&source).ptr});
+		         (struct rule){.pattern = words.at[0], .source = source});
 		parse_rule(&policy->rules.at[policy->rules.len - 1], &words, diag);
 	}
 	stream_finish(&stream);
@@ -96,12 +92,6 @@ bool policy_read_limits(struct policy *policy, const struct input *input, struct
 	return !diag->failed;
 }
 
-static void add_patterns(struct arena *arena, pattern_list *list, const pattern_list *more)
-{
-	for (size_t i = 0; i < more->len; i++)
-		VEC_PUSH(arena, *list, more->at[i]);
-}
-
 static void apply_rule(struct arena *arena, const struct rule *rule, struct benchmark_rules *rules)
 {
 	if (rule->is_report_only)
@@ -110,16 +100,20 @@ static void apply_rule(struct arena *arena, const struct rule *rule, struct benc
 	        rule->is_report_only || (rules->is_report_only && rule->limits.len == 0);
 	for (size_t i = 0; i < rule->limits.len; i++)
 		VEC_PUSH(arena, rules->limits, &rule->limits.at[i]);
-	add_patterns(arena, &rules->ignore, &rule->ignore);
-	add_patterns(arena, &rules->only, &rule->only);
+	VEC_APPEND(arena, rules->ignore, rule->ignore);
+	VEC_APPEND(arena, rules->only, rule->only);
 }
 
-void policy_apply(struct arena *arena, const struct policy *policy, struct benchmark_rules *rules)
+struct benchmark_rules gate_rules(struct arena *arena, const struct gate_options *gate,
+                                  const struct diff_options *options, struct benchmark_name name)
 {
-	if (policy->rules.len == 0)
-		return;
+	const struct policy *policy = &gate->policy;
+	struct benchmark_rules rules = {name};
+	struct rule command_line = {
+	        .limits = gate->limits, .ignore = options->ignore, .only = options->only};
+	apply_rule(arena, &command_line, &rules);
 	text_list names = {0};
-	struct str spellings[] = {rules->name.file, rules->name.printed};
+	struct str spellings[] = {name.file, name.printed};
 	for (size_t i = 0; i < LENGTH(spellings) && spellings[i].len > 0; i++) {
 		VEC_PUSH(arena, names, arena_copy(arena, spellings[i]).ptr);
 		if (str_chop(&spellings[i], ".out"))
@@ -131,19 +125,33 @@ void policy_apply(struct arena *arena, const struct policy *policy, struct bench
 			matches = fnmatch(rule->pattern, names.at[i], 0) == 0;
 		if (matches) {
 			atomic_store_explicit(&rule->is_used, true, memory_order_relaxed);
-			apply_rule(arena, rule, rules);
+			apply_rule(arena, rule, &rules);
 		}
 	}
+	/* A line that names a real benchmark is no mistake, even if that is within its limits. */
+	for (size_t i = 0; i < policy->acceptances.len; i++)
+		if (acceptance_is_for(&policy->acceptances.at[i], name))
+			atomic_store_explicit(&policy->acceptances.at[i].is_used, true,
+			                      memory_order_relaxed);
+	return rules;
 }
 
-void policy_warn_of_unused_rules(const struct policy *policy, struct diag *diag)
+void policy_warn_of_unused_lines(const struct policy *policy, struct diag *diag)
 {
-	for (size_t i = 0; i < policy->rules.len; i++)
-		if (!atomic_load(&policy->rules.at[i].is_used))
+	for (struct rule *rule = policy->rules.at; rule != VEC_END(policy->rules); rule++)
+		if (!atomic_load(&rule->is_used))
 			warning_add(diag, WARN_UNUSED_LIMIT,
 			            "%s: '%s' matches no benchmark; correct the pattern, or remove "
 			            "the line",
-			            policy->rules.at[i].source, policy->rules.at[i].pattern);
+			            rule->source, rule->pattern);
+	for (size_t i = 0; i < policy->acceptances.len; i++) {
+		struct acceptance *acceptance = &policy->acceptances.at[i];
+		if (!atomic_load(&acceptance->is_used))
+			warning_add(diag, WARN_UNUSED_ACCEPT,
+			            "%s: there is no benchmark '%.*s' to accept; write the name as "
+			            "the report shows it",
+			            acceptance->source, STR_ARG(acceptance->benchmark));
+	}
 }
 
 void policy_free(struct policy *policy)

@@ -4,8 +4,10 @@
 #include "gate/gate.h"
 
 /* The total is judged as a limit on it would be. Without `surely`, its least change will do. */
-static bool covers(struct limit limit, const struct event_diff *event, bool surely)
+static bool covers(const struct acceptance *acceptance, const struct diff *diff,
+                   const struct event_diff *event, bool surely)
 {
+	struct limit limit = limit_times(&acceptance->limit, pair_iterations(diff->pair));
 	struct row total = row_across_runs(&event->chosen);
 	int64_t delta = surely ? total.delta_max : total.delta_min;
 	int64_t base = surely ? total.cost[BASE] : total.most[BASE];
@@ -20,14 +22,12 @@ static const struct acceptance *find_acceptance(const struct policy *policy,
                                                 const struct event_diff *event, struct arena *arena)
 {
 	const struct acceptance *found = NULL;
-	for (const struct acceptance *each = policy_next_acceptance(policy, name, NULL);
-	     each != NULL; each = policy_next_acceptance(policy, name, each))
-		if (!each->is_removal &&
+	for (const struct acceptance *each = policy->acceptances.at;
+	     each != VEC_END(policy->acceptances); each++)
+		if (acceptance_is_for(each, name) && !each->is_removal &&
 		    gate_event(diff, &each->limit, &(struct diag){.arena = arena}) == event &&
-		    covers(limit_times(&each->limit, pair_iterations(diff->pair)), event,
-		           found != NULL) &&
-		    (found == NULL ||
-		     !covers(limit_times(&found->limit, pair_iterations(diff->pair)), event, true)))
+		    covers(each, diff, event, found != NULL) &&
+		    (found == NULL || !covers(found, diff, event, true)))
 			found = each;
 	return found;
 }
@@ -128,21 +128,10 @@ void gate_waive(struct arena *arena, const struct policy *policy, const struct d
 		}
 		move_to_accepted(arena, &verdict->violations, event->metric.name, acceptance,
 		                 verdict);
-		if (covers(limit_times(&acceptance->limit, pair_iterations(diff->pair)), event,
-		           true))
+		if (covers(acceptance, diff, event, true))
 			move_to_accepted(arena, &verdict->undecided, event->metric.name, acceptance,
 			                 verdict);
 		else if (is_over)
 			doubt_acceptance(arena, acceptance, diff, event, verdict);
 	}
-}
-
-bool gate_accepts_removal(const struct policy *policy, struct str benchmark)
-{
-	struct benchmark_name name = {benchmark, STR("")};
-	bool is_accepted = false;
-	for (const struct acceptance *each = policy_next_acceptance(policy, name, NULL);
-	     each != NULL; each = policy_next_acceptance(policy, name, each))
-		is_accepted |= each->is_removal;
-	return is_accepted;
 }

@@ -172,14 +172,6 @@ static void add_notes(struct document *doc, const struct diff *diff, const struc
 		         "it was pasted.");
 }
 
-static void add_rows(struct document *doc, const struct report *report, size_t most_rows)
-{
-	struct view head = view_head(report->view, most_rows);
-	struct table table = table_of_view(doc->arena, &report->diff, &head);
-	doc_table(doc, table);
-	add_notes(doc, &report->diff, &head, &table);
-}
-
 /* With no finding to show, a comment still names a function before its details. */
 static void add_top_rows(struct document *doc, const struct view *view)
 {
@@ -214,7 +206,10 @@ struct document describe_pair(struct arena *arena, const struct report *report,
 		describe_warnings(&doc, report->diag);
 	if (additions->sections[SECTION_ROWS].blocks.len == 0 && !report_is_unchanged(report)) {
 		describe_packages(&doc, report);
-		add_rows(&doc, report, most_rows);
+		struct view head = view_head(report->view, most_rows);
+		struct table table = table_of_view(arena, &report->diff, &head);
+		doc_table(&doc, table);
+		add_notes(&doc, &report->diff, &head, &table);
 	}
 	doc_append(&doc, additions);
 	if (doc.sections[SECTION_HEADLINE].blocks.len == 0)

@@ -42,7 +42,7 @@ static void add_title(struct document *doc, const struct report *report)
 		doc_words(doc, ", within noise");
 }
 
-static void add_side_names(struct document *doc, const struct str side_names[SIDES])
+void describe_sides(struct document *doc, const struct str side_names[SIDES])
 {
 	doc_span(doc, SPAN_TEXT, side_names[BASE]);
 	doc_words(doc, " to ");
@@ -81,7 +81,7 @@ static void add_subject(struct document *doc, const struct report *report)
 		doc_span(doc, SPAN_TEXT, name);
 	if (has_sides) {
 		doc_words(doc, ", from ");
-		add_side_names(doc, report->side_names);
+		describe_sides(doc, report->side_names);
 	}
 	doc_words(doc, ".");
 }
@@ -107,14 +107,6 @@ static void add_inputs(struct document *doc, const struct report *report)
 		doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
 		doc_words(doc, "A cg_diff has no base total; for percentages, add --base-total N.");
 	}
-}
-
-void describe_sides(struct document *doc, const struct str side_names[SIDES])
-{
-	if (side_names[BASE].len == 0)
-		return;
-	doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
-	add_side_names(doc, side_names);
 }
 
 /* Where the table's top rows would mislead, as they are not what the total is made of. */

@@ -34,25 +34,26 @@ void describe_result(struct document *doc, const struct limit_result *result)
 	add_source(doc, result->limit);
 }
 
-static void add_codes(struct document *doc, const str_list *codes)
+static const char *waiver_option(struct arena *arena, const str_list *codes)
 {
-	doc_words(doc, "--allow-incomplete=");
+	struct buf text = {.arena = arena};
 	for (size_t i = 0; i < codes->len; i++)
-		doc_words(doc, "%s%.*s", i > 0 ? "," : "", STR_ARG(codes->at[i]));
+		buf_printf(&text, "%s%.*s",
+		           i > 0 ? "," : "--allow-incomplete=", STR_ARG(codes->at[i]));
+	return buf_terminated(&text);
 }
 
-void describe_waiver(struct document *doc, const struct doubts *doubts)
+const char *waiver_advice(struct arena *arena, const struct doubts *doubts)
 {
-	doc_words(doc, "To judge despite this doubt, add ");
-	add_codes(doc, &doubts->codes);
+	return text_printf(arena, "To judge despite this doubt, add %s",
+	                   waiver_option(arena, &doubts->codes));
 }
 
 void describe_waived(struct document *doc, const str_list *codes)
 {
-	if (codes->len == 0)
-		return;
-	doc_words(doc, ". This result is uncertain, and passes only because of ");
-	add_codes(doc, codes);
+	if (codes->len > 0)
+		doc_words(doc, ". This result is uncertain, and passes only because of %s",
+		          waiver_option(doc->arena, codes));
 }
 
 void describe_accepted(struct document *doc, struct str benchmark, const struct limit_result *first,
@@ -138,8 +139,8 @@ static void add_doubt(struct document *doc, const struct report *report)
 		doc_span(doc, SPAN_TEXT, verdict->doubts.reason);
 	if (report->is_in_suite)
 		return;
-	doc_words(doc, str_ends(verdict->doubts.reason, "?") ? " " : ". ");
-	describe_waiver(doc, &verdict->doubts);
+	doc_words(doc, "%s %s", str_ends(verdict->doubts.reason, "?") ? "" : ".",
+	          waiver_advice(doc->arena, &verdict->doubts));
 }
 
 static void add_violations(struct document *doc, const struct report *report)

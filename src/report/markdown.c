@@ -166,13 +166,12 @@ void markdown_table(struct markdown *markdown, const struct table *table,
 
 /* What goes before each kind of sentence. Those that begin with a dash are items of a list. */
 static const char *const prefixes[BLOCK_KINDS] = {
-        [BLOCK_REMARK] = "\n",    [BLOCK_LIST] = "\n",         [BLOCK_ASIDE] = "\n",
-        [BLOCK_INPUT] = "\n",     [BLOCK_WARNING] = "- ",      [BLOCK_SUBJECT] = "\n",
-        [BLOCK_PARAGRAPH] = "\n", [BLOCK_FOOTNOTE] = "\n\\~ ", [BLOCK_NOTE] = "\n",
-        [BLOCK_COMMIT] = "- ",    [BLOCK_CAUSE] = "- ",        [BLOCK_DETAIL] = "  - ",
-        [BLOCK_PATH] = "  - ",    [BLOCK_FOOTER] = "\n",       [BLOCK_MOVED] = "- ",
-        [BLOCK_HINT] = "\n",      [BLOCK_ACCEPTED] = "- ",     [BLOCK_VIOLATION] = "- ",
-        [BLOCK_VERDICT] = "\n",
+        [BLOCK_REMARK] = "\n",       [BLOCK_ASIDE] = "\n",     [BLOCK_INPUT] = "\n",
+        [BLOCK_WARNING] = "- ",      [BLOCK_SUBJECT] = "\n",   [BLOCK_PARAGRAPH] = "\n",
+        [BLOCK_FOOTNOTE] = "\n\\~ ", [BLOCK_NOTE] = "\n",      [BLOCK_COMMIT] = "- ",
+        [BLOCK_CAUSE] = "- ",        [BLOCK_DETAIL] = "  - ",  [BLOCK_PATH] = "  - ",
+        [BLOCK_FOOTER] = "\n",       [BLOCK_MOVED] = "- ",     [BLOCK_HINT] = "\n",
+        [BLOCK_ACCEPTED] = "- ",     [BLOCK_VIOLATION] = "- ", [BLOCK_VERDICT] = "\n",
 };
 
 static bool is_item(const struct block *block)

@@ -92,9 +92,8 @@ void table_add_line(struct table *table, enum line_kind kind, struct str name, s
 
 struct str table_counted_label(const struct table *table, size_t count, const char *what)
 {
-	struct buf label = {.arena = table->arena};
-	buf_printf(&label, "(%s %s)", count_text((int64_t)count).text, what);
-	return buf_str(&label);
+	return str_from(
+	        text_printf(table->arena, "(%s %s)", count_text((int64_t)count).text, what));
 }
 
 static void bound_missing_sides(const struct row *row, struct line *line)

@@ -21,7 +21,6 @@ static const struct look {
 } looks[BLOCK_KINDS] = {
         [BLOCK_TITLE] = {"", BOLD, CLOSE},
         [BLOCK_REMARK] = {"", PLAIN, CLOSE},
-        [BLOCK_LIST] = {"", PLAIN, CLOSE},
         [BLOCK_ASIDE] = {"", DIM, CLOSE},
         [BLOCK_INPUT] = {"", DIM, CLOSE},
         [BLOCK_SUBJECT] = {"explain: ", BOLD, APART},

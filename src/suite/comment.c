@@ -9,12 +9,6 @@ enum {
 	OPEN_BENCHMARKS_OF_A_PASS = 3
 };
 
-/* The benchmarks that failed, and then those that changed most. */
-struct highlights {
-	struct table table;
-	const struct block *reasons; /* one for each line; NULL if no line has any */
-};
-
 static double size_of_change(const struct benchmark *benchmark)
 {
 	double percent = 100; /* of one that grew from nothing */
@@ -42,37 +36,30 @@ static int compare_interest(const void *left, const void *right)
 	return order != 0 ? order : ORDER(a, b);
 }
 
-static struct highlights highlights_of_suite(struct arena *arena, const struct suite *suite,
-                                             size_t most)
+/* The benchmarks that failed, and then those that changed most. */
+static void print_highlights(struct markdown *markdown, struct arena *arena,
+                             const struct suite *suite)
 {
+	size_t most = OPEN_BENCHMARKS;
+	if (suite->outcome == OUTCOME_PASS) /* a warning takes one of its lines */
+		most = OPEN_BENCHMARKS_OF_A_PASS - (suite->diag->warnings.len > 0);
 	VEC(const struct benchmark *) chosen = {0};
 	for (size_t i = 0; i < suite->benchmarks.len; i++)
 		if (urgency(&suite->benchmarks.at[i]) > 0)
 			VEC_PUSH(arena, chosen, &suite->benchmarks.at[i]);
 	sort(chosen.at, chosen.len, sizeof(const struct benchmark *), compare_interest);
 
-	struct highlights highlights = {.table = table_of_benchmarks(arena)};
-	highlights.table.headings[COLUMN_BASE] = highlights.table.headings[COLUMN_CAND] = NULL;
-	struct block *reasons = NEW(arena, struct block, most);
+	struct table table = table_of_benchmarks(arena);
+	table.headings[COLUMN_BASE] = table.headings[COLUMN_CAND] = NULL;
+	struct block reasons[OPEN_BENCHMARKS];
+	bool has_reasons = false;
 	for (size_t i = 0; i < chosen.len && i < most; i++) {
-		table_add_benchmark(&highlights.table, suite, chosen.at[i]);
+		table_add_benchmark(&table, suite, chosen.at[i]);
 		reasons[i] = chosen.at[i]->headline;
-		if (reasons[i].spans.len > 0)
-			highlights.reasons = reasons;
+		has_reasons |= reasons[i].spans.len > 0;
 	}
-	return highlights;
-}
-
-static void print_highlights(struct markdown *markdown, const struct document *document,
-                             const struct suite *suite)
-{
-	bool is_pass = document->outcome == OUTCOME_PASS;
-	size_t most = OPEN_BENCHMARKS;
-	if (is_pass) /* a warning takes one of its lines */
-		most = OPEN_BENCHMARKS_OF_A_PASS - (suite->diag->warnings.len > 0);
-	struct highlights highlights = highlights_of_suite(document->arena, suite, most);
-	if (highlights.table.lines.len > 0)
-		markdown_table(markdown, &highlights.table, highlights.reasons);
+	if (table.lines.len > 0)
+		markdown_table(markdown, &table, has_reasons ? reasons : NULL);
 	if (suite->failed > most)
 		buf_printf(&markdown->out, "\nAnd %s more over a limit.\n",
 		           count_text((int64_t)(suite->failed - most)).text);
@@ -91,7 +78,7 @@ static size_t print_suite(struct markdown *markdown, const struct document *docu
 	markdown_heading(markdown, document);
 	comment_section(markdown, document, SECTION_VERDICT);
 	comment_open_warnings(markdown, document);
-	print_highlights(markdown, document, suite);
+	print_highlights(markdown, document->arena, suite);
 	if (is_collapsed)
 		comment_open_details(out, suite->failed > 0 ? "The failures, one by one"
 		                                            : "The changes, one by one");
@@ -115,16 +102,16 @@ static size_t print_suite(struct markdown *markdown, const struct document *docu
 	return sections_at;
 }
 
-void page_as_comment(struct page *page, const struct document *additions, const struct style *style)
+void page_as_comment(struct page *page)
 {
 	const struct suite *suite = page->suite;
 	page_choose_details(page, COMMENT_BYTES - SUITE_BYTES);
 	struct arena arena = {0};
-	struct comment comment = comment_begin(&arena, style, suite->benchmarks.len);
+	struct comment comment = comment_begin(&arena, page->style, suite->benchmarks.len);
 	size_t sections_at = 0;
 	do {
 		struct document document =
-		        describe_suite(&arena, suite, additions, comment.rows, true);
+		        describe_suite(&arena, suite, &page->additions, comment.rows, true);
 		sections_at = print_suite(&comment.markdown, &document, page);
 	} while (comment_shrink(&comment, SUITE_BYTES));
 	struct str text = buf_str(&comment.markdown.out);

@@ -34,16 +34,15 @@ void table_add_benchmark(struct table *table, const struct suite *suite,
 /* As in "moved by under 0.1%". */
 static const char *slight_words(struct arena *arena, const struct suite *suite)
 {
-	struct buf words = {.arena = arena};
 	bool has_moved = false;
 	for (size_t i = 0; i < suite->benchmarks.len; i++)
 		has_moved |= suite->benchmarks.at[i].is_slight &&
 		             suite->benchmarks.at[i].total.delta != 0;
 	if (!has_moved)
 		return "unchanged";
-	buf_printf(&words, "moved by under %s",
-	           suite->view->min_delta.text != NULL ? suite->view->min_delta.text : "0.1%");
-	return buf_terminated(&words);
+	return text_printf(arena, "moved by under %s",
+	                   suite->view->min_delta.text != NULL ? suite->view->min_delta.text
+	                                                       : "0.1%");
 }
 
 static struct table table_of_suite(struct arena *arena, const struct suite *suite, size_t most,
@@ -150,10 +149,8 @@ static void describe_suite_verdict(struct document *doc, const struct suite *sui
 	else
 		doc_span(doc, SPAN_TEXT, suite->doubts.reason);
 	describe_not_judged(doc, suite);
-	if (suite->outcome == OUTCOME_INCONCLUSIVE) {
-		doc_words(doc, ". ");
-		describe_waiver(doc, &suite->doubts);
-	}
+	if (suite->outcome == OUTCOME_INCONCLUSIVE)
+		doc_words(doc, ". %s", waiver_advice(doc->arena, &suite->doubts));
 }
 
 struct document describe_suite(struct arena *arena, const struct suite *suite,
@@ -183,8 +180,8 @@ struct document describe_suite(struct arena *arena, const struct suite *suite,
 		doc_begin(&doc, SECTION_CAVEATS, BLOCK_REMARK, NULL);
 		doc_words(&doc, "Each cost is for as many calls as the side with fewer made.");
 	}
-	doc_list(&doc, BLOCK_LIST, "added", &suite->added);
-	doc_list(&doc, BLOCK_LIST, "removed", &suite->removed);
+	doc_list(&doc, BLOCK_REMARK, "added", &suite->added);
+	doc_list(&doc, BLOCK_REMARK, "removed", &suite->removed);
 	doc_list(&doc, BLOCK_ASIDE, suite->without_diff > 0 ? "no diff" : "not profiles",
 	         &suite->skipped);
 	doc_table(&doc, table_of_suite(arena, suite, most_rows, lists_all));

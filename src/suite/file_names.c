@@ -33,8 +33,7 @@ static struct str cut_extension(struct str *name)
 static bool is_added_extension(struct str extension)
 {
 	return is_listed(extension, "gz bz2 xz zst lz4 zip old") ||
-	       str_starts(extension, "base@") ||
-	       (extension.len > 0 && str_span(extension, is_digit) == extension.len);
+	       str_starts(extension, "base@") || str_all(extension, is_digit);
 }
 
 /* ELF, or 64-bit Mach-O. */

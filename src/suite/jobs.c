@@ -20,7 +20,6 @@ struct pair_job {
 
 struct job_queue {
 	const struct suite_request *request;
-	struct suite_roots roots;
 	struct pairing pairing;
 	VEC(struct pair_job) jobs;
 
@@ -64,7 +63,7 @@ static bool list_jobs(struct job_queue *queue)
 			VEC_PUSH(arena, queue->jobs,
 			         (struct pair_job){{diff->name}, diff, .diag.arena = arena});
 	}
-	if (diffs->all.len == 0 && !pair_files(&queue->roots, &queue->pairing, queue->diag))
+	if (diffs->all.len == 0 && !pair_files(&queue->pairing, queue->diag))
 		return false;
 	for (size_t i = 0; i < queue->pairing.pairs.len; i++)
 		VEC_PUSH(arena, queue->jobs,
@@ -117,29 +116,21 @@ static enum read_result read_runs(const struct job_queue *queue, struct reader *
 		return read_files(reader, &job->files.runs[side][0], side);
 	enum read_result failure = READ_OK;
 	bool has_profile = false;
-	for (size_t index = 0; index < roots_of(&queue->roots, side)->len; index++) {
+	for (size_t index = 0; index < roots_of(&queue->pairing, side)->len; index++) {
 		struct diag *diag = reader->diag;
 		struct diag own = {.arena = diag->arena};
 		reader->diag = &own;
 		enum read_result result = read_files(reader, &job->files.runs[side][index], side);
 		reader->diag = diag;
 		if (job->files.runs[side][index].len == 0)
-			fail(&own, "the run %s lacks it", roots_of(&queue->roots, side)->at[index]);
+			fail(&own, "the run %s lacks it",
+			     roots_of(&queue->pairing, side)->at[index]);
 		diag_append(diag, &own, STR(""));
 		has_profile |= is_profile(result);
 		failure = failure != READ_OK ? failure : result;
 		reader_keep_run(reader, side);
 	}
 	return failure != READ_OK && has_profile ? READ_BROKEN : failure;
-}
-
-/* Under the lock. */
-static void keep_pair(struct job_queue *queue, struct pair_job *job,
-                      const struct compared_pair *pair)
-{
-	for (size_t i = 0; i < queue->request->diff->only.len; i++)
-		queue->only_matched[i] |= pair->report->diff.only_matched[i];
-	suite_keep(queue->suite, pair, &job->diag);
 }
 
 static void do_job(struct job_queue *queue, struct pair_job *job)
@@ -165,14 +156,15 @@ static void do_job(struct job_queue *queue, struct pair_job *job)
 	        is_paired(job) && !diag.failed &&
 	        request->compare(request->context, reader.pair, job->files.name, &diag, &pair);
 	diag_assign_warnings(&diag, 0, job->files.name);
-	struct buf prefix = {.arena = &arena};
-	buf_printf(&prefix, "benchmark %.*s: ", STR_ARG(job->files.name));
+	const char *prefix = text_printf(&arena, "benchmark %.*s: ", STR_ARG(job->files.name));
 
 	pthread_mutex_lock(&queue->lock);
+	for (size_t i = 0; has_report && i < request->diff->only.len; i++)
+		queue->only_matched[i] |= pair.report->diff.only_matched[i];
 	if (has_report)
-		keep_pair(queue, job, &pair);
+		suite_keep(queue->suite, &pair, &job->diag);
 	if (has_report || (diag.failed && has_a_profile(job)))
-		diag_append(&job->diag, &diag, buf_str(&prefix));
+		diag_append(&job->diag, &diag, str_from(prefix));
 	else
 		job->why_unread =
 		        arena_copy(queue->diag->arena, diag.failed ? diag.error : STR(""));
@@ -198,14 +190,6 @@ static void *work(void *argument)
 static const struct file *any_file(const struct pair_job *job)
 {
 	return job->files.first[job->files.first[BASE] != NULL ? BASE : CAND];
-}
-
-/* Logs and notes may share a name, as nothing depends on how they pair. */
-static void check_same_names(struct job_queue *queue, const struct pair_job *job)
-{
-	const struct file *file = any_file(job);
-	if (!is_paired(job) && file->same_name != NULL && has_a_profile(job))
-		fail_for_same_names(file->path, file->same_name, queue->diag);
 }
 
 static bool is_left_empty(const struct pair_job *job)
@@ -237,26 +221,24 @@ static void skip(struct job_queue *queue, const struct pair_job *job)
 
 static void add_unpaired(struct job_queue *queue, struct str name, enum side side)
 {
-	str_list *list = side == CAND ? &queue->suite->added : &queue->suite->removed;
-	VEC_PUSH(queue->diag->arena, *list, name);
-	const struct gate_options *gate = queue->request->gate;
+	const struct suite_request *request = queue->request;
+	const struct policy *policy = &request->gate->policy;
 	struct arena *arena = queue->diag->arena;
-	bool is_report_only = gate_rules(arena, gate, queue->request->diff,
-	                                 (struct benchmark_name){name, STR("")})
-	                              .is_report_only;
-	if (gate_accepts_removal(&gate->policy, name) || is_report_only || side == CAND)
+	str_list *list = side == CAND ? &queue->suite->added : &queue->suite->removed;
+	VEC_PUSH(arena, *list, name);
+	struct benchmark_rules rules = gate_rules(arena, request->gate, request->diff,
+	                                          (struct benchmark_name){name, STR("")});
+	if (policy_accepts_removal(policy, rules.name) || rules.is_report_only || side == CAND)
 		return;
-	struct buf advice = {.arena = arena};
-	if (gate->policy.reads_acceptances)
-		buf_printf(&advice,
-		           ", or if it was removed on purpose, give --accept the line '%s'",
-		           acceptance_line(arena, name, STR("removed")).ptr);
+	const char *advice =
+	        text_printf(arena, ", or if it was removed on purpose, give --accept the line '%s'",
+	                    acceptance_line(arena, name, STR("removed")).ptr);
 	warning_add(queue->diag, WARN_BENCHMARK_REMOVED,
-	            "the benchmark %.*s is missing from %s; check that it still runs%.*s",
+	            "the benchmark %.*s is missing from %s; check that it still runs%s",
 	            STR_ARG(name),
-	            queue->request->read.scratch != NULL ? "the candidate"
-	                                                 : roots_of(&queue->roots, CAND)->at[0],
-	            (int)advice.len, advice.len > 0 ? buf_str(&advice).ptr : "");
+	            request->read.scratch != NULL ? "the candidate"
+	                                          : roots_of(&queue->pairing, CAND)->at[0],
+	            policy->reads_acceptances ? advice : "");
 }
 
 /* A file that was meant to be a profile counts, so that a damaged base is no first run. */
@@ -277,7 +259,7 @@ static bool fail_for_no_pair(struct job_queue *queue)
 {
 	const text_list *sides = queue->request->directories.sides;
 	if (!has_results(queue, BASE) && queue->suite->added.len > 0)
-		return fail_for_no_base(&queue->roots, &queue->pairing, queue->diag);
+		return fail_for_no_base(&queue->pairing, queue->diag);
 	if (sides[CAND].len == 0)
 		return fail(
 		        queue->diag,
@@ -294,7 +276,10 @@ static bool do_jobs(struct job_queue *queue)
 	workers_run(workers < queue->jobs.len ? workers : queue->jobs.len, work, queue);
 	for (size_t i = 0; i < queue->jobs.len; i++) {
 		const struct pair_job *job = &queue->jobs.at[i];
-		check_same_names(queue, job);
+		const struct file *file = any_file(job);
+		/* Logs and notes may share a name, as nothing depends on how they pair. */
+		if (!is_paired(job) && file->same_name != NULL && has_a_profile(job))
+			fail_for_same_names(file->path, file->same_name, queue->diag);
 		diag_append(queue->diag, &job->diag, STR(""));
 		if (queue->diag->failed)
 			return false;
@@ -309,13 +294,12 @@ static bool do_jobs(struct job_queue *queue)
 
 bool suite_compare(const struct suite_request *request, struct diag *diag, struct suite *suite)
 {
-	const text_list *sides = request->directories.sides;
 	*suite = (struct suite){.spool.memory.arena = diag->arena,
 	                        .gate = request->gate,
 	                        .view = request->view,
 	                        .diag = diag};
 	struct job_queue queue = {.request = request,
-	                          .roots = {{sides[BASE], sides[CAND]}, request->baseline},
+	                          .pairing = {request->directories.sides, request->baseline},
 	                          .lock = PTHREAD_MUTEX_INITIALIZER,
 	                          .only_matched = NEW(diag->arena, bool, request->diff->only.len),
 	                          .diag = diag,
@@ -325,18 +309,13 @@ bool suite_compare(const struct suite_request *request, struct diag *diag, struc
 		return false;
 	suite_summarise(suite);
 	size_t count = suite->benchmarks.len;
-	if (!gate_check_only(&request->diff->only, queue.only_matched, diag))
+	if (!gate_check_only(&request->diff->only, 0, queue.only_matched, diag))
 		return false;
 	if (gate_is_on(suite->gate) && suite->unlimited > 0 &&
 	    suite->unlimited + suite->report_only == count)
 		return gate_fail_for_no_limit(suite->gate, suite->benchmarks.at[0].name, count,
 		                              diag);
-	gate_warn_of_unused_lines(suite->gate, diag);
+	policy_warn_of_unused_lines(&suite->gate->policy, diag);
 	suite_decide(suite, earlier_warnings);
 	return gate_check_strictly(suite->gate, diag);
-}
-
-void suite_close(struct suite *suite)
-{
-	spool_close(&suite->spool);
 }

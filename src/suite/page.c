@@ -2,12 +2,6 @@
 #include "report/json_writer.h"
 #include "summary.h"
 
-struct page page_begin(struct suite *suite, size_t index)
-{
-	struct arena *arena = suite->diag->arena;
-	return (struct page){suite, index, {.arena = arena}, {.arena = arena}, .separator = ""};
-}
-
 void page_choose_details(struct page *page, size_t budget)
 {
 	enum {
@@ -42,18 +36,18 @@ static void detail_all(struct page *page)
 		VEC_PUSH(page->suite->diag->arena, page->detailed, &page->suite->benchmarks.at[i]);
 }
 
-void page_as_text(struct page *page, const struct document *additions, const struct style *style)
+void page_as_text(struct page *page)
 {
 	page_choose_details(page, SIZE_MAX);
 	struct arena arena = {0};
-	struct document doc =
-	        describe_suite(&arena, page->suite, additions, SIZE_MAX, page->suite->view->all);
-	text_body(&page->head, &doc, style);
-	text_ending(&page->tail, &doc, style);
+	struct document doc = describe_suite(&arena, page->suite, &page->additions, SIZE_MAX,
+	                                     page->suite->view->all);
+	text_body(&page->head, &doc, page->style);
+	text_ending(&page->tail, &doc, page->style);
 	arena_free(&arena);
 }
 
-void page_as_json(struct page *page, struct str fields)
+void page_as_json(struct page *page)
 {
 	const struct suite *suite = page->suite;
 	struct buf *out = &page->tail;
@@ -67,15 +61,15 @@ void page_as_json(struct page *page, struct str fields)
 	json_put_names(json_field(out, "skipped"), &suite->skipped);
 	json_put_percent(json_field(out, "geomean_percent"), suite->has_geomean,
 	                 suite->geomean_percent);
-	buf_add(out, fields);
+	buf_add(out, buf_str(&page->fields));
 	json_end(out, suite->diag);
 	buf_add_byte(out, '\n');
 }
 
-void page_as_csv(struct page *page, const char *header)
+void page_as_csv(struct page *page)
 {
 	detail_all(page);
-	buf_printf(&page->head, "benchmark,%s", header);
+	buf_printf(&page->head, "benchmark,%s", page->csv_header);
 }
 
 bool page_next(struct page *page, struct str *piece)

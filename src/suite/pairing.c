@@ -12,24 +12,28 @@
 
 #include "base/intern.h"
 
-const text_list *roots_of(const struct suite_roots *roots, enum side side)
+const text_list *roots_of(const struct pairing *pairing, enum side side)
 {
-	return &roots->sides[roots->sides[CAND].len > 0 ? side : BASE];
+	return &pairing->roots[pairing->roots[CAND].len > 0 ? side : BASE];
+}
+
+static const char *ending_of_base(const struct pairing *pairing, struct arena *arena)
+{
+	return pairing->baseline != NULL ? text_printf(arena, ".base@%s", pairing->baseline)
+	                                 : ".old";
 }
 
 /* Leaves the files of one side, each named as it was when it was new. */
-static void keep_side(struct pairing *pairing, const char *baseline, enum side side,
-                      file_list *files, struct arena *arena)
+static void keep_side(struct pairing *pairing, enum side side, file_list *files,
+                      struct arena *arena)
 {
-	struct buf wanted = {.arena = arena};
-	buf_printf(&wanted, "%s%s", baseline != NULL ? ".base@" : ".old",
-	           baseline != NULL ? baseline : "");
+	const char *wanted = ending_of_base(pairing, arena);
 	size_t kept = 0;
 	for (size_t i = 0; i < files->len; i++) {
 		struct file file = files->at[i];
 		struct str name = without_gz(file.relative);
 		struct str ending = earlier_ending(name);
-		if (side == CAND ? ending.len == 0 : str_equal(ending, buf_str(&wanted))) {
+		if (side == CAND ? ending.len == 0 : str_is(ending, wanted)) {
 			if (side == BASE)
 				file.relative = str_head(name, name.len - ending.len);
 			files->at[kept++] = file;
@@ -71,10 +75,9 @@ static void name_files(file_list *files, struct arena *arena)
 	}
 }
 
-static bool list_side(struct pairing *pairing, const struct suite_roots *roots, enum side side,
-                      file_list *all, struct diag *diag)
+static bool list_side(struct pairing *pairing, enum side side, file_list *all, struct diag *diag)
 {
-	const text_list *directories = roots_of(roots, side);
+	const text_list *directories = roots_of(pairing, side);
 	/* Before the first run, nothing has made the base's directory. */
 	if (side == BASE && directories->len == 1 && access(directories->at[0], F_OK) != 0 &&
 	    errno == ENOENT)
@@ -83,8 +86,8 @@ static bool list_side(struct pairing *pairing, const struct suite_roots *roots, 
 		file_list files = {0};
 		if (!walk_directory(directories->at[run], &files, diag))
 			return false;
-		if (roots->sides[CAND].len == 0)
-			keep_side(pairing, roots->baseline, side, &files, diag->arena);
+		if (pairing->roots[CAND].len == 0)
+			keep_side(pairing, side, &files, diag->arena);
 		name_files(&files, diag->arena);
 		for (size_t i = 0; i < files.len; i++) {
 			files.at[i].side = side;
@@ -132,12 +135,12 @@ static void take_held_name(struct file_pair *pair, struct arena *arena)
 	}
 }
 
-bool pair_files(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag)
+bool pair_files(struct pairing *pairing, struct diag *diag)
 {
 	struct arena *arena = diag->arena;
 	file_list files = {0};
-	if (!list_side(pairing, roots, BASE, &files, diag) ||
-	    !list_side(pairing, roots, CAND, &files, diag) || !join_parts(&files, diag))
+	if (!list_side(pairing, BASE, &files, diag) || !list_side(pairing, CAND, &files, diag) ||
+	    !join_parts(&files, diag))
 		return false;
 	struct names names = {.arena = arena};
 	for (size_t i = 0; i < files.len; i++) {
@@ -148,7 +151,8 @@ bool pair_files(const struct suite_roots *roots, struct pairing *pairing, struct
 		if (id >= pairing->pairs.len) {
 			struct file_pair pair = {.name = file->name};
 			for (enum side side = BASE; side < SIDES; side++)
-				pair.runs[side] = NEW(arena, file_list, roots_of(roots, side)->len);
+				pair.runs[side] =
+				        NEW(arena, file_list, roots_of(pairing, side)->len);
 			VEC_PUSH(arena, pairing->pairs, pair);
 		}
 		struct file_pair *pair = &pairing->pairs.at[id];
@@ -167,10 +171,10 @@ static int compare_texts(const void *left, const void *right)
 	return str_compare(*(const struct str *)left, *(const struct str *)right);
 }
 
-bool fail_for_no_base(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag)
+bool fail_for_no_base(struct pairing *pairing, struct diag *diag)
 {
-	const char *root = roots->sides[BASE].at[0];
-	if (roots->sides[CAND].len > 0)
+	const char *root = pairing->roots[BASE].at[0];
+	if (pairing->roots[CAND].len > 0)
 		return fail(diag, "no earlier results: %s %s", root,
 		            access(root, F_OK) == 0 ? "holds no profile" : "does not exist");
 	str_list *others = &pairing->other_baselines;
@@ -181,8 +185,7 @@ bool fail_for_no_base(const struct suite_roots *roots, struct pairing *pairing, 
 			buf_printf(&known, "%s'%.*s'", i == 0 ? "; --baseline can be " : " or ",
 			           STR_ARG(others->at[i]));
 	/* A script may let a first run through by these words, but not a mistyped name. */
-	return fail(diag, "%s%s holds no profile that ends in %s%s%s",
+	return fail(diag, "%s%s holds no profile that ends in %s%s",
 	            others->len == 0 ? "no earlier results: " : "", root,
-	            roots->baseline != NULL ? ".base@" : ".old",
-	            roots->baseline != NULL ? roots->baseline : "", buf_terminated(&known));
+	            ending_of_base(pairing, diag->arena), buf_terminated(&known));
 }

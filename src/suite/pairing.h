@@ -5,12 +5,6 @@
 #include "base/diag.h"
 #include "profile/profile.h"
 
-struct suite_roots {
-	/* A directory for each run. With none for the candidate, the base's holds both sides. */
-	text_list sides[SIDES];
-	const char *baseline; /* which earlier results such a single one is held against; or NULL */
-};
-
 struct file {
 	const char *path;
 	struct str relative; /* to its directory, and without the ending of an earlier result */
@@ -34,18 +28,22 @@ struct file_pair {
 	const struct file *first[SIDES]; /* of all those; one may be NULL */
 };
 
+/* Start one with its first two fields. */
 struct pairing {
+	/* By side: a directory for each run. With none for the candidate, the base's holds both. */
+	const text_list *roots;
+	const char *baseline; /* which earlier results such a single one is held against; or NULL */
 	VEC(struct file_pair) pairs; /* sorted by name */
 	str_list other_baselines;    /* in a single directory, once for each file */
 };
 
-bool pair_files(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag);
+bool pair_files(struct pairing *pairing, struct diag *diag);
 
 /* A side's directories. A single one serves both. */
-const text_list *roots_of(const struct suite_roots *roots, enum side side);
+const text_list *roots_of(const struct pairing *pairing, enum side side);
 
 /* The error of a first run. Scripts look for its first words. */
-bool fail_for_no_base(const struct suite_roots *roots, struct pairing *pairing, struct diag *diag);
+bool fail_for_no_base(struct pairing *pairing, struct diag *diag);
 
 bool fail_for_same_names(const char *path, const char *same_name, struct diag *diag);
 

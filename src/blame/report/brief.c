@@ -23,17 +23,22 @@ static void describe_briefly(struct document *doc, const struct finding *finding
 		          count_text((int64_t)finding->edits.len - 1).text);
 }
 
+/* The first finding, and if that goes against the total, also the first that goes with it. */
 struct block blame_describe_briefly(struct arena *arena, const struct blame *blame,
                                     const struct report *report)
 {
-	const struct finding *headline[2];
-	size_t count = blame_headline(blame, report->diff.compared->total.delta, headline);
-	struct block block = {.kind = BLOCK_REMARK,
-	                      .label = count > 0 && headline[0]->is_measured ? "edit" : "cause"};
+	const finding_list *findings = &blame->findings;
+	int64_t total = report->diff.compared->total.delta;
+	struct block block = {BLOCK_REMARK,
+	                      findings->len > 0 && findings->at[0].is_measured ? "edit" : "cause"};
 	struct document doc = {
 	        .arena = arena, .iterations = pair_iterations(report->diff.pair), .block = &block};
-	for (size_t i = 0; i < count; i++)
-		describe_briefly(&doc, headline[i]);
+	bool goes_with_total = false;
+	for (size_t i = 0; i < findings->len && !goes_with_total; i++) {
+		goes_with_total = total == 0 || (findings->at[i].amount > 0) == (total > 0);
+		if (i == 0 || goes_with_total)
+			describe_briefly(&doc, &findings->at[i]);
+	}
 	return block;
 }
 

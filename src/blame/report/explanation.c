@@ -11,12 +11,11 @@ static void add_delta(struct table *table, enum line_kind kind, struct str label
 static struct table table_of_shares(struct arena *arena, const struct explanation *explanation,
                                     const char *name_heading)
 {
+	struct table table = {
+	        arena, {"delta", NULL, NULL, "base calls", "cand calls"}, name_heading};
 	if (!explanation->has_call_counts)
-		return (struct table){
-		        .arena = arena, .headings = {"delta"}, .name_heading = name_heading};
-	return (struct table){.arena = arena,
-	                      .headings = {"delta", NULL, NULL, "base calls", "cand calls"},
-	                      .name_heading = name_heading};
+		table.headings[COLUMN_BASE] = table.headings[COLUMN_CAND] = NULL;
+	return table;
 }
 
 static void add_shares(struct table *table, const call_share_list *shares, int64_t rest,
@@ -48,31 +47,23 @@ static void add_shares(struct table *table, const call_share_list *shares, int64
 	add_delta(table, LINE_TOTAL, STR("total"), total);
 }
 
-static struct table table_of_callers(struct arena *arena, const struct explanation *explanation)
-{
-	struct table table = table_of_shares(arena, explanation, "caller");
-	add_shares(&table, &explanation->callers, explanation->callers_rest,
-	           STR("(from no one caller)"), explanation->delta);
-	return table;
-}
-
-static struct table table_of_callees(struct arena *arena, const struct explanation *explanation)
-{
-	struct table table = table_of_shares(arena, explanation, "callee");
-	add_delta(&table, LINE_SUM, STR("(its own code)"), explanation->self);
-	add_shares(&table, &explanation->callees, explanation->callees_rest,
-	           STR("(counted twice in a cycle)"), explanation->delta);
-	return table;
-}
-
 void explanation_describe(struct document *doc, const struct explanation *explanation)
 {
 	doc_begin(doc, SECTION_ROWS, BLOCK_SUBJECT, NULL);
 	doc_function(doc, explanation->function->name, explanation->function->owner);
 	doc_words(doc, " %s with its callees",
 	          delta_each_text(explanation->delta, doc->iterations).text);
-	doc_table(doc, table_of_callers(doc->arena, explanation));
-	doc_table(doc, table_of_callees(doc->arena, explanation));
+
+	struct table callers = table_of_shares(doc->arena, explanation, "caller");
+	add_shares(&callers, &explanation->callers, explanation->callers_rest,
+	           STR("(from no one caller)"), explanation->delta);
+	doc_table(doc, callers);
+
+	struct table callees = table_of_shares(doc->arena, explanation, "callee");
+	add_delta(&callees, LINE_SUM, STR("(its own code)"), explanation->self);
+	add_shares(&callees, &explanation->callees, explanation->callees_rest,
+	           STR("(counted twice in a cycle)"), explanation->delta);
+	doc_table(doc, callees);
 }
 
 static void put_shares(struct buf *out, const call_share_list *shares)

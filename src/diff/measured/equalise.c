@@ -6,8 +6,6 @@
  */
 #include "diff/measured.h"
 
-#include "mix.h"
-
 /* To the nearest. */
 static int64_t scaled(int64_t n, int64_t to, int64_t from)
 {

@@ -3,9 +3,7 @@
  * proportions. If the compiler inlines the function at the place that makes the costly calls, the
  * cheap ones are left, and that would read as a gain.
  */
-#include "mix.h"
-
-#include "profile/warnings.h"
+#include "diff/measured.h"
 
 /* Under this, a change of mix cannot move the cost per call by enough to matter to a gate. */
 static const double most_effect = 0.005;

@@ -51,43 +51,37 @@ static struct source_line describe_line(const struct line_matcher *matcher, enum
 	return line;
 }
 
-struct numbering {
-	struct arena *arena;
-	struct tuples known; /* by file and both numbers */
-	struct line_map result;
-};
-
-static uint32_t line_id(struct numbering *numbering, struct source_line line)
+/* `known` has the map's lines, by file and both numbers. */
+static uint32_t line_id(struct arena *arena, struct line_map *map, struct tuples *known,
+                        struct source_line line)
 {
 	const uint32_t key[] = {line.file, line.number[BASE], line.number[CAND]};
-	uint32_t id = tuples_add(&numbering->known, key);
-	line.shown_as = id;
-	if (id == numbering->result.lines.len)
-		VEC_PUSH(numbering->arena, numbering->result.lines, line);
-	return id;
+	line.shown_as = tuples_add(known, key);
+	if (line.shown_as == map->lines.len)
+		VEC_PUSH(arena, map->lines, line);
+	return line.shown_as;
 }
 
-static void match_sites(const struct line_matcher *matcher, enum side side,
-                        struct numbering *numbering)
+static void match_sites(struct arena *arena, const struct line_matcher *matcher,
+                        struct line_map *map)
 {
-	const struct profile *profile = &matcher->matching->pair->profiles[side];
-	struct matched_site *matched =
-	        NEW(numbering->arena, struct matched_site, profile->sites.len);
-	for (size_t i = 0; i < profile->sites.len; i++) {
-		const struct site *site = &profile->sites.at[i];
-		name_id file = matcher->matching->entries[side][site->entry].file;
-		name_id inlined_at = site->inlined_at_line != 0
-		                             ? matcher->files[side][site->inlined_at_file]
-		                             : NONE;
-		matched[i].line =
-		        line_id(numbering, describe_line(matcher, side, file, site->line));
-		matched[i].inlined_at = NONE;
-		if (inlined_at != NONE)
-			matched[i].inlined_at =
-			        line_id(numbering, describe_line(matcher, side, inlined_at,
-			                                         site->inlined_at_line));
+	struct tuples known = {.arena = matcher->scratch, .width = 3};
+	for (enum side side = BASE; side < SIDES; side++) {
+		const struct profile *profile = &matcher->matching->pair->profiles[side];
+		map->sites[side] = NEW(arena, uint32_t, profile->sites.len);
+		for (size_t i = 0; i < profile->sites.len; i++) {
+			const struct site *site = &profile->sites.at[i];
+			name_id file = matcher->matching->entries[side][site->entry].file;
+			map->sites[side][i] = line_id(
+			        arena, map, &known, describe_line(matcher, side, file, site->line));
+			if (site->inlined_at_line == 0)
+				continue;
+			file = matcher->files[side][site->inlined_at_file];
+			if (file != NONE)
+				line_id(arena, map, &known,
+				        describe_line(matcher, side, file, site->inlined_at_line));
+		}
 	}
-	numbering->result.sites[side] = matched;
 }
 
 /* Where an edit replaces lines one for one, a removed line shares its replacement's row. */
@@ -118,7 +112,6 @@ static const struct line_map *map_lines(const struct diff *diff, const struct pa
 {
 	static const struct patch no_patch = {0};
 	const struct matching *matching = &diff->matching;
-	struct arena *arena = diag->arena;
 	struct arena scratch = {0};
 	struct line_matcher matcher = {.scratch = &scratch,
 	                               .matching = matching,
@@ -126,19 +119,16 @@ static const struct line_map *map_lines(const struct diff *diff, const struct pa
 	                               .patch = patch != NULL ? patch : &no_patch,
 	                               .why_no_lines = why_no_lines,
 	                               .name_count = matching->pair->names->texts.len};
-	struct numbering numbering = {.arena = arena, .known = {.arena = &scratch, .width = 3}};
+	struct line_map *map = NEW(diag->arena, struct line_map, 1);
 	for (enum side side = BASE; side < SIDES; side++)
 		list_files(&matcher, side);
 	find_anchors(&matcher);
 	pair_patch_files(&matcher);
 	find_moves(&matcher);
-	numbering.result.fits = check_fit(&matcher, patch != NULL, diag);
-	for (enum side side = BASE; side < SIDES; side++)
-		match_sites(&matcher, side, &numbering);
-	find_replacements(&scratch, matcher.patch, &numbering.result);
+	map->fits = check_fit(&matcher, patch != NULL, diag);
+	match_sites(diag->arena, &matcher, map);
+	find_replacements(&scratch, matcher.patch, map);
 	arena_free(&scratch);
-	struct line_map *map = NEW(arena, struct line_map, 1);
-	*map = numbering.result;
 	return map;
 }
 

@@ -150,7 +150,10 @@ static void describe_moves_since_last(struct document *doc, const struct provena
 void provenance_describe_suite(struct document *doc, const struct provenance *provenance,
                                total_list totals)
 {
-	describe_sides(doc, provenance->revisions);
+	if (provenance->revisions[BASE].len > 0) {
+		doc_begin(doc, SECTION_INPUTS, BLOCK_REMARK, NULL);
+		describe_sides(doc, provenance->revisions);
+	}
 	describe_provenance(doc, provenance);
 	describe_moves_since_last(doc, provenance, totals);
 	for (size_t i = 0; i < provenance->system_calls.len; i++)

@@ -73,7 +73,7 @@ static void compare_lines(struct arena *arena, const struct diff *diff,
 		for (size_t i = 0; i < profile->sites.len; i++) {
 			const struct site *site = &profile->sites.at[i];
 			const struct source_line *line =
-			        &diff->lines->lines.at[diff->lines->sites[side][i].line];
+			        &diff->lines->lines.at[diff->lines->sites[side][i]];
 			const struct edit *edit =
 			        line->edit != NONE ? &comparison->patch.edits.at[line->edit] : NULL;
 			bool is_paired = edit == NULL || edit->count[BASE] == edit->count[CAND];
