@@ -35,7 +35,7 @@ enum count_syntax count_parse(struct str text, int64_t *count)
 	bool negative = str_eat(&text, "-");
 	if (!is_digit(str_at(text, 0)))
 		return COUNT_MALFORMED;
-	bool grouped = str_find_byte(text, ',') != NOT_FOUND;
+	bool grouped = !str_all(text, is_digit);
 	bool fits = true;
 	int64_t value = 0;
 	for (size_t i = 0; i < text.len; i++) {

@@ -17,7 +17,7 @@ static inline uint32_t hash_text(struct str text)
 	uint64_t hash = text.len;
 	uint64_t word = 0;
 	size_t at = 0;
-	for (; text.len - at >= sizeof word; at += sizeof word) {
+	for (size_t whole = text.len - text.len % sizeof word; at < whole; at += sizeof word) {
 		memcpy(&word, text.ptr + at, sizeof word);
 		hash = hash_mix(hash, word);
 	}

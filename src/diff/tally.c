@@ -28,11 +28,12 @@ void sums_add(struct sums *sums, struct sums more)
 
 struct sums row_sums(const struct row *row)
 {
-	return (struct sums){1,
-	                     {row->cost[BASE], row->cost[CAND]},
-	                     row->delta,
-	                     count_minus(row->delta, row->delta_min),
-	                     count_minus(row->delta_max, row->delta)};
+	struct sums sums = {1, {row->cost[BASE], row->cost[CAND]}, row->delta};
+	if (row->delta_min != row->delta || row->delta_max != row->delta) { /* most are exact */
+		sums.below = count_minus(row->delta, row->delta_min);
+		sums.above = count_minus(row->delta_max, row->delta);
+	}
+	return sums;
 }
 
 int64_t row_least_change(const struct row *row)

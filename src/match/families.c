@@ -39,6 +39,11 @@ struct members {
 	size_t len;
 };
 
+struct membership {
+	struct entry_facts *entry;
+	uint32_t member;
+};
+
 struct families {
 	struct matcher *matcher;
 	VEC(struct member) members;
@@ -265,16 +270,21 @@ static name_id path_id(struct matcher *matcher, struct str path)
 	return names_add(matcher->pair->names, buf_str(&matcher->key));
 }
 
-/* Only a symbol that one side lacks starts a family. */
-static struct stem find_stem(struct matcher *matcher, uint32_t symbol)
+/*
+ * Only a symbol that one side lacks starts a family. A name with no counter can join one only if
+ * that has an optional counter; *has_optional says whether any has so far.
+ */
+static struct stem find_stem(struct matcher *matcher, uint32_t symbol, bool *has_optional)
 {
 	struct str name = symbol_name(matcher, symbol), path = STR("");
+	bool is_alone = matcher->symbols.at[symbol].only_side != NO_SIDE;
 	struct stem stem = {0};
 	size_t copied = 0;
 	matcher->key.len = 0;
 	for (struct counter counter = {0}; counter_next(&matcher->counters, name, &counter);) {
 		buf_add(&matcher->key, str_slice(name, copied, counter.from));
 		buf_add_text(&matcher->key, counter.is_optional ? "" : "\n");
+		*has_optional |= is_alone && counter.is_optional;
 		copied = counter.to;
 		if (counter.is_position)
 			stem = (struct stem){.has_position = true,
@@ -287,9 +297,9 @@ static struct stem find_stem(struct matcher *matcher, uint32_t symbol)
 		buf_add(&matcher->key, str_skip(name, copied));
 		name = buf_str(&matcher->key);
 	}
-	stem.id = matcher->symbols.at[symbol].only_side != NO_SIDE
-	                  ? names_add(&matcher->keys, name)
-	                  : names_find(&matcher->keys, name);
+	stem.id = is_alone                            ? names_add(&matcher->keys, name)
+	          : stem.has_counter || *has_optional ? names_find(&matcher->keys, name)
+	                                              : NONE;
 	stem.path = stem.id != NONE && path.len > 0 ? path_id(matcher, path) : NONE;
 	return stem;
 }
@@ -300,16 +310,17 @@ static const struct stem *find_stems(struct matcher *matcher)
 	const struct symbol *symbols = matcher->symbols.at;
 	size_t count = matcher->symbols.len;
 	struct stem *stems = arena_resize(&matcher->scratch, NULL, count, sizeof *stems);
+	bool has_optional = false;
 	for (uint32_t id = 0; id < count; id++)
 		if (symbols[id].only_side != NO_SIDE)
-			stems[id] = find_stem(matcher, id);
+			stems[id] = find_stem(matcher, id, &has_optional);
 	if (matcher->keys.texts.len == 0)
 		return NULL;
 	named_paths paths = {0};
 	bool has_family = false;
 	for (uint32_t id = 0; id < count; id++) {
 		if (symbols[id].only_side == NO_SIDE)
-			stems[id] = find_stem(matcher, id);
+			stems[id] = find_stem(matcher, id, &has_optional);
 		has_family |= stems[id].has_counter && stems[id].id != NONE;
 		for (enum side side = BASE; side < SIDES && stems[id].path != NONE; side++)
 			if ((symbols[id].sides & 1 << side) != 0)
@@ -323,15 +334,13 @@ static const struct stem *find_stems(struct matcher *matcher)
 	return has_family ? stems : NULL;
 }
 
-/* The id of the member that an entry is part of; or NONE. */
+/* The id of the member that an entry is part of; or NONE. Its symbol has a stem. */
 static uint32_t find_member(struct families *families, struct tuples *index,
                             const struct stem *stems, enum side side, size_t entry)
 {
 	struct matcher *matcher = families->matcher;
 	uint32_t symbol = matcher->facts[side][entry].symbol;
 	const struct stem *stem = &stems[symbol];
-	if (stem->id == NONE)
-		return NONE;
 	name_id file = stem->has_position && stem->path == NONE
 	                       ? matcher->result.entries[side][entry].file
 	                       : stem->path;
@@ -365,18 +374,22 @@ void pair_counters(struct matcher *matcher)
 	struct families families = {
 	        .matcher = matcher, .rows.arena = &matcher->scratch, .pair = rename_member};
 	struct tuples index = {.arena = &matcher->scratch, .width = 3};
+	VEC(struct membership) memberships = {0};
 	symbols_follow_merges(matcher);
-	for (enum side side = BASE; side < SIDES; side++)
-		for (size_t i = 0; i < profiles[side].entries.len; i++)
-			find_member(&families, &index, stems, side, i);
-	pair_families(&families);
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (size_t i = 0; i < profiles[side].entries.len; i++) {
-			uint32_t id = find_member(&families, &index, stems, side, i);
+			struct entry_facts *facts = &matcher->facts[side][i];
+			uint32_t id = stems[facts->symbol].id != NONE
+			                      ? find_member(&families, &index, stems, side, i)
+			                      : NONE;
 			if (id != NONE)
-				matcher->facts[side][i].symbol = families.targets.at[id];
+				VEC_PUSH(&matcher->scratch, memberships,
+				         (struct membership){facts, id});
 		}
 	}
+	pair_families(&families);
+	for (size_t i = 0; i < memberships.len; i++)
+		memberships.at[i].entry->symbol = families.targets.at[memberships.at[i].member];
 	symbols_recount(matcher);
 }
 

@@ -44,7 +44,7 @@ static struct package_evidence gather_evidence(const struct matching *matching, 
 			file = rank > best ? place.file : file;
 			best = rank > best ? rank : best;
 			/* The loader has its own copies of some of libc, such as strdup. */
-			if (place.object != NAME_UNKNOWN &&
+			if (place.object != NAME_UNKNOWN && place.object != object &&
 			    (object == NAME_UNKNOWN ||
 			     !object_is_startup(names_text(matching->pair->names, place.object))))
 				object = place.object;

@@ -96,12 +96,12 @@ bool view_make(struct arena *arena, const struct diff *diff, const struct view_o
 		            options->min_delta.text);
 	*view = (struct view){0};
 	const struct row *last = NULL;
+	struct limit least = limit_times(&options->min_delta, pair_iterations(diff->pair));
 	if (!diff->has_sides)
 		view->more.cost[BASE] = view->more.cost[CAND] = UNKNOWN;
 	for (size_t i = 0; i < diff->rows.len; i++) {
 		const struct row *row = &diff->rows.at[i];
 		int64_t size = count_abs(row->delta);
-		struct limit least = limit_times(&options->min_delta, pair_iterations(diff->pair));
 		bool is_small = least.text != NULL && limit_is_above(&least, base, size);
 		if (row->is_ignored)
 			continue;

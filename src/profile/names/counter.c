@@ -270,9 +270,11 @@ struct counter_finder counter_finder_new(const struct names *names)
 	for (size_t i = 0; i < LENGTH(spellings); i++) {
 		struct str before = spellings[i].before;
 		finder.by_last[(uint8_t)str_last(before)] |= (uint64_t)1 << i;
-		for (size_t byte = 0; byte <= UINT8_MAX; byte++)
-			if (before.len == 1 || (uint8_t)before.ptr[before.len - 2] == byte)
-				finder.by_second_last[byte] |= (uint64_t)1 << i;
+		if (before.len > 1)
+			finder.by_second_last[(uint8_t)before.ptr[before.len - 2]] |= (uint64_t)1
+			                                                              << i;
+		for (size_t byte = 0; before.len == 1 && byte <= UINT8_MAX; byte++)
+			finder.by_second_last[byte] |= (uint64_t)1 << i;
 	}
 	return finder;
 }

@@ -51,10 +51,11 @@ bool object_is_startup(struct str path)
 {
 	static const char *const objects[] = {"ld-linux", "ld-2.",      "ld.so",
 	                                      "ld64.so",  "vgpreload_", NULL};
-	return str_starts_any(str_basename(path), objects) || str_is(str_basename(path), "dyld");
+	struct str name = str_basename(path);
+	return str_starts_any(name, objects) || str_is(name, "dyld");
 }
 
-static bool is_startup(const struct package_evidence *evidence, struct str glibc)
+static bool is_startup(struct str name, struct str object, struct str glibc)
 {
 	static const char *const names[] = {"(below main)",
 	                                    "std::rt::lang_start",
@@ -63,8 +64,8 @@ static bool is_startup(const struct package_evidence *evidence, struct str glibc
 	                                    "_dl_",
 	                                    "pthread_getattr_np",
 	                                    NULL};
-	return object_is_startup(evidence->object) || str_starts_any(evidence->name, names) ||
-	       str_is(glibc, "elf") || str_is(glibc, "csu");
+	return object_is_startup(object) || str_starts_any(name, names) || str_is(glibc, "elf") ||
+	       str_is(glibc, "csu");
 }
 
 static bool is_allocator(const struct package_evidence *evidence, struct str library,
@@ -250,7 +251,7 @@ struct package package_of(const struct package_evidence *evidence)
 	                                       NULL};
 	struct str name = evidence->name, object = str_basename(evidence->object);
 	struct str library = without_version(object), glibc = glibc_directory(evidence->file);
-	if (is_startup(evidence, glibc))
+	if (is_startup(name, object, glibc))
 		return (struct package){STR(PACKAGE_STARTUP), ROLE_STARTUP};
 	if (is_allocator(evidence, library, glibc))
 		return (struct package){STR("allocator"), ROLE_RUNTIME};

@@ -222,11 +222,13 @@ bool costs_read_calls(struct raw *raw, struct str value)
 		return BUILDER_FAIL(&raw->builder, "a 'calls=' line comes before any 'fn=' line");
 	raw->after_calls = true;
 	raw->header.awaits_call = false;
-	/* One call from each place is by far the commonest. */
-	raw->call_count = 1;
-	if (!str_eat(&value, "1 ") &&
-	    !raw_count(&raw->builder, str_next_word(&value), &raw->call_count))
+	/* Most counts have one digit. */
+	if (is_digit(str_at(value, 0)) && str_at(value, 1) == ' ') {
+		raw->call_count = value.ptr[0] - '0';
+		value = str_skip(value, 2);
+	} else if (!raw_count(&raw->builder, str_next_word(&value), &raw->call_count)) {
 		return false;
+	}
 	if (raw->call_count < 0)
 		return BUILDER_FAIL(&raw->builder, "a negative number of calls");
 	if (!find_call(raw))

@@ -113,8 +113,8 @@ static ALWAYS_INLINE const char *parse_line(const struct cost_layout *layout, co
 	size_t n = 0;
 	for (; *p == ' ' && is_digit(p[1]) && n < columns; n++) {
 		const char *digits = ++p;
-		uint64_t count = 0;
-		for (; is_digit(*p); p++)
+		uint64_t count = (uint64_t)(*p - '0');
+		for (p++; is_digit(*p); p++)
 			count = count * 10 + (uint64_t)(*p - '0');
 		if (p - digits > SAFE_DIGITS)
 			return NULL;
@@ -262,13 +262,18 @@ static ALWAYS_INLINE void run_parsed(struct plain_costs *costs, struct cost_run 
 	     (after = parse_line(&costs->layout, run->at, columns, &step, counts)) != NULL;
 	     run->at = after, run->lines++) {
 		uint64_t line = after_step(run->line, step.keep, step.add);
-		uint64_t bits = 0;
-		for (size_t i = 0; i < columns; i++)
-			bits |= costs->sums[i] + counts[i];
-		if (bits > INT64_MAX || run_ends_before(run, line))
+		if (run_ends_before(run, line))
 			break;
-		for (size_t i = 0; i < columns; i++)
+		uint64_t bits = 0;
+		for (size_t i = 0; i < columns; i++) {
 			costs->sums[i] += counts[i];
+			bits |= costs->sums[i];
+		}
+		if (bits > INT64_MAX) { /* this line is left to the careful way */
+			for (size_t i = 0; i < columns; i++)
+				costs->sums[i] -= counts[i];
+			break;
+		}
 		run->line = line;
 	}
 }

@@ -160,23 +160,22 @@ static bool ends_rows(struct tokens *tokens, const struct token *token)
 	       tokens_match(tokens, 0, "Function:file summary") > 0;
 }
 
-enum name_part {
-	BEFORE_COLON,
-	AFTER_COLON,
-	IN_OBJECT
-};
-
-/* Takes a word into the name. True if it closes "[/path/to/object]", which nothing can follow. */
-static bool extend_name(struct listed_row *row, struct str word, enum name_part *part)
+/*
+ * Takes a word into the name. True if it closes "[/path/to/object]", which nothing can follow.
+ * *object_from is where in the name an object could open: NOT_FOUND until a word has had a colon.
+ */
+static bool extend_name(struct listed_row *row, struct str word, size_t *object_from)
 {
 	if (row->text.len > 0)
 		buf_add_byte(&row->text, ' ');
+	if (*object_from == NOT_FOUND && str_find_byte(word, ':') != NOT_FOUND)
+		*object_from = row->text.len;
 	buf_add(&row->text, word);
-	if (*part == BEFORE_COLON && str_find_byte(word, ':') != NOT_FOUND)
-		*part = AFTER_COLON;
-	if (*part == AFTER_COLON && str_has(word, "[/"))
-		*part = IN_OBJECT;
-	return *part == IN_OBJECT && str_last(word) == ']' && str_has(word, "/");
+	if (*object_from == NOT_FOUND || str_last(word) != ']' || !str_has(word, "/"))
+		return false;
+	struct str unsearched = str_skip(buf_str(&row->text), *object_from);
+	*object_from = row->text.len;
+	return str_has(unsearched, "[/");
 }
 
 /* Whether a writer's remark starts here, after a name: at a sign like "#" or "<-", or a wide gap.
@@ -217,7 +216,7 @@ static void skip_remark(const struct listing *listing, struct tokens *tokens)
 static bool read_name(struct listing *listing, struct tokens *tokens, struct listed_row *row)
 {
 	struct row_style *style = &listing->style;
-	enum name_part part = BEFORE_COLON;
+	size_t object_from = NOT_FOUND;
 	row->text.len = 0;
 	row->is_last_word = true;
 	uint64_t last_line = row->line;
@@ -230,7 +229,7 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 		if (token->word.starts_line && row->text.len > 0)
 			break;
 		/* No name ends before its colon, whatever numbers its path holds. */
-		bool may_end = style->is_grouped ? row->text.len > 0 : part != BEFORE_COLON;
+		bool may_end = style->is_grouped ? row->text.len > 0 : object_from != NOT_FOUND;
 		may_end = may_end && (is_amount(token) || style->is_grouped);
 		enum amounts next_row = may_end ? row_within_line(listing, tokens) : NO_AMOUNTS;
 		if (next_row == BARE_AMOUNTS && !style->has_percentages)
@@ -246,7 +245,7 @@ static bool read_name(struct listing *listing, struct tokens *tokens, struct lis
 		if (token->amount.percentages > 0 ||
 		    (!is_plain && row->text.len > 0 && starts_remark(row, &token->word)))
 			break;
-		is_done = extend_name(row, token->word.text, &part);
+		is_done = extend_name(row, token->word.text, &object_from);
 		row->is_last_word = token->word.ends_input;
 		last_line = token->word.line;
 		tokens_skip(tokens, 1);

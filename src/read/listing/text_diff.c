@@ -23,7 +23,8 @@ static bool starts_hunk(struct str line)
 	if (range == 0)
 		return str_starts(line, "@@ ");
 	struct str rest = str_skip(line, range + 1);
-	return is_one_of(str_at(line, range), "acd") && is_digit(str_at(rest, 0)) &&
+	char action = str_at(line, range);
+	return (action == 'a' || action == 'c' || action == 'd') && is_digit(str_at(rest, 0)) &&
 	       str_all(str_next_word(&rest), is_range_part);
 }
 

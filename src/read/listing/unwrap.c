@@ -229,7 +229,7 @@ static bool fill_batch(struct unwrap *unwrap)
 		                                   str_trim(piece.text).len == 0,
 		                       .starts_row = shape_starts_row(piece.text)};
 		VEC_PUSH(unwrap->arena, unwrap->batch, line);
-		if (has_rows && labels_start_listing(piece.text))
+		if (has_rows && !line.starts_row && labels_start_listing(piece.text))
 			break;
 		has_rows = has_rows || line.starts_row;
 	}

@@ -95,7 +95,7 @@ static bool eat_margin(const struct margin *margin, struct str *line)
 static size_t quotation_length(struct str line)
 {
 	size_t end = 0;
-	for (size_t i = 0; is_one_of(str_at(line, i), "> "); i++)
+	for (size_t i = 0; str_at(line, i) == ' ' || str_at(line, i) == '>'; i++)
 		if (line.ptr[i] == '>')
 			end = i + 1 + (str_at(line, i + 1) == ' ');
 	return end;

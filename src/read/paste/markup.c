@@ -132,7 +132,7 @@ struct str markup_trim_tags(struct str line)
 	if (str_starts(line, "```") && !str_all(str_trim(str_skip(line, 3)), is_alnum) &&
 	    str_has(line, " "))
 		str_eat(&line, "```");
-	if (!str_starts(str_trim(line), "```"))
+	if (str_ends(line, "```") && !str_starts(str_trim(line), "```"))
 		str_chop(&line, "```");
 	while (str_eat(&line, "<pre>") || str_eat(&line, "<code>"))
 		continue;
