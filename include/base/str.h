@@ -58,13 +58,17 @@ static inline bool is_hex(char c)
 	return is_digit(c) || (c >= 'a' && c <= 'f');
 }
 
+static inline bool is_any_hex(char c)
+{
+	return is_digit(c) || (unsigned)((c | 0x20) - 'a') < 6;
+}
+
 /* The value of a hexadecimal digit in either case; 16 for any other character. */
 static inline uint32_t digit_value(char c)
 {
 	if (is_digit(c))
 		return (uint32_t)(c - '0');
-	char lower = (char)(c | 0x20);
-	return is_alpha(c) && is_hex(lower) ? (uint32_t)(lower - 'a' + 10) : 16;
+	return is_any_hex(c) ? (uint32_t)((c | 0x20) - 'a' + 10) : 16;
 }
 
 static inline bool is_identifier(char c)
@@ -75,6 +79,11 @@ static inline bool is_identifier(char c)
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t';
+}
+
+static inline bool is_space(char c)
+{
+	return is_blank(c) || c == '\n';
 }
 
 static inline bool is_not_blank(char c)
@@ -188,6 +197,15 @@ static inline size_t str_span_back(struct str s, bool (*test)(char))
 	return n;
 }
 
+/* The first byte is the lowest, on any machine. Compilers make one load of this. */
+static inline uint64_t eight_bytes(const void *at)
+{
+	const unsigned char *b = at;
+	return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+	       (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+	       (uint64_t)b[7] << 56;
+}
+
 /* For scanning long text eight bytes at a time. The order of the bytes does not matter. */
 #define EACH_BYTE(byte) (0x0101010101010101U * (uint8_t)(byte))
 
@@ -249,6 +267,10 @@ bool str_equal_any_case(struct str a, struct str b);
 bool str_equal_but_for_blanks(struct str a, struct str b);
 struct str str_basename(struct str path);
 
+/* How many bytes two texts share at their starts, or at their ends. */
+size_t str_common_prefix(struct str a, struct str b);
+size_t str_common_suffix(struct str a, struct str b);
+
 /* The longest ending that two paths share, in whole components. */
 struct str str_common_ending(struct str a, struct str b);
 
@@ -258,6 +280,7 @@ struct str str_longer_ending(struct str path, struct str ending);
 /* Each list ends with NULL. */
 bool str_is_any(struct str s, const char *const *list);
 bool str_starts_any(struct str s, const char *const *list);
+bool str_has_any(struct str s, const char *const *list);
 
 /* Takes the next run of non-blanks off *s. */
 struct str str_next_word(struct str *s);

@@ -31,7 +31,7 @@ enum content {
 };
 
 struct compression {
-	const char *name, *unpacker;
+	const char *magic, *name, *unpacker;
 };
 
 enum encoding {

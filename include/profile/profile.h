@@ -111,7 +111,6 @@ struct event {
 
 /* An event with no costs yet, and with the kind and subject that its name implies. */
 struct event event_named(struct str name);
-bool event_description_has_unit(struct str description);
 
 enum profile_kind {
 	PROFILE_SELF,

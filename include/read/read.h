@@ -35,19 +35,6 @@ enum read_result {
 /* An input that holds exactly one side. */
 enum read_result read_side(struct reader *reader, const struct input *input, enum side side);
 
-/* One side from several raw files of a run: start, add each, and finish even after an error. */
-struct sum {
-	struct reader *reader;
-	struct arena scratch;
-	struct raw *raw;
-	const char *first_path;
-	size_t files;
-};
-
-void sum_start(struct sum *sum, struct reader *reader, const char *first_path);
-void sum_add(struct sum *sum, const struct input *input);
-enum read_result sum_finish(struct sum *sum, enum side side);
-
 /* Where in a run a raw profile begins. */
 struct origin {
 	int64_t pid, dump, thread; /* or 0 */

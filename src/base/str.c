@@ -98,6 +98,13 @@ bool str_starts_any(struct str s, const char *const *list)
 	return false;
 }
 
+bool str_has_any(struct str s, const char *const *list)
+{
+	while (*list != NULL && !str_has(s, *list))
+		list++;
+	return *list != NULL;
+}
+
 static uint64_t may_hold_blank(uint64_t bytes)
 {
 	return any_byte_below(bytes, ' ' + 1);
@@ -136,11 +143,31 @@ size_t str_decode(struct str s, uint32_t *code)
 	return size;
 }
 
-struct str str_common_ending(struct str a, struct str b)
+size_t str_common_prefix(struct str a, struct str b)
+{
+	enum {
+		STRIDE = 16
+	};
+	size_t most = a.len < b.len ? a.len : b.len;
+	size_t n = 0;
+	while (n + STRIDE <= most && memcmp(a.ptr + n, b.ptr + n, STRIDE) == 0)
+		n += STRIDE;
+	while (n < most && a.ptr[n] == b.ptr[n])
+		n++;
+	return n;
+}
+
+size_t str_common_suffix(struct str a, struct str b)
 {
 	size_t n = 0;
 	while (n < a.len && n < b.len && a.ptr[a.len - 1 - n] == b.ptr[b.len - 1 - n])
 		n++;
+	return n;
+}
+
+struct str str_common_ending(struct str a, struct str b)
+{
+	size_t n = str_common_suffix(a, b);
 	struct str ending = str_tail(a, n);
 	bool is_whole = (n == a.len || a.ptr[a.len - n - 1] == '/') &&
 	                (n == b.len || b.ptr[b.len - n - 1] == '/');

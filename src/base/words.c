@@ -1,11 +1,6 @@
 /* Splits a line into words as a POSIX shell would, but expands nothing and runs nothing. */
 #include "base/words.h"
 
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\n';
-}
-
 /* Takes one word off the text. False if a quotation is still open at its end. */
 static bool take_word(struct str *text, struct buf *word, struct buf *mask)
 {

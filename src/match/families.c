@@ -154,15 +154,8 @@ static void write_row_name(struct matcher *matcher, const struct members *sides)
 	size_t head = name.len, tail = name.len, copied = 0;
 	for (enum side side = BASE; side < SIDES; side++) {
 		for (size_t i = 0; i < sides[side].len; i++) {
-			struct str other = sides[side].at[i].name;
-			size_t start = 0, end = 0;
-			while (start < head && name.ptr[start] == str_at(other, start))
-				start++;
-			while (end < tail &&
-			       name.ptr[name.len - 1 - end] == str_at(other, other.len - 1 - end))
-				end++;
-			head = start;
-			tail = end;
+			head = str_common_prefix(str_head(name, head), sides[side].at[i].name);
+			tail = str_common_suffix(str_tail(name, tail), sides[side].at[i].name);
 		}
 	}
 	matcher->key.len = 0;

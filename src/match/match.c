@@ -39,8 +39,7 @@ static void warn_of_a_cut_name(const struct matcher *matcher, enum side side)
 static void note_thresholds(struct matcher *matcher)
 {
 	const struct pair *pair = matcher->pair;
-	matcher->profiled = (uint8_t)(1 << first_side(pair) | 1 << CAND);
-	for (enum side side = BASE; matcher->profiled == BOTH_SIDES && side < SIDES; side++) {
+	for (enum side side = BASE; !pair->is_difference && side < SIDES; side++) {
 		matcher->row_bound[side] = matcher->metric->events[side]->row_bound;
 		for (size_t i = 0; i < pair->profiles[side].events.len; i++)
 			matcher->has_threshold |= pair->profiles[side].events.at[i].row_bound != 0;

@@ -51,7 +51,6 @@ struct matcher {
 	struct counter_finder counters;
 
 	/* What the inputs' formats imply, so that no rule has to look at a format. */
-	uint8_t profiled;         /* the sides that have a profile */
 	bool has_threshold;       /* a listing may omit a row that the other side has */
 	int64_t row_bound[SIDES]; /* the most that such a row costs in the metric; or UNKNOWN */
 

@@ -78,20 +78,12 @@ static void normalise(struct path_map *map)
 	}
 }
 
-static size_t common_bytes(struct str a, struct str b)
-{
-	size_t n = 0;
-	while (n < a.len && n < b.len && a.ptr[a.len - 1 - n] == b.ptr[b.len - 1 - n])
-		n++;
-	return n;
-}
-
 /* From the end, with / before any other byte, so that paths with a common ending are neighbours. */
 static int compare_endings(const void *left, const void *right)
 {
 	struct str a = ((const struct path *)left)->text;
 	struct str b = ((const struct path *)right)->text;
-	size_t n = common_bytes(a, b);
+	size_t n = str_common_suffix(a, b);
 	if (n == a.len || n == b.len)
 		return ORDER(a.len, b.len);
 	int x = (unsigned char)a.ptr[a.len - 1 - n];
@@ -149,10 +141,9 @@ static bool are_two_files(const struct directory_tree *tree, struct str a, struc
 		if (directory < tree->sides.len && tree->sides.at[directory] == BOTH_SIDES)
 			return true;
 	}
-	size_t parent = 0;
-	for (size_t i = 0; i < a.len && i < b.len && a.ptr[i] == b.ptr[i]; i++)
-		parent = a.ptr[i] == '/' ? i + 1 : parent;
-	name_id directory = names_find(&tree->directories, str_head(a, parent));
+	struct str shared = str_head(a, str_common_prefix(a, b));
+	struct str parent = str_head(shared, shared.len - str_basename(shared).len);
+	name_id directory = names_find(&tree->directories, parent);
 	return directory < tree->holds_shared_file.len && tree->holds_shared_file.at[directory];
 }
 
@@ -184,7 +175,7 @@ static bool pair_neighbours(struct path_map *map, const struct directory_tree *t
 		struct str ending = str_common_ending(a->text, b->text);
 		if (a->side != b->side && ending.len > overlap(map, i - 1) &&
 		    ending.len > overlap(map, i + 1) &&
-		    (tree == NULL || !are_two_files(tree, a->text, b->text, ending)))
+		    !are_two_files(tree, a->text, b->text, ending))
 			join_paths(map, a, b, ending);
 	}
 	size_t before = map->alone.len;
@@ -228,14 +219,16 @@ static void pair_paths(struct path_map *map, bool are_objects)
 	struct directory_tree tree =
 	        map->doubts_moves ? survey_tree(map) : (struct directory_tree){0};
 	for (size_t round = 0; round < MAX_ROUNDS; round++)
-		if (!pair_neighbours(map, map->doubts_moves ? &tree : NULL))
+		if (!pair_neighbours(map, &tree))
 			break;
 	if (are_objects)
 		pair_programs(map);
 }
 
-static void name_paths(struct path_map *map)
+/* Leaves each written path's final name in `mapped`. */
+static void name_paths(struct path_map *map, bool are_objects)
 {
+	pair_paths(map, are_objects);
 	for (size_t i = 0; i < map->written.len; i++) {
 		name_id *mapped = &map->mapped[map->written.at[i]];
 		name_id shared = map->facts.at[*mapped].shared;
@@ -280,8 +273,7 @@ const name_id *match_named_paths(struct matcher *matcher, const named_paths *pat
 	files.doubts_moves = matcher->has_threshold ||
 	                     (str_starts(profiles[BASE].command, "/") &&
 	                      str_equal(profiles[BASE].command, profiles[CAND].command));
-	pair_paths(&files, false);
-	name_paths(&files);
+	name_paths(&files, false);
 	return files.mapped;
 }
 
@@ -301,10 +293,8 @@ void match_paths(struct matcher *matcher)
 		}
 	}
 	files.doubts_moves = matcher->has_threshold;
-	pair_paths(&files, false);
-	name_paths(&files);
-	pair_paths(&objects, true);
-	name_paths(&objects);
+	name_paths(&files, false);
+	name_paths(&objects, true);
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &matcher->pair->profiles[side];
 		for (size_t i = 0; i < profile->entries.len; i++) {

@@ -7,9 +7,6 @@
 #include "matcher.h"
 #include "profile/symbol.h"
 
-/* Writes the name's stem, or returns false if the rule has nothing to say about it. */
-typedef bool stem_rule(struct str name, struct buf *stem);
-
 /* Demanglers differ on "> >". */
 bool stem_without_spaces(struct str name, struct buf *stem)
 {
@@ -199,7 +196,8 @@ static bool without_parameters(struct str name, struct buf *stem)
 }
 
 static const struct rename_rule {
-	stem_rule *stem;
+	/* Writes the name's stem, or returns false if the rule has nothing to say about it. */
+	bool (*stem)(struct str name, struct buf *stem);
 	bool (*agree)(const struct names *names, struct str a, struct str b); /* optional */
 	bool is_spelling; /* only the spelling differs, so a threshold does not matter */
 	bool changes_processor;

@@ -5,22 +5,14 @@
  */
 #include "profile/profile.h"
 
-static bool has_any(struct str name, const char *const *words)
-{
-	for (; *words != NULL; words++)
-		if (str_has(name, *words))
-			return true;
-	return false;
-}
-
 static enum event_kind kind_of(struct str name)
 {
 	static const char *const sampled[] = {"Hits", "sample", NULL};
 	static const char *const timed[] = {"time",  "Time",    "cpu",    "Cpu", "(ms)",
 	                                    "Ticks", "seconds", "usphit", NULL};
-	if (has_any(name, sampled))
+	if (str_has_any(name, sampled))
 		return EVENT_SAMPLED;
-	return has_any(name, timed) || str_is(name, "ns") ? EVENT_TIMED : EVENT_COUNTED;
+	return str_has_any(name, timed) || str_is(name, "ns") ? EVENT_TIMED : EVENT_COUNTED;
 }
 
 static enum event_subject subject_of(struct str name)
@@ -42,11 +34,6 @@ static enum event_subject subject_of(struct str name)
 struct event event_named(struct str name)
 {
 	return (struct event){.name = name, .kind = kind_of(name), .subject = subject_of(name)};
-}
-
-bool event_description_has_unit(struct str description)
-{
-	return str_has(description, "(");
 }
 
 struct event event_derived(struct arena *arena, struct str name, const struct profile *profile)

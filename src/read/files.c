@@ -44,20 +44,6 @@ enum read_result read_file(struct reader *reader, const char *path, enum side si
 	return result;
 }
 
-enum read_result read_files_sum(struct reader *reader, const text_list *paths, enum side side)
-{
-	struct sum sum;
-	sum_start(&sum, reader, paths->at[0]);
-	for (size_t i = 0; i < paths->len && !reader->diag->failed; i++) {
-		struct input input;
-		if (!input_open(&input, paths->at[i], &reader->options, reader->diag))
-			break;
-		sum_add(&sum, &input);
-		input_close(&input, paths->at[i]);
-	}
-	return sum_finish(&sum, side);
-}
-
 /* 0 for a pipe, which might never end, and so must not be waited for once the base has failed. */
 static uint64_t file_size(const char *path)
 {

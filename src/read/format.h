@@ -17,7 +17,7 @@ struct found {
 
 struct input_format {
 	const char *name; /* as it reads in "not NAME, nor NAME" */
-	/* Whether the input's first lines are in this format. It uses up none of them. */
+	/* Whether the input's first lines are in this format. It uses up none. NULL accepts all. */
 	bool (*sniff)(struct text *text);
 	/* Adds to `found`, or finds nothing. False after an error, which is in the diag. */
 	bool (*read)(struct reader *reader, struct text *text, struct found *found);
@@ -34,7 +34,6 @@ struct profile callgrind_finish(struct raw *raw, const char *path);
 bool folded_sniff(struct text *text);
 bool folded_read(struct reader *reader, struct text *text, struct found *found);
 
-bool listing_sniff(struct text *text);
 bool listing_read(struct reader *reader, struct text *text, struct found *found);
 
 #endif

@@ -2,12 +2,13 @@
 #include "read/read.h"
 
 #include "format.h"
+#include "read/files.h"
 
-/* The first whose sniff accepts the input reads it. The last accepts anything. */
+/* The first whose sniff accepts the input reads it. A listing may follow any other text. */
 static const struct input_format formats[] = {
         {"a Callgrind or Cachegrind profile", callgrind_sniff, callgrind_read},
         {"folded stacks", folded_sniff, folded_read},
-        {"a listing", listing_sniff, listing_read},
+        {"a listing", NULL, listing_read},
 };
 
 void reader_start(struct reader *reader, struct arena *arena, struct diag *diag,
@@ -31,8 +32,8 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 		fail(diag, "%s: the file is empty", path);
 		return READ_EMPTY;
 	}
-	struct str start = buf_str(&text->preview);
-	if (str_eat(&start, "MOJ") && (unsigned char)str_at(start, 0) < ' ') {
+	struct str preview = buf_str(&text->preview);
+	if (str_starts(preview, "MOJ") && (unsigned char)str_at(preview, 3) < ' ') {
 		fail(diag,
 		     "%s: the file is in Austin's binary format; convert it, as in 'mojo2austin %s "
 		     "stacks.txt'",
@@ -40,7 +41,6 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 	} else if (text->stream.content == CONTENT_BINARY) {
 		fail(diag, "%s: the file is binary, not a profile's text", path);
 	} else {
-		struct str preview = buf_str(&text->preview);
 		struct str first = STR("");
 		while (first.len == 0 && preview.len > 0)
 			first = str_trim(str_next_field(&preview, '\n'));
@@ -56,12 +56,10 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 /* Whether a profile's or a listing's line breaks are written as a backslash and a letter. */
 static bool is_escaped(struct str preview)
 {
-	static const char *const markers[] = {
-	        "\\nevents:", "\\nfn=", "\\nEvents shown:", "PROGRAM TOTALS\\", "file:function\\"};
-	for (size_t i = 0; i < LENGTH(markers); i++)
-		if (str_has(preview, markers[i]))
-			return true;
-	return false;
+	static const char *const markers[] = {"\\nevents:",       "\\nfn=",
+	                                      "\\nEvents shown:", "PROGRAM TOTALS\\",
+	                                      "file:function\\",  NULL};
+	return str_has_any(preview, markers);
 }
 
 static enum read_result read_input(struct reader *reader, const struct input *input, bool is_alone,
@@ -74,7 +72,7 @@ static enum read_result read_input(struct reader *reader, const struct input *in
 	text_open(&text, &buffers, input, reader->diag);
 	if (!reader->diag->failed && text.stream.content == CONTENT_TEXT) {
 		const struct input_format *format = formats;
-		while (!format->sniff(&text))
+		while (format->sniff != NULL && !format->sniff(&text))
 			format++;
 		format->read(reader, &text, found);
 	}
@@ -166,15 +164,8 @@ enum read_result read_both(struct reader *reader, const struct input *input)
 	return READ_OK;
 }
 
-void sum_start(struct sum *sum, struct reader *reader, const char *first_path)
+static void add_part(struct raw *raw, const struct input *input, struct diag *diag)
 {
-	*sum = (struct sum){.reader = reader, .first_path = first_path};
-	sum->raw = callgrind_start(reader, &sum->scratch, first_path);
-}
-
-void sum_add(struct sum *sum, const struct input *input)
-{
-	struct diag *diag = sum->reader->diag;
 	struct arena buffers = {0};
 	struct text text;
 	text_open(&text, &buffers, input, diag);
@@ -183,22 +174,29 @@ void sum_add(struct sum *sum, const struct input *input)
 	else if (!callgrind_sniff(&text))
 		fail(diag, "%s: named like a part of a run, but not a raw profile", input->path);
 	else if (!diag->failed)
-		callgrind_add(sum->raw, &text);
+		callgrind_add(raw, &text);
 	stream_finish(&text.stream);
 	arena_free(&buffers);
-	sum->files++;
 }
 
-enum read_result sum_finish(struct sum *sum, enum side side)
+enum read_result read_files_sum(struct reader *reader, const text_list *paths, enum side side)
 {
-	struct reader *reader = sum->reader;
+	struct arena scratch = {0};
+	struct raw *raw = callgrind_start(reader, &scratch, paths->at[0]);
+	for (size_t i = 0; i < paths->len && !reader->diag->failed; i++) {
+		struct input input;
+		if (!input_open(&input, paths->at[i], &reader->options, reader->diag))
+			break;
+		add_part(raw, &input, reader->diag);
+		input_close(&input, paths->at[i]);
+	}
 	struct buf path = {.arena = reader->arena};
-	buf_printf(&path, "%s (and %zu more)", sum->first_path, sum->files - 1);
-	struct profile profile = callgrind_finish(sum->raw, buf_terminated(&path));
+	buf_printf(&path, "%s (and %zu more)", paths->at[0], paths->len - 1);
+	struct profile profile = callgrind_finish(raw, buf_terminated(&path));
 	if (profile.kind == PROFILE_DIFFERENCE)
 		fail(reader->diag, "%s: a difference cannot be a part of a run", profile.path);
 	reader->pair->profiles[side] = profile;
-	arena_free(&sum->scratch);
+	arena_free(&scratch);
 	return reader->diag->failed ? READ_BROKEN : READ_OK;
 }
 

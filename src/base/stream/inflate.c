@@ -92,12 +92,8 @@ static void load_bytes(struct inflater *inflater)
 /* Bits above the count may be set, but only to what the next load will put there again. */
 static inline void load_word(struct bits *bits)
 {
-	const uint8_t *at = bits->next;
-	uint64_t word = (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 |
-	                (uint64_t)at[3] << 24 | (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 |
-	                (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
 	int bytes = (63 - bits->count) >> 3;
-	bits->value |= word << bits->count;
+	bits->value |= eight_bytes(bits->next) << bits->count;
 	bits->next += bytes;
 	bits->count += bytes * 8;
 }

@@ -46,23 +46,17 @@ static void decode_utf16(struct stream *stream)
 	units->len -= at;
 }
 
-static size_t occurrences(struct str text, char c)
-{
-	size_t n = 0;
-	for (size_t i = 0; i < text.len; i++)
-		n += text.ptr[i] == c;
-	return n;
-}
-
 /* Whether lines end in a lone carriage return. In other files, one may be part of a name. */
 static bool uses_lone_returns(struct str text)
 {
 	if (str_find_byte(text, '\r') == NOT_FOUND)
 		return false;
-	size_t lone = 0;
-	for (size_t i = 0; i < text.len; i++)
+	size_t lone = 0, newlines = 0;
+	for (size_t i = 0; i < text.len; i++) {
 		lone += text.ptr[i] == '\r' && !is_one_of(str_at(text, i + 1), "\r\n");
-	return lone > 1 && lone * 4 > occurrences(text, '\n');
+		newlines += text.ptr[i] == '\n';
+	}
+	return lone > 1 && lone * 4 > newlines;
 }
 
 static void unify_line_ends(struct stream *stream, size_t from)
@@ -90,20 +84,14 @@ static void unify_line_ends(struct stream *stream, size_t from)
 
 static const struct compression *find_compression(struct str start)
 {
-	static const struct {
-		const char *magic;
-		struct compression compression;
-	} known[] = {
-	        {GZIP_MAGIC, {"gzip twice", "gzip -dc"}},
-	        {"BZh9", {"bzip2", "bzip2 -dc"}},
-	        {"\xfd\x37zXZ", {"xz", "xz -dc"}},
-	        {"\x28\xb5\x2f\xfd", {"zstd", "zstd -dc"}},
-	        {"\x04\x22\x4d\x18", {"lz4", "lz4 -dc"}},
-	        {"PK\x03\x04", {"zip", "unzip -p"}},
+	static const struct compression known[] = {
+	        {GZIP_MAGIC, "gzip twice", "gzip -dc"}, {"BZh9", "bzip2", "bzip2 -dc"},
+	        {"\xfd\x37zXZ", "xz", "xz -dc"},        {"\x28\xb5\x2f\xfd", "zstd", "zstd -dc"},
+	        {"\x04\x22\x4d\x18", "lz4", "lz4 -dc"}, {"PK\x03\x04", "zip", "unzip -p"},
 	};
 	for (size_t i = 0; i < LENGTH(known); i++)
 		if (str_starts(start, known[i].magic))
-			return &known[i].compression;
+			return &known[i];
 	return NULL;
 }
 
@@ -123,11 +111,6 @@ static enum encoding find_encoding(struct str start)
 	if (zeros[0] + zeros[1] != SAMPLE / 2 || zeros[0] * zeros[1] != 0)
 		return ENCODING_BYTES;
 	return zeros[1] > 0 ? ENCODING_UTF16_LE : ENCODING_UTF16_BE;
-}
-
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\n';
 }
 
 static enum content classify(const struct stream *stream)

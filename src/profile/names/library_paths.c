@@ -16,19 +16,16 @@ static bool is_of_gos_library(struct str path)
 	static const char directories[] =
 	        "archive bufio bytes cmp compress container context crypto database debug embed "
 	        "encoding errors expvar flag fmt go hash html image index internal io iter log "
-	        "maps "
-	        "math mime net os path plugin reflect regexp runtime slices sort strconv strings "
-	        "sync syscall testing text time unicode unique unsafe vendor weak";
+	        "maps math mime net os path plugin reflect regexp runtime slices sort strconv "
+	        "strings sync syscall testing text time unicode unique unsafe vendor weak";
 	static const char *const roots[] = {"/go/", "/go-1", "/go1", "/go@1", "/golang", NULL};
 	size_t at = str_find(path, "/src/");
-	if (at == NOT_FOUND || !(str_ends(path, ".go") || str_ends(path, ".s")))
+	if (at == NOT_FOUND || !(str_ends(path, ".go") || str_ends(path, ".s")) ||
+	    !str_has_any(str_head(path, at + 1), roots))
 		return false;
-	bool is_in_a_root = false;
-	for (const char *const *root = roots; *root != NULL; root++)
-		is_in_a_root |= str_has(str_head(path, at + 1), *root);
 	struct str below = str_skip(path, at + strlen("/src/")),
 	           first = str_next_field(&below, '/');
-	for (struct str rest = str_from(directories); is_in_a_root && rest.len > 0;)
+	for (struct str rest = str_from(directories); rest.len > 0;)
 		if (str_equal(str_next_word(&rest), first))
 			return true;
 	return false;
@@ -60,13 +57,9 @@ bool path_is_library(struct str path)
 	                                    "/lib/clang/",           "/libstdc++-v3/",
 	                                    "/sysroot/usr/include/", "/sysdeps/",
 	                                    "/go/pkg/mod/",          "/site-packages/",
-	                                    "/dist-packages/"};
-	if (path.len == 0 || str_is(path, UNKNOWN_TEXT) || str_starts_any(path, roots))
-		return true;
-	for (size_t i = 0; i < LENGTH(parts); i++)
-		if (str_has(path, parts[i]))
-			return true;
-	return is_of_gos_library(path);
+	                                    "/dist-packages/",       NULL};
+	return path.len == 0 || str_is(path, UNKNOWN_TEXT) || str_starts_any(path, roots) ||
+	       str_has_any(path, parts) || is_of_gos_library(path);
 }
 
 bool path_is_vendored(struct str path)

@@ -192,9 +192,7 @@ bool shortens_to(struct str name, struct str text)
 /* The word of `name` at which it first differs from `other`. */
 static struct str first_difference(struct str name, struct str other)
 {
-	size_t at = 0;
-	while (at < name.len && at < other.len && name.ptr[at] == other.ptr[at])
-		at++;
+	size_t at = str_common_prefix(name, other);
 	at -= str_span_back(str_head(name, at), is_identifier);
 	while (at < name.len && !is_identifier(name.ptr[at]))
 		at++;

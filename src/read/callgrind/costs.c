@@ -180,7 +180,7 @@ static bool is_position(struct str field)
 	if (!str_eat(&field, "+"))
 		str_eat(&field, "-");
 	bool is_hexadecimal = str_eat(&field, "0x");
-	return field.len > 0 && str_all(field, is_hexadecimal ? is_hexadecimal_digit : is_digit);
+	return str_all(field, is_hexadecimal ? is_any_hex : is_digit);
 }
 
 bool costs_read_line(struct raw *raw, struct str line)

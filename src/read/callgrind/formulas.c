@@ -82,7 +82,7 @@ static bool reduce(const struct formulas *formulas, struct formula *formula)
 
 static void set_unit(struct arena *arena, struct event *event, struct str description)
 {
-	if (event->unit.len == 0 && event_description_has_unit(description))
+	if (event->unit.len == 0 && str_has(description, "("))
 		event->unit = arena_copy(arena, description);
 }
 

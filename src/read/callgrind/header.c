@@ -33,13 +33,6 @@ bool raw_count(struct builder *builder, struct str field, int64_t *count)
 	       BUILDER_FAIL(builder, "expected a count, found '%.*s'", STR_ARG(field));
 }
 
-static void note_part(struct raw_header *header)
-{
-	const uint32_t key[] = {header->pid, header->part, header->thread};
-	header->repeated_parts += tuples_find(&header->part_ids, key) != NONE;
-	tuples_add(&header->part_ids, key);
-}
-
 static bool read_events(struct raw_header *header, struct builder *builder, struct str value)
 {
 	if (header->profiler == PROFILER_CACHEGRIND && !header->has_command)
@@ -62,7 +55,9 @@ static bool read_events(struct raw_header *header, struct builder *builder, stru
 	header->has_summary = header->has_functions = header->has_positions = false;
 	header->in_body = true;
 	header->runs++;
-	note_part(header);
+	size_t known = header->part_ids.len;
+	const uint32_t part[] = {header->pid, header->part, header->thread};
+	header->repeated_parts += tuples_add(&header->part_ids, part) < known;
 	return header->columns > 0 || BUILDER_FAIL(builder, "the 'events:' line names no event");
 }
 

@@ -6,16 +6,6 @@ enum {
 	HEADER_LINES = 64 /* Callgrind's has fewer than 20 */
 };
 
-static void read_field(struct origin *origin, struct str key, struct str value)
-{
-	int64_t *number = str_is(key, "pid")      ? &origin->pid
-	                  : str_is(key, "part")   ? &origin->dump
-	                  : str_is(key, "thread") ? &origin->thread
-	                                          : NULL;
-	if (number != NULL && count_parse(value, number) != COUNT_OK)
-		*number = 0;
-}
-
 struct origin read_origin(const struct input *input)
 {
 	struct arena arena = {0};
@@ -29,7 +19,12 @@ struct origin read_origin(const struct input *input)
 		origin.has_header = str_is(key, "events");
 		if (origin.has_header)
 			break;
-		read_field(&origin, key, str_trim(line));
+		int64_t *number = str_is(key, "pid")      ? &origin.pid
+		                  : str_is(key, "part")   ? &origin.dump
+		                  : str_is(key, "thread") ? &origin.thread
+		                                          : NULL;
+		if (number != NULL && count_parse(str_trim(line), number) != COUNT_OK)
+			*number = 0;
 	}
 	if (is_text && stream.content == CONTENT_EMPTY)
 		origin.is_empty = stream_finish(&stream);

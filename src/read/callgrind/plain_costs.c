@@ -71,8 +71,8 @@ static ALWAYS_INLINE const char *skip_address(const char *p)
 		return p + 1;
 	if (!is_digit(*p))
 		return NULL;
-	if (p[1] == 'x' && p[0] == '0' && is_hexadecimal_digit(p[2])) {
-		for (p += 3; is_hexadecimal_digit(*p);)
+	if (p[1] == 'x' && p[0] == '0' && is_any_hex(p[2])) {
+		for (p += 3; is_any_hex(*p);)
 			p++;
 		return p;
 	}
@@ -143,15 +143,6 @@ bool plain_costs_position(const struct plain_costs *costs, const char *text, uin
 	const char *after = parse_positions(&costs->layout, text, &step);
 	*line = after_step(costs->line, step.keep, step.add);
 	return after != NULL && (*after == ' ' || *after == '\n');
-}
-
-/* The first byte is the lowest, on any machine. Compilers make one load of this. */
-static inline uint64_t eight_bytes(const char *at)
-{
-	const unsigned char *b = (const unsigned char *)at;
-	return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
-	       (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
-	       (uint64_t)b[7] << 56;
 }
 
 /* The number of the lowest byte that has a bit set. */

@@ -55,11 +55,6 @@ uint64_t plain_costs_run(struct plain_costs *costs, struct str *text);
 /* The same, but the run ends where the source line changes. */
 uint64_t plain_costs_run_of_a_line(struct plain_costs *costs, struct str *text);
 
-static inline bool is_hexadecimal_digit(char c)
-{
-	return is_digit(c) || (unsigned)((c | 0x20) - 'a') < 6;
-}
-
 static inline bool starts_position(char c)
 {
 	return is_digit(c) || c == '+' || c == '-' || c == '*';

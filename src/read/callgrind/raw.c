@@ -160,7 +160,6 @@ static bool read_other_line(struct raw *raw, struct str line)
 	                                       .line_position = header->line_position,
 	                                       .only_self_costs_move =
 	                                               header->profiler == PROFILER_CALLGRIND});
-	sites_set_columns(&raw->sites, header->column_events, header->columns);
 	raw->builder.may_name_callers = header->profiler == PROFILER_CALLGRIND;
 	/* A file that does not say who wrote it may still mark recursion as Callgrind does. */
 	raw->builder.has_no_contexts = header->profiler != PROFILER_CALLGRIND &&
@@ -268,34 +267,14 @@ static bool is_start_of_a_header(struct str line)
 	return false;
 }
 
-static bool read_all(struct raw *raw, struct text *text)
-{
-	bool ends_in_header = false;
-	for (struct str lines; text_lines(text, &lines);) {
-		struct str last = STR("");
-		if (!read_lines(raw, lines, &last))
-			return false;
-		ends_in_header = is_start_of_a_header(last);
-		if (raw->has_progressed)
-			text_note_progress(text);
-		raw->has_progressed = false;
-	}
-	if (raw->builder.diag->failed || !costs_flush(raw) || !sites_end_block(&raw->sites))
-		return false;
-	if (raw->after_calls)
-		return BUILDER_FAIL(&raw->builder,
-		                    "the profile is cut short in the middle of a call");
-	raw->header.is_open = raw->header.is_open || ends_in_header;
-	return raw_end_file(&raw->header, &raw->builder, text->lacks_final_newline);
-}
-
 struct raw *callgrind_start(struct reader *reader, struct arena *scratch, const char *path)
 {
 	struct raw *raw = NEW(scratch, struct raw, 1);
 	builder_start(&raw->builder, reader->arena, reader->diag, reader->pair->names, path);
 	raw->keep_callers = reader->options.keep_callers;
 	raw->keep_lines = reader->options.keep_lines;
-	sites_start(&raw->sites, &raw->builder, scratch);
+	raw->sites = (struct sites){&raw->builder, &raw->header,
+	                            .waiting = {.arena = scratch, .width = 3}};
 	raw->header.descriptions.arena = scratch;
 	raw->header.part_ids = (struct tuples){.arena = scratch, .width = 3};
 	raw->cleaned_name.arena = scratch;
@@ -315,7 +294,23 @@ bool callgrind_add(struct raw *raw, struct text *text)
 	raw->callee = no_callee;
 	raw->entry = NONE;
 	raw->in_function = false;
-	return read_all(raw, text);
+	bool ends_in_header = false;
+	for (struct str lines; text_lines(text, &lines);) {
+		struct str last = STR("");
+		if (!read_lines(raw, lines, &last))
+			return false;
+		ends_in_header = is_start_of_a_header(last);
+		if (raw->has_progressed)
+			text_note_progress(text);
+		raw->has_progressed = false;
+	}
+	if (raw->builder.diag->failed || !costs_flush(raw) || !sites_end_block(&raw->sites))
+		return false;
+	if (raw->after_calls)
+		return BUILDER_FAIL(&raw->builder,
+		                    "the profile is cut short in the middle of a call");
+	raw->header.is_open = raw->header.is_open || ends_in_header;
+	return raw_end_file(&raw->header, &raw->builder, text->lacks_final_newline);
 }
 
 struct profile callgrind_finish(struct raw *raw, const char *path)

@@ -6,7 +6,6 @@
  */
 #include "sites.h"
 
-#include "base/capacity.h"
 #include "profile/package.h"
 
 enum file_owner {
@@ -14,17 +13,6 @@ enum file_owner {
 	OWNER_PROGRAM,
 	OWNER_LIBRARY
 };
-
-void sites_start(struct sites *sites, struct builder *builder, struct arena *scratch)
-{
-	*sites = (struct sites){.builder = builder, .waiting = {.arena = scratch, .width = 3}};
-}
-
-void sites_set_columns(struct sites *sites, const uint32_t *column_events, size_t columns)
-{
-	sites->column_events = column_events;
-	sites->columns = columns;
-}
 
 bool sites_is_own_line(struct sites *sites, name_id file, uint32_t line)
 {
@@ -49,16 +37,17 @@ static bool store(struct sites *sites, const struct site *site, const int64_t *c
 	if (id == NONE)
 		return false;
 	bool fits = count_add(&profile->sites.at[id].calls, site->calls);
-	for (size_t i = 0; i < sites->columns; i++)
+	for (size_t i = 0; i < sites->header->columns; i++)
 		fits = fits &&
-		       count_add(&profile->events.at[sites->column_events[i]].site_costs[id],
-		                 costs[i]);
+		       count_add(
+		               &profile->events.at[sites->header->column_events[i]].site_costs[id],
+		               costs[i]);
 	return fits || overflows(sites->builder);
 }
 
 static bool wait_for_own_line(struct sites *sites, const struct site *site, const int64_t *costs)
 {
-	size_t width = 1 + sites->columns;
+	size_t width = 1 + sites->header->columns;
 	size_t id = tuples_add(&sites->waiting,
 	                       (const uint32_t[]){site->entry, site->line, site->callee});
 	if (id >= MAX_SITES)
@@ -68,7 +57,7 @@ static bool wait_for_own_line(struct sites *sites, const struct site *site, cons
 		VEC_PUSH(sites->waiting.arena, sites->waiting_counts, 0);
 	int64_t *counts = &sites->waiting_counts.at[id * width];
 	bool fits = count_add(&counts[0], site->calls);
-	for (size_t i = 0; i < sites->columns; i++)
+	for (size_t i = 0; i < sites->header->columns; i++)
 		fits = fits && count_add(&counts[1 + i], costs[i]);
 	return fits || overflows(sites->builder);
 }
@@ -77,7 +66,8 @@ static bool store_waiting(struct sites *sites)
 {
 	for (uint32_t id = 0; id < sites->waiting.len; id++) {
 		const uint32_t *key = tuples_key(&sites->waiting, id);
-		const int64_t *counts = &sites->waiting_counts.at[id * (1 + sites->columns)];
+		const int64_t *counts =
+		        &sites->waiting_counts.at[id * (1 + sites->header->columns)];
 		struct site site = {.entry = key[0],
 		                    .line = key[1],
 		                    .callee = key[2],
@@ -94,7 +84,7 @@ static bool store_waiting(struct sites *sites)
 
 static bool is_empty(const struct sites *sites, const struct site *site, const int64_t *costs)
 {
-	for (size_t i = 0; i < sites->columns; i++)
+	for (size_t i = 0; i < sites->header->columns; i++)
 		if (costs[i] != 0)
 			return false;
 	return site->callee == NONE;

@@ -2,13 +2,12 @@
 #ifndef CGDELTA_READ_CALLGRIND_SITES_H
 #define CGDELTA_READ_CALLGRIND_SITES_H
 
-#include "profile/builder.h"
+#include "raw.h"
 
 struct sites {
 	struct builder *builder;
-	const uint32_t *column_events;
-	size_t columns;
-	VEC(uint8_t) file_owners; /* by name, so that each path is judged once */
+	const struct raw_header *header; /* for its columns, which change only between blocks */
+	VEC(uint8_t) file_owners;        /* by name, so that each path is judged once */
 	name_id inlined_at_file;
 	uint32_t inlined_at_line; /* 0 until the block has had a line of the program's own */
 
@@ -16,11 +15,6 @@ struct sites {
 	struct tuples waiting;
 	VEC(int64_t) waiting_counts;
 };
-
-void sites_start(struct sites *sites, struct builder *builder, struct arena *scratch);
-
-/* Says which event each cost belongs to. Only between blocks. */
-void sites_set_columns(struct sites *sites, const uint32_t *column_events, size_t columns);
 
 /* Whether a line is the program's own, and so can be an inlined-at line. */
 bool sites_is_own_line(struct sites *sites, name_id file, uint32_t line);

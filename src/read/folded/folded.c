@@ -86,11 +86,10 @@ static uint32_t learn_place(struct folded *folded, uint32_t id, bool is_root)
 		BUILDER_FAIL(builder, "more distinct names than the limit of %s",
 		             count_text(MAX_NAMES).text);
 	struct frame_label label = frame_label(str_trim(text), is_root, &folded->label_stores);
-	struct place place = {0};
-	place.function = builder_name(builder, label.function);
-	place.file = builder_name(builder, label.file);
-	place.object = builder_name(builder, label.object);
-	return builder->diag->failed ? NONE : trie_place(&folded->trie, place);
+	name_id function = builder_name(builder, label.function);
+	name_id file = builder_name(builder, label.file);
+	const uint32_t key[] = {builder_name(builder, label.object), file, function};
+	return builder->diag->failed ? NONE : tuples_add(&folded->trie.places, key);
 }
 
 static bool has_file(const struct trie *trie, uint32_t node)
@@ -111,24 +110,10 @@ static uint32_t descend(struct folded *folded, uint32_t node, uint32_t id)
 	return *place != NONE ? trie_child(&folded->trie, node, *place) : NONE;
 }
 
-static size_t shared_length(struct str a, struct str b)
-{
-	enum {
-		STRIDE = 16
-	};
-	size_t most = a.len < b.len ? a.len : b.len;
-	size_t n = 0;
-	while (n + STRIDE <= most && memcmp(a.ptr + n, b.ptr + n, STRIDE) == 0)
-		n += STRIDE;
-	while (n < most && a.ptr[n] == b.ptr[n])
-		n++;
-	return n;
-}
-
 /* Makes the stack the last one, and keeps only the steps that it shares with the one before. */
 static void share_steps(struct folded *folded, struct str stack)
 {
-	size_t shared = shared_length(stack, buf_str(&folded->last_stack));
+	size_t shared = str_common_prefix(stack, buf_str(&folded->last_stack));
 	while (folded->steps.len > 0 && folded->steps.at[folded->steps.len - 1].end >= shared)
 		folded->steps.len--;
 	folded->last_stack.len = shared;

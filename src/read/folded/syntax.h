@@ -33,11 +33,6 @@ enum {
 	SHORTEST_ADDRESS = 8 /* digits, where an 0x does not prove it to be one */
 };
 
-static inline bool is_any_hex(char c)
-{
-	return digit_value(c) < 16;
-}
-
 static inline bool is_address(struct str text)
 {
 	return str_eat(&text, "0x") && str_all(text, is_any_hex);

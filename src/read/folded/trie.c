@@ -12,12 +12,6 @@ void trie_start(struct trie *trie, struct arena *arena, size_t sides)
 	        .later_children = {.arena = arena, .width = 2, .ends_in_an_index = true}};
 }
 
-uint32_t trie_place(struct trie *trie, struct place place)
-{
-	return tuples_add(&trie->places,
-	                  (const uint32_t[]){place.object, place.file, place.function});
-}
-
 static uint32_t add_node(struct trie *trie, uint32_t parent, uint32_t place)
 {
 	VEC_PUSH(trie->arena, trie->nodes, (struct trie_node){parent, place, NONE, NONE});
@@ -95,7 +89,7 @@ static bool add_frame(struct builder *builder, struct frame frame, int64_t self,
 	return call != NONE;
 }
 
-bool trie_build(const struct trie *trie, size_t column, struct builder *builder)
+void trie_build(const struct trie *trie, size_t column, struct builder *builder)
 {
 	struct profile *profile = &builder->profile;
 	builder->has_no_contexts = true;
@@ -123,5 +117,4 @@ bool trie_build(const struct trie *trie, size_t column, struct builder *builder)
 	}
 	profile->events.at->total = profile->events.at->listed;
 	arena_free(&scratch);
-	return is_sound;
 }

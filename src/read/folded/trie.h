@@ -22,11 +22,10 @@ struct trie {
 
 void trie_start(struct trie *trie, struct arena *arena, size_t sides);
 
-/* Each finds or adds. */
-uint32_t trie_place(struct trie *trie, struct place place);
+/* Finds or adds. */
 uint32_t trie_child(struct trie *trie, uint32_t parent, uint32_t place);
 
 /* Fills a builder with the stacks that have a cost in that column. Their sum must fit a count. */
-bool trie_build(const struct trie *trie, size_t column, struct builder *builder);
+void trie_build(const struct trie *trie, size_t column, struct builder *builder);
 
 #endif

@@ -74,18 +74,18 @@ static void describe_profile(const struct listing_header *header, struct builder
 	struct str command = listing_field(header, FIELD_COMMAND);
 	struct str second = listing_field(header, FIELD_SECOND_COMMAND);
 	struct buf both = {.arena = builder->arena};
-	buf_set(&both, str_head(command, str_find(command, " (PID ")));
+	command = str_head(command, str_find(command, " (PID "));
+	buf_set(&both, command);
 	if (second.len > 0 && !str_starts(second, "(same as")) {
 		buf_add_text(&both, "; ");
 		buf_add(&both, second);
 	}
 	profile->command = buf_str(&both);
 	if (second.len > 0 || str_has(listing_field(header, FIELD_INVOCATION), "--diff")) {
-		size_t first_length = str_head(command, str_find(command, " (PID ")).len;
-		profile->side_commands[BASE] = str_head(profile->command, first_length);
-		profile->side_commands[CAND] =
-		        first_length < both.len ? str_skip(profile->command, first_length + 2)
-		                                : profile->command;
+		profile->side_commands[BASE] = str_head(profile->command, command.len);
+		profile->side_commands[CAND] = command.len < both.len
+		                                       ? str_skip(profile->command, command.len + 2)
+		                                       : profile->command;
 	}
 	profile->title = arena_copy(builder->arena, title_of(header));
 	profile->may_lack_generics = true;
@@ -94,10 +94,8 @@ static void describe_profile(const struct listing_header *header, struct builder
 	builder->may_name_callers =
 	        header->script == SCRIPT_CALLGRIND || header->script == SCRIPT_UNKNOWN;
 
-	struct str creator = listing_field(header, FIELD_DATA_FILE);
-	creator = str_skip(creator, str_find(creator, "(creator: "));
-	if (str_eat(&creator, "(creator: "))
-		builder_note_creator(builder, str_head(creator, str_find_byte(creator, ')')));
+	struct str creator = str_after(listing_field(header, FIELD_DATA_FILE), "(creator: ");
+	builder_note_creator(builder, str_next_field(&creator, ')'));
 	builder_note_cache(builder, STR("I1 cache"), listing_field(header, FIELD_I1_CACHE));
 	builder_note_cache(builder, STR("D1 cache"), listing_field(header, FIELD_D1_CACHE));
 	builder_note_cache(builder, STR("LL cache"), listing_field(header, FIELD_LL_CACHE));
@@ -449,13 +447,6 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 	for (size_t n = scanner->in_rows || scanner->in_spare || amounts == 0 ? 1 : amounts; n > 0;
 	     n--)
 		pass_word(scanner, tokens_peek(tokens, 0));
-	return true;
-}
-
-/* A listing may come after any amount of other text, so only reading it all can tell. */
-bool listing_sniff(struct text *text)
-{
-	(void)text;
 	return true;
 }
 

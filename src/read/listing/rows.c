@@ -327,10 +327,10 @@ static bool close_function(struct listing *listing)
 	       add_entry(listing, place, listing->unaccounted, true);
 }
 
-static bool add_function_first(struct listing *listing, const struct listed_row *row,
-                               const int64_t *costs)
+static bool add_function_first(struct listing *listing, const struct listed_row *row)
 {
 	struct builder *builder = &listing->builder;
+	const int64_t *costs = row->costs;
 	struct location location = row->location;
 	if (row->is_outer) {
 		if (!close_function(listing))
@@ -444,7 +444,7 @@ static bool add_held_row(struct listing *listing, bool is_last)
 	if (listing->style.by_file)
 		return add_by_file(listing, row);
 	if (listing->style.is_grouped)
-		return add_function_first(listing, row, costs);
+		return add_function_first(listing, row);
 	struct location location = row->location;
 	if (is_last && listing->style.is_collapsed && location.object.len == 0) {
 		struct str text = location_without_remark(buf_str(&row->text));

@@ -149,10 +149,7 @@ bool threshold_falls_short(const struct listing *listing)
 
 static bool is_above_one(struct str process, const char *label)
 {
-	struct str number = str_skip(process, str_find(process, label));
-	if (!str_eat(&number, label))
-		return false;
-	number = str_trim(number);
+	struct str number = str_trim(str_after(process, label));
 	number.len = str_span(number, is_digit);
 	return number.len > 0 && !str_is(number, "1");
 }
