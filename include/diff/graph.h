@@ -4,31 +4,30 @@
 
 #include "match/match.h"
 
+/* The edges out of a node are a list, and so are those into it. */
+struct edge_links {
+	const struct edge *out, *in;
+};
+
 /* One for each function of the matching. */
 struct node {
 	int64_t self[SIDES];
 	int64_t inclusive[SIDES]; /* recursion counts once */
 	int64_t calls[SIDES];
 	uint32_t component; /* the cycle that it is in, if only by itself */
+	struct edge_links first;
 };
 
 struct edge {
 	uint32_t caller, callee;
 	bool from_nested, to_nested; /* that end is an inner activation of a recursive function */
 	int64_t count[SIDES], cost[SIDES]; /* the cost is the callee's, inclusive */
+	struct edge_links next;            /* out of the caller, and into the callee */
 };
 
-/* The edges of node n are edges[first[n]] up to edges[first[n + 1]]. */
-struct adjacency {
-	uint32_t *first, *edges;
-};
-
-/* Indexes an array by the uint32_t at that offset in each item, which is below `keys` or NONE. */
-struct adjacency adjacency_by(struct arena *arena, const void *items, size_t count, size_t size,
-                              size_t offset, size_t keys);
-
-#define FOR_EDGES(index, node, i)                                                                  \
-	for (uint32_t i = (index).first[node]; i < (index).first[(node) + 1]; i++)
+#define FOR_EDGES(graph, direction, node, edge)                                                    \
+	for (const struct edge *edge = (graph)->nodes[node].first.direction; edge != NULL;         \
+	     edge = edge->next.direction)
 
 struct graph {
 	const struct matching *matching;
@@ -44,7 +43,6 @@ struct graph {
 	size_t node_count;
 	struct node *nodes;
 	VEC(struct edge) edges;
-	struct adjacency out, in;
 	uint32_t *callees_first; /* every node, after those that it calls, cycles aside */
 };
 

@@ -18,8 +18,7 @@ static const double least_coverage = 2.0 / 3;
 /* Its callers have taken its sites, and its edits with them; see merge.c. */
 static bool is_merged(const struct split *split, uint32_t function)
 {
-	const uint32_t *first = split->in_function.first;
-	return split->lines != NULL && first[function] == first[function + 1];
+	return split->lines != NULL && split->first[function].in_function == NULL;
 }
 
 /*
@@ -30,7 +29,7 @@ static void blame_inlined_callees(const struct split *split, move_list moves, do
                                   bool *is_inlined)
 {
 	for (size_t i = 0; i < moves.len; i++) {
-		const struct edge *call = &split->graph->edges.at[moves.at[i].edge];
+		const struct edge *call = moves.at[i].call;
 		if (role_of(split, call->callee) != ROLE_PROGRAM ||
 		    role_of(split, call->caller) != ROLE_PROGRAM ||
 		    is_on_both_sides(&split->diff->matching, call->callee) ||

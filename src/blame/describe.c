@@ -21,13 +21,11 @@ static void trace_path(struct arena *arena, const struct graph *graph, uint32_t 
 		visited[node] = true;
 		VEC_PUSH(arena, cause->path, &graph->matching->functions.at[node]);
 		const struct edge *best = NULL;
-		FOR_EDGES (graph->in, node, i) {
-			const struct edge *edge = &graph->edges.at[graph->in.edges[i]];
+		FOR_EDGES (graph, in, node, edge)
 			if (!visited[edge->caller] && !edge->to_nested &&
 			    (best == NULL || direction * (double)change(edge->cost) >
 			                             direction * (double)change(best->cost)))
 				best = edge;
-		}
 		if (best != NULL && cause->path.len == 1)
 			cause->has_other_paths = direction * (double)change(best->cost) <
 			                         direction * (double)cause->amount / 2;
@@ -197,7 +195,6 @@ static const struct function *find_merged_change(const struct subject *subject,
 {
 	const struct function *functions = subject->matching->functions.at, *found = NULL;
 	double *shares = NEW(subject->scratch, double, split->function_count), most = 0.5;
-	const struct site_pair *site;
 	FOR_SITES (split, in_function, subject->node, site)
 		if (site->callee == NONE && site->merged_from != NULL && self != 0)
 			shares[site->merged_from - functions] +=
@@ -222,7 +219,6 @@ static void add_parts(const struct subject *subject, const struct split *split,
 	static const int64_t no_calls[SIDES];
 	const int64_t *calls =
 	        split->graph != NULL ? split->graph->nodes[subject->node].calls : no_calls;
-	const struct site_pair *site;
 	/* A function that was merged into this one counts as its own code on both sides. */
 	int64_t self = 0;
 	FOR_SITES (split, in_function, subject->node, site)

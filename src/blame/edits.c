@@ -65,7 +65,6 @@ static void add_suspects(struct arena *arena, struct edit_search *search, uint32
                          struct blame *blame)
 {
 	const struct split *split = search->split;
-	const struct site_pair *site;
 	double rest = 0;
 	search->found.len = 0;
 	FOR_SITES (split, in_function, function, site) {
@@ -136,7 +135,6 @@ static void add_calling_edit(struct arena *arena, const struct split *split,
                              struct finding *finding)
 {
 	uint32_t function = (uint32_t)(finding->function - split->diff->matching.functions.at);
-	const struct site_pair *call;
 	FOR_SITES (split, calls_to, function, call) {
 		uint32_t edit = edit_at(split, call);
 		if (edit == NONE || call->passed / (double)finding->amount <= 0.5 ||

@@ -20,11 +20,11 @@ static int compare_shares(const void *left, const void *right)
 static call_share_list collect(struct arena *arena, const struct graph *graph, uint32_t node,
                                bool of_callers, int64_t *rest)
 {
-	const struct adjacency *index = of_callers ? &graph->in : &graph->out;
 	struct tuples seen = {.arena = arena, .width = 1};
 	call_share_list shares = {0};
-	FOR_EDGES (*index, node, i) {
-		const struct edge *edge = &graph->edges.at[index->edges[i]];
+	for (const struct edge *edge = of_callers ? graph->nodes[node].first.in
+	                                          : graph->nodes[node].first.out;
+	     edge != NULL; edge = of_callers ? edge->next.in : edge->next.out) {
 		if (edge->caller == edge->callee || (of_callers && edge->to_nested))
 			continue;
 		uint32_t other = of_callers ? edge->caller : edge->callee;

@@ -67,12 +67,10 @@ static void weigh_bodies(struct finder *finder)
 	for (size_t at = 0; at < graph->node_count; at++) {
 		uint32_t node = graph->callees_first[at];
 		finder->body[node] = (double)graph->nodes[node].self[finder->apart];
-		FOR_EDGES (graph->out, node, i) {
-			const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+		FOR_EDGES (graph, out, node, edge)
 			if (is_gone(finder, edge->callee) && has_vanished(finder, edge) &&
 			    graph->nodes[edge->callee].component != graph->nodes[node].component)
 				finder->body[node] += body_share(finder, edge);
-		}
 	}
 }
 
@@ -81,8 +79,7 @@ static bool took_over_calls(const struct finder *finder, uint32_t callee)
 {
 	const struct graph *graph = finder->graph;
 	double kept = 0, dropped = 0;
-	FOR_EDGES (graph->out, callee, i) {
-		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+	FOR_EDGES (graph, out, callee, edge) {
 		if (edge->callee == callee || is_gone(finder, edge->callee))
 			continue;
 		double cost = (double)edge->cost[finder->apart];
@@ -95,13 +92,12 @@ static bool took_over_calls(const struct finder *finder, uint32_t callee)
 }
 
 /* `part` of the callee's cost moved along this call, and is `saving` less where it is inlined. */
-static void add_move(struct finder *finder, uint32_t edge, double part, double saving)
+static void add_move(struct finder *finder, const struct edge *call, double part, double saving)
 {
-	const struct edge *call = &finder->graph->edges.at[edge];
 	const struct function *functions = finder->graph->matching->functions.at;
 	struct inlining *found = &finder->found[call->callee];
 	double net = finder->joined == CAND ? -saving : saving;
-	VEC_PUSH(finder->arena, finder->moves, (struct move){edge, net});
+	VEC_PUSH(finder->arena, finder->moves, (struct move){call, net});
 	finder->has_moves[call->caller] = true;
 	found->callee = &functions[call->callee];
 	found->is_inlined = finder->joined == CAND;
@@ -122,21 +118,18 @@ static void add_move(struct finder *finder, uint32_t edge, double part, double s
 static void credit_callees(struct finder *finder, uint32_t caller, double growth_per_unit)
 {
 	const struct graph *graph = finder->graph;
-	FOR_EDGES (graph->out, caller, i) {
-		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+	FOR_EDGES (graph, out, caller, edge)
 		finder->gained_calls[edge->callee] =
 		        count_add_clamped(finder->gained_calls[edge->callee],
 		                          edge->count[finder->joined] - edge->count[finder->apart]);
-	}
-	FOR_EDGES (graph->out, caller, i) {
-		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+	FOR_EDGES (graph, out, caller, edge) {
 		double part = has_vanished(finder, edge) ? body_share(finder, edge) : 0;
 		if (part < finder->floor / 8 || part <= 0 || !took_over_calls(finder, edge->callee))
 			continue;
-		add_move(finder, graph->out.edges[i], part, part * (1 - growth_per_unit));
+		add_move(finder, edge, part, part * (1 - growth_per_unit));
 	}
-	FOR_EDGES (graph->out, caller, i)
-		finder->gained_calls[graph->edges.at[graph->out.edges[i]].callee] = 0;
+	FOR_EDGES (graph, out, caller, edge)
+		finder->gained_calls[edge->callee] = 0;
 }
 
 static bool is_called_as_before(const struct graph *graph, uint32_t node)
@@ -153,8 +146,7 @@ static void examine_caller(struct finder *finder, uint32_t caller)
 	double lost = 0;
 	double overhead = 0;
 	double foreign = 0;
-	FOR_EDGES (graph->out, caller, i) {
-		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+	FOR_EDGES (graph, out, caller, edge) {
 		if (!graph->matching->functions.at[edge->callee].is_listed[finder->apart])
 			foreign += (double)edge->cost[finder->joined];
 		if (!has_vanished(finder, edge))
@@ -175,11 +167,9 @@ static void examine_caller(struct finder *finder, uint32_t caller)
 static double handed_over(const struct graph *graph, uint32_t caller, const bool *is_callees)
 {
 	double cost = 0;
-	FOR_EDGES (graph->out, caller, i) {
-		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+	FOR_EDGES (graph, out, caller, edge)
 		if (is_callees[edge->callee] && edge->count[CAND] == 0)
 			cost += (double)edge->cost[BASE];
-	}
 	return cost;
 }
 
@@ -191,10 +181,9 @@ static void examine_new_function(struct finder *finder, uint32_t callee)
 {
 	const struct graph *graph = finder->graph;
 	bool *is_callees = NEW(finder->arena, bool, graph->node_count);
-	FOR_EDGES (graph->out, callee, i)
-		is_callees[graph->edges.at[graph->out.edges[i]].callee] = true;
-	FOR_EDGES (graph->in, callee, i) {
-		const struct edge *edge = &graph->edges.at[graph->in.edges[i]];
+	FOR_EDGES (graph, out, callee, edge)
+		is_callees[edge->callee] = true;
+	FOR_EDGES (graph, in, callee, edge) {
 		double fall = -(double)change(graph->nodes[edge->caller].self);
 		if (!has_vanished(finder, edge) || !is_called_as_before(graph, edge->caller) ||
 		    finder->has_moves[edge->caller] || fall <= 0)
@@ -204,7 +193,7 @@ static void examine_new_function(struct finder *finder, uint32_t callee)
 		if (handed <= 0 || fall + handed >= cost)
 			continue;
 		finder->found[callee].is_doubtful = true;
-		add_move(finder, graph->in.edges[i], fall + handed, cost - fall - handed);
+		add_move(finder, edge, fall + handed, cost - fall - handed);
 	}
 	arena_release(finder->arena, is_callees);
 }
@@ -264,7 +253,7 @@ move_list find_inlinings(struct arena *arena, const struct graph *graph, double 
 			if (is_confirmed(&finder, n))
 				VEC_PUSH(arena, *inlinings, finder.found[n]);
 		for (size_t i = 0; i < finder.moves.len; i++)
-			if (is_confirmed(&finder, graph->edges.at[finder.moves.at[i].edge].callee))
+			if (is_confirmed(&finder, finder.moves.at[i].call->callee))
 				VEC_PUSH(arena, moves, finder.moves.at[i]);
 		arena_free(&scratch);
 	}

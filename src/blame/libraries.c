@@ -18,8 +18,8 @@ static bool runs_as_before(const struct graph *graph, uint32_t function)
 {
 	if (change(graph->nodes[function].self) != 0)
 		return false;
-	FOR_EDGES (graph->out, function, i)
-		if (change(graph->edges.at[graph->out.edges[i]].count) != 0)
+	FOR_EDGES (graph, out, function, edge)
+		if (change(edge->count) != 0)
 			return false;
 	return true;
 }
@@ -44,7 +44,6 @@ static bool is_jitter(const struct split *split, const struct site_pair *call)
 static void hand_back(struct split *split, uint32_t function)
 {
 	double passed = 0, passed_gross = 0, changed_gross = 0;
-	struct site_pair *site;
 	FOR_SITES (split, calls_to, function, site) {
 		passed += site->passed;
 		passed_gross += magnitude(site->passed);
@@ -67,7 +66,6 @@ static void hand_back(struct split *split, uint32_t function)
 
 static bool has_blame_to_return(const struct split *split, uint32_t function)
 {
-	const struct site_pair *site;
 	FOR_SITES (split, calls_to, function, site)
 		if (site->passed != 0)
 			return true;

@@ -62,8 +62,7 @@ static caller_list find_callers(const struct split *split, uint32_t function,
 	const struct graph *graph = split->diff->graph;
 	caller_list callers = {0};
 	double all = 0;
-	FOR_EDGES (graph->in, function, i) {
-		const struct edge *edge = &graph->edges.at[graph->in.edges[i]];
+	FOR_EDGES (graph, in, function, edge) {
 		double cost = (double)edge->cost[BASE] + (double)edge->cost[CAND];
 		const caller_list *further = &known[edge->caller];
 		if (edge->caller == function || cost <= 0)

@@ -45,7 +45,6 @@ void noise_clear(struct split *split)
 		if (magnitude(blame) >= 0.5 && !is_chance(split->diff, row, blame) &&
 		    role_of(split, row->function) != ROLE_STARTUP)
 			continue;
-		struct site_pair *site;
 		FOR_SITES (split, in_function, row->function, site)
 			site->blame = 0;
 	}

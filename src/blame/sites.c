@@ -79,8 +79,7 @@ static void add_function(struct split *split, uint32_t function, const bool *has
 	struct site_pair site = {function, NONE, NONE, .cost = {self[BASE], self[CAND]}};
 	if (needs_all || change(self) != 0)
 		VEC_PUSH(split->arena, split->sites, site);
-	FOR_EDGES (graph->out, function, i) {
-		const struct edge *edge = &graph->edges.at[graph->out.edges[i]];
+	FOR_EDGES (graph, out, function, edge) {
 		if (edge->callee == function ||
 		    !(needs_all || change(edge->cost) != 0 || has_changed_calls[edge->callee]))
 			continue;
@@ -106,11 +105,15 @@ void sites_join(struct split *split)
 		for (uint32_t function = 0; function < split->function_count; function++)
 			add_function(split, function, has_changed_calls);
 	}
-	const struct site_pair *sites = split->sites.at;
-	size_t count = split->sites.len;
-	split->in_function =
-	        adjacency_by(split->arena, sites, count, sizeof *sites,
-	                     offsetof(struct site_pair, function), split->function_count);
-	split->calls_to = adjacency_by(split->arena, sites, count, sizeof *sites,
-	                               offsetof(struct site_pair, callee), split->function_count);
+	/* Backwards, so that each list is in the order of the sites. */
+	split->first = NEW(split->arena, struct site_links, split->function_count);
+	for (size_t i = split->sites.len; i-- > 0;) {
+		struct site_pair *site = &split->sites.at[i];
+		site->next.in_function = split->first[site->function].in_function;
+		split->first[site->function].in_function = site;
+		if (site->callee != NONE) {
+			site->next.calls_to = split->first[site->callee].calls_to;
+			split->first[site->callee].calls_to = site;
+		}
+	}
 }

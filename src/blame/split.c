@@ -68,7 +68,6 @@ static double change_by_count(const struct split *split, const struct site_pair 
 static void pass_on_moved_calls(struct split *split, uint32_t callee)
 {
 	double calls[SIDES] = {0, 0}, old_cost = 0;
-	struct site_pair *call;
 	FOR_SITES (split, calls_to, callee, call) {
 		calls[BASE] += call->calls[CAND] == 0 ? (double)call->calls[BASE] : 0;
 		calls[CAND] += call->calls[BASE] == 0 ? (double)call->calls[CAND] : 0;
@@ -88,7 +87,6 @@ static void subtract_callers_blame(struct split *split, uint32_t function, enum 
                                    double held)
 {
 	double cost = 0;
-	struct site_pair *site;
 	FOR_SITES (split, calls_to, function, site)
 		cost += cost_once(split, site, side);
 	FOR_SITES (split, in_function, function, site)
@@ -98,12 +96,10 @@ static void subtract_callers_blame(struct split *split, uint32_t function, enum 
 /* As when work only moves from one caller to another, which changes no row. */
 static void clear_excess(struct split *split, double most)
 {
-	for (uint32_t function = 0; function < split->function_count; function++) {
-		struct site_pair *site;
+	for (uint32_t function = 0; function < split->function_count; function++)
 		if (magnitude(split_blame_in(split, function)) > most)
 			FOR_SITES (split, in_function, function, site)
 				site->blame = 0;
-	}
 }
 
 void split_change(struct split *split)
@@ -118,7 +114,6 @@ void split_change(struct split *split)
 	}
 	double(*held)[SIDES] = arena_array(split->arena, split->function_count, sizeof *held);
 	for (uint32_t function = 0; function < split->function_count; function++) {
-		struct site_pair *call;
 		pass_on_moved_calls(split, function);
 		FOR_SITES (split, calls_to, function, call) {
 			call->passed = change_once(split, call) - call->blame;
@@ -135,7 +130,6 @@ void split_change(struct split *split)
 double split_blame_in(const struct split *split, uint32_t function)
 {
 	double sum = 0;
-	const struct site_pair *site;
 	FOR_SITES (split, in_function, function, site)
 		sum += site->blame;
 	return sum;

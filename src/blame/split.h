@@ -9,6 +9,11 @@
 
 #include "blame/blame.h"
 
+/* The sites in a function are a list, and so are those that call it. */
+struct site_links {
+	struct site_pair *in_function, *calls_to;
+};
+
 /*
  * A site of both sides: a line's self cost within one function, or its calls to one callee. Without
  * a patch there are no lines, and it is all of a function's self cost, or all its calls to a
@@ -22,6 +27,7 @@ struct site_pair {
 	double passed; /* of a call's change: what is the callee's blame, and not ours */
 	double blame;
 	const struct function *merged_from; /* whose line it really is, see merge.c; or NULL */
+	struct site_links next;
 };
 
 struct split {
@@ -32,15 +38,13 @@ struct split {
 	const struct source_line *lines; /* or NULL, unless a patch fits */
 	size_t function_count;
 	VEC(struct site_pair) sites;
-	struct adjacency in_function, calls_to; /* sites, by function */
-	bool *is_edited;                        /* by function: an edit's lines have cost in it */
+	struct site_links *first; /* by function */
+	bool *is_edited;          /* by function: an edit's lines have cost in it */
 };
 
-#define FOR_SITES(split, index, function, site)                                                    \
-	for (uint32_t at_ = (split)->index.first[function];                                        \
-	     at_ < (split)->index.first[(function) + 1] &&                                         \
-	     ((site) = &(split)->sites.at[(split)->index.edges[at_]], true);                       \
-	     at_++)
+#define FOR_SITES(split, list, function, site)                                                     \
+	for (struct site_pair *site = (split)->first[function].list; site != NULL;                 \
+	     site = site->next.list)
 
 static inline enum role role_of(const struct split *split, uint32_t function)
 {
@@ -100,7 +104,7 @@ double noise_floor(const struct diff *diff);
 
 /* One caller's part in an inlining, and what that added to the total. */
 struct move {
-	uint32_t edge;
+	const struct edge *call;
 	double net;
 };
 

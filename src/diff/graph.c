@@ -121,34 +121,25 @@ static void add_side(struct arena *arena, struct graph *graph, struct tuples *in
 		add_calls(arena, graph, index, side);
 }
 
-static uint32_t key_of(const void *items, size_t i, size_t size, size_t offset, size_t keys)
+/* Backwards, so that each list is in the order of the edges. */
+static void link_edges(struct graph *graph)
 {
-	uint32_t key;
-	memcpy(&key, (const char *)items + i * size + offset, sizeof key);
-	return key != NONE ? key : (uint32_t)keys;
-}
-
-/* A counting sort. */
-struct adjacency adjacency_by(struct arena *arena, const void *items, size_t count, size_t size,
-                              size_t offset, size_t keys)
-{
-	struct adjacency index = {NEW(arena, uint32_t, keys + 3), NEW(arena, uint32_t, count)};
-	for (size_t i = 0; i < count; i++)
-		index.first[key_of(items, i, size, offset, keys) + 2]++;
-	for (size_t n = 2; n < keys + 3; n++)
-		index.first[n] += index.first[n - 1];
-	for (uint32_t i = 0; i < count; i++)
-		index.edges[index.first[key_of(items, i, size, offset, keys) + 1]++] = i;
-	return index;
+	for (size_t i = graph->edges.len; i-- > 0;) {
+		struct edge *edge = &graph->edges.at[i];
+		struct node *caller = &graph->nodes[edge->caller],
+		            *callee = &graph->nodes[edge->callee];
+		edge->next = (struct edge_links){caller->first.out, callee->first.in};
+		caller->first.out = callee->first.in = edge;
+	}
 }
 
 /* Tarjan's search for cycles, with a stack of its own: a call chain can outgrow the C stack. */
 struct visit {
 	uint32_t number; /* in order of discovery, from 1 */
 	uint32_t lowest;
-	uint32_t next_edge;
 	uint32_t parent;
 	bool is_open;
+	const struct edge *next_edge;
 };
 
 struct search {
@@ -163,8 +154,8 @@ struct search {
 static void discover(struct search *search, uint32_t node, uint32_t parent)
 {
 	search->discovered++;
-	search->visits[node] = (struct visit){search->discovered, search->discovered,
-	                                      search->graph->out.first[node], parent, true};
+	search->visits[node] = (struct visit){search->discovered, search->discovered, parent, true,
+	                                      search->graph->nodes[node].first.out};
 	search->open[search->open_count++] = node;
 }
 
@@ -180,11 +171,10 @@ static void close_component(struct search *search, uint32_t root)
 
 static void search_from(struct search *search, uint32_t start)
 {
-	const struct graph *graph = search->graph;
 	discover(search, start, NONE);
 	for (uint32_t node = start; node != NONE;) {
 		struct visit *visit = &search->visits[node];
-		if (visit->next_edge == graph->out.first[node + 1]) {
+		if (visit->next_edge == NULL) {
 			if (visit->lowest == visit->number)
 				close_component(search, node);
 			node = visit->parent;
@@ -192,7 +182,8 @@ static void search_from(struct search *search, uint32_t start)
 				search->visits[node].lowest = visit->lowest;
 			continue;
 		}
-		uint32_t callee = graph->edges.at[graph->out.edges[visit->next_edge++]].callee;
+		uint32_t callee = visit->next_edge->callee;
+		visit->next_edge = visit->next_edge->next.out;
 		const struct visit *seen = &search->visits[callee];
 		if (seen->number == 0) {
 			discover(search, callee, node);
@@ -298,10 +289,7 @@ struct graph *graph_build(struct arena *arena, const struct matching *matching,
 	tuples_release(&index);
 	graph->counts_uncollected_calls =
 	        has_uncollected_calls(graph, BASE) || has_uncollected_calls(graph, CAND);
-	graph->out = adjacency_by(arena, graph->edges.at, graph->edges.len, sizeof(struct edge),
-	                          offsetof(struct edge, caller), graph->node_count);
-	graph->in = adjacency_by(arena, graph->edges.at, graph->edges.len, sizeof(struct edge),
-	                         offsetof(struct edge, callee), graph->node_count);
+	link_edges(graph);
 	find_components(arena, graph);
 	add_inclusive_costs(graph, BASE);
 	add_inclusive_costs(graph, CAND);

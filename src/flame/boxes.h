@@ -2,7 +2,7 @@
 #ifndef CGDELTA_FLAME_BOXES_H
 #define CGDELTA_FLAME_BOXES_H
 
-#include "flame/stacks.h"
+#include "flame/flame.h"
 
 /* The picture's width in the units of a box's edges. */
 #define FLAME_WIDTH 120000

@@ -69,9 +69,8 @@ static int64_t self_cost(const struct unfolding *unfolding, uint32_t function, e
 }
 
 /* What a call brings into a unit from outside it. */
-static int64_t cost_from_outside(const struct graph *graph, uint32_t call, enum side side)
+static int64_t cost_from_outside(const struct graph *graph, const struct edge *edge, enum side side)
 {
-	const struct edge *edge = &graph->edges.at[call];
 	bool is_within =
 	        graph->nodes[edge->caller].component == graph->nodes[edge->callee].component;
 	return is_within ? 0 : count_max(edge->cost[side], 0);
@@ -85,17 +84,16 @@ static int64_t weigh_unit(struct unfolding *unfolding, struct unit *unit, enum s
 	int64_t called = 0;
 	for (size_t m = 0; m < unit->count; m++) {
 		unit->cost[side] += self_cost(unfolding, members[m], side);
-		FOR_EDGES (graph->out, members[m], i)
-			unit->cost[side] += unfolding->edge_costs[side][graph->out.edges[i]];
-		FOR_EDGES (graph->in, members[m], i)
-			called = count_add_clamped(
-			        called, cost_from_outside(graph, graph->in.edges[i], side));
+		FOR_EDGES (graph, out, members[m], edge)
+			unit->cost[side] += unfolding->edge_costs[side][edge - graph->edges.at];
+		FOR_EDGES (graph, in, members[m], edge)
+			called = count_add_clamped(called, cost_from_outside(graph, edge, side));
 	}
 	struct divider divider = {.amount = count_min(called, unit->cost[side]), .whole = called};
 	for (size_t m = 0; m < unit->count; m++)
-		FOR_EDGES (graph->in, members[m], i)
-			unfolding->edge_costs[side][graph->in.edges[i]] = divide(
-			        &divider, cost_from_outside(graph, graph->in.edges[i], side));
+		FOR_EDGES (graph, in, members[m], edge)
+			unfolding->edge_costs[side][edge - graph->edges.at] =
+			        divide(&divider, cost_from_outside(graph, edge, side));
 	return unit->cost[side] - divider.given;
 }
 
@@ -119,7 +117,8 @@ static void weigh_units(struct unfolding *unfolding)
 		     at++) {
 			uint32_t member = graph->callees_first[at];
 			unit->count++;
-			unit->edges += graph->out.first[member + 1] - graph->out.first[member];
+			FOR_EDGES (graph, out, member, edge)
+				unit->edges++;
 			if (graph->nodes[member].inclusive[CAND] >
 			    graph->nodes[top.function].inclusive[CAND])
 				top.function = member;
@@ -162,13 +161,12 @@ static void divide_member(struct unfolding *unfolding, struct division *division
 			stacks->nodes.at[node].self[side] += self;
 		}
 	}
-	FOR_EDGES (graph->out, member, i) {
-		uint32_t edge = graph->out.edges[i];
-		struct flow call = {.function = graph->edges.at[edge].callee};
+	FOR_EDGES (graph, out, member, edge) {
+		struct flow call = {.function = edge->callee};
 		for (enum side side = BASE; side < SIDES; side++)
-			call.cost[side] =
-			        divide(&division->dividers[side],
-			               unfolding->edge_costs[division->weights[side]][edge]);
+			call.cost[side] = divide(&division->dividers[side],
+			                         unfolding->edge_costs[division->weights[side]]
+			                                              [edge - graph->edges.at]);
 		if (call.cost[BASE] > 0 || call.cost[CAND] > 0) {
 			uint32_t node =
 			        add_flow(unfolding, member_node(unfolding, division, member), call);
@@ -199,9 +197,9 @@ static bool could_be_unchanged(const struct unfolding *unfolding, const struct u
 		if (share * (double)self_cost(unfolding, member, BASE) >
 		    (double)self_cost(unfolding, member, CAND))
 			return false;
-		FOR_EDGES (graph->out, member, i)
-			if (share * (double)unfolding->edge_costs[BASE][graph->out.edges[i]] >
-			    (double)unfolding->edge_costs[CAND][graph->out.edges[i]])
+		FOR_EDGES (graph, out, member, edge)
+			if (share * (double)unfolding->edge_costs[BASE][edge - graph->edges.at] >
+			    (double)unfolding->edge_costs[CAND][edge - graph->edges.at])
 				return false;
 	}
 	return true;

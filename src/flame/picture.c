@@ -3,7 +3,6 @@
  * a legend and notes.
  */
 #include "boxes.h"
-#include "flame/flame.h"
 #include "profile/shorten.h"
 #include "report/report.h"
 #include "svg.h"

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_FLAME_TREE_H
 #define CGDELTA_FLAME_TREE_H
 
-#include "flame/stacks.h"
+#include "flame/flame.h"
 
 struct tree {
 	struct arena *arena;

@@ -58,24 +58,19 @@ static struct limit_result weigh(const struct judge *judge, const struct row *ro
 	};
 }
 
-static struct limit_result weigh_total(const struct judge *judge)
-{
-	const struct diff *diff = judge->diff;
-	struct row total = row_across_runs(&judge->event->chosen);
-	struct limit_result result = weigh(judge, &total,
-	                                   !diff_is_filtered(diff)           ? JUDGED_TOTAL
-	                                   : !event_omits_rows(judge->event) ? JUDGED_SELECTION
-	                                   : diff->options->only.len > 0 ? JUDGED_LISTED_SELECTION
-	                                                                 : JUDGED_ALL_BUT_IGNORED);
-	if (diff_is_filtered(diff) && !diff->has_sides)
-		result.base = UNKNOWN; /* --base-total is the whole program's */
-	return result;
-}
-
 struct limit_result gate_weigh_total(const struct diff *diff, const struct event_diff *event,
                                      const struct gate_limit *limit)
 {
-	return weigh_total(&(struct judge){.diff = diff, .limit = limit, .event = event});
+	struct judge judge = {.diff = diff, .limit = limit, .event = event};
+	struct row total = row_across_runs(&event->chosen);
+	enum judged_part part = !diff_is_filtered(diff)       ? JUDGED_TOTAL
+	                        : !event_omits_rows(event)    ? JUDGED_SELECTION
+	                        : diff->options->only.len > 0 ? JUDGED_LISTED_SELECTION
+	                                                      : JUDGED_ALL_BUT_IGNORED;
+	struct limit_result result = weigh(&judge, &total, part);
+	if (diff_is_filtered(diff) && !diff->has_sides)
+		result.base = UNKNOWN; /* --base-total is the whole program's */
+	return result;
 }
 
 static bool could_be_over(const struct judge *judge, const struct row *row)
@@ -109,7 +104,8 @@ static bool judge_total(const struct judge *judge)
 		                    "is a cg_diff, so a percentage has no base; give a count, "
 		                    "or --base-total for the compared event");
 	struct row total = row_across_runs(&judge->event->chosen);
-	struct limit_result result = weigh_total(judge);
+	struct limit_result result = gate_weigh_total(judge->diff, judge->event, judge->limit);
+	result.rank = judge->rank;
 	if (!result.is_over && could_be_over(judge, &total))
 		VEC_PUSH(judge->arena, judge->verdict->undecided, result);
 	result_list *list =
