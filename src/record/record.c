@@ -2,10 +2,7 @@
  * The driver for --against, for two commands, and for --record: a build for each side. Profiles are
  * made in the scratch directory, laid out as --keep lays them out, and compared there.
  */
-#include "function/account.h"
-#include "git/change.h"
 #include "measure/checks.h"
-#include "measure/origins.h"
 #include "recorder.h"
 #include "workspace/files.h"
 

@@ -1,9 +1,8 @@
-#include "list.h"
-
+/* Asks the programs of --bench for their benchmarks, and makes a task of each. */
 #include <inttypes.h>
 
 #include "../workspace/files.h"
-#include "../workspace/process.h"
+#include "bench.h"
 #include "profile/profile.h"
 #include "profile/warnings.h"
 

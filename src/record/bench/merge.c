@@ -1,14 +1,13 @@
 /*
- * Callgrind writes a function in the order of its addresses, so one source line may come several
- * times. That order tells where code was inlined, so each of those times is summed by itself.
+ * Adds and subtracts dumps, line by line, into one that stands for a whole run. Callgrind writes a
+ * function in the order of its addresses, so one source line may come several times. That order
+ * tells where code was inlined, so each of those times is summed by itself.
  */
-#include "merge.h"
-
 #include <inttypes.h>
 
 #include "../workspace/files.h"
 #include "base/count.h"
-#include "base/intern.h"
+#include "bench.h"
 
 /* What a line of costs belongs to. Each is a text in `names`. */
 enum key_part {
@@ -27,7 +26,7 @@ enum {
 };
 
 struct merge {
-	struct arena arena;
+	struct arena *arena;
 	struct buf header;
 	size_t columns, dumps;
 	struct names names;
@@ -41,17 +40,6 @@ void merge_add_options(struct arena *arena, text_list *options)
 	texts_add(arena, options,
 	          ARGUMENTS("--compress-strings=no", "--compress-pos=no", "--dump-line=yes",
 	                    "--dump-instr=no", "--dump-bb=no", "--collect-jumps=no"));
-}
-
-struct merge *merge_begin(void)
-{
-	struct arena arena = {0};
-	struct merge *merge = NEW(&arena, struct merge, 1);
-	merge->arena = arena;
-	merge->header.arena = merge->names.arena = &merge->arena;
-	merge->keys = (struct tuples){.arena = &merge->arena, .width = KEY_PARTS};
-	merge->rows = (struct tuples){.arena = &merge->arena, .width = 2};
-	return merge;
 }
 
 /* Takes the header off the text. The first dump's is kept, less what is true only of a part. */
@@ -77,18 +65,18 @@ static void add_costs(struct merge *merge, const uint32_t *key, struct str calls
 {
 	uint32_t id = tuples_add(&merge->keys, key);
 	if (id == merge->times.len)
-		VEC_PUSH(&merge->arena, merge->times, 0);
+		VEC_PUSH(merge->arena, merge->times, 0);
 	size_t row = tuples_add(&merge->rows, (const uint32_t[]){id, merge->times.at[id]++});
 	for (size_t column = 0; column < merge->columns; column++) {
 		int64_t count = 0;
 		count_parse(column == 0 ? calls : str_next_word(&costs), &count);
 		if (row * merge->columns + column == merge->counts.len)
-			VEC_PUSH(&merge->arena, merge->counts, 0);
+			VEC_PUSH(merge->arena, merge->counts, 0);
 		merge->counts.at[row * merge->columns + column] += weight * count;
 	}
 }
 
-void merge_add(struct merge *merge, const char *path, int weight, struct diag *diag)
+static void add_dump(struct merge *merge, const char *path, int weight, struct diag *diag)
 {
 	struct arena passing = {0};
 	struct str text = {0}, calls = {0};
@@ -153,7 +141,7 @@ static void put_rows(struct merge *merge, FILE *to)
 {
 	const struct str *texts = merge->names.texts.at;
 	/* What could not be subtracted from a row is taken from the next of its key. */
-	int64_t *debts = NEW(&merge->arena, int64_t, merge->keys.len * merge->columns);
+	int64_t *debts = NEW(merge->arena, int64_t, merge->keys.len * merge->columns);
 	int64_t totals[COLUMNS] = {0};
 	uint32_t last[KEY_PARTS] = {NONE};
 	for (uint32_t row = 0; row < merge->rows.len; row++) {
@@ -183,14 +171,20 @@ static void put_rows(struct merge *merge, FILE *to)
 	put_counts(merge, totals, to);
 }
 
-bool merge_end(struct merge *merge, const char *path, struct diag *diag)
+bool merge_dumps(text_list paths, const int *weights, const char *path, struct diag *diag)
 {
 	FILE *to = fopen(path, "w");
-	if (to != NULL) {
-		fputs(buf_terminated(&merge->header), to);
-		put_rows(merge, to);
-	}
-	struct arena arena = merge->arena;
+	if (to == NULL)
+		return files_fail("write", path, diag);
+	struct arena arena = {0};
+	struct merge merge = {&arena, .header.arena = &arena, .names.arena = &arena,
+	                      .keys = {.arena = &arena, .width = KEY_PARTS},
+	                      .rows = {.arena = &arena, .width = 2}};
+	for (size_t i = 0; i < paths.len; i++)
+		if (weights[i] != 0)
+			add_dump(&merge, paths.at[i], weights[i], diag);
+	fputs(buf_terminated(&merge.header), to);
+	put_rows(&merge, to);
 	arena_free(&arena);
-	return to != NULL ? files_close(to, path, diag) : files_fail("write", path, diag);
+	return files_close(to, path, diag);
 }

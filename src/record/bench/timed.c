@@ -1,9 +1,8 @@
-#include "timed.h"
-
+/* Makes a recording of the timed iterations of one run of a benchmark. */
 #include <inttypes.h>
 
 #include "../workspace/files.h"
-#include "merge.h"
+#include "bench.h"
 #include "profile/profile.h"
 
 enum {
@@ -64,11 +63,10 @@ static bool write_recording(const struct valgrind_job *job, const struct chosen_
                             const struct bench_run *run, struct join *join)
 {
 	struct diag *diag = &job->run->build->diag;
-	struct merge *merge = merge_begin();
+	int *weights = NEW(diag->arena, int, dumps->paths.len);
 	uint32_t harness = find_harness(dumps);
 	for (size_t i = 0, own = 0; i < dumps->paths.len && own < run->dumps.len; i++) {
-		if (run->dumps.at[own].weight != 0)
-			merge_add(merge, dumps->paths.at[i], run->dumps.at[own].weight, diag);
+		weights[i] = run->dumps.at[own].weight;
 		own += dumps->logged.at[i].process == harness;
 	}
 	const char *merged = path_in(diag->arena, job->directory, "merged");
@@ -76,7 +74,7 @@ static bool write_recording(const struct valgrind_job *job, const struct chosen_
 	                                "desc: " MEASURED_FUNCTION_LABEL
 	                                ": %s\ndesc: " ITERATIONS_LABEL ": %" PRId64 "\n",
 	                                job->run->run_info->listed->title, run->iterations);
-	return merge_end(merge, merged, diag) &&
+	return merge_dumps(dumps->paths, weights, merged, diag) &&
 	       join_profiles((text_list){&merged, 1, 1}, join, job->run->profile, diag);
 }
 

@@ -5,7 +5,6 @@
  */
 #include <math.h>
 
-#include "../measure/runs.h"
 #include "../recorder.h"
 #include "../workspace/files.h"
 #include "profile/warnings.h"

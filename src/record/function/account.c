@@ -1,10 +1,11 @@
-/* The comment beside each doubt names an honest set-up that looks like it, and must still pass. */
-#include "account.h"
-
+/*
+ * Holds the runs that collect a function against the run of the whole program. The comment beside
+ * each doubt names an honest set-up that looks like it, and must still pass.
+ */
 #include <math.h>
 
 #include "../measure/checks.h"
-#include "elsewhere.h"
+#include "view.h"
 
 enum {
 	SPREADS = 3 /* how far one more run may lie outside the range of a few */
@@ -15,6 +16,28 @@ enum {
  * may differ from the whole program's run, if the runs repeat exactly, and in any case.
  */
 static const double could_matter = 0.005, first_call_set_up = 0.01, beyond_any_seed = 0.15;
+
+/* A symbol that fits the name, and is counted only while another of them calls it. */
+struct inner_symbol {
+	struct str name;
+	int64_t cost;
+	bool has_other_callers;
+};
+
+/* All runs of a task on one side share one, its control too. */
+struct account {
+	/* From the run of the whole program. */
+	struct call_totals whole;
+	VEC(struct inner_symbol) inner;
+	int64_t elsewhere;
+	str_list channels;
+
+	/* From the runs that collect. */
+	size_t runs;
+	double low, high; /* costs per call */
+	bool calls_vary, may_hand_over, holds_harness_loop;
+	struct str left_out; /* an inner symbol; or empty */
+};
 
 /* Whether anything calls the symbol that is not itself beneath the collected ones alone. */
 static bool has_other_callers(const struct view_of_run *whole, uint32_t symbol,

@@ -1,12 +1,10 @@
 /*
- * A profile has no times. But each thread dumps its costs as it starts or awaits another, and as it
- * ends, so the order of the dumps shows which work was over before the first call.
+ * Work that a measured function may have handed to another thread or process. A profile has no
+ * times. But each thread dumps its costs as it starts or awaits another, and as it ends, so the
+ * order of the dumps shows which work was over before the first call.
  */
-#include "elsewhere.h"
-
-#include <stdlib.h>
-
 #include "../workspace/files.h"
+#include "view.h"
 
 enum {
 	MOST_HEADER_BYTES = 1 << 16,

@@ -1,6 +1,6 @@
-#include "missing.h"
-
+/* What a run of the whole program says of a function that has no symbol in it. */
 #include "../workspace/files.h"
+#include "view.h"
 
 enum {
 	MOST_OFFERS = 4,

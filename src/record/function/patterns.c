@@ -4,10 +4,9 @@
  * begins another's, or the reverse. But wildcards at the very start each lead to a trie of their
  * own. A symbol that would clash therefore has its first letters replaced by those.
  */
-#include "patterns.h"
-
 #include "../measure/valgrind.h"
 #include "../workspace/files.h"
+#include "view.h"
 
 /* Callgrind lets each ? step past the end of a short name, so there are only a few. */
 static const char *const openings[] = {"", "?", "*", "?\?", "?*", "?\?\?", "?\?*", "?\?\?*"};

@@ -2,10 +2,8 @@
  * The user did not write this patch and cannot fix it, so a file that the reader would refuse is
  * listed as a binary one is: changed, with no lines.
  */
-#include "change.h"
-
 #include "base/capacity.h"
-#include "patch/patch.h"
+#include "snapshot.h"
 
 #define FILE_START "\ndiff --git "
 

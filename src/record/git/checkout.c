@@ -3,9 +3,7 @@
  * its filters apply, and a partial clone keeps what it has to fetch. The .git that we put beside
  * them is for the build, which may ask for a version or a commit.
  */
-#include "checkout.h"
-
-#include "links.h"
+#include "snapshot.h"
 
 static struct git git_in(const struct module *module, const char *root, struct diag *diag)
 {

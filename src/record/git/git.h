@@ -46,4 +46,10 @@ const char *git_quoted(struct arena *arena, const char *path);
  */
 text_list git_free_environment(struct arena *arena);
 
+/*
+ * links.c. If the link at `path` below `root` names a place in the user's tree by an absolute path,
+ * points it at the same place below `root`. A build would otherwise read or overwrite their files.
+ */
+bool link_confine(const char *root, const char *path, const char *users_root, struct diag *diag);
+
 #endif

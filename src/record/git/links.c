@@ -1,16 +1,7 @@
-#include "links.h"
-
-#include <limits.h>
+/* Keeps a tree of ours from reaching the user's through a symbolic link. */
 #include <unistd.h>
 
-#include "../workspace/files.h"
-
-const char *link_target(struct arena *arena, const char *path)
-{
-	char target[PATH_MAX];
-	ssize_t length = readlink(path, target, sizeof target);
-	return length >= 0 ? arena_copy(arena, (struct str){target, (size_t)length}).ptr : NULL;
-}
+#include "git.h"
 
 /* From the root, if the absolute path enters that tree by any route; its end need not exist. */
 static const char *place_in_tree(struct arena *arena, const char *path, const char *root)

@@ -2,7 +2,7 @@
  * The files are spliced from the two sides' blobs, by line number. The patch's own text would not
  * do, as reading it has changed its line ends and its encoding.
  */
-#include "revert.h"
+#include "snapshot.h"
 
 /* One side's version of a file. All empty if it has none. */
 struct blob {

@@ -2,6 +2,7 @@
 #ifndef CGDELTA_RECORD_GIT_SNAPSHOT_H
 #define CGDELTA_RECORD_GIT_SNAPSHOT_H
 
+#include "blame/reverted.h"
 #include "repository.h"
 
 /* One repository's share of it. */
@@ -28,5 +29,20 @@ bool snapshot_of_working_tree(struct repository *repository, struct snapshot *sn
 
 /* Sets the snapshot's tree from those of its modules. */
 bool snapshot_join_modules(const struct repository *repository, struct snapshot *snapshot);
+
+/* checkout.c. Writes its files. If `root` holds an earlier checkout, only those that differ. */
+bool checkout_make(const struct snapshot *snapshot, const char *root, struct diag *diag);
+
+/* Adds the absolute paths of the files there that came neither from git nor from --with. */
+bool checkout_list_products(const struct snapshot *snapshot, const char *root, struct diag *diag,
+                            text_list *products);
+
+/* change.c. Writes the patch between two. Whatever the files hold, patch_read() accepts it. */
+bool change_write(const struct repository *repository, const struct snapshot *from,
+                  const struct snapshot *to, const char *path);
+
+/* revert.c. The candidate less some edits, which are in order. New objects go to the store. */
+bool revert_edits(const struct repository *repository, const struct snapshot sides[SIDES],
+                  const struct patch *patch, edit_list edits, struct snapshot *reverted);
 
 #endif

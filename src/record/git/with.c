@@ -7,9 +7,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "../workspace/files.h"
 #include "base/intern.h"
-#include "links.h"
+#include "git.h"
 
 struct with_entry {
 	const char *path; /* from the root */

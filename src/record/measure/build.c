@@ -3,12 +3,9 @@
 
 #include <inttypes.h>
 
-#include "../bench/list.h"
-#include "../git/checkout.h"
+#include "../bench/bench.h"
 #include "../workspace/files.h"
-#include "build_command.h"
-#include "origins.h"
-#include "runs.h"
+#include "checks.h"
 
 const char *build_recording(const struct build *build, const struct recipe *recipe, int64_t run,
                             size_t task)

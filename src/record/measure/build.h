@@ -5,10 +5,10 @@
 #ifndef CGDELTA_RECORD_MEASURE_BUILD_H
 #define CGDELTA_RECORD_MEASURE_BUILD_H
 
+#include "../function/function.h"
 #include "../git/snapshot.h"
 #include "built_tree.h"
 #include "command.h"
-#include "function.h"
 #include "join.h"
 #include "valgrind.h"
 #include "watch.h"
@@ -113,6 +113,18 @@ struct build {
 	struct timespec built;        /* when the last build ended */
 };
 
+struct planned_run {
+	struct build *build; /* which takes its warnings, and its error */
+	size_t task;
+	const char *profile;          /* to write */
+	struct run_info *run_info;    /* to add to */
+	text_list options;            /* for Valgrind, after those of every run */
+	const struct run_info *after; /* it waits until that has a recording; or NULL */
+	int64_t number;               /* among its task's, from 1; or 0 */
+	bool is_control;
+	bool is_started; /* and not to be done again */
+};
+
 typedef VEC(struct planned_run) run_list;
 
 /* Where a recording goes, in the scratch directory. Runs count from 1. */
@@ -137,5 +149,15 @@ void builds_run(struct build *builds, size_t count, run_list runs, const struct 
  * removed: a build that did not finish may have left a product half written.
  */
 void builds_finish(struct build *builds, size_t count, bool keeps_trees, struct diag *diag);
+
+/* build_command.c. For each build that has not failed, at once. Stops if a required one fails. */
+void build_commands_run(struct build *builds, size_t count, const struct recipe *recipe,
+                        const char *command, bool keeps_output_apart);
+
+/*
+ * runs.c. Starts them in order, as far as their trees allow. Skips the rest of a build that has
+ * failed, and all the rest if that one is required. Leaves those whose tree needs building again.
+ */
+void runs_measure(run_list runs, const struct recipe *recipe);
 
 #endif

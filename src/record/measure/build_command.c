@@ -1,7 +1,6 @@
 /* A build gets the user's environment, less what would lead it out of its tree. */
-#include "build_command.h"
-
 #include "../workspace/files.h"
+#include "build.h"
 
 /* Whether the variable sends Cargo's products out of the tree, where two trees' would mix. */
 static bool shares_products(struct str variable)

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../git/links.h"
 #include "../workspace/files.h"
 
 enum {

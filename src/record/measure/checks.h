@@ -1,4 +1,4 @@
-/* Checks that each run's processes were counted once, and did their work. */
+/* Checks that each run's processes were counted once, did their work, and used their own tree. */
 #ifndef CGDELTA_RECORD_MEASURE_CHECKS_H
 #define CGDELTA_RECORD_MEASURE_CHECKS_H
 
@@ -22,5 +22,12 @@ void check_endings(const struct build *build, const struct build *other, struct 
 
 /* Why a build's profiles might have no lines of the program's own, and what to do about it. */
 const char *check_why_no_lines(const struct build *build);
+
+/* origins.c. Call it after the runs, while the tree stands. */
+void origins_note(struct build *build);
+
+/* origins.c. Both builds have trees, and the same tasks. */
+void origins_check(const struct build *build, const struct build *other,
+                   const struct recipe *recipe, struct diag *diag);
 
 #endif

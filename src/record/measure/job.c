@@ -3,7 +3,7 @@
 
 #include <poll.h>
 
-#include "../bench/timed.h"
+#include "../bench/bench.h"
 #include "../workspace/files.h"
 #include "checks.h"
 

@@ -4,8 +4,8 @@
 
 #include "../bench/harness.h"
 #include "../workspace/process.h"
+#include "build.h"
 #include "dumps.h"
-#include "runs.h"
 #include "trace.h"
 
 struct valgrind_job {

@@ -3,11 +3,8 @@
  * edit. For each check here there is an honest set-up that looks much like it, which the comment
  * beside it names, and which must still pass.
  */
-#include "origins.h"
-
 #include <sys/stat.h>
 
-#include "../git/checkout.h"
 #include "../workspace/files.h"
 #include "checks.h"
 #include "profile/warnings.h"

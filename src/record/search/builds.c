@@ -1,7 +1,5 @@
 /* Builds further trees, for a search. They are built where the two sides were, so all paths are the
  * same. */
-#include "../git/change.h"
-#include "../git/revert.h"
 #include "read/files.h"
 #include "state.h"
 

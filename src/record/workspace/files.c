@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -72,6 +73,13 @@ const char *path_below(const char *path, const char *directory)
 		return NULL;
 	return rest.len == 0 || str_eat(&rest, "/") || strcmp(directory, "/") == 0 ? rest.ptr
 	                                                                           : NULL;
+}
+
+const char *link_target(struct arena *arena, const char *path)
+{
+	char target[PATH_MAX];
+	ssize_t length = readlink(path, target, sizeof target);
+	return length >= 0 ? arena_copy(arena, (struct str){target, (size_t)length}).ptr : NULL;
 }
 
 const char *files_temporary_directory(struct arena *arena)

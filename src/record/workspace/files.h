@@ -38,6 +38,9 @@ const char *absolute_path(struct arena *arena, const char *path);
 /* The rest of the path, if it is that directory or lies below it; otherwise NULL. */
 const char *path_below(const char *path, const char *directory);
 
+/* What the link holds; or NULL if it is no link. */
+const char *link_target(struct arena *arena, const char *path);
+
 /* TMPDIR or /tmp, made absolute if it exists. */
 const char *files_temporary_directory(struct arena *arena);
 

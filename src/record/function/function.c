@@ -5,10 +5,7 @@
  */
 #include "function.h"
 
-#include "../function/account.h"
-#include "../function/elsewhere.h"
-#include "../function/missing.h"
-#include "../function/patterns.h"
+#include "view.h"
 
 enum {
 	MOST_NAMES = 4 /* in a message */

@@ -1,6 +1,6 @@
 /* Finds the symbols on which Callgrind must turn collection on, to count just one function. */
-#ifndef CGDELTA_RECORD_MEASURE_FUNCTION_H
-#define CGDELTA_RECORD_MEASURE_FUNCTION_H
+#ifndef CGDELTA_RECORD_FUNCTION_FUNCTION_H
+#define CGDELTA_RECORD_FUNCTION_FUNCTION_H
 
 #include "base/diag.h"
 
@@ -12,7 +12,7 @@ struct measured_symbols {
 	text_list options;        /* that make Callgrind collect those */
 	struct str defining_file; /* its base name */
 	struct account *account;
-	/* If it never ran; see missing.h. */
+	/* If it never ran; see missing.c. */
 	const char *offers;
 	str_list inlined_from;
 };
@@ -39,5 +39,10 @@ enum measured_result measured_review(struct measured_symbols *measured, const ch
 
 /* The "desc:" lines by which a recording says what it measures. */
 const char *measured_description(const struct measured_symbols *measured, struct arena *arena);
+
+struct build;
+
+/* account.c. Warns of what each measured function leaves out. `count` is 1, or 2 sides. */
+void accounts_check(const struct build *builds, size_t count, struct diag *diag);
 
 #endif
