@@ -79,11 +79,10 @@ static void warn_of_remarks(const struct recorder *recorder)
 	for (enum side side = BASE; side < recorder->sides; side++) {
 		for (size_t task = 0; task < tasks->len; task++) {
 			const char *remark = remark_on(recorder, side, task);
-			text_list *list = remark != NULL
-			                          ? &names[names_add(&remarks, str_from(remark))]
-			                          : NULL;
-			if (list != NULL)
-				VEC_PUSH(arena, *list, tasks->at[task].benchmark);
+			if (remark == NULL)
+				continue;
+			name_id id = names_add(&remarks, str_from(remark));
+			VEC_PUSH(arena, names[id], tasks->at[task].benchmark);
 		}
 	}
 	for (name_id id = 0; id < remarks.texts.len; id++) {

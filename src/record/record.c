@@ -69,31 +69,22 @@ static void list_inputs(const struct recorder *recorder, enum side side)
 	}
 }
 
-static void compare_outputs(const struct recorder *recorder)
+static void compare_runs(const struct recorder *recorder, size_t task)
 {
-	const struct build *builds = recorder->builds;
-	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->sides == SIDES; i++)
-		if (builds[BASE].run_info[i].absence == ABSENT_NOTHING &&
-		    builds[CAND].run_info[i].absence == ABSENT_NOTHING &&
-		    builds[BASE].run_info[i].output != builds[CAND].run_info[i].output)
-			VEC_PUSH(recorder->diag->arena,
-			         recorder->recordings->provenance.other_outputs,
-			         str_from(builds[BASE].tasks.at[i].file_name));
-}
-
-/* Those of a measured function cannot be told from the rest of its program's. */
-static void list_system_calls(const struct recorder *recorder)
-{
-	const struct build *builds = recorder->builds;
-	for (size_t i = 0; i < builds[BASE].tasks.len && recorder->sides == SIDES; i++) {
-		struct system_calls calls = {str_from(builds[BASE].tasks.at[i].file_name),
-		                             {builds[BASE].run_info[i].observed.system_calls,
-		                              builds[CAND].run_info[i].observed.system_calls}};
-		if (builds[BASE].tasks.at[i].function == NULL && !recorder->options->is_bench &&
-		    calls.count[BASE] > 0 && calls.count[CAND] > 0)
-			VEC_PUSH(recorder->diag->arena,
-			         recorder->recordings->provenance.system_calls, calls);
-	}
+	struct arena *arena = recorder->diag->arena;
+	struct provenance *provenance = &recorder->recordings->provenance;
+	const struct task *planned = &recorder->builds[BASE].tasks.at[task];
+	const struct run_info *base = &recorder->builds[BASE].run_info[task];
+	const struct run_info *cand = &recorder->builds[CAND].run_info[task];
+	if (base->absence == ABSENT_NOTHING && cand->absence == ABSENT_NOTHING &&
+	    base->output != cand->output)
+		VEC_PUSH(arena, provenance->other_outputs, str_from(planned->file_name));
+	struct system_calls calls = {str_from(planned->file_name),
+	                             {base->observed.system_calls, cand->observed.system_calls}};
+	/* Those of a measured function cannot be told from the rest of its program's. */
+	if (planned->function == NULL && !recorder->options->is_bench && calls.count[BASE] > 0 &&
+	    calls.count[CAND] > 0)
+		VEC_PUSH(arena, provenance->system_calls, calls);
 }
 
 bool record_begin(const struct record_options *options, struct diag *diag,
@@ -164,8 +155,8 @@ bool record_check(struct recorder *recorder)
 	list_files(recorder, recorder->recipe.runs, &recorder->store);
 	for (enum side side = BASE; side < SIDES && sides == SIDES; side++)
 		list_inputs(recorder, side);
-	compare_outputs(recorder);
-	list_system_calls(recorder);
+	for (size_t task = 0; task < builds[BASE].tasks.len && sides == SIDES; task++)
+		compare_runs(recorder, task);
 	return recorder->options->against == NULL ||
 	       change_write(&recorder->repository, &recorder->snapshots[BASE],
 	                    &recorder->snapshots[CAND], recorder->recordings->patch);

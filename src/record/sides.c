@@ -44,7 +44,6 @@ bool sides_find(struct recorder *recorder)
 	struct diag *diag = recorder->diag;
 	struct repository *repository = &recorder->repository;
 	const struct git *user = &repository->user;
-	struct snapshot *snapshots = recorder->snapshots;
 	struct range *range = &recorder->range;
 	if (!repository_open(repository, &recorder->workspace, diag))
 		return false;
@@ -60,10 +59,8 @@ bool sides_find(struct recorder *recorder)
 	for (enum side side = BASE; side < SIDES; side++)
 		recorder->recordings->provenance.revisions[side] =
 		        range_describe(diag->arena, range, side);
-	return snapshot_of_commit(repository, range->commits[BASE].ptr, &snapshots[BASE]) &&
-	       (range->commits[CAND].len > 0
-	                ? snapshot_of_commit(repository, range->commits[CAND].ptr, &snapshots[CAND])
-	                : snapshot_of_working_tree(repository, &snapshots[CAND]));
+	return snapshot_take(repository, range->commits[BASE].ptr, &recorder->snapshots[BASE]) &&
+	       snapshot_take(repository, range->commits[CAND].ptr, &recorder->snapshots[CAND]);
 }
 
 /* The command's program, from the root, if it is machine code that --with gave and no build made.

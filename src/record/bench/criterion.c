@@ -44,11 +44,8 @@ static text_list read_list(struct str output, struct arena *arena)
 static const char *pattern_for(struct str name, struct arena *arena)
 {
 	bool is_cut = name.len >= TITLE_BYTES && str_chop(&name, "...");
-	struct buf pattern = {.arena = arena};
-	for (size_t i = 0; i < name.len; i++)
-		buf_printf(&pattern, "%s%c", is_one_of(name.ptr[i], "\\.+*?()|[]{}^$") ? "\\" : "",
-		           name.ptr[i]);
-	return text_printf(arena, "^%s%s", buf_terminated(&pattern), is_cut ? "" : "$");
+	const char *literal = text_escaped(arena, name, '\\', "\\.+*?()|[]{}^$");
+	return text_printf(arena, "^%s%s", literal, is_cut ? "" : "$");
 }
 
 static void ask_for_run(const struct bench_request *request, struct invocation *invocation,

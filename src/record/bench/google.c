@@ -44,9 +44,7 @@ static text_list read_list(struct str output, struct arena *arena)
 static void ask_for_run(const struct bench_request *request, struct invocation *invocation,
                         text_list *options, struct arena *arena)
 {
-	struct buf filter = {.arena = arena};
-	for (const char *at = request->name; *at != '\0'; at++)
-		buf_printf(&filter, "%s%c", is_one_of(*at, ".[\\()*+?{|^$") ? "\\" : "", *at);
+	const char *filter = text_escaped(arena, str_from(request->name), '\\', ".[\\()*+?{|^$");
 	int milliseconds = LEAST_MILLISECONDS * request->stretch;
 	for (int i = 0; i < request->attempt; i++)
 		milliseconds *= LONGER_BY;
@@ -59,8 +57,8 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 			length = word.ptr;
 	}
 	texts_add(arena, &invocation->words,
-	          ARGUMENTS(text_printf(arena, "--benchmark_filter=^%s$", buf_terminated(&filter)),
-	                    length, text_printf(arena, "--benchmark_out=%s", request->report),
+	          ARGUMENTS(text_printf(arena, "--benchmark_filter=^%s$", filter), length,
+	                    text_printf(arena, "--benchmark_out=%s", request->report),
 	                    "--benchmark_out_format=json", "--benchmark_repetitions=1", "--v=2"));
 	/* One iteration, to fill caches and pools. As an option, it would be an error before 1.7.
 	 */

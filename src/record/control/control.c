@@ -52,13 +52,6 @@ static const char *recording_of(const struct recorder *recorder, enum side side,
 	return build_recording(&recorder->builds[side], &recorder->recipe, run, task);
 }
 
-static struct reading reading_of(const struct recorder *recorder, size_t task)
-{
-	const task_list *tasks = &recorder->builds[CAND].tasks;
-	return (struct reading){recorder->options, task_name(&tasks->at[task]),
-	                        tasks_are_a_suite(tasks)};
-}
-
 /* Massif has only the one speed. */
 static text_list options_for_another_speed(const struct valgrind *valgrind, struct arena *arena)
 {
@@ -106,8 +99,8 @@ static void read_control(const struct recorder *recorder, struct trial *trial, e
 	struct control *control = &trial->controls[side];
 	if (!control->run_info.has_recording || !is_measured(recorder, side, trial->task))
 		return;
-	control->gap = read_gap(reading_of(recorder, trial->task),
-	                        recording_of(recorder, side, 1, trial->task), control->profile);
+	control->gap = read_gap(recorder, trial->task, recording_of(recorder, side, 1, trial->task),
+	                        control->profile);
 	/* A status that differs between two runs of one side says nothing about the change. */
 	observed_add_exits(&recorder->builds[side].run_info[trial->task].observed,
 	                   control->run_info.observed.exits, recorder->diag->arena);
@@ -191,7 +184,7 @@ static void control_candidates(struct recorder *recorder, struct trial *trials)
 		/* A search looks for changes of any size, so it has no leeway. */
 		if (!recorder->is_search && recorder->recipe.runs == 1 &&
 		    is_compared(recorder, task))
-			trial->look = read_first_look(reading_of(recorder, task),
+			trial->look = read_first_look(recorder, task,
 			                              recording_of(recorder, BASE, 1, task),
 			                              recording_of(recorder, CAND, 1, task));
 		if (doubts_candidate(recorder, trial))

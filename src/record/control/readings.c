@@ -25,16 +25,18 @@ static struct pair *read_pair(const char *base, const char *cand, struct diag *d
 }
 
 /* Joins them under the benchmark's own --only and --ignore. `event` may be NULL. */
-static bool join_pair(struct reading reading, const struct pair *pair, const char *event,
-                      struct diag *diag, struct diff *diff, struct benchmark_rules *rules)
+static bool join_pair(const struct recorder *recorder, size_t task, const struct pair *pair,
+                      const char *event, struct diag *diag, struct diff *diff,
+                      struct benchmark_rules *rules)
 {
 	if (pair == NULL)
 		return false;
 	struct diff_options *options = NEW(diag->arena, struct diff_options, 1);
-	*options = *reading.options->diff;
-	struct benchmark_name name = {str_from(reading.benchmark),
-	                              reading.is_in_suite ? STR("") : pair_name(pair)};
-	*rules = gate_rules(diag->arena, reading.options->gate, options, name);
+	*options = *recorder->options->diff;
+	const task_list *tasks = &recorder->builds[CAND].tasks;
+	struct benchmark_name name = {str_from(task_name(&tasks->at[task])),
+	                              tasks_are_a_suite(tasks) ? STR("") : pair_name(pair)};
+	*rules = gate_rules(diag->arena, recorder->options->gate, options, name);
 	options->event = event;
 	options->only = rules->only;
 	options->ignore = rules->ignore;
@@ -68,15 +70,16 @@ static void widen_gap(struct gap *gap, const struct diff *diff, const struct eve
 }
 
 /* Instructions stand for the simulated events, which only one of the two runs has. */
-struct gap read_gap(struct reading reading, const char *run, const char *control)
+struct gap read_gap(const struct recorder *recorder, size_t task, const char *run,
+                    const char *control)
 {
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
 	struct diff diff;
 	struct benchmark_rules rules;
 	struct gap gap = {.is_steady = true};
-	gap.is_known =
-	        join_pair(reading, read_pair(run, control, &diag), NULL, &diag, &diff, &rules);
+	gap.is_known = join_pair(recorder, task, read_pair(run, control, &diag), NULL, &diag, &diff,
+	                         &rules);
 	for (size_t i = 0; gap.is_known && i < diff.events.len; i++) {
 		struct event_diff *event = &diff.events.at[i];
 		enum event_subject subject = event->metric.events[BASE]->subject;
@@ -109,15 +112,16 @@ static void weigh_limits(struct first_look *look, const struct verdict *verdict)
 			look->leeway = 0;
 }
 
-struct first_look read_first_look(struct reading reading, const char *base, const char *cand)
+struct first_look read_first_look(const struct recorder *recorder, size_t task, const char *base,
+                                  const char *cand)
 {
 	struct arena arena = {0};
 	struct diag diag = {.arena = &arena};
 	struct diff diff;
 	struct verdict verdict = {0};
 	struct first_look look = {.leeway = INFINITY};
-	if (join_pair(reading, read_pair(base, cand, &diag), reading.options->diff->event, &diag,
-	              &diff, &verdict.rules) &&
+	if (join_pair(recorder, task, read_pair(base, cand, &diag), recorder->options->diff->event,
+	              &diag, &diff, &verdict.rules) &&
 	    gate_judge(&diff, &diag, &verdict)) {
 		const struct row *total = &diff.compared->chosen;
 		if (gross_change(diff.compared) > 0)

@@ -2,7 +2,7 @@
 #ifndef CGDELTA_RECORD_CONTROL_READINGS_H
 #define CGDELTA_RECORD_CONTROL_READINGS_H
 
-#include "record/record.h"
+#include "../recorder.h"
 
 /* How far a run is from its control. */
 struct gap {
@@ -24,16 +24,11 @@ struct run_cost {
 	int64_t calls; /* or 0 */
 };
 
-/* `benchmark` is as NAME.out, and `is_in_suite` says how a limits file may name it. */
-struct reading {
-	const struct record_options *options;
-	const char *benchmark;
-	bool is_in_suite;
-};
-
 /* Whatever is wrong with a profile is left for the comparison itself to say. */
-struct gap read_gap(struct reading reading, const char *run, const char *control);
-struct first_look read_first_look(struct reading reading, const char *base, const char *cand);
+struct gap read_gap(const struct recorder *recorder, size_t task, const char *run,
+                    const char *control);
+struct first_look read_first_look(const struct recorder *recorder, size_t task, const char *base,
+                                  const char *cand);
 struct run_cost read_run_cost(const char *profile);
 
 #endif

@@ -43,22 +43,11 @@ struct account {
 static bool has_other_callers(const struct view_of_run *whole, uint32_t symbol,
                               const bool *is_within)
 {
-	const struct profile *profile = whole->profile;
 	bool *is_above = NEW(whole->arena, bool, whole->symbols.texts.len);
-	is_above[symbol] = true;
-	for (bool has_grown = true; has_grown;) {
-		has_grown = false;
-		for (const struct call *call = profile->calls.at; call != VEC_END(profile->calls);
-		     call++) {
-			uint32_t caller = whole->symbol_of[call->caller];
-			if (!is_above[whole->symbol_of[call->callee]] || is_above[caller] ||
-			    is_within[caller])
-				continue;
-			if (whole->calls[caller] == 0)
-				return true;
-			has_grown = is_above[caller] = true;
-		}
-	}
+	view_mark_relatives(whole, symbol, true, is_within, is_above);
+	for (name_id id = 0; id < whole->symbols.texts.len; id++)
+		if (is_above[id] && whole->calls[id] == 0)
+			return true;
 	return false;
 }
 

@@ -83,8 +83,8 @@ static str_list outer_symbols(const struct view_of_run *run, symbol_list found, 
 		if (is_related[found.at[i]])
 			continue;
 		VEC_PUSH(arena, outer, arena_copy(arena, names_text(&run->symbols, found.at[i])));
-		view_mark_relatives(run, found.at[i], false, is_related);
-		view_mark_relatives(run, found.at[i], true, is_related);
+		view_mark_relatives(run, found.at[i], false, NULL, is_related);
+		view_mark_relatives(run, found.at[i], true, NULL, is_related);
 	}
 	return outer;
 }
@@ -108,9 +108,8 @@ static struct str defining_file_of(const struct view_of_run *run, uint32_t symbo
 	                                                                       : place.file));
 }
 
-static enum measured_result choose_symbols(struct measured_symbols *measured,
-                                           const struct view_of_run *run, text_list dumps,
-                                           struct diag *diag)
+static void choose_symbols(struct measured_symbols *measured, const struct view_of_run *run,
+                           text_list dumps, struct diag *diag)
 {
 	static const char *const go_runtime[] = {"runtime.mstart", "runtime.newproc", NULL};
 	struct arena *arena = diag->arena;
@@ -118,11 +117,11 @@ static enum measured_result choose_symbols(struct measured_symbols *measured,
 	if (view_has_any(run, go_runtime))
 		measured_refuse_go(diag);
 	if (diag->failed || !check_one_function(run, found, measured->function, diag))
-		return MEASURED_FAILED;
+		return;
 	if (found.len == 0) {
 		measured->offers = missing_offers(run, measured->function, arena);
 		measured->inlined_from = missing_inlined_from(dumps, measured->function, arena);
-		return MEASURED_NEVER_RAN;
+		return;
 	}
 	str_list fitting = {0};
 	for (size_t i = 0; i < found.len; i++)
@@ -131,31 +130,27 @@ static enum measured_result choose_symbols(struct measured_symbols *measured,
 	measured->options = patterns_to_collect(run, measured->symbols, arena);
 	measured->defining_file = arena_copy(arena, defining_file_of(run, found.at[0]));
 	measured->account = account_open(run, dumps, fitting, measured->symbols, arena);
-	return MEASURED_RUN_AGAIN;
 }
 
-enum measured_result measured_review(struct measured_symbols *measured, const char *profile,
-                                     text_list dumps, const char *label, struct diag *diag)
+bool measured_review(struct measured_symbols *measured, const char *profile, text_list dumps,
+                     const char *label, struct diag *diag)
 {
 	struct arena arena = {0};
 	struct diag reading = {.arena = &arena};
 	struct view_of_run run;
-	enum measured_result result = MEASURED_FAILED;
 	if (!view_read(profile, false, &reading, &run))
 		fail(diag, "%s: %.*s", label, STR_ARG(reading.error));
 	else if (measured_is_sought(measured))
-		result = choose_symbols(measured, &run, dumps, diag);
+		choose_symbols(measured, &run, dumps, diag);
 	else if (is_just_the_measured_function(&run, measured->symbols))
-		result = MEASURED_FOUND;
+		account_add_run(measured->account, &run, measured->symbols);
 	else
 		fail(diag,
 		     "%s: Callgrind did not count just %s; if it has overloads, give its "
 		     "parameters, and see that nothing else turns collection on and off",
 		     label, measured->function);
-	if (result == MEASURED_FOUND)
-		account_add_run(measured->account, &run, measured->symbols);
 	arena_free(&arena);
-	return result;
+	return !diag->failed;
 }
 
 const char *measured_description(const struct measured_symbols *measured, struct arena *arena)

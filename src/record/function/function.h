@@ -17,13 +17,6 @@ struct measured_symbols {
 	str_list inlined_from;
 };
 
-enum measured_result {
-	MEASURED_FOUND,
-	MEASURED_RUN_AGAIN,
-	MEASURED_NEVER_RAN,
-	MEASURED_FAILED
-};
-
 /* Whether the next run is of the whole program. */
 bool measured_is_sought(const struct measured_symbols *measured);
 
@@ -33,9 +26,12 @@ bool measured_refuse_go(struct diag *diag);
 /* Valgrind's options for the next run. */
 text_list measured_options(const struct measured_symbols *measured, struct arena *arena);
 
-/* Looks at that run's profile, and takes the next step. `label` names the run in an error. */
-enum measured_result measured_review(struct measured_symbols *measured, const char *profile,
-                                     text_list dumps, const char *label, struct diag *diag);
+/*
+ * Looks at that run's profile. After one of the whole program, a function that is still sought
+ * never ran. `label` names the run in an error.
+ */
+bool measured_review(struct measured_symbols *measured, const char *profile, text_list dumps,
+                     const char *label, struct diag *diag);
 
 /* The "desc:" lines by which a recording says what it measures. */
 const char *measured_description(const struct measured_symbols *measured, struct arena *arena);

@@ -46,7 +46,7 @@ struct call_totals view_totals(const struct view_of_run *run, str_list symbols)
 }
 
 void view_mark_relatives(const struct view_of_run *run, uint32_t symbol, bool is_upwards,
-                         bool *is_related)
+                         const bool *is_barred, bool *is_related)
 {
 	const struct profile *profile = run->profile;
 	bool *is_reached = NEW(run->arena, bool, run->symbols.texts.len);
@@ -57,7 +57,8 @@ void view_mark_relatives(const struct view_of_run *run, uint32_t symbol, bool is
 			const struct call *call = &profile->calls.at[i];
 			uint32_t from = run->symbol_of[is_upwards ? call->callee : call->caller];
 			uint32_t to = run->symbol_of[is_upwards ? call->caller : call->callee];
-			if (is_reached[from] && !is_reached[to])
+			if (is_reached[from] && !is_reached[to] &&
+			    (is_barred == NULL || !is_barred[to]))
 				has_grown = is_reached[to] = is_related[to] = true;
 		}
 	}

@@ -23,9 +23,12 @@ struct call_totals {
 
 struct call_totals view_totals(const struct view_of_run *run, str_list symbols);
 
-/* Marks what the symbol calls, however indirectly; or with `is_upwards`, what calls it. */
+/*
+ * Marks what the symbol calls, however indirectly; or with `is_upwards`, what calls it. The walk
+ * enters no symbol that is barred; `is_barred` may be NULL.
+ */
 void view_mark_relatives(const struct view_of_run *run, uint32_t symbol, bool is_upwards,
-                         bool *is_related);
+                         const bool *is_barred, bool *is_related);
 
 /* Whether a symbol that begins in one of these ways has a self cost. */
 bool view_has_any(const struct view_of_run *run, const char *const *beginnings);

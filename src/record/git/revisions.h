@@ -5,7 +5,7 @@
 #include "git.h"
 #include "profile/profile.h"
 
-/* The candidate's texts are empty if it is the working tree. */
+/* The candidate's name is empty, and its commit NULL, if it is the working tree. */
 struct range {
 	struct str names[SIDES]; /* as given */
 	struct str commits[SIDES];

@@ -4,12 +4,6 @@
  */
 #include "snapshot.h"
 
-struct snapshot_collector {
-	struct repository *repository;
-	struct snapshot *snapshot;
-	struct arena *arena;
-};
-
 /* A line of ls-tree or ls-files. */
 struct listed_file {
 	struct str fields;
@@ -31,14 +25,13 @@ static const char *object_of(struct arena *arena, struct listed_file entry)
 }
 
 /* False if no repository is checked out at `path`. */
-static bool find_checked_out(const struct snapshot_collector *collector, const char *path,
-                             struct git *git)
+static bool find_checked_out(const struct git *user, const char *path, struct git *git)
 {
-	const struct git *user = &collector->repository->user;
+	struct arena *arena = user->diag->arena;
 	struct str directory = {0};
 	*git = *user;
-	git->work_tree = path_in(collector->arena, git->work_tree, path);
-	const char *link = text_printf(collector->arena, "%s.git", git->work_tree);
+	git->work_tree = path_in(arena, git->work_tree, path);
+	const char *link = text_printf(arena, "%s.git", git->work_tree);
 	if (!files_exist(link) ||
 	    !git_try(user, ARGUMENTS("rev-parse", "--resolve-git-dir", link), &directory))
 		return false;
@@ -73,46 +66,49 @@ static bool find_kept(const struct module *parent, const char *path, struct git 
 	return false;
 }
 
-static bool add_commit(struct snapshot_collector *collector, struct module module);
-static bool add_working_tree(struct snapshot_collector *collector, struct module module);
+static bool add_commit(struct repository *repository, struct snapshot *snapshot,
+                       struct module module);
+static bool add_working_tree(struct repository *repository, struct snapshot *snapshot,
+                             struct module module);
 
 /*
  * Adds the module, and then the submodules in its listing. One that was never fetched stays an
  * empty directory, as it is for the user.
  */
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
-static bool add_module(struct snapshot_collector *collector, struct module module,
-                       struct str listing, bool is_working_tree)
+static bool add_module(struct repository *repository, struct snapshot *snapshot,
+                       struct module module, struct str listing, bool is_working_tree)
 {
 	const struct diag *diag = module.origin.diag;
-	VEC_PUSH(collector->arena, collector->snapshot->modules, module);
-	repository_borrow(collector->repository, &module.origin);
+	VEC_PUSH(diag->arena, snapshot->modules, module);
+	repository_borrow(repository, &module.origin);
 	while (listing.len > 0 && !diag->failed) {
 		struct listed_file entry = next_entry(&listing);
 		if (!str_starts(entry.fields, "160000 ")) /* the mode of a submodule */
 			continue;
-		struct module inner = {
-		        text_printf(collector->arena, "%s%s/", module.path, entry.path),
-		        .commit = object_of(collector->arena, entry)};
-		if (with_covers(&collector->repository->with, inner.path))
+		struct module inner = {text_printf(diag->arena, "%s%s/", module.path, entry.path),
+		                       .commit = object_of(diag->arena, entry)};
+		if (with_covers(&repository->with, inner.path))
 			continue;
-		bool is_checked_out = find_checked_out(collector, inner.path, &inner.origin);
+		bool is_checked_out =
+		        find_checked_out(&repository->user, inner.path, &inner.origin);
 		if (is_checked_out && is_working_tree)
-			add_working_tree(collector, inner);
+			add_working_tree(repository, snapshot, inner);
 		else if (is_checked_out || find_kept(&module, entry.path, &inner.origin))
-			add_commit(collector, inner);
+			add_commit(repository, snapshot, inner);
 		else if (!is_working_tree)
-			collector->snapshot->empty_module = inner.path;
+			snapshot->empty_module = inner.path;
 	}
 	return !diag->failed;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
-static bool add_commit(struct snapshot_collector *collector, struct module module)
+static bool add_commit(struct repository *repository, struct snapshot *snapshot,
+                       struct module module)
 {
 	const struct git *git = &module.origin;
 	struct str tree = {0}, listing = {0};
-	const char *name = text_printf(collector->arena, "%s^{tree}", module.commit);
+	const char *name = text_printf(git->diag->arena, "%s^{tree}", module.commit);
 	if (module.path[0] != '\0' && !git_try(git, ARGUMENTS("cat-file", "-e", name), NULL))
 		return fail(git->diag,
 		            "the submodule %s lacks the commit %s; fetch it with: git "
@@ -122,7 +118,7 @@ static bool add_commit(struct snapshot_collector *collector, struct module modul
 	    !git_run(git, ARGUMENTS("ls-tree", "-r", "-d", "-z", tree.ptr), &listing))
 		return false;
 	module.tree = tree.ptr;
-	return add_module(collector, module, listing, false);
+	return add_module(repository, snapshot, module, listing, false);
 }
 
 /* The copy keeps the time, by which git knows which entries are too recent to trust. */
@@ -164,14 +160,15 @@ static bool clear_marks(const struct git *git)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as submodules nest */
-static bool add_working_tree(struct snapshot_collector *collector, struct module module)
+static bool add_working_tree(struct repository *repository, struct snapshot *snapshot,
+                             struct module module)
 {
-	struct arena *arena = collector->arena;
+	struct arena *arena = module.origin.diag->arena;
 	struct git git = module.origin;
-	git.objects = path_in(arena, collector->repository->store.directory, "objects");
+	git.objects = path_in(arena, repository->store.directory, "objects");
 	git.index = path_in(arena, git.workspace->scratch, "git.index");
 	struct str head = {0}, tree = {0}, listing = {0};
-	if (!repository_borrow(collector->repository, &module.origin) || !copy_index(&git) ||
+	if (!repository_borrow(repository, &module.origin) || !copy_index(&git) ||
 	    !clear_marks(&git) || !git_run(&git, ARGUMENTS("add", "--update"), NULL) ||
 	    !git_run(&git, ARGUMENTS("write-tree", "--missing-ok"), &tree) ||
 	    !git_run(&git, ARGUMENTS("ls-files", "-z", "--stage"), &listing))
@@ -179,7 +176,7 @@ static bool add_working_tree(struct snapshot_collector *collector, struct module
 	git_try(&git, ARGUMENTS("rev-parse", "--verify", "--quiet", "HEAD"), &head);
 	module.commit = head.ptr;
 	module.tree = tree.ptr;
-	return add_module(collector, module, listing, true);
+	return add_module(repository, snapshot, module, listing, true);
 }
 
 static bool remove_from_index(const struct git *store, const char *path)
@@ -218,19 +215,11 @@ bool snapshot_join_modules(const struct repository *repository, struct snapshot 
 	return ok;
 }
 
-bool snapshot_of_commit(struct repository *repository, const char *commit,
-                        struct snapshot *snapshot)
+bool snapshot_take(struct repository *repository, const char *commit, struct snapshot *snapshot)
 {
-	*snapshot = (struct snapshot){0};
-	struct snapshot_collector collector = {repository, snapshot, repository->user.diag->arena};
-	return add_commit(&collector, (struct module){"", repository->user, commit}) &&
-	       snapshot_join_modules(repository, snapshot);
-}
-
-bool snapshot_of_working_tree(struct repository *repository, struct snapshot *snapshot)
-{
-	*snapshot = (struct snapshot){.is_working_tree = true};
-	struct snapshot_collector collector = {repository, snapshot, repository->user.diag->arena};
-	return add_working_tree(&collector, (struct module){"", repository->user}) &&
+	*snapshot = (struct snapshot){.is_working_tree = commit == NULL};
+	struct module root = {"", repository->user, commit};
+	return (commit != NULL ? add_commit(repository, snapshot, root)
+	                       : add_working_tree(repository, snapshot, root)) &&
 	       snapshot_join_modules(repository, snapshot);
 }

@@ -21,11 +21,8 @@ struct snapshot {
 	const struct with_files *with; /* which a checkout lays over it */
 };
 
-bool snapshot_of_commit(struct repository *repository, const char *commit,
-                        struct snapshot *snapshot);
-
-/* What "git diff" shows: the files that git tracks, with those of "git add -N". */
-bool snapshot_of_working_tree(struct repository *repository, struct snapshot *snapshot);
+/* With no commit, what "git diff" shows: the files that git tracks, with those of "git add -N". */
+bool snapshot_take(struct repository *repository, const char *commit, struct snapshot *snapshot);
 
 /* Sets the snapshot's tree from those of its modules. */
 bool snapshot_join_modules(const struct repository *repository, struct snapshot *snapshot);

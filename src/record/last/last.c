@@ -285,7 +285,7 @@ static bool has_tree_changed(const struct memory *memory, struct repository *rep
 	struct snapshot now;
 	repository->with.paths = memory->with_paths;
 	return memory->tree.len > 0 &&
-	       (!snapshot_of_working_tree(repository, &now) || !str_is(memory->tree, now.tree));
+	       (!snapshot_take(repository, NULL, &now) || !str_is(memory->tree, now.tree));
 }
 
 static void check_outdated(struct memory *memory, struct repository *repository, struct diag *diag)

@@ -20,14 +20,13 @@ enum {
 	MOST_READS_AT_ONCE = 256 /* so that other runs, and the time limit, get their turn */
 };
 
-bool channel_open(struct channel *channel, struct diag *diag)
+bool channel_open(struct channel *channel, int *theirs, struct diag *diag)
 {
 	int ends[2];
-	channel->ours = channel->theirs = -1;
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
 		return fail(diag, "cannot make a socket for Valgrind's log: %s", strerror(errno));
-	channel->ours = ends[0];
-	channel->theirs = ends[1];
+	channel->fd = ends[0];
+	*theirs = ends[1];
 	fcntl(ends[0], F_SETFL, O_NONBLOCK);
 	setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &(int){WANTED_BUFFER_BYTES}, sizeof(int));
 #ifdef __linux__
@@ -132,22 +131,15 @@ static void take_bytes(struct channel *channel, int64_t sender, struct str bytes
 	}
 }
 
-static void close_end(int *end)
-{
-	if (*end >= 0)
-		close(*end);
-	*end = -1;
-}
-
 bool channel_drain(struct channel *channel)
 {
 	char bytes[1 << 16];
 	size_t reads = 0;
-	for (; channel->ours >= 0 && reads < MOST_READS_AT_ONCE; reads++) {
+	for (; channel->fd >= 0 && reads < MOST_READS_AT_ONCE; reads++) {
 		int64_t sender = 0;
-		ssize_t got = receive(channel->ours, (struct iovec){bytes, sizeof bytes}, &sender);
+		ssize_t got = receive(channel->fd, (struct iovec){bytes, sizeof bytes}, &sender);
 		if (got == 0)
-			close_end(&channel->ours);
+			channel_close(channel);
 		if (got <= 0)
 			break;
 		take_bytes(channel, sender, (struct str){bytes, (size_t)got});
@@ -163,13 +155,9 @@ struct str channel_unended(const struct channel *channel, int64_t sender)
 	return STR("");
 }
 
-void channel_close_theirs(struct channel *channel)
-{
-	close_end(&channel->theirs);
-}
-
 void channel_close(struct channel *channel)
 {
-	close_end(&channel->ours);
-	close_end(&channel->theirs);
+	if (channel->fd >= 0)
+		close(channel->fd);
+	channel->fd = -1;
 }

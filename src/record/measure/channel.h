@@ -12,24 +12,21 @@ struct unended_line {
 
 struct channel {
 	struct arena *arena;
-	int ours, theirs; /* the two ends; each is -1 once it is closed */
-	                  /* A message, or a system call. The text lasts only for the call. */
+	int fd; /* our end; or -1 unless it is open */
+	        /* A message, or a system call. The text lasts only for the call. */
 	void (*take_line)(void *reader, struct str line);
 	void *reader;
 	VEC(struct unended_line) unended;
 };
 
-/* The channel has its arena and its reader. */
-bool channel_open(struct channel *channel, struct diag *diag);
+/* The caller closes the other end, once a program has inherited it. */
+bool channel_open(struct channel *channel, int *theirs, struct diag *diag);
 
 /* Hands on what has arrived, without waiting. Returns whether there was any. */
 bool channel_drain(struct channel *channel);
 
 /* What that process has written since its last whole line. */
 struct str channel_unended(const struct channel *channel, int64_t sender);
-
-/* Call it once a program has inherited that end. */
-void channel_close_theirs(struct channel *channel);
 
 void channel_close(struct channel *channel);
 

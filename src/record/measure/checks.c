@@ -57,8 +57,9 @@ static void check_compilers(const struct checked_task *checked, const char *labe
 	}
 }
 
-void check_run(const struct valgrind_job *job, const struct log_summary *log, bool has_doubled)
+void check_run(const struct valgrind_job *job, bool has_doubled)
 {
+	const struct log *log = &job->log;
 	const struct planned_run *run = job->run;
 	const struct checked_task checked = {run->build, run->task, &run->build->diag};
 	bool is_for_heap = job->recipe->valgrind.is_for_heap;

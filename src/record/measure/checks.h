@@ -15,7 +15,7 @@ void task_warn(const struct checked_task *checked, const char *code, const char 
         PRINTF_LIKE(3, 4);
 
 /* `has_doubled` is from dumps_choose(). */
-void check_run(const struct valgrind_job *job, const struct log_summary *log, bool has_doubled);
+void check_run(const struct valgrind_job *job, bool has_doubled);
 
 /* How the processes ended, against another build of the same tasks. That may be NULL. */
 void check_endings(const struct build *build, const struct build *other, struct diag *diag);

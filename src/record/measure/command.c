@@ -51,13 +51,10 @@ bool command_parse(const char *text, struct diag *diag, struct command_line *com
 /* Cargo puts a hash in a benchmark's name, and files that are no programs beside it. */
 static text_list find_programs(struct arena *arena, const char *prefix, const char *pattern)
 {
-	struct buf whole = {.arena = arena};
-	for (const char *at = prefix; *at != '\0'; at++)
-		buf_printf(&whole, "%s%c", is_one_of(*at, "*?[\\") ? "\\" : "", *at);
-	buf_add_text(&whole, pattern);
+	const char *literal = text_escaped(arena, str_from(prefix), '\\', "*?[\\");
 	glob_t paths = {0};
 	text_list programs = {0};
-	glob(buf_terminated(&whole), 0, NULL, &paths);
+	glob(text_printf(arena, "%s%s", literal, pattern), 0, NULL, &paths);
 	for (size_t i = 0; i < paths.gl_pathc; i++) {
 		struct stat status;
 		const char *name = paths.gl_pathv[i] + strlen(prefix);

@@ -64,8 +64,7 @@ static int64_t first_block(const char *path)
 }
 
 /* A child inherits nothing if its counts begin at a dump that was made for a fork: its own. */
-static bool has_inherited(const struct log_summary *log, size_t child, const char *path,
-                          bool *is_used)
+static bool has_inherited(const struct log *log, size_t child, const char *path, bool *is_used)
 {
 	int64_t block = first_block(path);
 	for (size_t i = child; block >= 0 && i-- > 0;) {
@@ -78,8 +77,7 @@ static bool has_inherited(const struct log_summary *log, size_t child, const cha
 	return block >= 0;
 }
 
-struct chosen_dumps dumps_choose(struct arena *arena, const struct log_summary *log,
-                                 collected_list files)
+struct chosen_dumps dumps_choose(struct arena *arena, const struct log *log, collected_list files)
 {
 	struct chosen_dumps chosen = {0};
 	bool *is_used = NEW(arena, bool, log->dumps.len);

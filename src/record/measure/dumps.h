@@ -22,7 +22,6 @@ struct chosen_dumps {
 	bool has_doubled;        /* a child repeats costs of its parent's */
 };
 
-struct chosen_dumps dumps_choose(struct arena *arena, const struct log_summary *log,
-                                 collected_list files);
+struct chosen_dumps dumps_choose(struct arena *arena, const struct log *log, collected_list files);
 
 #endif

@@ -2,6 +2,7 @@
 #include "job.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include "../bench/bench.h"
 #include "../workspace/files.h"
@@ -38,8 +39,7 @@ static void start_watching(struct valgrind_job *job)
 	                            .root = build->root,
 	                            .observed = &job->run->run_info->observed};
 	clock_gettime(CLOCK_REALTIME, &job->watch.started);
-	job->trace.take_path = watch_take_path;
-	job->trace.reader = &job->watch;
+	job->trace.watch = &job->watch;
 }
 
 void job_start(struct valgrind_job *job, const struct planned_run *run, const struct recipe *recipe,
@@ -76,8 +76,10 @@ void job_start(struct valgrind_job *job, const struct planned_run *run, const st
 	                    .has_fixed_addresses = true,
 	                    .timeout = count_min(recipe->run_timeout, INT32_MAX) *
 	                               (run->is_control ? CONTROL_PATIENCE : 1)},
-	        .channel = {.arena = arena, .take_line = take_line, .reader = job},
-	        .log = log_begin(arena, valgrind->counts_from_start),
+	        .channel = {.arena = arena, .fd = -1, .take_line = take_line, .reader = job},
+	        .log = {.arena = arena,
+	                .counts_from_start = valgrind->counts_from_start,
+	                .pids = {.arena = arena, .width = 1}},
 	        .trace.arena = arena};
 	struct invocation invocation = {run->run_info->words, run->build->directory};
 	if (run->run_info->listed != NULL) {
@@ -91,14 +93,13 @@ void job_start(struct valgrind_job *job, const struct planned_run *run, const st
 	job->process.directory = job->trace.directory = invocation.directory;
 	if (run->build->snapshot != NULL)
 		start_watching(job);
-	if (!channel_open(&job->channel, diag) || !files_make_directory(job->dumps, diag) ||
-	    !files_make_directory(temporary, diag))
+	if (!files_make_directory(job->dumps, diag) || !files_make_directory(temporary, diag) ||
+	    !channel_open(&job->channel, &job->process.passed, diag))
 		return;
-	job->process.passed = job->channel.theirs;
 	struct diag why = {.arena = arena};
 	if (!process_start(&job->process, recipe->workspace, &why))
 		diag_append(diag, &why, str_from(text_printf(arena, "%s: ", job->label)));
-	channel_close_theirs(&job->channel);
+	close(job->process.passed);
 }
 
 /* Takes what is new, without waiting, and tells whether the job is over. */
@@ -129,7 +130,7 @@ void jobs_await(const struct valgrind_job *jobs, size_t count)
 	bool is_busy = false;
 	for (size_t i = 0; i < count; i++) {
 		bool is_going = jobs[i].run != NULL;
-		logs[i] = (struct pollfd){is_going ? jobs[i].channel.ours : -1, POLLIN};
+		logs[i] = (struct pollfd){is_going ? jobs[i].channel.fd : -1, POLLIN};
 		is_busy |= is_going && jobs[i].has_news;
 	}
 	if (is_busy)
@@ -139,9 +140,9 @@ void jobs_await(const struct valgrind_job *jobs, size_t count)
 	arena_free(&passing);
 }
 
-static bool check_ending(const struct valgrind_job *job, const struct log_summary *log,
-                         struct diag *diag)
+static bool check_ending(const struct valgrind_job *job, struct diag *diag)
 {
+	const struct log *log = &job->log;
 	const char *error =
 	        text_printf(diag->arena, "Valgrind says \"%.*s\"%s%s", STR_ARG(log->error),
 	                    log->cure != NULL ? "; " : "", log->cure != NULL ? log->cure : "");
@@ -164,7 +165,7 @@ static bool check_ending(const struct valgrind_job *job, const struct log_summar
 			label = text_printf(diag->arena, "%s (%.*s)", label, STR_ARG(log->death));
 		return process_fail(&job->process, label, diag);
 	}
-	return !log->lost_a_process ||
+	return !log_lost_a_process(log) ||
 	       fail(diag, "%s: a process ended before Valgrind could write its costs; %s",
 	            job->label,
 	            log->error.len > 0
@@ -177,13 +178,14 @@ static bool settle_measured(struct valgrind_job *job, text_list dumps, struct jo
 {
 	const struct planned_run *run = job->run;
 	struct diag *diag = &run->build->diag;
-	enum measured_result result =
-	        measured_review(&job->measured, run->profile, dumps, job->label, diag);
-	job->must_repeat = result == MEASURED_RUN_AGAIN;
-	if (result == MEASURED_RUN_AGAIN || result == MEASURED_FAILED)
-		return result != MEASURED_FAILED;
+	bool was_sought = measured_is_sought(&job->measured);
+	if (!measured_review(&job->measured, run->profile, dumps, job->label, diag))
+		return false;
+	job->must_repeat = was_sought && !measured_is_sought(&job->measured);
+	if (job->must_repeat)
+		return true;
 	run->run_info->measured = job->measured;
-	if (result == MEASURED_NEVER_RAN) {
+	if (was_sought) {
 		run->run_info->absence = ABSENT_FUNCTION;
 		return true;
 	}
@@ -196,35 +198,36 @@ static bool job_write_profile(struct valgrind_job *job)
 	const struct planned_run *run = job->run;
 	struct diag *diag = &run->build->diag;
 	struct arena *arena = diag->arena;
-	struct log_summary log = log_summarise(&job->log);
+	const struct log *log = &job->log;
 	trace_end(&job->trace);
 	struct run_info *run_info = run->run_info;
-	job->must_repeat = log.has_crashed && job->has_patterns && job->measured.function == NULL;
+	job->must_repeat = log->has_crashed && job->has_patterns && job->measured.function == NULL;
 	run_info->avoids_patterns |= job->must_repeat;
 	if (job->must_repeat)
 		return true;
-	if (!check_ending(job, &log, diag))
+	if (!check_ending(job, diag))
 		return false;
 	dumps_collect(arena, job->dumps, job->directory, &job->files);
-	struct chosen_dumps dumps = dumps_choose(arena, &log, job->files);
+	struct chosen_dumps dumps = dumps_choose(arena, log, job->files);
 	if (dumps.paths.len == 0 || dumps.missing > 0)
 		return fail(diag,
 		            "%s: only %zu of Valgrind's %zu files are there; is the disk full?",
-		            job->label, log.dumps.len - dumps.missing, log.dumps.len);
+		            job->label, log->dumps.len - dumps.missing, log->dumps.len);
 	/* A thread dumps only its own costs in the run that seeks a function, which is not kept. */
 	dumps.has_doubled &= !measured_is_sought(&job->measured);
-	check_run(job, &log, dumps.has_doubled);
+	check_run(job, dumps.has_doubled);
 	if (run_info->listed != NULL)
 		timed_name_exits(job);
 	struct observed *observed = &run_info->observed;
 	if (observed->system_calls == 0 || job->trace.calls < observed->system_calls)
 		observed->system_calls = job->trace.calls;
 	observed_add_exits(observed, job->trace.exits, arena);
-	if (log.faults > run_info->faults)
-		run_info->fault = arena_copy(arena, log.death).ptr;
-	run_info->faults = log.faults > run_info->faults ? log.faults : run_info->faults;
+	if (log->faults > run_info->faults) {
+		run_info->fault = arena_copy(arena, log->death).ptr;
+		run_info->faults = log->faults;
+	}
 	run_info->reads_clock |= job->trace.reads_clock;
-	run_info->has_unread_lines |= log.has_unread_lines;
+	run_info->has_unread_lines |= log->has_unread_lines;
 	struct join join = {.command = run->build->tasks.at[run->task].command.text,
 	                    .objects = &run_info->objects};
 	if (run->build->snapshot != NULL) {
@@ -245,7 +248,7 @@ void job_end(struct valgrind_job *job)
 	process_stop(&job->process);
 	channel_close(&job->channel);
 	trace_end(&job->trace);
-	watch_free(&job->watch);
+	arena_free(&job->watch.own);
 	files_remove_tree(job->directory);
 	files_remove_tree(job->temporary);
 	job->run = NULL;

@@ -19,7 +19,7 @@ struct valgrind_job {
 	bool must_repeat;  /* it only found the function to measure, or an option to avoid */
 	struct process process;
 	struct channel channel;
-	struct log_reader log;
+	struct log log;
 	struct trace trace;
 	struct watch watch;
 	bool has_news;        /* its log had some, when it was last read */

@@ -14,46 +14,38 @@ struct dump {
 	bool is_ours;       /* we asked for it, just before a fork or an exec */
 	bool precedes_fork;
 	bool follows_fork; /* a child's first, so it holds whatever the child inherited */
-	bool is_discarded; /* the program zeroed its counts later, and would never have written it
-	                    */
+	bool is_discarded; /* the program zeroed its counts later, so would not have written it */
 };
 
-/* Each text is empty if there is nothing to tell. */
-struct log_summary {
+/* Start one with `arena`, `counts_from_start` and `pids`. A text with nothing to tell is empty. */
+struct log {
 	VEC(struct dump) dumps;
 	str_list commands;    /* each that was executed, the first one first */
-	bool lost_a_process;  /* one ended without writing its costs */
 	bool has_plain_forks; /* under Massif, a child ran to its end without exec */
 	bool has_unread_lines;
-	struct str
-	        unmarked_exec; /* a command that replaced a program whose costs were not dumped */
-	size_t faults;         /* processes that died of one */
-	struct str death;      /* the first signal to end a process; or the first fault, if any */
-	struct str error;      /* what Valgrind could not do, in its words */
-	const char *cure;      /* for that; or NULL */
-	bool has_crashed;      /* Valgrind itself, of a signal */
-	bool has_given_up;     /* so some costs are missing */
-};
+	struct str unmarked_exec; /* a command that replaced one whose costs were not dumped */
+	size_t faults;            /* processes that died of one */
+	struct str death;  /* the first signal to end a process; or the first fault, if any */
+	struct str error;  /* what Valgrind could not do, in its words */
+	const char *cure;  /* for that; or NULL */
+	bool has_crashed;  /* Valgrind itself, of a signal */
+	bool has_given_up; /* so some costs are missing */
 
-struct log_reader {
 	struct arena *arena;
-	struct log_summary summary;
-	bool counts_from_start;
+	bool counts_from_start; /* unless programs turn Callgrind on themselves */
 	size_t forks;
 	size_t spawns; /* by Go, whose children do nothing but exec, and have not yet */
 	struct tuples pids;
 	VEC(struct traced) processes; /* as `pids` numbers them */
 };
 
-/* `counts_from_start` is false if programs turn Callgrind on themselves. */
-struct log_reader log_begin(struct arena *arena, bool counts_from_start);
-
 /* Takes the prefix off the line, and returns its process id; or 0 if it has none. */
 uint32_t log_take_pid(struct str *line);
 
 /* The line has lost its prefix. */
-void log_read(struct log_reader *reader, uint32_t pid, struct str line);
+void log_read(struct log *log, uint32_t pid, struct str line);
 
-struct log_summary log_summarise(const struct log_reader *reader);
+/* Whether one ended without writing its costs. */
+bool log_lost_a_process(const struct log *log);
 
 #endif

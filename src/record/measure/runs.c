@@ -6,7 +6,6 @@
 #include "job.h"
 
 enum {
-	FIRST_CHECK_MILLISECONDS = 250, /* of shared trees; then whenever the time has doubled */
 	MOST_NAME_BYTES = 40
 };
 
@@ -146,25 +145,20 @@ static bool take_turn(struct scheduler *scheduler)
 	return is_busy;
 }
 
-static int64_t milliseconds_now(void)
-{
-	struct timespec now = {0};
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 void runs_measure(run_list runs, const struct recipe *recipe)
 {
 	struct arena arena = {0};
 	size_t places = (uint64_t)recipe->jobs < runs.len ? (size_t)recipe->jobs : runs.len;
 	struct scheduler scheduler = {runs, recipe, NEW(&arena, struct valgrind_job, places),
 	                              places};
-	int64_t start = milliseconds_now(), next_check = FIRST_CHECK_MILLISECONDS;
+	/* Shared trees are checked after a quarter of a second, and whenever the time has doubled.
+	 */
+	double start = seconds_now(), next_check = 0.25;
 	while (take_turn(&scheduler)) {
 		jobs_await(scheduler.jobs, places);
-		if (milliseconds_now() - start >= next_check) {
+		if (seconds_now() - start >= next_check) {
 			check_shared_trees(&scheduler);
-			next_check = 2 * (milliseconds_now() - start);
+			next_check = 2 * (seconds_now() - start);
 		}
 	}
 	for (size_t i = 0; i < places; i++)

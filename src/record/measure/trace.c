@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/count.h"
+#include "watch.h"
 
 #define DEATH "Process terminating with default action of signal "
 
@@ -129,8 +130,8 @@ static struct str resolve(struct trace *trace, const struct followed_process *pr
 
 static void tell(const struct trace *trace, enum path_use use, struct str path)
 {
-	if (path.len > 0 && trace->take_path != NULL)
-		trace->take_path(trace->reader, use, path.ptr);
+	if (path.len > 0 && trace->watch != NULL)
+		watch_take_path(trace->watch, use, path.ptr);
 }
 
 static void follow_file_call(struct trace *trace, struct followed_process *process,

@@ -5,13 +5,6 @@
 #include "channel.h"
 #include "syscall.h"
 
-enum path_use {
-	PATH_READ,
-	PATH_NOT_FOUND,
-	PATH_MADE, /* or removed, or meant to be: either way, the run needs none from outside */
-	PATH_LISTED
-};
-
 /* How many processes of one program ended with one status. */
 struct exit_count {
 	const char *program; /* its file's name, or a script's */
@@ -24,13 +17,11 @@ typedef VEC(struct exit_count) exit_list;
 /* Or NULL. */
 struct exit_count *exits_find(exit_list exits, struct str program, int32_t status);
 
-/* Start one with its first four fields. */
+/* Start one with its first three fields. */
 struct trace {
 	struct arena *arena;
 	const char *directory; /* where the run starts */
-	/* The path is absolute, and lasts only for the call. */
-	void (*take_path)(void *reader, enum path_use use, const char *path);
-	void *reader;
+	struct watch *watch;   /* which is told of each path; or NULL */
 
 	int64_t calls;    /* less reads of the clock, which need no call outside Valgrind */
 	bool has_threads; /* in any process */

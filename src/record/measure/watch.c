@@ -111,9 +111,8 @@ static bool is_never_needed(struct str path)
 	return false;
 }
 
-void watch_take_path(void *reader, enum path_use use, const char *path)
+void watch_take_path(struct watch *watch, enum path_use use, const char *path)
 {
-	struct watch *watch = reader;
 	const char *below = path_below(path, watch->root);
 	if ((use != PATH_READ && below == NULL) || is_repeated(watch, use, path))
 		return;
@@ -174,11 +173,7 @@ static bool is_setting(const struct watch *watch, const char *path, struct arena
 	struct stat status;
 	return watch->observed->missing_setting == NULL &&
 	       str_starts(str_basename(str_from(path)), ".") &&
-	       files_exist(
-	               path_in(arena, watch->root,
-	                       text_printf(arena, "%.*s.",
-	                                   (int)(strlen(path) - str_basename(str_from(path)).len),
-	                                   path))) &&
+	       files_exist(text_printf(arena, "%s/%s.", watch->root, path_parent(arena, path))) &&
 	       stat(path_in(arena, watch->paths->users_root, path), &status) == 0 &&
 	       S_ISREG(status.st_mode);
 }
@@ -206,11 +201,6 @@ void watch_conclude(struct watch *watch)
 			add_once(watch->arena, missing, path.ptr);
 		arena_free(&passing);
 	}
-}
-
-void watch_free(struct watch *watch)
-{
-	arena_free(&watch->own);
 }
 
 void observed_add_exits(struct observed *observed, exit_list exits, struct arena *arena)

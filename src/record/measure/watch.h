@@ -5,6 +5,13 @@
 #include "../git/paths.h"
 #include "trace.h"
 
+enum path_use {
+	PATH_READ,
+	PATH_NOT_FOUND,
+	PATH_MADE, /* or removed, or meant to be: either way, the run needs none from outside */
+	PATH_LISTED
+};
+
 struct fresh_file {
 	const char *path;
 	struct timespec written;
@@ -31,18 +38,17 @@ struct watch {
 	struct timespec started;
 	struct observed *observed;
 
-	struct arena own;
+	struct arena own; /* which holds the rest, and which the caller frees */
 	uint64_t *recent; /* hashes of uses that need no second look */
 	/* From the root. The working tree has each, which bounds their number. */
 	struct names wanted, made;
 };
 
-void watch_take_path(void *reader, enum path_use use, const char *path);
+/* The path is absolute, and need last only for the call. */
+void watch_take_path(struct watch *watch, enum path_use use, const char *path);
 
 /* Call it once the run has ended, while its tree is as the run left it. */
 void watch_conclude(struct watch *watch);
-
-void watch_free(struct watch *watch);
 
 void observed_add_exits(struct observed *observed, exit_list exits, struct arena *arena);
 

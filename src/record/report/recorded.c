@@ -82,7 +82,7 @@ static void describe_move(struct document *doc, struct total now, int64_t delta)
 /* By at least a hundred, and a tenth. */
 static bool moved_much(const struct system_calls *calls)
 {
-	int64_t delta = calls->count[CAND] - calls->count[BASE], size = delta < 0 ? -delta : delta;
+	int64_t size = count_abs(calls->count[CAND] - calls->count[BASE]);
 	return size >= 100 && size >= calls->count[BASE] / 10;
 }
 

@@ -33,7 +33,7 @@ struct build *build_of_commit(struct search_state *search, const char *commit)
 	struct snapshot *snapshot = NEW(search->diag->arena, struct snapshot, 1);
 	struct build *build =
 	        begin_build(search, snapshot, text_printf(search->diag->arena, "%.7s's", commit));
-	snapshot_of_commit(repository, commit, snapshot);
+	snapshot_take(repository, commit, snapshot);
 	repository_report_to(repository, search->diag);
 	return build;
 }

@@ -26,16 +26,6 @@ static bool list_commits(const struct git *git, const char *const *range, commit
 	return true;
 }
 
-static bool fail_for_no_way(const struct recorder *recorder)
-{
-	const struct str *revisions = recorder->recordings->provenance.revisions;
-	return fail(recorder->diag, "--commits: no history leads from %.*s to %.*s%s",
-	            STR_ARG(revisions[BASE]), STR_ARG(revisions[CAND]),
-	            git_is_shallow(&recorder->repository.user)
-	                    ? " in this shallow clone; fetch it with: git fetch --unshallow"
-	                    : "");
-}
-
 bool history_list(struct recorder *recorder, commit_history *history)
 {
 	struct arena *arena = recorder->diag->arena;
@@ -49,8 +39,13 @@ bool history_list(struct recorder *recorder, commit_history *history)
 	if (!list_commits(git, ARGUMENTS(tip, text_printf(arena, "^%s", base->commit)), &commits,
 	                  &start))
 		return false;
+	const struct str *revisions = recorder->recordings->provenance.revisions;
 	if (start.len == 0)
-		return fail_for_no_way(recorder);
+		return fail(recorder->diag, "--commits: no history leads from %.*s to %.*s%s",
+		            STR_ARG(revisions[BASE]), STR_ARG(revisions[CAND]),
+		            git_is_shallow(git)
+		                    ? " in this shallow clone; fetch it with: git fetch --unshallow"
+		                    : "");
 	VEC_PUSH(arena, *history, (struct commit){base->commit, base->tree});
 	if (!str_is(start, base->commit)) {
 		if (!list_commits(git, ARGUMENTS("-1", start.ptr), history, &unused))
@@ -59,7 +54,7 @@ bool history_list(struct recorder *recorder, commit_history *history)
 	}
 	VEC_APPEND(arena, *history, commits);
 	struct snapshot committed = *cand;
-	if (cand->is_working_tree && !snapshot_of_commit(&recorder->repository, tip, &committed))
+	if (cand->is_working_tree && !snapshot_take(&recorder->repository, tip, &committed))
 		return false;
 	if (strcmp(committed.tree, cand->tree) != 0)
 		VEC_PUSH(arena, *history, (struct commit){.tree = cand->modules.at[0].tree});

@@ -28,6 +28,17 @@ void texts_add(struct arena *arena, text_list *list, const char *const *texts)
 	*list = longer;
 }
 
+const char *text_escaped(struct arena *arena, struct str text, char escape, const char *special)
+{
+	struct buf escaped = {.arena = arena};
+	for (size_t i = 0; i < text.len; i++) {
+		if (is_one_of(text.ptr[i], special))
+			buf_add_byte(&escaped, escape);
+		buf_add_byte(&escaped, text.ptr[i]);
+	}
+	return buf_terminated(&escaped);
+}
+
 uint64_t text_hash(uint64_t hash, const char *text)
 {
 	for (; *text != '\0'; text++)

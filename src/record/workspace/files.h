@@ -13,6 +13,9 @@
 #define st_ctim st_ctimespec
 #endif
 
+/* With `escape` before each of the special characters. */
+const char *text_escaped(struct arena *arena, struct str text, char escape, const char *special);
+
 /* Mixes the text, and its end, into the hash. */
 uint64_t text_hash(uint64_t hash, const char *text);
 

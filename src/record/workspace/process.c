@@ -32,7 +32,7 @@ const char *process_find(struct arena *arena, const char *program)
 	return NULL;
 }
 
-static double seconds_now(void)
+double seconds_now(void)
 {
 	struct timespec now = {0};
 	clock_gettime(CLOCK_MONOTONIC, &now);

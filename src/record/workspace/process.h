@@ -28,6 +28,9 @@ struct process {
 	int status; /* as waitpid gave it */
 };
 
+/* By the monotonic clock. */
+double seconds_now(void);
+
 /* Where our PATH has the program, unless its name has a slash; or NULL. */
 const char *process_find(struct arena *arena, const char *program);
 
