@@ -51,8 +51,7 @@ bool record_recall(struct diag *diag, struct recordings *recordings);
 /* Keeps what --against recorded, for record_recall. Where that cannot be done, nothing is said. */
 void record_remember(const struct recordings *recordings, total_list totals);
 
-/* Whether one --keep wrote the patch and both profiles, after a control in which the cost repeated.
- */
+/* Whether one --keep wrote the patch and both profiles, and the cost repeated in its control. */
 bool record_was_kept_steady(struct arena *arena, const char *patch, const char *const paths[SIDES]);
 
 void record_discard(const struct recordings *recordings);

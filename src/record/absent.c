@@ -65,8 +65,7 @@ static const char *remark_on(const struct recorder *recorder, enum side side, si
 	                   ours->absence != ABSENT_NOTHING ? ", so it is not measured" : "");
 }
 
-/* One warning for all benchmarks with the same remark. The suite doubts one that only the base has.
- */
+/* One warning for all benchmarks with one remark. The suite doubts one that only the base has. */
 static void warn_of_remarks(const struct recorder *recorder)
 {
 	enum {

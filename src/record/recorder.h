@@ -5,7 +5,20 @@
 #include "git/revisions.h"
 #include "measure/build.h"
 #include "record/record.h"
-#include "store.h"
+
+struct stored_file {
+	const char *copy_from;
+	const char *path; /* below the store's directory */
+	bool is_steady;   /* a recording whose cost repeated in the control */
+};
+
+struct store {
+	const char *directory;
+	bool has_sides; /* in base/ and cand/, with the patch beside them */
+	VEC(struct stored_file) files;
+};
+
+#define STORED_PATCH "change.diff"
 
 struct recorder {
 	const struct record_options *options;
@@ -45,6 +58,12 @@ void sides_check_programs(const struct recorder *recorder);
 
 /* sides.c. Takes the files of --with out of trees that stay, once nothing more is built. */
 void sides_drop_copies(const struct recorder *recorder);
+
+/* store.c. Makes the directory, and fails if a file that is not ours is in the way. */
+bool store_check(const struct store *store, struct diag *diag);
+
+/* store.c. Writes all of the files or, failing that, leaves the earlier recording as it was. */
+bool store_write(const struct store *store, struct diag *diag);
 
 /* untracked.c. After a side has failed, says how to bring in files that it may have lacked. */
 void untracked_advise(const struct recorder *recorder);

@@ -63,8 +63,7 @@ bool sides_find(struct recorder *recorder)
 	       snapshot_take(repository, range->commits[CAND].ptr, &recorder->snapshots[CAND]);
 }
 
-/* The command's program, from the root, if it is machine code that --with gave and no build made.
- */
+/* The command's program, from the root, if it is machine code that --with gave, and not built. */
 static const char *given_program(const struct build *build, size_t task, struct arena *arena)
 {
 	const struct with_files *with = build->snapshot->with;

@@ -3,13 +3,11 @@
  * as if it were new, so it is removed. A file is known to be ours by a comment that holds its own
  * name, which a copy that the user saved under another name does not match.
  */
-#include "store.h"
-
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "record/record.h"
+#include "recorder.h"
 #include "workspace/files.h"
 
 #define UNFINISHED ".new"

@@ -69,8 +69,7 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 	texts_add(arena, &invocation->words,
 	          ARGUMENTS("--bench", "--profile-time", "1",
 	                    pattern_for(str_from(request->name), arena)));
-	/* Or it asks "cargo metadata" where to write, and a profiler's hook writes into the tree.
-	 */
+	/* Or it asks "cargo metadata" where to write, and a profiler's hook writes in the tree. */
 	texts_add(arena, &invocation->environment,
 	          ARGUMENTS(text_printf(arena, "CRITERION_HOME=%s.criterion", request->report)));
 }

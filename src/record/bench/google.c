@@ -60,8 +60,7 @@ static void ask_for_run(const struct bench_request *request, struct invocation *
 	          ARGUMENTS(text_printf(arena, "--benchmark_filter=^%s$", filter), length,
 	                    text_printf(arena, "--benchmark_out=%s", request->report),
 	                    "--benchmark_out_format=json", "--benchmark_repetitions=1", "--v=2"));
-	/* One iteration, to fill caches and pools. As an option, it would be an error before 1.7.
-	 */
+	/* One iteration, to fill caches and pools. As an option, it is an error before 1.7. */
 	texts_add(arena, &invocation->environment, ARGUMENTS("BENCHMARK_MIN_WARMUP_TIME=1e-12"));
 	/* Zeroing keeps the set-up out of a dump that is written while the timer runs. */
 	texts_add(arena, options,

@@ -14,8 +14,7 @@ enum {
 	RUNS_FOR_NOISE = 5,
 	/* Two runs can agree by luck, so the noise may be this many times their gap. */
 	MARGIN = 100,
-	/* Instructions that a runtime such as Go's may spend, or not, while it waits for a thread.
-	 */
+	/* Instructions that a runtime such as Go's may spend, or not, waiting for a thread. */
 	POLLING = 200000
 };
 

@@ -8,8 +8,7 @@
 
 enum {
 	FEW_INSTRUCTIONS = 16, /* by which two runs of a steady program may differ */
-	/* Where a harness chose other numbers of calls, the first call's set-up weighs differently.
-	 */
+	/* With other numbers of calls, the first call's set-up weighs differently. */
 	SET_UP_PARTS = 10000
 };
 

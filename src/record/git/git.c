@@ -77,9 +77,7 @@ static bool run(const struct git *git, const char *const *arguments, bool must_s
 		VEC_PUSH(arena, argv, settings[i]);
 	}
 	VEC_APPEND(arena, argv, git->hooks_off);
-	/*
-	 * LFS stores what it filters. It still finds the user's objects, beside their alternates.
-	 */
+	/* LFS stores what it filters. It still finds the user's objects beside their alternates. */
 	texts_add(arena, &argv,
 	          ARGUMENTS("-c", text_printf(arena, "lfs.storage=%s/" GIT_STORE "/lfs", scratch)));
 	texts_add(arena, &argv, arguments);

@@ -42,8 +42,7 @@ const char *git_path(const struct git *git, const char *name);
 /* A path as git's configuration and its lists of alternates take it. */
 const char *git_quoted(struct arena *arena, const char *path);
 
-/* Our environment, less what leads git to a repository or alters a command. It has no final NULL.
- */
+/* Our environment, less what leads git to a repository or alters a command; with no final NULL. */
 text_list git_free_environment(struct arena *arena);
 
 /*

@@ -149,29 +149,29 @@ void record_remember(const struct recordings *recordings, total_list totals)
 		return;
 	struct arena *arena = recorder->diag->arena;
 	struct diag unheard = {.arena = arena};
-	const char *defining_file = path_in(arena, recorder->repository.user.directory, "cgdelta");
+	const char *parent = path_in(arena, recorder->repository.user.directory, "cgdelta");
 	struct buf directory = {.arena = arena};
-	buf_printf(&directory, "%s/last-XXXXXX", defining_file);
+	buf_printf(&directory, "%s/last-XXXXXX", parent);
 	struct store store = recorder->store;
 	store.directory = buf_terminated(&directory);
 	store.has_sides = true;
 	const char *name = str_basename(buf_str(&directory)).ptr,
-	           *link = path_in(arena, defining_file, "last");
-	const char *new_link = path_in(arena, defining_file, "last-link");
+	           *link = path_in(arena, parent, "last");
+	const char *new_link = path_in(arena, parent, "last-link");
 	unlink(new_link);
-	bool is_kept = files_make_directory(defining_file, &unheard) &&
-	               mkdtemp(directory.ptr) != NULL && store_write(&store, &unheard) &&
+	bool is_kept = files_make_directory(parent, &unheard) && mkdtemp(directory.ptr) != NULL &&
+	               store_write(&store, &unheard) &&
 	               files_write(path_in(arena, store.directory, "about"),
 	                           describe(recorder, store.directory, totals), &unheard) &&
 	               symlink(name, new_link) == 0 && rename(new_link, link) == 0;
 	/* An older one would be taken for this. */
 	if (!is_kept)
 		files_remove_tree(link);
-	text_list names = files_list(arena, defining_file);
+	text_list names = files_list(arena, parent);
 	for (size_t i = 0; i < names.len; i++)
 		if (str_starts(str_from(names.at[i]), "last-") &&
 		    !(is_kept && strcmp(names.at[i], name) == 0))
-			files_remove_tree(path_in(arena, defining_file, names.at[i]));
+			files_remove_tree(path_in(arena, parent, names.at[i]));
 }
 
 /* What "about" holds. */

@@ -73,8 +73,7 @@ static void build_benches(struct build *builds, size_t count, const struct recip
 	for (size_t i = 0; i < count; i++)
 		builds[i].bench_outputs =
 		        NEW(builds[i].diag.arena, struct str, builds[i].benches.len);
-	/* Trees share their commands, and are built at once. Without trees, each side has its own.
-	 */
+	/* Trees share their commands, and are built at once. Otherwise each side has its own. */
 	size_t step = builds[0].snapshot != NULL ? count : 1;
 	for (struct build *first = builds; first < builds + count; first += step) {
 		for (size_t c = 0; c < first->benches.len && !builds_must_stop(builds, count);

@@ -12,10 +12,10 @@ struct unended_line {
 
 struct channel {
 	struct arena *arena;
-	int fd; /* our end; or -1 unless it is open */
-	        /* A message, or a system call. The text lasts only for the call. */
+	/* A message, or a system call. The text lasts only for the call. */
 	void (*take_line)(void *reader, struct str line);
 	void *reader;
+	int fd; /* our end; or -1 unless it is open */
 	VEC(struct unended_line) unended;
 };
 

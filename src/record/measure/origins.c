@@ -253,8 +253,7 @@ static bool check_written_outside(const struct origin_check *check)
 	return false;
 }
 
-/* A file with this one's name and bytes, which the run read inside its tree, or outside; or NULL.
- */
+/* A file with this one's name and bytes that the run read inside its tree, or outside; or NULL. */
 static const char *find_copy(const struct origin_check *check, const char *file, bool is_inside)
 {
 	const text_list *read = &check->ours->observed.namesakes;

@@ -1,5 +1,4 @@
-/* Builds further trees, for a search. They are built where the two sides were, so all paths are the
- * same. */
+/* Builds further trees for a search, where the two sides were, so that all paths are the same. */
 #include "read/files.h"
 #include "state.h"
 
@@ -9,8 +8,7 @@ enum {
 	PATIENCE_SECONDS = 10
 };
 
-/* Until the repository reports to the search again, what goes wrong in git is the build's failure.
- */
+/* Until the repository reports to the search again, git's errors are the build's. */
 static struct build *begin_build(struct search_state *search, const struct snapshot *snapshot,
                                  const char *owner)
 {

@@ -84,8 +84,7 @@ edit_list find_needed_edits(struct arena *arena, const struct patch *patch, stru
 			skipped++;
 		else if (edit_changes_code(patch, &patch->edits.at[e], false))
 			VEC_PUSH(arena, others, e);
-	/* Where edits bring a name in or take it out, those that only keep it are not the trouble.
-	 */
+	/* Where edits add a name or take it out, those that only keep it are not the trouble. */
 	uint8_t *sides = NEW(arena, uint8_t, names.texts.len);
 	bool *comes_or_goes = NEW(arena, bool, names.texts.len);
 	for (size_t i = 0; i < others.len; i++) {

@@ -23,8 +23,7 @@ bool text_is_listed(text_list list, const char *text);
 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Adds the texts, up to their NULL. The list gets a new array, so it may have shared its old one.
- */
+/* Adds the texts, up to their NULL. The list gets a new array, so its old one may be shared. */
 void texts_add(struct arena *arena, text_list *list, const char *const *texts);
 
 const char *path_in(struct arena *arena, const char *directory, const char *name);

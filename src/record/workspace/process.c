@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "files.h"
-#include "supervisor.h"
 
 const char *process_find(struct arena *arena, const char *program)
 {

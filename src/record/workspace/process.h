@@ -51,4 +51,19 @@ bool process_succeeded(const struct process *process);
 /* Fails with `what`, how the process ended, and the end of its output. */
 bool process_fail(const struct process *process, const char *what, struct diag *diag);
 
+/* The supervisor writes two: when the program has started or cannot, and when it has ended. */
+struct supervisor_report {
+	const char *path_at_fault; /* valid in cgdelta, of which the supervisor is a copy */
+	int error;
+	int status;
+	bool has_descendants; /* so the supervisor stays */
+};
+
+/*
+ * supervisor.c. Call it in a new child, with every signal blocked. It ends when the program and all
+ * that it started have; it ends them first on SIGTERM, or when the workspace is closed.
+ */
+_Noreturn void supervisor_run(const struct process *process, const char *program,
+                              const struct workspace *workspace, int reports);
+
 #endif

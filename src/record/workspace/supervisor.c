@@ -3,8 +3,6 @@
  * "subreaper": each orphan below it becomes its child, so it can find them all, to stop or to end
  * them. Elsewhere it ends the group.
  */
-#include "supervisor.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -19,6 +17,7 @@
 #endif
 
 #include "files.h"
+#include "process.h"
 
 extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
@@ -263,8 +262,7 @@ _Noreturn void supervisor_run(const struct process *process, const char *program
 	family.group = family.first;
 	if (process->passed != 0)
 		close(process->passed);
-	/* Whoever reads our output must not wait for the supervisor. The lifeline gets a low
-	 * number. */
+	/* Our output's reader must not wait for the supervisor. The lifeline gets a low number. */
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
 	dup2(workspace->lifeline, STDIN_FILENO);

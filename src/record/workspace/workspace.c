@@ -55,8 +55,7 @@ static _Noreturn void watch(const struct workspace *workspace, struct arena *are
 		continue;
 	const char *trees = absolute_path(arena, path_in(arena, workspace->scratch, TREES_LINK));
 	claim_sweep(arena, workspace->scratch, true);
-	/* A dying supervisor frees its two locks in any order. A later holder cleans up by itself.
-	 */
+	/* A dying supervisor frees its two locks in any order. A later holder cleans up too. */
 	for (int tries = 0; trees != NULL && !claim_sweep(arena, trees, false) && tries < 10;
 	     tries++)
 		nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
@@ -192,9 +191,7 @@ bool workspace_claim_trees(struct workspace *workspace, const char *git_director
 	const char *link = path_in(arena, workspace->scratch, TREES_LINK);
 	if (symlink(workspace->trees, link) != 0)
 		return files_fail("write", link, diag);
-	/*
-	 * Until the trees are kept again, an interrupt removes them, with any half-written product.
-	 */
+	/* Until the trees are kept again, an interrupt removes them, and half-written products. */
 	const char *mark = path_in(arena, workspace->trees, CLAIM_KEPT);
 	const char *note = path_in(arena, workspace->trees, PURPOSE);
 	if (purpose != NULL && files_exist(mark) &&
