@@ -4,7 +4,6 @@
  */
 #include "profile/warnings.h"
 #include "recorder.h"
-#include "workspace/files.h"
 
 static bool is_present(const struct recorder *recorder, enum side side, size_t task)
 {

@@ -2,7 +2,6 @@
 #include "bench/harness.h"
 #include "profile/warnings.h"
 #include "recorder.h"
-#include "workspace/files.h"
 
 enum {
 	MOST_NAME_BYTES = 200, /* file systems allow 255 */

@@ -1,7 +1,6 @@
 /* "cargo bench": has Cargo build the programs and name them, then starts them as Cargo would. */
 #include <stdlib.h>
 
-#include "../workspace/files.h"
 #include "base/intern.h"
 #include "harness.h"
 

@@ -5,7 +5,6 @@
  * own. A symbol that would clash therefore has its first letters replaced by those.
  */
 #include "../measure/valgrind.h"
-#include "../workspace/files.h"
 #include "view.h"
 
 /* Callgrind lets each ? step past the end of a short name, so there are only a few. */

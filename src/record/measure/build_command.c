@@ -1,5 +1,4 @@
 /* A build gets the user's environment, less what would lead it out of its tree. */
-#include "../workspace/files.h"
 #include "build.h"
 
 /* Whether the variable sends Cargo's products out of the tree, where two trees' would mix. */

@@ -2,7 +2,6 @@
  * Keeps as many runs going as there are places for. Runs share a tree until one is seen to write
  * there. Those that were sharing it are then done again, and from then on they take turns.
  */
-#include "../workspace/files.h"
 #include "job.h"
 
 enum {
