@@ -32,7 +32,7 @@ static program_list programs_of(const char *command, const char *messages)
 {
 	struct buf output = text_new();
 	for (; *messages != '\0'; messages++)
-		buf_add_byte(&output, *messages == '\'' ? '"' : *messages);
+		buf_add_byte(&output, (char)(*messages == '\'' ? '"' : *messages));
 	program_list programs = {0};
 	cargo_read_programs(words_of(command), str_from(buf_terminated(&output)),
 	                    &(struct diag){.arena = &test_arena}, &programs);
