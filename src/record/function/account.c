@@ -194,8 +194,7 @@ static void check_inlined(const struct build *builds, size_t task, struct diag *
 		if (str_equal(base->inlined_from.at[i], file))
 			fail(diag,
 			     "%s is no new benchmark: the base's command ran its lines in %.*s, "
-			     "but "
-			     "inlined; mark it noinline on both sides, or measure a caller",
+			     "but inlined; mark it noinline on both sides, or measure a caller",
 			     base->function, STR_ARG(file));
 }
 

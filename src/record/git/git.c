@@ -174,8 +174,7 @@ void git_turn_off_hooks(struct git *git)
 	while (keys.len > 0) {
 		struct str hook = str_next_field(&keys, '\0');
 		str_chop(&hook, ".event");
-		/* -c cannot spell such a name. Since 2.55, git can turn off the event that we
-		 * cause. */
+		/* -c cannot spell such a name, so turn off the event that we cause (git 2.55). */
 		if (str_has(hook, "="))
 			hook = STR("hook.post-index-change");
 		texts_add(arena, &git->hooks_off,

@@ -70,14 +70,12 @@ bool git_resolve(const struct git *git, const char *revision, struct range *rang
 	if (right.len > 0)
 		range->commits[CAND] = end;
 	range->is_merge_base = is_merge_base;
+	const char *cure = " in this shallow clone; fetch the history with: git fetch --unshallow";
 	return !is_merge_base ||
 	       git_try(git, ARGUMENTS("merge-base", range->commits[BASE].ptr, end.ptr),
 	               &range->commits[BASE]) ||
 	       fail(git->diag, "'%s' has no merge base%s", revision,
-	            git_is_shallow(git)
-	                    ? " in this shallow clone; fetch the history with: git fetch "
-	                      "--unshallow"
-	                    : "");
+	            git_is_shallow(git) ? cure : "");
 }
 
 /* From the commit as it is stored, which a shallow clone does not alter. */

@@ -150,8 +150,7 @@ void runs_measure(run_list runs, const struct recipe *recipe)
 	size_t places = (uint64_t)recipe->jobs < runs.len ? (size_t)recipe->jobs : runs.len;
 	struct scheduler scheduler = {runs, recipe, NEW(&arena, struct valgrind_job, places),
 	                              places};
-	/* Shared trees are checked after a quarter of a second, and whenever the time has doubled.
-	 */
+	/* Shared trees are checked after a quarter of a second, then as the time doubles. */
 	double start = seconds_now(), next_check = 0.25;
 	while (take_turn(&scheduler)) {
 		jobs_await(scheduler.jobs, places);

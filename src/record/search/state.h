@@ -17,8 +17,10 @@
 #include "../workspace/files.h"
 #include "record/search.h"
 
-/* One benchmark, between two builds. For a measured function, counts are for as many calls as the
- * sides'. */
+/*
+ * One benchmark, between two builds. For a measured function, the counts are scaled to the number
+ * of calls at which the two sides are compared.
+ */
 struct change {
 	bool is_compared; /* both have the benchmark */
 	struct str event;
@@ -115,8 +117,10 @@ void search_announce(const struct search_state *search, const char *format, ...)
 void search_announce_cost(const struct search_state *search, size_t benchmark, int64_t delta,
                           const char *place);
 
-/* It ran all that the sides ran, and shows no new symptom of a broken run. It is that side of the
- * comparison. */
+/*
+ * Whether the build ran every benchmark that the two sides ran, with no new symptom of a broken
+ * run. `side` says which side of the comparison the build is.
+ */
 bool search_trusts(const struct search_state *search, const struct build *build,
                    const struct build_comparison *comparison, enum side side);
 

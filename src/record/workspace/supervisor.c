@@ -228,8 +228,7 @@ static bool await_news(int lifeline)
 	fd_set watched;
 	FD_ZERO(&watched);
 	FD_SET((unsigned)lifeline, &watched);
-	/* No signal says that cgdelta has stopped; nor, without a subreaper, that the group has
-	 * ended. */
+	/* No signal says that cgdelta has stopped, or (without a subreaper) that a group ended. */
 	const struct timespec a_while = {.tv_nsec = 20000000};
 	return pselect(lifeline + 1, &watched, NULL, NULL, &a_while, &others) <= 0 && !must_stop;
 }
