@@ -88,6 +88,7 @@ struct document {
 	bool is_section;    /* of a suite's report */
 	int64_t iterations; /* if over 0, costs are of that many, and are shown for one */
 	enum outcome outcome;
+	bool judges_a_part; /* the outcome leaves out some of the title's total */
 	struct section sections[SECTIONS];
 	struct block *block; /* the one that was begun last, to which words are added */
 };

@@ -165,6 +165,7 @@ void describe_verdict(struct document *doc, const struct report *report)
 	/* A suite says the rest once, for all its benchmarks. */
 	if (!report->is_in_suite || verdict->outcome > OUTCOME_PASS)
 		doc->outcome = verdict->outcome;
+	doc->judges_a_part = doc->outcome != OUTCOME_NONE && report->diff.ignored.count > 0;
 	if (verdict->outcome == OUTCOME_FAIL)
 		add_violations(doc, report);
 	if (verdict->outcome == OUTCOME_INCONCLUSIVE) {

@@ -248,5 +248,5 @@ void markdown_heading(struct markdown *markdown, const struct document *document
 		buf_add_text(out, " ");
 	}
 	write_spans(markdown, document->sections[SECTION_TITLE].blocks.at, false);
-	buf_add_text(out, "\n");
+	buf_add_text(out, document->judges_a_part ? "; only part of the total is judged\n" : "\n");
 }

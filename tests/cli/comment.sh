@@ -33,6 +33,18 @@ failing reports base cand -fmarkdown --fail-above 49% && unfolded &&
 	grep -qF '**Cause:** `work` +500' open && ! grep -qF '**total**' open
 verdict 'one failure shows its cause, and folds its functions'
 
+# The heading puts the verdict beside the whole total, which a limit on a selection did not judge.
+raw old main=1000 f=100
+raw new main=2000 f=100
+total='Ir: 1,100 -> 2,100  +1,000 (+90.91%)' part='; only part of the total is judged'
+set -- old new -fmarkdown
+prints "### PASS: $total$part" "$@" --fail-above 2% --only '^f$'
+prints "### PASS: $total$part" "$@" --fail-above 2% --ignore main
+failing prints "### FAIL: $total$part" "$@" --fail-above 95% --ignore '^f$'
+reports "$@" --fail-above 95% --ignore absent && grep -qxF "### PASS: $total" out &&
+	reports "$@" --ignore main && grep -qxF "### $total" out
+verdict 'the heading speaks of a part only where a limit judged one'
+
 set -- testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff -fmarkdown
 reports "$@" --fail-above 50% && unfolded && [ "$(wc -l <open)" -le 8 ] &&
 	grep -qF 'src/words.c:73' open && is_marked
