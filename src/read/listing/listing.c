@@ -26,18 +26,20 @@ struct scanner {
 	struct buf ruled;  /* the words before that rule, if another rule stood above them */
 	bool follows_rule;
 	struct buf totals_events; /* the names of the totals, for rows that have no heading */
-	struct listing *listing;
-	bool in_rows;
-	bool in_source; /* annotated source, whose lines can imitate anything */
-
-	/*
-	 * Python lists the same costs by file and then by function, and only the second table has
-	 * whole functions. The first is kept, with its own messages, in case the second is missing.
-	 */
-	struct listing *spare;
-	struct diag spare_diag;
-	bool in_spare;
+	struct listing *listing;  /* the table that is open, or NULL */
+	bool in_rows;             /* of that table; only a spare stays open after its rows */
+	struct diag spare_diag;   /* see has_spare() */
+	bool in_source;           /* annotated source, whose lines can imitate anything */
 };
+
+/*
+ * Python lists the same costs by file and then by function, and only the second table has whole
+ * functions. The first is kept as a spare, with its own messages, in case the second is missing.
+ */
+static bool has_spare(const struct scanner *scanner)
+{
+	return scanner->listing != NULL && scanner->listing->style.by_file;
+}
 
 static void clear_header(struct scanner *scanner)
 {
@@ -135,47 +137,26 @@ static void name_totals(struct scanner *scanner, size_t count)
 		buf_printf(&scanner->totals_events, " column%zu", i);
 }
 
-/* `events` are for an excerpt with no header. Returns NULL after an error. */
-static struct listing *start_listing(struct scanner *scanner, struct diag *diag, struct str events,
-                                     uint64_t line)
-{
-	struct arena *arena = scanner->reader->arena;
-	struct listing *listing = NEW(arena, struct listing, 1);
-	struct builder *builder = &listing->builder;
-	builder_start(builder, arena, diag, scanner->reader->pair->names, scanner->path);
-	builder->line = line;
-	describe_profile(&scanner->header, builder);
-	if (scanner->header.script == SCRIPT_UNKNOWN)
-		scanner->header.is_difference |= scanner->reader->options.expects_difference;
-
-	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
-	return rows_start(listing, &scanner->header, names.len > 0 ? names : events) ? listing
-	                                                                             : NULL;
-}
-
 /* No second table has come, so the first stands for the listing, or its error does. */
 static bool use_spare(struct scanner *scanner)
 {
 	struct diag *diag = scanner->reader->diag;
 	diag_append(diag, &scanner->spare_diag, STR(""));
-	scanner->listing = scanner->spare;
 	scanner->listing->builder.diag = diag;
-	scanner->spare = NULL;
-	scanner->in_spare = false;
-	scanner->in_rows = !diag->failed;
-	return scanner->in_rows;
+	return !diag->failed;
 }
 
 static bool close_rows(struct scanner *scanner)
 {
-	if (scanner->spare != NULL && !use_spare(scanner))
-		return false;
-	if (!scanner->in_rows)
+	struct listing *listing = scanner->listing;
+	if (listing == NULL)
 		return true;
-	scanner->in_rows = false;
-	struct builder *builder = &scanner->listing->builder;
-	if (!rows_finish(scanner->listing) || !threshold_settle(scanner->listing))
+	if ((has_spare(scanner) && !use_spare(scanner)) || !rows_finish(listing) ||
+	    !threshold_settle(listing))
 		return false;
+	scanner->listing = NULL;
+	scanner->in_rows = false;
+	struct builder *builder = &listing->builder;
 	struct found *found = scanner->found;
 	if (found->count == SIDES)
 		return BUILDER_FAIL(builder, "the file holds more than two listings; put each pair "
@@ -189,29 +170,37 @@ static bool close_rows(struct scanner *scanner)
 	return true;
 }
 
+/* `events` are for an excerpt with no header. */
 static bool open_table(struct scanner *scanner, struct row_style style, struct str events,
                        bool is_snipped, uint64_t line)
 {
 	if (!close_rows(scanner))
 		return false;
-	struct diag *diag = scanner->reader->diag;
-	scanner->spare_diag = (struct diag){.arena = scanner->reader->arena};
-	struct listing *listing =
-	        start_listing(scanner, style.by_file ? &scanner->spare_diag : diag, events, line);
-	if (listing == NULL)
+	struct reader *reader = scanner->reader;
+	struct listing *listing = NEW(reader->arena, struct listing, 1);
+	scanner->spare_diag = (struct diag){.arena = reader->arena};
+	builder_start(&listing->builder, reader->arena,
+	              style.by_file ? &scanner->spare_diag : reader->diag, reader->pair->names,
+	              scanner->path);
+	listing->builder.line = line;
+	describe_profile(&scanner->header, &listing->builder);
+	if (scanner->header.script == SCRIPT_UNKNOWN)
+		scanner->header.is_difference |= reader->options.expects_difference;
+
+	struct str names = listing_field(&scanner->header, FIELD_SHOWN);
+	if (!rows_start(listing, &scanner->header, names.len > 0 ? names : events))
 		return style.by_file;
 	listing->style = style;
 	listing->damage.has_gap = is_snipped;
-	*(style.by_file ? &scanner->spare : &scanner->listing) = listing;
-	*(style.by_file ? &scanner->in_spare : &scanner->in_rows) = true;
+	scanner->listing = listing;
+	scanner->in_rows = true;
 	return true;
 }
 
 /* Ends the current listing, however far it got. It is kept if it reached its totals. */
 static bool close_listing(struct scanner *scanner, uint64_t line)
 {
-	if (!scanner->in_rows && scanner->spare == NULL &&
-	    listing_field(&scanner->header, FIELD_RECORDED).len > 0) {
+	if (scanner->listing == NULL && listing_field(&scanner->header, FIELD_RECORDED).len > 0) {
 		if (scanner->header.total_count == 0 ||
 		    listing_field(&scanner->header, FIELD_SHOWN).len == 0)
 			return fail_at(scanner->reader->diag, scanner->path, line,
@@ -286,12 +275,12 @@ static bool read_heading(struct scanner *scanner, bool function_first, uint64_t 
 	                            tokens_match(tokens, 0, "<") > 0 || str_ends(words, "__"));
 	size_t amounts =
 	        tokens_amounts(tokens, by_file ? mark_ahead(tokens) : tokens_match(tokens, 0, ">"));
-	if (amounts > 0 && function_first) {
-		scanner->spare = NULL;
-		scanner->in_spare = false;
+	if (amounts > 0 && function_first && has_spare(scanner)) {
+		scanner->listing = NULL;
+		scanner->in_rows = false;
 	}
-	if (amounts == 0 && (by_file || scanner->in_rows || scanner->spare != NULL ||
-	                     scanner->header.total_count == 0))
+	if (amounts == 0 &&
+	    (by_file || scanner->listing != NULL || scanner->header.total_count == 0))
 		return true; /* only a mention */
 	/* With no header, the heading's last words name the events: one for each amount. */
 	return open_table(
@@ -306,7 +295,7 @@ static bool starts_bare_table(struct scanner *scanner, const struct token *token
 {
 	struct tokens *tokens = scanner->tokens;
 	size_t columns = scanner->header.total_count;
-	if (columns == 0 || scanner->in_rows || scanner->spare != NULL || scanner->in_source ||
+	if (columns == 0 || scanner->listing != NULL || scanner->in_source ||
 	    scanner->spare_diag.failed)
 		return false;
 	size_t mark = mark_ahead(tokens);
@@ -436,16 +425,15 @@ static bool scan_other(struct scanner *scanner, const struct token *token)
 
 	scanner->in_source = scanner->in_source || starts_source(tokens);
 	if (token->word.is_rule || token->word.ends_block || scanner->in_source) {
-		scanner->in_spare = false;
-		if (scanner->in_rows && !close_rows(scanner))
+		scanner->in_rows = false;
+		if (!has_spare(scanner) && !close_rows(scanner))
 			return false;
 	}
 	/*
 	 * No "PROGRAM TOTALS" follows this run of numbers, so we pass it all, lest its last few be
 	 * looked at again. Among listed rows, though, those few may start one.
 	 */
-	for (size_t n = scanner->in_rows || scanner->in_spare || amounts == 0 ? 1 : amounts; n > 0;
-	     n--)
+	for (size_t n = scanner->in_rows || amounts == 0 ? 1 : amounts; n > 0; n--)
 		pass_word(scanner, tokens_peek(tokens, 0));
 	return true;
 }
@@ -467,10 +455,10 @@ bool listing_read(struct reader *reader, struct text *text, struct found *found)
 	for (const struct token *token; (token = tokens_peek(scanner.tokens, 0)) != NULL;) {
 		line = token->word.line;
 		bool was_row = false;
-		if (scanner.in_rows && !rows_read(scanner.listing, scanner.tokens, &was_row))
-			return false;
-		if (scanner.in_spare && !rows_read(scanner.spare, scanner.tokens, &was_row)) {
-			scanner.in_spare = false;
+		if (scanner.in_rows && !rows_read(scanner.listing, scanner.tokens, &was_row)) {
+			if (!has_spare(&scanner))
+				return false;
+			scanner.in_rows = false;
 			continue;
 		}
 		if (was_row)
