@@ -20,7 +20,6 @@ void describe_opening(struct document *doc, const struct report *report);
 void describe_event(struct document *doc, struct str event); /* to begin a sentence */
 void describe_sides(struct document *doc, const struct str side_names[SIDES]);
 void describe_packages(struct document *doc, const struct report *report);
-void doc_delta_per_call(struct document *doc, struct sums sums, int64_t calls); /* 0 for all */
 
 /* describe_verdict.c */
 void describe_verdict(struct document *doc, const struct report *report);

@@ -104,7 +104,7 @@ void doc_words(struct document *doc, const char *format, ...) PRINTF_LIKE(2, 3);
 void doc_span(struct document *doc, enum span_kind kind, struct str text);
 void doc_function(struct document *doc, struct str name, struct str owner);
 void doc_event(struct document *doc, struct str name);
-void doc_delta(struct document *doc, struct sums sums);
+void doc_delta_per_call(struct document *doc, struct sums sums, int64_t calls); /* 0 for all */
 /* After a space. An inferred amount is rounded, so that it looks like one. */
 void doc_amount(struct document *doc, int64_t amount, bool is_exact);
 

@@ -27,7 +27,7 @@ static size_t describe_other_events(struct document *doc, const struct diff *dif
 		doc_event(doc, event->metric.name);
 		if (changed) {
 			doc_words(doc, " ");
-			doc_delta(doc, event->total);
+			doc_delta_per_call(doc, event->total, doc->iterations);
 		}
 	}
 	return named;

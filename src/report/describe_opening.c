@@ -6,16 +6,6 @@
 
 #include "report/describe.h"
 
-void doc_delta_per_call(struct document *doc, struct sums sums, int64_t calls)
-{
-	double percent = 0;
-	if (calls > 0 && count_percent(sums.delta, sums.cost[BASE], &percent))
-		doc_words(doc, "%s (%s)", delta_each_text(sums.delta, calls).text,
-		          percent_text(percent).text);
-	else
-		doc_delta(doc, sums);
-}
-
 static void add_title(struct document *doc, const struct report *report)
 {
 	struct sums total = report->diff.compared->total;

@@ -45,10 +45,10 @@ void doc_event(struct document *doc, struct str name)
 	doc_span(doc, str_all(name, is_alnum) && name.len < 32 ? SPAN_WORDS : SPAN_TEXT, name);
 }
 
-void doc_delta(struct document *doc, struct sums sums)
+void doc_delta_per_call(struct document *doc, struct sums sums, int64_t calls)
 {
 	double percent = 0;
-	doc_words(doc, "%s", delta_each_text(sums.delta, doc->iterations).text);
+	doc_words(doc, "%s", delta_each_text(sums.delta, calls).text);
 	if (sums.delta != 0 && count_percent(sums.delta, sums.cost[BASE], &percent))
 		doc_words(doc, " (%s)", percent_text(percent).text);
 }

@@ -28,6 +28,9 @@ prints '"runs": {"base": [25000, 25000], "cand": [30000]}' base few --vs cand -f
 reports base cand -f json && ! grep '"status"' out | grep -q '"calls"'
 verdict 'a row has no count of calls, which would take in those outside the function'
 failing prints 'Cgdelta-Accept: cand 20.5%' base cand --fail-above 2% --accept /dev/null
+recording free 10:1000:0
+reports free cand && grep -qxF 'Ir: 0 -> 60 per call  +60' out
+verdict 'a change from nothing is per call too'
 raw whole f=100
 refuses 'base measures only f, but whole the whole program' base whole
 
