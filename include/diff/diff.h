@@ -88,7 +88,6 @@ static inline bool sums_are_exact(struct sums sums)
 struct event_diff {
 	struct metric metric;
 	struct sums total;
-	bool is_checked;                 /* by diff_check_heap_event() */
 	const struct noise_range *noise; /* of the total; or NULL */
 	row_list functions;              /* self costs */
 	struct row chosen;               /* the total, as far as --only and --ignore leave it */
@@ -172,7 +171,8 @@ bool diff_tally(struct arena *arena, const struct diff *diff, struct event_diff 
 package_list diff_packages(struct arena *arena, const struct diff *diff);
 
 /* No one event stands for a heap profile, so each that is judged is checked for a broken run. */
-void diff_check_heap_event(const struct diff *diff, struct event_diff *event, struct diag *diag);
+void diff_check_heap_event(const struct diff *diff, const struct event_diff *event,
+                           struct diag *diag);
 
 /* Fails, saying how to record one, unless there is a call graph. `option` is what needs it. */
 bool diff_require_graph(const struct diff *diff, const char *option, struct diag *diag);

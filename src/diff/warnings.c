@@ -65,11 +65,11 @@ static bool is_of_a_heap(const struct diff *diff)
 	return diff->primary->metric.events[CAND]->subject == SUBJECT_HEAP;
 }
 
-void diff_check_heap_event(const struct diff *diff, struct event_diff *event, struct diag *diag)
+void diff_check_heap_event(const struct diff *diff, const struct event_diff *event,
+                           struct diag *diag)
 {
-	if (is_of_a_heap(diff) && !event->is_checked)
+	if (is_of_a_heap(diff))
 		warn_of_a_tiny_candidate(diff, event, diag);
-	event->is_checked = true;
 }
 
 /* Whatever only the base holds would read as an improvement. */
