@@ -58,6 +58,7 @@ struct row {
 	uint32_t function;           /* in the matching, if it is one */
 	enum row_status status;
 	enum call_trend trend;
+	bool is_listed[SIDES];
 	bool is_ignored;
 	bool doubtful; /* the true change may be under half of the delta */
 	int64_t cost[SIDES];

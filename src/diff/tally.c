@@ -43,19 +43,12 @@ int64_t row_least_change(const struct row *row)
 	return row->delta_max == UNKNOWN ? 0 : count_min(row->delta_max, 0);
 }
 
-/* What is gathered for a row beside its costs, until its range can be worked out. */
-struct row_facts {
-	int64_t hidden[SIDES]; /* what the other side's unpartnered rows may cost on this one */
-	bool is_listed[SIDES];
-};
-
 struct tally {
 	struct arena *arena;
 	const struct diff *diff;
 	const struct metric *metric;
 	enum grouping by;
-	row_list rows;
-	VEC(struct row_facts) facts; /* by row */
+	row_list rows; /* until a row is settled, its `most` is only the part that may be hidden */
 	int64_t row_bound[SIDES], rest_bound[SIDES];
 };
 
@@ -90,7 +83,6 @@ static void add_row(struct tally *tally, struct row row)
 {
 	row.calls[BASE] = row.calls[CAND] = UNKNOWN;
 	VEC_PUSH(tally->arena, tally->rows, row);
-	VEC_PUSH(tally->arena, tally->facts, (struct row_facts){0});
 }
 
 /* What an entry's unpartnered rows may cost on `side`, which does not list them. */
@@ -106,26 +98,31 @@ static int64_t hidden_cost(const struct tally *tally, const struct matched_entry
 	return bound > INT64_MAX / entry->rows_alone ? INT64_MAX : bound * entry->rows_alone;
 }
 
-static void add_entry(struct tally *tally, size_t row, enum side side, size_t entry)
+static void add_entry(struct tally *tally, size_t id, enum side side, size_t entry)
 {
-	assert(row < tally->facts.len && tally->facts.at != NULL);
-	struct row_facts *facts = &tally->facts.at[row];
+	assert(id < tally->rows.len && tally->rows.at != NULL);
+	struct row *row = &tally->rows.at[id];
 	enum side other = other_side(side);
 	int64_t hidden = hidden_cost(tally, &tally->diff->matching.entries[side][entry], other);
-	tally->rows.at[row].cost[side] += tally->metric->events[side]->costs[entry];
-	facts->hidden[other] = count_plus(facts->hidden[other], hidden);
-	facts->is_listed[side] = true;
+	row->cost[side] += tally->metric->events[side]->costs[entry];
+	row->most[other] = count_plus(row->most[other], hidden);
+	row->is_listed[side] = true;
+}
+
+/* However many rows a side may hide, together they cost no more than all that it omits. */
+static int64_t capped(int64_t hidden, int64_t rest_bound)
+{
+	return rest_bound == UNKNOWN ? hidden
+	       : hidden == UNKNOWN   ? rest_bound
+	                             : count_min(hidden, rest_bound);
 }
 
 /* Sets the delta, range and status. A row is new or gone only if no threshold can be hiding it. */
-static void settle_row(const struct tally *tally, struct row *row, struct row_facts facts)
+static void settle_row(const struct tally *tally, struct row *row)
 {
-	for (enum side side = BASE; side < SIDES; side++) {
-		int64_t hidden = facts.hidden[side];
-		if (tally->rest_bound[side] != UNKNOWN)
-			hidden = count_min(hidden, tally->rest_bound[side]);
-		row->most[side] = count_plus(row->cost[side], hidden);
-	}
+	for (enum side side = BASE; side < SIDES; side++)
+		row->most[side] = count_plus(row->cost[side],
+		                             capped(row->most[side], tally->rest_bound[side]));
 	row->delta = change(row->cost);
 	row->delta_min = count_minus(row->cost[CAND], row->most[BASE]);
 	row->delta_max = count_minus(row->most[CAND], row->cost[BASE]);
@@ -134,9 +131,9 @@ static void settle_row(const struct tally *tally, struct row *row, struct row_fa
 	row->status = row->delta == 0 ? ROW_UNCHANGED : ROW_CHANGED;
 	if (!tally->diff->has_sides)
 		row->cost[BASE] = row->cost[CAND] = row->most[BASE] = row->most[CAND] = UNKNOWN;
-	else if (row->delta != 0 && !facts.is_listed[BASE] && row->most[BASE] == 0)
+	else if (row->delta != 0 && !row->is_listed[BASE] && row->most[BASE] == 0)
 		row->status = ROW_NEW;
-	else if (row->delta != 0 && !facts.is_listed[CAND] && row->most[CAND] == 0)
+	else if (row->delta != 0 && !row->is_listed[CAND] && row->most[CAND] == 0)
 		row->status = ROW_GONE;
 }
 
@@ -162,15 +159,13 @@ static row_list settle_rows(const struct tally *tally)
 	row_list rows = tally->rows;
 	rows.len = 0;
 	for (size_t i = 0; i < tally->rows.len; i++) {
-		struct row_facts facts = tally->facts.at[i];
-		if (!facts.is_listed[BASE] && !facts.is_listed[CAND])
+		if (!rows.at[i].is_listed[BASE] && !rows.at[i].is_listed[CAND])
 			continue;
 		struct row *row = &rows.at[rows.len++];
-		*row = tally->rows.at[i];
-		settle_row(tally, row, facts);
+		*row = rows.at[i];
+		settle_row(tally, row);
 		row->trend = find_trend(row, tally->diff->graph);
 	}
-	arena_release(tally->arena, tally->facts.at);
 	return rows;
 }
 
@@ -260,7 +255,7 @@ static row_list tally_groups(struct arena *arena, const struct diff *diff)
 			                        diff->options->by == BY_LOCATION ? entry->function
 			                                                         : 0};
 			uint32_t id = tuples_add(&groups, key);
-			if (id >= tally.facts.len)
+			if (id >= tally.rows.len)
 				add_row(&tally, group_row(arena, diff, key));
 			add_entry(&tally, id, side, i);
 		}
@@ -295,13 +290,13 @@ static row_list tally_lines(struct arena *arena, const struct diff *diff)
 			    diff->is_ignored[diff->matching.entries[side][site->entry].function])
 				continue;
 			uint32_t line = lines[diff->lines->sites[side][i]].shown_as;
-			if (rows[line] >= tally.facts.len) {
+			if (rows[line] >= tally.rows.len) {
 				rows[line] = (uint32_t)tally.rows.len;
 				add_row(&tally, line_row(arena, diff, &lines[line], &name));
 			}
 			tally.rows.at[rows[line]].cost[side] +=
 			        tally.metric->events[side]->site_costs[i];
-			tally.facts.at[rows[line]].is_listed[side] = true;
+			tally.rows.at[rows[line]].is_listed[side] = true;
 		}
 	}
 	return settle_rows(&tally);
@@ -332,7 +327,6 @@ static struct row chosen_total(const struct diff *diff, const struct event_diff 
 		if (row->is_ignored == sums_kept)
 			continue;
 		sum.cost[BASE] = count_plus(sum.cost[BASE], row->cost[BASE]);
-		sum.cost[CAND] = count_plus(sum.cost[CAND], row->cost[CAND]);
 		sum.most[BASE] = count_plus(sum.most[BASE], row->most[BASE]);
 		sum.delta_min = count_plus(sum.delta_min, row->delta_min);
 		sum.delta_max = count_plus(sum.delta_max, row->delta_max);
@@ -364,18 +358,10 @@ void tally_event(struct arena *arena, const struct diff *diff, struct event_diff
 	event->chosen = chosen_total(diff, event);
 }
 
-/* However many rows a side may hide, together they cost no more than all that it omits. */
-static int64_t capped(int64_t hidden, const struct event *event)
-{
-	return event->rest_bound == UNKNOWN ? hidden
-	       : hidden == UNKNOWN          ? event->rest_bound
-	                                    : count_min(hidden, event->rest_bound);
-}
-
 struct sums sums_capped(const struct diff *diff, struct sums sums)
 {
 	const struct event *const *events = diff->compared->metric.events;
-	sums.below = capped(sums.below, events[BASE]);
-	sums.above = capped(sums.above, events[CAND]);
+	sums.below = capped(sums.below, events[BASE]->rest_bound);
+	sums.above = capped(sums.above, events[CAND]->rest_bound);
 	return sums;
 }
