@@ -190,9 +190,9 @@ enum read_result read_files_sum(struct reader *reader, const text_list *paths, e
 		add_part(raw, &input, reader->diag);
 		input_close(&input, paths->at[i]);
 	}
-	struct buf path = {.arena = reader->arena};
-	buf_printf(&path, "%s (and %zu more)", paths->at[0], paths->len - 1);
-	struct profile profile = callgrind_finish(raw, buf_terminated(&path));
+	const char *path =
+	        text_printf(reader->arena, "%s (and %zu more)", paths->at[0], paths->len - 1);
+	struct profile profile = callgrind_finish(raw, path);
 	if (profile.kind == PROFILE_DIFFERENCE)
 		fail(reader->diag, "%s: a difference cannot be a part of a run", profile.path);
 	reader->pair->profiles[side] = profile;

@@ -34,22 +34,12 @@ static bool is_of_gos_library(struct str path)
 bool path_is_library(struct str path)
 {
 	/* Not all of /usr: containers often build the program in /usr/src or /usr/local/src. */
-	static const char *const roots[] = {"/usr/include/",
-	                                    "/usr/local/include/",
-	                                    "/usr/lib/",
-	                                    "/usr/lib64/",
-	                                    "/usr/local/lib/",
-	                                    "/usr/local/go/",
-	                                    "/usr/src/debug/",
-	                                    "/usr/src/rustc-",
-	                                    "/rustc/",
-	                                    "/rust/deps/",
-	                                    "/cargo/registry/",
-	                                    "library/core/src/",
-	                                    "library/alloc/src/",
-	                                    "library/std/src/",
-	                                    "php:internal",
-	                                    NULL};
+	static const char *const roots[] = {
+	        "/usr/include/",    "/usr/local/include/", "/usr/lib/",
+	        "/usr/lib64/",      "/usr/local/lib/",     "/usr/local/go/",
+	        "/usr/src/debug/",  "/usr/src/rustc-",     "/rustc/",
+	        "/rust/deps/",      "library/core/src/",   "library/alloc/src/",
+	        "library/std/src/", "php:internal",        NULL};
 	static const char *const parts[] = {"/library/core/src/",    "/library/alloc/src/",
 	                                    "/library/std/src/",     "/lib/rustlib/",
 	                                    "cargo/registry/",       "cargo/git/",

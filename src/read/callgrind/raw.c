@@ -328,11 +328,9 @@ struct profile callgrind_finish(struct raw *raw, const char *path)
 
 bool callgrind_read(struct reader *reader, struct text *text, struct found *found)
 {
-	struct arena scratch = {0};
 	const char *path = text->stream.input->path;
-	struct raw *raw = callgrind_start(reader, &scratch, path);
+	struct raw *raw = callgrind_start(reader, text->arena, path);
 	callgrind_add(raw, text);
 	found->profiles[found->count++] = callgrind_finish(raw, path);
-	arena_free(&scratch);
 	return !reader->diag->failed;
 }

@@ -7,7 +7,7 @@ const struct label labels[] = {
         {"Profiled target:", FIELD_COMMAND, SCRIPT_CALLGRIND},
         {"Invocation:", FIELD_INVOCATION, SCRIPT_PYTHON, .is_first = true},
         {"Data file:", FIELD_FILE, SCRIPT_PERL_CACHEGRIND, .is_first = true},
-        {"Files compared:", FIELD_FILES_COMPARED, .is_first = true, .means_difference = true},
+        {"Files compared:", FIELD_FILES_COMPARED, .is_first = true},
         {"Command:", FIELD_COMMAND},
         {"Command 1:", FIELD_COMMAND},
         {"Command 2:", FIELD_SECOND_COMMAND},

@@ -35,11 +35,10 @@ enum script {
 struct label {
 	const char *phrase;
 	enum field field;
-	enum script script;    /* if only one prints it */
-	bool is_first;         /* a listing can be recognised as starting here */
-	bool is_telltale;      /* text that holds it anywhere is no raw profile */
-	bool means_difference; /* the listing is of cg_diff's output */
-	const char *stem;      /* the part that labels_count() looks for, or NULL */
+	enum script script; /* if only one prints it */
+	bool is_first;      /* a listing can be recognised as starting here */
+	bool is_telltale;   /* text that holds it anywhere is no raw profile */
+	const char *stem;   /* the part that labels_count() looks for, or NULL */
 };
 
 /* Ends with a NULL phrase. */

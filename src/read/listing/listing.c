@@ -224,7 +224,7 @@ static bool read_label(struct scanner *scanner, const struct label *label, uint6
 	struct listing_header *header = &scanner->header;
 	if (label->script != SCRIPT_UNKNOWN)
 		header->script = label->script;
-	header->is_difference |= label->means_difference;
+	header->is_difference |= label->field == FIELD_FILES_COMPARED;
 	header->fields[label->field].len = 0;
 	scanner->field = label->field;
 	scanner->in_source = false;
