@@ -50,6 +50,13 @@ struct limit_result {
 
 typedef VEC(struct limit_result) result_list;
 
+/* Whether all of the range is within the limit. */
+static inline bool result_holds(const struct limit_result *result)
+{
+	return !result->is_over && result->delta_max != UNKNOWN &&
+	       result->delta_max <= result->allowed;
+}
+
 /* From the best to the worst. */
 enum outcome {
 	OUTCOME_NONE, /* there is no limit */

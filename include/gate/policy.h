@@ -31,9 +31,8 @@ struct rule {
 /* One Cgdelta-Accept line. */
 struct acceptance {
 	struct str benchmark;
-	const char *source;
 	bool is_removal;
-	struct limit limit;
+	struct gate_limit up_to; /* a limit on the total; a removal has only its source */
 	atomic_bool is_used;
 };
 

@@ -23,13 +23,13 @@ static void add_acceptance(struct policy *policy, struct str text, const char *s
 	struct str size = str_tail(text, str_span_back(text, is_not_blank));
 	struct acceptance acceptance = {
 	        .benchmark = arena_copy(diag->arena, str_trim(str_head(text, text.len - size.len))),
-	        .source = source,
+	        .up_to.source = source,
 	        .is_removal = str_is(size, "removed")};
 	str_eat(&size, "+"); /* as copied from a table */
 	struct diag unheard = {.arena = diag->arena};
 	if (acceptance.benchmark.len > 0 && str_find_byte(text, '\0') == NOT_FOUND &&
-	    (acceptance.is_removal ||
-	     limit_parse(arena_copy(diag->arena, size).ptr, KEY, &acceptance.limit, &unheard)))
+	    (acceptance.is_removal || limit_parse(arena_copy(diag->arena, size).ptr, KEY,
+	                                          &acceptance.up_to.limit, &unheard)))
 		VEC_PUSH(diag->arena, policy->acceptances, acceptance);
 	else
 		warning_add(

@@ -103,10 +103,9 @@ static bool judge_total(const struct judge *judge)
 		return cannot_judge(judge, CAND,
 		                    "is a cg_diff, so a percentage has no base; give a count, "
 		                    "or --base-total for the compared event");
-	struct row total = row_across_runs(&judge->event->chosen);
 	struct limit_result result = gate_weigh_total(judge->diff, judge->event, judge->limit);
 	result.rank = judge->rank;
-	if (!result.is_over && could_be_over(judge, &total))
+	if (!result.is_over && !result_holds(&result))
 		VEC_PUSH(judge->arena, judge->verdict->undecided, result);
 	result_list *list =
 	        result.is_over ? &judge->verdict->violations : &judge->verdict->passed_totals;

@@ -150,7 +150,7 @@ void policy_warn_of_unused_lines(const struct policy *policy, struct diag *diag)
 			warning_add(diag, WARN_UNUSED_ACCEPT,
 			            "%s: there is no benchmark '%.*s' to accept; write the name as "
 			            "the report shows it",
-			            acceptance->source, STR_ARG(acceptance->benchmark));
+			            acceptance->up_to.source, STR_ARG(acceptance->benchmark));
 	}
 }
 

@@ -7,13 +7,11 @@
 static bool covers(const struct acceptance *acceptance, const struct diff *diff,
                    const struct event_diff *event, bool surely)
 {
-	struct limit limit = limit_times(&acceptance->limit, pair_iterations(diff->pair));
-	struct row total = row_across_runs(&event->chosen);
-	int64_t delta = surely ? total.delta_max : total.delta_min;
-	int64_t base = surely ? total.cost[BASE] : total.most[BASE];
-	return event->total.delta != UNKNOWN && delta != UNKNOWN &&
-	       !(limit.has_percentage && base == UNKNOWN) &&
-	       delta <= limit_allowance(&limit, base).whole;
+	if (event->total.delta == UNKNOWN ||
+	    (acceptance->up_to.limit.has_percentage && event->total.cost[BASE] == UNKNOWN))
+		return false;
+	struct limit_result result = gate_weigh_total(diff, event, &acceptance->up_to);
+	return surely ? result_holds(&result) : result.delta_min != UNKNOWN && !result.is_over;
 }
 
 /* One that surely covers the change, or else one that may; or NULL. */
@@ -25,7 +23,7 @@ static const struct acceptance *find_acceptance(const struct policy *policy,
 	for (const struct acceptance *each = policy->acceptances.at;
 	     each != VEC_END(policy->acceptances); each++)
 		if (acceptance_is_for(each, name) && !each->is_removal &&
-		    gate_event(diff, &each->limit, &(struct diag){.arena = arena}) == event &&
+		    gate_event(diff, &each->up_to.limit, &(struct diag){.arena = arena}) == event &&
 		    covers(each, diff, event, found != NULL) &&
 		    (found == NULL || !covers(found, diff, event, true)))
 			found = each;
@@ -99,16 +97,6 @@ static void move_to_accepted(struct arena *arena, result_list *results, struct s
 	results->len = kept;
 }
 
-/* The size that was accepted is then the limit that the total's range crosses. */
-static void doubt_acceptance(struct arena *arena, const struct acceptance *acceptance,
-                             const struct diff *diff, const struct event_diff *event,
-                             struct verdict *verdict)
-{
-	struct gate_limit *limit = NEW(arena, struct gate_limit, 1);
-	*limit = (struct gate_limit){acceptance->limit, .source = acceptance->source};
-	VEC_PUSH(arena, verdict->undecided, gate_weigh_total(diff, event, limit));
-}
-
 void gate_waive(struct arena *arena, const struct policy *policy, const struct diff *diff,
                 struct verdict *verdict)
 {
@@ -131,7 +119,8 @@ void gate_waive(struct arena *arena, const struct policy *policy, const struct d
 		if (covers(acceptance, diff, event, true))
 			move_to_accepted(arena, &verdict->undecided, event->metric.name, acceptance,
 			                 verdict);
-		else if (is_over)
-			doubt_acceptance(arena, acceptance, diff, event, verdict);
+		else if (is_over) /* the accepted size is then the limit that the range crosses */
+			VEC_PUSH(arena, verdict->undecided,
+			         gate_weigh_total(diff, event, &acceptance->up_to));
 	}
 }

@@ -67,7 +67,7 @@ void describe_accepted(struct document *doc, struct str benchmark, const struct 
 		doc_words(doc, ", ");
 	}
 	doc_words(doc, "the total may rise by up to ");
-	doc_span(doc, SPAN_TEXT, str_from(first->acceptance->limit.text));
+	doc_span(doc, SPAN_TEXT, str_from(first->acceptance->up_to.limit.text));
 	doc_words(doc, ". Here, ");
 	describe_result(doc, first);
 	if (count > 1)

@@ -124,7 +124,7 @@ static void add_results(struct buf *out, const char *key, const result_list *vio
 		if (result->limit->source != NULL)
 			json_put_word(json_key(out, "source"), result->limit->source);
 		if (result->acceptance != NULL)
-			json_put_word(json_key(out, "up_to"), result->acceptance->limit.text);
+			json_put_word(json_key(out, "up_to"), result->acceptance->up_to.limit.text);
 		buf_add_text(out, "}");
 	}
 	json_close_list(out);
