@@ -27,8 +27,8 @@ struct scanner {
 	bool follows_rule;
 	struct buf totals_events; /* the names of the totals, for rows that have no heading */
 	struct listing *listing;  /* the table that is open, or NULL */
-	bool in_rows;             /* of that table; only a spare stays open after its rows */
 	struct diag spare_diag;   /* see has_spare() */
+	bool in_rows;             /* of the open table; only a spare stays open after its rows */
 	bool in_source;           /* annotated source, whose lines can imitate anything */
 };
 
