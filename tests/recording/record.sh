@@ -115,6 +115,11 @@ cp app longer
 warns paths-differ --run './app w' --run './longer w ;touch made' --env WANTED=1
 reports --run './app -' --run './app m' -e totBk --format csv && grep -q '^main,.*,0,7,7,' out
 verdict 'a heap event records allocations'
+for mode in - m; do
+	valgrind -q --tool=massif --xtree-memory=full ./app $mode >out 2>err && mv xtmemory.kcg.* ./heap$mode
+done
+reports heap- heapm -e totBk --format csv && grep -q '^main,.*,0,7,7,' out
+verdict "Massif's trees give the same when they are recorded by hand"
 reports --run './app -' --run './app f' -e D1mw --valgrind-option=--toggle-collect=spin \
 	--format json && grep -q '"event": "D1mw"' out && ! grep -q '"name": "_dl_start' out
 verdict 'a cache event turns the simulation on, and an option is passed on'

@@ -63,6 +63,7 @@ static bool read_events(struct raw_header *header, struct builder *builder, stru
 
 static bool read_total(struct raw_header *header, struct builder *builder, struct str value)
 {
+	str_chop(&value, "(null)"); /* Massif's total for a process that allocated nothing */
 	bool is_zero = true;
 	for (size_t i = 0; i < header->columns; i++) {
 		struct str field = str_next_word(&value);
