@@ -133,6 +133,10 @@ bool warn_of_a_broken_graph(const struct diff *diff, struct diag *diag)
 
 void warn_of_the_runs(const struct diff *diff, struct diag *diag)
 {
+	const char *uncollected = "check that collection is turned on, and that any "
+	                          "--toggle-collect names a function that runs";
+	const char *unseen_heap = "check that the program is linked dynamically and allocates with "
+	                          "malloc, as Valgrind sees no other heap";
 	warn_of_versions(diff->pair, diag);
 	warn_of_caches(diff, diag);
 	warn_of_missing_processes(diff->pair, diag);
@@ -141,8 +145,6 @@ void warn_of_the_runs(const struct diff *diff, struct diag *diag)
 	const struct event_diff *event = is_of_a_heap(diff) ? diff->compared : diff->primary;
 	const struct event *const *events = event->metric.events;
 	if (diff->has_sides && events[BASE]->total == 0 && events[CAND]->total == 0)
-		warning_add(diag, WARN_NOTHING_MEASURED,
-		            "%s and its base measured nothing; check that collection is turned on, "
-		            "and that any --toggle-collect names a function that runs",
-		            candidate_name(diff));
+		warning_add(diag, WARN_NOTHING_MEASURED, "%s and its base measured nothing; %s",
+		            candidate_name(diff), is_of_a_heap(diff) ? unseen_heap : uncollected);
 }

@@ -38,6 +38,11 @@ static enum read_result refuse_content(struct diag *diag, const struct text *tex
 		     "%s: the file is in Austin's binary format; convert it, as in 'mojo2austin %s "
 		     "stacks.txt'",
 		     path, path);
+	} else if (str_starts(preview, "desc: ") && str_has(preview, "\ntime_unit: ")) {
+		fail(diag,
+		     "%s: the file holds Massif's snapshots, and not a profile; record with "
+		     "--xtree-memory=full, and compare the xtmemory.kcg files with -e totB",
+		     path);
 	} else if (text->stream.content == CONTENT_BINARY) {
 		fail(diag, "%s: the file is binary, not a profile's text", path);
 	} else {

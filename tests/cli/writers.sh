@@ -95,6 +95,15 @@ write more 'events: curB totB' fn=f '1 0 1600'
 write leaky 'events: curB totB' fn=f '1 500 2000'
 write crashed 'events: curB totB' fn=f '1 500 100'
 changes f=100 clean more --strict
+write unallocated 'creator: xtree-1' 'events: curB totB' 'totals: (null)'
+changes f=1500 unallocated clean -e totB
+exits 1 unallocated clean --fail-above totB=0
+inconclusive nothing-measured unallocated unallocated --fail-above totB=0
+prints 'linked dynamically' unallocated unallocated --fail-above totB=0 --allow-incomplete -f json
+write miscounted 'creator: xtree-1' 'events: curB totB' fn=f '1 0 1500' 'totals: (null)'
+refuses miscounted:5 miscounted clean
+write snapshots 'desc: (none)' 'cmd: ./app' 'time_unit: i' '#-----------' snapshot=0
+refuses --xtree-memory=full snapshots snapshots
 exits 0 leaky clean -e totB --fail-above 2%
 exits 0 leaky clean --fail-above totB=2%
 exits 1 clean leaky --fail-above curB=0
