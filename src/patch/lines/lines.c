@@ -63,9 +63,8 @@ static uint32_t line_id(struct arena *arena, struct line_map *map, struct tuples
 }
 
 static void match_sites(struct arena *arena, const struct line_matcher *matcher,
-                        struct line_map *map)
+                        struct tuples *known, struct line_map *map)
 {
-	struct tuples known = {.arena = matcher->scratch, .width = 3};
 	for (enum side side = BASE; side < SIDES; side++) {
 		const struct profile *profile = &matcher->matching->pair->profiles[side];
 		map->sites[side] = NEW(arena, uint32_t, profile->sites.len);
@@ -73,37 +72,31 @@ static void match_sites(struct arena *arena, const struct line_matcher *matcher,
 			const struct site *site = &profile->sites.at[i];
 			name_id file = matcher->matching->entries[side][site->entry].file;
 			map->sites[side][i] = line_id(
-			        arena, map, &known, describe_line(matcher, side, file, site->line));
+			        arena, map, known, describe_line(matcher, side, file, site->line));
 			if (site->inlined_at_line == 0)
 				continue;
 			file = matcher->files[side][site->inlined_at_file];
 			if (file != NONE)
-				line_id(arena, map, &known,
+				line_id(arena, map, known,
 				        describe_line(matcher, side, file, site->inlined_at_line));
 		}
 	}
 }
 
 /* Where an edit replaces lines one for one, a removed line shares its replacement's row. */
-static void find_replacements(struct arena *scratch, const struct patch *patch,
+static void find_replacements(const struct patch *patch, const struct tuples *known,
                               struct line_map *map)
 {
 	struct source_line *lines = map->lines.at;
-	struct tuples places = {.arena = scratch, .width = 2};
-	VEC(uint32_t) added = {0}; /* by place */
-	for (uint32_t i = 0; i < map->lines.len; i++)
-		if (lines[i].edit != NONE && lines[i].number[BASE] == NONE &&
-		    tuples_add(&places, (uint32_t[]){lines[i].edit, lines[i].number[CAND]}) ==
-		            added.len)
-			VEC_PUSH(scratch, added, i);
 	for (uint32_t i = 0; i < map->lines.len; i++) {
 		if (lines[i].edit == NONE || lines[i].number[CAND] != NONE)
 			continue;
 		const struct edit *edit = &patch->edits.at[lines[i].edit];
 		uint32_t number = edit->first[CAND] + (lines[i].number[BASE] - edit->first[BASE]);
-		uint32_t place = tuples_find(&places, (uint32_t[]){lines[i].edit, number});
-		if (edit->count[BASE] == edit->count[CAND] && place < added.len)
-			lines[i].shown_as = added.at[place];
+		uint32_t added = tuples_find(known, (uint32_t[]){lines[i].file, NONE, number});
+		if (edit->count[BASE] == edit->count[CAND] && added != NONE &&
+		    lines[added].edit == lines[i].edit)
+			lines[i].shown_as = added;
 	}
 }
 
@@ -126,8 +119,9 @@ static const struct line_map *map_lines(const struct diff *diff, const struct pa
 	pair_patch_files(&matcher);
 	find_moves(&matcher);
 	map->fits = check_fit(&matcher, patch != NULL, diag);
-	match_sites(diag->arena, &matcher, map);
-	find_replacements(&scratch, matcher.patch, map);
+	struct tuples known = {.arena = &scratch, .width = 3};
+	match_sites(diag->arena, &matcher, &known, map);
+	find_replacements(matcher.patch, &known, map);
 	arena_free(&scratch);
 	return map;
 }
