@@ -39,6 +39,8 @@ struct mover {
 	const struct patch *patch;
 	struct edited_line *moves;
 	name_id *texts; /* beside the patch's lines */
+	struct names names;
+	VEC(struct occurrences) found; /* by name */
 };
 
 static size_t index_of(const struct patch *patch, struct edited_line line, enum side side)
@@ -107,22 +109,17 @@ static void grow_block(const struct mover *mover, const struct edited_line ancho
 			mover->moves[index_of(mover->patch, at[side], side)] = at[other_side(side)];
 }
 
-struct texts {
-	struct names names;
-	VEC(struct occurrences) found; /* by name */
-};
-
-static void note_lines(const struct mover *mover, uint32_t e, enum side side, struct texts *texts)
+static void note_lines(struct mover *mover, uint32_t e, enum side side)
 {
 	const struct edit *edit = &mover->patch->edits.at[e];
 	for (uint32_t i = 0; i < edit->count[side]; i++) {
 		size_t index = edit->text[side] + i;
-		name_id id = names_add(&texts->names, str_trim(mover->patch->lines.at[index]));
-		if (id >= texts->found.len)
-			VEC_PUSH(texts->names.arena, texts->found, (struct occurrences){0});
+		name_id id = names_add(&mover->names, str_trim(mover->patch->lines.at[index]));
+		if (id >= mover->found.len)
+			VEC_PUSH(mover->names.arena, mover->found, (struct occurrences){0});
 		mover->texts[index] = id;
-		texts->found.at[id].count[side]++;
-		texts->found.at[id].last[side] = (struct edited_line){e, i};
+		mover->found.at[id].count[side]++;
+		mover->found.at[id].last[side] = (struct edited_line){e, i};
 	}
 }
 
@@ -132,9 +129,8 @@ void find_moves(struct line_matcher *matcher)
 	struct arena *arena = matcher->scratch;
 	struct mover mover = {patch,
 	                      arena_resize(arena, NULL, patch->lines.len, sizeof *mover.moves),
-	                      ids_new(arena, patch->lines.len)};
+	                      ids_new(arena, patch->lines.len), .names.arena = arena};
 	memset(mover.moves, 0xff, patch->lines.len * sizeof *mover.moves); /* NONE throughout */
-	struct texts texts = {.names.arena = arena};
 	for (size_t f = 0; f < patch->files.len; f++) {
 		if (matcher->patched[BASE][f] == NONE && matcher->patched[CAND][f] == NONE)
 			continue;
@@ -142,12 +138,12 @@ void find_moves(struct line_matcher *matcher)
 		for (uint32_t e = file->first_edit; e < file->first_edit + file->edit_count; e++)
 			for (enum side side = BASE; side < SIDES; side++)
 				if (matcher->patched[side][f] != NONE)
-					note_lines(&mover, e, side, &texts);
+					note_lines(&mover, e, side);
 	}
-	for (name_id id = 0; id < texts.found.len; id++) {
-		const struct occurrences *found = &texts.found.at[id];
+	for (name_id id = 0; id < mover.found.len; id++) {
+		const struct occurrences *found = &mover.found.at[id];
 		if (found->count[BASE] == 1 && found->count[CAND] == 1 &&
-		    line_has_word(names_text(&texts.names, id)))
+		    line_has_word(names_text(&mover.names, id)))
 			grow_block(&mover, found->last);
 	}
 	matcher->moves = mover.moves;
