@@ -69,7 +69,7 @@ struct finding {
 	int64_t self;
 	const struct inlining *inlining;   /* if it is one side's only; `delta` is then its net */
 	bool has_other_paths;              /* its last step carries under half of the change */
-	VEC(const struct function *) path; /* from a root, and ending with the function */
+	VEC(const struct function *) path; /* the function, and its callers up to a root */
 };
 
 /* The largest change first. */

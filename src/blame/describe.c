@@ -32,12 +32,6 @@ static void trace_path(struct arena *arena, const struct graph *graph, uint32_t 
 		node = best != NULL ? best->caller : NONE;
 	}
 	arena_release(arena, visited);
-	for (size_t i = 0; i < cause->path.len / 2; i++) {
-		size_t j = cause->path.len - 1 - i;
-		const struct function *step = cause->path.at[i];
-		cause->path.at[i] = cause->path.at[j];
-		cause->path.at[j] = step;
-	}
 }
 
 /* The cause in hand. */

@@ -146,22 +146,18 @@ static void add_path(struct document *doc, const struct finding *cause)
 	enum {
 		NEAREST = 3
 	};
-	if (cause->path.len == 0)
-		return;
 	/* What comes before main is the same in every program. */
-	size_t first = 0;
-	size_t end = cause->path.len - 1;
-	for (size_t i = 0; i <= end; i++)
-		first = is_main(cause->path.at[i]->name) ? i : first;
-	if (first == end)
+	size_t top = 0;
+	while (top + 1 < cause->path.len && !is_main(cause->path.at[top]->name))
+		top++;
+	if (top == 0)
 		return;
 	doc_begin(doc, SECTION_CAUSES, BLOCK_PATH, NULL);
-	for (size_t i = first; i < end; i++) {
-		doc_words(doc, i == first ? "via " : " > ");
-		if (i > first && end - i > NEAREST + 1) {
-			doc_words(doc, "(%s more) > ",
-			          count_text((int64_t)(end - i - NEAREST)).text);
-			i = end - NEAREST;
+	for (size_t i = top; i > 0; i--) {
+		doc_words(doc, i == top ? "via " : " > ");
+		if (i < top && i > NEAREST + 1) {
+			doc_words(doc, "(%s more) > ", count_text((int64_t)(i - NEAREST)).text);
+			i = NEAREST;
 		}
 		doc_span(doc, SPAN_NAME, cause->path.at[i]->name);
 	}

@@ -70,7 +70,7 @@ static void add_causes(struct buf *out, const struct blame *blame)
 		json_put_count(json_key(out, "delta"), cause->delta);
 		json_put_count(json_key(out, "self"), cause->self);
 		buf_add_text(json_key(out, "path"), "[");
-		for (size_t step = 0; step < cause->path.len; step++) {
+		for (size_t step = cause->path.len; step-- > 0;) {
 			json_separate(out, " ");
 			json_put_text(out, cause->path.at[step]->name);
 		}
