@@ -1,11 +1,5 @@
 /* Arguments, by GNU habits; but long names are never abbreviated, so a new one breaks no script. */
-#include <stdio.h>
-
 #include "option_table.h"
-
-enum {
-	LONGEST_NAME = 32
-};
 
 static bool unknown_option(struct str name, struct diag *diag)
 {
@@ -54,8 +48,7 @@ static bool store_choice(const struct option_spec *spec, const char *value, void
 
 static bool store(const struct option_spec *spec, const char *value, void *field, struct diag *diag)
 {
-	char option[LONGEST_NAME];
-	snprintf(option, sizeof option, "--%s", spec->name);
+	const char *option = text_printf(diag->arena, "--%s", spec->name);
 	struct gate_limit limit = {.is_per_function = spec->kind == OPTION_FUNCTION_LIMIT};
 	switch (spec->kind) {
 	case OPTION_COUNT:
