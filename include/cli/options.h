@@ -33,6 +33,7 @@ struct options {
 	enum action action;
 	struct operands operands;
 	struct record_options record;
+	const char *record_option; /* the name of one that was given for `record`; or NULL */
 	struct search_options search;
 	bool wants_last;
 	struct read_options read; /* follows from the others */

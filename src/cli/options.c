@@ -106,6 +106,12 @@ static bool add_run(struct option_parser *parser, const struct option_spec *spec
 	return true;
 }
 
+static bool is_for_recording(const struct option_spec *spec)
+{
+	size_t start = offsetof(struct options, record);
+	return spec->field >= start && spec->field < start + sizeof(struct record_options);
+}
+
 /* `value` is NULL if none was attached to the option. */
 static bool apply(struct option_parser *parser, const struct option_spec *spec, const char *value)
 {
@@ -120,6 +126,8 @@ static bool apply(struct option_parser *parser, const struct option_spec *spec, 
 		return fail(parser->diag,
 		            "--against is given twice; to compare two revisions, write "
 		            "--against BASE..CAND");
+	if (is_for_recording(spec) && parser->options->record_option == NULL)
+		parser->options->record_option = spec->name;
 	if (spec->kind == OPTION_RUN || spec->kind == OPTION_RUN_NAME)
 		return add_run(parser, spec, value);
 	return store(spec, value != NULL ? value : "", (char *)parser->options + spec->field,

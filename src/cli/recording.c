@@ -19,29 +19,13 @@ static bool check_search(const struct options *options, struct diag *diag)
 bool recording_settle_options(struct options *options, struct diag *diag)
 {
 	struct record_options *record = &options->record;
-	const struct {
-		const char *name;
-		bool is_given;
-	} others[] = {{"against", record->against != NULL},
-	              {"build", record->build != NULL},
-	              {"record", record->directory != NULL},
-	              {"keep", record->keep != NULL},
-	              {"runs", record->runs != UNKNOWN},
-	              {"jobs", record->jobs != UNKNOWN},
-	              {"timeout", record->timeout != UNKNOWN},
-	              {"incremental", record->is_incremental},
-	              {"with", record->with.len > 0},
-	              {"measure", record->functions.len > 0},
-	              {"env", record->environment.len > 0},
-	              {"valgrind-option", record->valgrind_options.len > 0}};
 	if (options->wants_last && (record->commands.len > 0 || options->patch_path != NULL ||
 	                            options->operands.sides[BASE].len > 0))
 		return fail(diag, "--last has its own recordings and patch, so it takes no --run, "
 		                  "--patch or input");
-	for (size_t i = 0; i < LENGTH(others) && record->commands.len == 0; i++)
-		if (others[i].is_given)
-			return fail(diag, "--%s is for recording, so it needs a --run COMMAND",
-			            others[i].name);
+	if (options->record_option != NULL && record->commands.len == 0)
+		return fail(diag, "--%s is for recording, so it needs a --run COMMAND",
+		            options->record_option);
 	if (record->commands.len > 0 && options->operands.sides[BASE].len > 0)
 		return fail(diag,
 		            "'%s' is an input file, but --run records its own profiles; to compare "
