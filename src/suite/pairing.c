@@ -6,11 +6,10 @@
 #include "files.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/intern.h"
+#include "read/files.h"
 
 const text_list *roots_of(const struct pairing *pairing, enum side side)
 {
@@ -104,35 +103,41 @@ static int compare_pairs(const void *left, const void *right)
 	                   ((const struct file_pair *)right)->name);
 }
 
-/* A harness's name for a benchmark may suit no file, so a recording of --bench holds it. */
-static void take_held_name(struct file_pair *pair, struct arena *arena)
+/* Empty if the file holds none. A file that cannot be read is reported when it is compared. */
+static struct str read_held_name(const struct file *file, struct arena *arena)
 {
 	enum {
 		MOST_HEADER_LINES = 12
 	};
-	bool is_wanted = str_ends(pair->name, BENCHMARK_FILE_ENDING);
-	for (enum side side = BASE; side < SIDES && is_wanted; side++) {
-		const struct file *file = pair->first[side];
-		FILE *stream = file != NULL && file->is_regular ? fopen(file->path, "r") : NULL;
-		if (stream == NULL)
-			continue;
-		char *text = NULL;
-		size_t room = 0;
+	struct arena passing = {0};
+	struct diag unheard = {.arena = &passing};
+	struct input input;
+	struct stream stream;
+	struct str line, name = STR("");
+	if (file != NULL && file->is_regular &&
+	    input_open(&input, file->path, &(struct read_options){0}, &unheard)) {
+		bool is_text = stream_open_text(&stream, &input, &unheard);
 		for (int i = 0;
-		     is_wanted && i < MOST_HEADER_LINES && getline(&text, &room, stream) > 0; i++) {
-			struct str line = str_from(text);
-			if (!str_eat(&line, "desc: " MEASURED_FUNCTION_LABEL ": "))
-				continue;
-			struct buf name = {.arena = arena};
-			buf_add(&name, str_head(pair->name,
-			                        pair->name.len - str_basename(pair->name).len));
-			buf_add(&name, str_next_field(&line, '\n'));
-			pair->name = str_from(buf_terminated(&name));
-			is_wanted = false;
-		}
-		free(text);
-		fclose(stream);
+		     is_text && i < MOST_HEADER_LINES && stream_next_line(&stream, &line); i++)
+			if (name.len == 0 && str_eat(&line, "desc: " MEASURED_FUNCTION_LABEL ": "))
+				name = arena_copy(arena, line);
+		input_close(&input, file->path);
 	}
+	arena_free(&passing);
+	return name;
+}
+
+/* A harness's name for a benchmark may suit no file, so a recording of --bench holds it. */
+static void take_held_name(struct file_pair *pair, struct arena *arena)
+{
+	struct str held = STR("");
+	for (enum side side = BASE; side < SIDES && held.len == 0; side++)
+		if (str_ends(pair->name, BENCHMARK_FILE_ENDING))
+			held = read_held_name(pair->first[side], arena);
+	int directory = (int)(pair->name.len - str_basename(pair->name).len);
+	if (held.len > 0)
+		pair->name =
+		        str_from(text_printf(arena, "%.*s%s", directory, pair->name.ptr, held.ptr));
 }
 
 bool pair_files(struct pairing *pairing, struct diag *diag)

@@ -63,3 +63,14 @@ cgdelta base base -a -fjson >&- 2>err
 [ $? -eq 2 ] && grep -q 'cannot write the report' err
 verdict 'a closed standard output'
 refuses '(standard input): ' base/sound - <&-
+
+# A recording of --bench holds its benchmark's name, however it was saved.
+fresh
+write recorded 'desc: Measured function: sort/1000' 'desc: Iterations: 1' 'events: Ir' fn=f '1 100'
+echo 'sort/1000 --fail-above 0' >limits
+for side in base cand; do awk '{ printf "%s\r\n", $0 }' recorded >$side/sort_1000.bench.out; done
+prints 'PASS: 1 benchmark' base cand --limits limits
+if needs 'a packed recording keeps its name' gzip; then
+	gzip base/sort_1000.bench.out cand/sort_1000.bench.out
+	prints 'PASS: 1 benchmark' base cand --limits limits
+fi
