@@ -76,6 +76,7 @@ struct suite {
 	size_t worse, better, slight;
 	size_t passed, failed, in_doubt, accepted; /* the accepted ones are not among the passed */
 	size_t report_only, unlimited; /* not judged: by choice, and for want of a limit */
+	size_t judged_in_part;         /* --only or --ignore set some of their functions aside */
 	size_t unreadable;             /* skipped files that may be benchmarks */
 	size_t without_diff;           /* only a table names them */
 	bool has_listings;             /* which omit their smallest rows */

@@ -93,6 +93,9 @@ static void describe_suite_pass(struct document *doc, const struct suite *suite)
 		else if (gate->limits.len > 1)
 			doc_words(doc, " for the total");
 	}
+	if (suite->judged_in_part > 0)
+		doc_words(doc, "; in %zu, only the selected functions are judged",
+		          suite->judged_in_part);
 	if (suite->accepted > 0)
 		doc_words(doc, "; a Cgdelta-Accept line allows the change in %zu", suite->accepted);
 	describe_waived(doc, &suite->waived);
@@ -141,6 +144,7 @@ static void describe_suite_verdict(struct document *doc, const struct suite *sui
 	for (size_t i = 0; i < suite->benchmarks.len && suite->gate->policy.reads_acceptances; i++)
 		describe_accept_lines(doc, &benchmarks[i].accept_lines);
 	doc->outcome = suite->outcome;
+	doc->judges_a_part = suite->judged_in_part > 0;
 	doc_begin(doc, SECTION_VERDICT, BLOCK_VERDICT, NULL);
 	if (suite->outcome == OUTCOME_FAIL)
 		describe_suite_failure(doc, suite);

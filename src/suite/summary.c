@@ -103,6 +103,7 @@ void suite_keep(struct suite *suite, const struct compared_pair *pair, struct di
 	        .first_accepted = copy_of_first(arena, &verdict->accepted),
 	        .headline = copy_of_block(arena, &pair->headline),
 	};
+	suite->judged_in_part += verdict->outcome != OUTCOME_NONE && diff->ignored.count > 0;
 	suite->has_listings |= event_omits_rows(diff->compared);
 	codes_add(arena, &benchmark.doubts.codes, verdict->doubts.codes);
 	codes_add(arena, &benchmark.waived, verdict->waived);

@@ -44,6 +44,11 @@ failing prints "### FAIL: $total$part" "$@" --fail-above 95% --ignore '^f$'
 reports "$@" --fail-above 95% --ignore absent && grep -qxF "### PASS: $total" out &&
 	reports "$@" --ignore main && grep -qxF "### $total" out
 verdict 'the heading speaks of a part only where a limit judged one'
+mkdir old-suite new-suite
+cp old old-suite/a && cp new new-suite/a && raw old-suite/b f=100 && raw new-suite/b f=100
+set -- old-suite new-suite --fail-above 2% --ignore main
+prints 'PASS: 2 benchmarks are within the limit of 2%; in 1, only the selected functions are judged' "$@"
+prints "$part" "$@" -fmarkdown
 
 set -- testdata/demo/base.out testdata/demo/cand.out --patch testdata/demo/change.diff -fmarkdown
 reports "$@" --fail-above 50% && unfolded && [ "$(wc -l <open)" -le 8 ] &&
