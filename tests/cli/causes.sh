@@ -74,7 +74,7 @@ prints 'cause: hash +60,200' "$1" slower-hash
 
 raw cool hot=100 rest=1000
 raw warm hot=900 rest=1000
-reports cool warm --ignore '^hot$' && ! grep -q 'No one function' out
+reports cool warm --ignore '^hot$' && ! grep -q 'No cause could' out
 verdict 'an ignored change is not called diffuse'
 
 # Every name is told apart, and leads back to its function.
@@ -135,3 +135,8 @@ raw whole main=51000 parse=9000 helper=5
 raw renamed main=51000 parse_all=19000
 inconclusive function-gone whole renamed --only '^parse$' --fail-above 2%
 exits 0 whole renamed --only '^(main|h.*r)$' --fail-above 2% --strict
+
+# A new function that nothing calls is never a cause, though it may be all of the change.
+write alone 'events: Ir' fn=main '1 160'
+write joined 'events: Ir' fn=main '1 160' fn=handler '1 500'
+prints 'No cause could be named;' alone joined

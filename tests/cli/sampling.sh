@@ -38,7 +38,7 @@ verdict 'a function that only keeps pace with the rest is no cause'
 
 folded base 1 lex=4850 print=3
 folded cand 1 lex=5152 print=3
-reports base cand && ! grep -qE 'within noise|No one function' out
+reports base cand && ! grep -qE 'within noise|No cause could' out
 verdict 'too few samples for a cause do not show that there is none'
 
 # Round counts are no evidence of a period.

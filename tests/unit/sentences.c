@@ -354,7 +354,7 @@ static void read_remark(const struct round *round, struct str text)
 		                                           "base: ", "cand: ", "~ One input",
 		                                           "A row counts only", "A cg_diff has no",
 		                                           "If this is meant", "cause: ", "  +",
-		                                           "  -", "No one function", NULL}));
+		                                           "  -", "No cause could", NULL}));
 }
 
 static int64_t allowed(struct allowance allowance, int64_t base)

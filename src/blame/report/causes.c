@@ -291,7 +291,8 @@ void describe_findings(struct document *doc, const struct blame *blame)
 	mark_look_alikes(doc, first_block);
 	if (blame->is_diffuse && blame->findings.len == 0) {
 		doc_begin(doc, SECTION_CAUSES, BLOCK_HINT, NULL);
-		doc_words(doc, "No one function is behind this change; --inclusive shows how it is "
-		               "spread.");
+		doc_words(
+		        doc,
+		        "No cause could be named; --inclusive shows which calls carry the change.");
 	}
 }
