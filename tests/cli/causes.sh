@@ -140,3 +140,11 @@ exits 0 whole renamed --only '^(main|h.*r)$' --fail-above 2% --strict
 write alone 'events: Ir' fn=main '1 160'
 write joined 'events: Ir' fn=main '1 160' fn=handler '1 500'
 prints 'No cause could be named;' alone joined
+
+# The call to shared moves from f to g, and f itself grows by as much. Nothing was inlined.
+write called-by-f 'events: Ir' fn=main '1 10' cfn=f 'calls=1 1' '1 1100' cfn=g 'calls=1 1' '1 100' \
+	fn=f '5 100' cfn=shared 'calls=1 1' '5 1000' fn=g '9 100' fn=shared '20 1000'
+write called-by-g 'events: Ir' fn=main '1 10' cfn=f 'calls=1 1' '1 1100' cfn=g 'calls=1 1' '1 1100' \
+	fn=f '5 1100' fn=g '9 100' cfn=shared 'calls=1 1' '9 1000' fn=shared '20 1000'
+prints '"inlining": [],' called-by-f called-by-g -f json
+prints 'explain: shared' called-by-f called-by-g --explain sh..ed

@@ -132,3 +132,9 @@ refuses 'valgrind --tool=callgrind' $listing $listing --patch comment
 refuses "--patch needs each side's cost by line" $d/cg_diff-3.27.out --patch comment
 refuses 'inclusive costs overlap' testdata/base.out testdata/cand.out --by line --inclusive
 warns no-debug-info $d/callgrind-3.19-stripped.out $d/callgrind-3.19-stripped.out --by line
+
+# Two crates have a src/x.c, and the patch edits the one that never ran.
+code /ci/crates/a/src/x.c main 1=10 5=100 | profile base
+code /ci/crates/a/src/x.c main 1=10 5=900 | profile cand
+edit crates/b/src/x.c '@@ -5 +5 @@' '-work(1);' '+work(9);' >sibling
+prints '"edits": [],' base cand --patch sibling -f json
