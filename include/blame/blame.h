@@ -87,7 +87,7 @@ struct blame {
 	finding_list findings;     /* an edit is in one of them at most */
 	finding_list causes;       /* the functions alone, before they were joined by their edits */
 	inlining_list inlinings;
-	bool is_diffuse; /* what is not ignored moved by over 1%, and no function stands out */
+	bool lacks_a_cause; /* though what is not ignored moved by over 1% */
 
 	/* With a patch. The findings that have edits, and `unexplained`, add up to the total
 	 * change. */

@@ -111,6 +111,6 @@ void causes_find(struct arena *arena, const struct split *split, struct blame *b
 		causes->len = 0;
 	if (!blame->names_edits)
 		blame->findings = *causes;
-	blame->is_diffuse = split->graph != NULL && causes->len == 0 && !diff->rows_overlap &&
-	                    needs_a_cause(diff, blame->ignored);
+	blame->lacks_a_cause = split->graph != NULL && causes->len == 0 && !diff->rows_overlap &&
+	                       needs_a_cause(diff, blame->ignored);
 }

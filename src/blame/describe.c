@@ -182,8 +182,7 @@ static struct source_location locate_self_change(const struct subject *subject,
 	return locate(subject, best, 0, CAND);
 }
 
-/* The function that was merged into the cause, and has most of this change in self cost; or NULL.
- */
+/* The function merged into the cause that has most of this change in self cost; or NULL. */
 static const struct function *find_merged_change(const struct subject *subject,
                                                  const struct split *split, int64_t self)
 {

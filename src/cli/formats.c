@@ -1,5 +1,4 @@
-/* The formats: for each, what the core writes and what the extras add, for a pair and for a suite.
- */
+/* For each format, what the core writes and what the extras add, for a pair and a suite. */
 #include "cli/analysis.h"
 #include "report/comment.h"
 #include "report/describe.h"

@@ -1,5 +1,4 @@
-/* Shows how far reading or recording has got. There is one standard error, so its state is global.
- */
+/* Shows the progress of reading or recording. Standard error is global, and so is this state. */
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/ioctl.h>

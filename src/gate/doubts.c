@@ -159,8 +159,7 @@ static bool touches(struct doubt doubt, const struct diff *diff, const struct ga
 	return event->subject == SUBJECT_CACHE_MISSES || event->is_derived;
 }
 
-/* Notes the warning as a doubt if it touches a limit, and drops the violations that it may explain.
- */
+/* Notes the warning as a doubt if it touches a limit, and drops violations that it may explain. */
 static void weigh_warning(const struct gate_options *options, const struct diff *diff,
                           const struct warning *warning, struct diag *diag, struct verdict *verdict)
 {

@@ -20,8 +20,7 @@ bool input_open(struct input *input, const char *path, const struct read_options
 	bool is_stdin = strcmp(path, "-") == 0;
 	*input = (struct input){is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
 	                        is_stdin ? "(standard input)" : path, options->progress};
-	/* The scratch directory's name is random, and the same comparison must give the same bytes.
-	 */
+	/* The scratch directory's name is random, and would make two reports differ. */
 	struct str rest = str_from(path);
 	if (options->scratch != NULL && str_eat(&rest, options->scratch) && str_eat(&rest, "/"))
 		input->path = rest.ptr;

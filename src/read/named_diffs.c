@@ -60,8 +60,7 @@ static bool take_lines(struct outline *outline, struct stream *stream)
 	for (uint64_t number = 1; has_more; number++) {
 		struct str text;
 		has_more = stream_take_line(stream, MAX_SKIPPED_BYTES, &text);
-		/* The usual pair or diff has no heading first, and need not be gone through twice.
-		 */
+		/* The usual pair or diff has no heading first, and needs no second pass. */
 		if (outline->lines.len == 0 &&
 		    (labels_start_listing(text) || labels_reveal_listing(text) ||
 		     str_starts(text, "Base output:")))
@@ -276,8 +275,7 @@ enum read_result named_diff_read(struct reader *reader, const char *path,
 	if (!reader->pair->is_difference || profile->events.len != 1 || diff->totals[BASE] == 0)
 		return READ_OK;
 	reader->pair->base_total = diff->totals[BASE];
-	/* A table may leave out the cost of starting up, which differs a little between the sides.
-	 */
+	/* A table may leave out start-up, whose cost differs a little between the sides. */
 	int64_t tabled = diff->totals[CAND] - diff->totals[BASE],
 	        listed = profile->events.at->total;
 	if (listed != UNKNOWN &&

@@ -1,5 +1,4 @@
-/* The findings in a report, and where there is room for only a line: a headline or an annotation.
- */
+/* The findings, in a report and where only a line fits: in a headline or an annotation. */
 #include "profile/shorten.h"
 #include "sentences.h"
 
@@ -103,8 +102,7 @@ annotation_list blame_annotate(struct arena *arena, const struct blame *blame,
 	bool is_error = report->verdict.violations.len > 0;
 	if (!blame->names_edits || (!is_error && report->diff.compared->total.delta <= 0))
 		return list;
-	/* An edit that is in no finding may be at fault in place of those that are.
-	 */
+	/* An edit that is in no finding may be at fault in place of those that are. */
 	bool is_certain = is_error && !blame_has_other_edits(arena, blame);
 	for (const struct finding *each = blame->edits.at; each != VEC_END(blame->edits); each++)
 		if (each->amount > 0)

@@ -4,8 +4,7 @@
 
 static void describe_inlined_into(struct document *doc, const struct inlining *inlining)
 {
-	/* A profile cannot tell whether the compiler or an edit took a function out of its caller.
-	 */
+	/* A profile cannot tell whether the compiler or an edit split a function out. */
 	doc_words(doc, "%snow %s ", inlining->is_doubtful ? "probably " : "",
 	          inlining->is_inlined ? "inlined into" : "split out of");
 	doc_function(doc, inlining->caller->name, inlining->caller->owner);
@@ -289,7 +288,7 @@ void describe_findings(struct document *doc, const struct blame *blame)
 		if (!is_a_cause(blame, &blame->inlinings.at[i]))
 			describe_move(doc, &blame->inlinings.at[i]);
 	mark_look_alikes(doc, first_block);
-	if (blame->is_diffuse && blame->findings.len == 0) {
+	if (blame->lacks_a_cause && blame->findings.len == 0) {
 		doc_begin(doc, SECTION_CAUSES, BLOCK_HINT, NULL);
 		doc_words(
 		        doc,

@@ -67,8 +67,7 @@ static bool has_word(struct str text, struct str word)
 	return false;
 }
 
-/* The function that the edit was written in, if that was inlined into the one that ran; or empty.
- */
+/* The function that holds the edit, if that was inlined into the one that ran; or empty. */
 static struct str inlined_function(const struct edit *edit, const struct function *function)
 {
 	struct str name = edit_function_name(edit);

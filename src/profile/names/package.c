@@ -174,8 +174,7 @@ static struct str namespace_of(struct str name)
 	return str_has(name, ">::") ? STR("core") : STR(""); /* <str>::len */
 }
 
-/* As encoding/json.Marshal, and neither Java's java/util/HashMap.get nor a file such as lib/a.py.
- */
+/* As encoding/json.Marshal; not Java's java/util/HashMap.get, nor a file such as lib/a.py. */
 static bool has_an_import_path(struct str name)
 {
 	struct str last = str_basename(name);

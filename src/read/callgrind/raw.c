@@ -120,8 +120,7 @@ static bool read_assignment(struct raw *raw, struct str line, bool *known)
 	const struct name_key *key = find_name_key(line);
 	if (key != NULL)
 		return read_name(raw, key->effect, key->kind, str_skip(line, key->size));
-	/* CodSpeed's cfni= names the function that the next lines were inlined from. It is no call.
-	 */
+	/* CodSpeed's cfni= is no call; it names the function whose inlined lines follow. */
 	if (str_eat(&line, "frfn=") || str_eat(&line, "cfni="))
 		return read_name(raw, NO_EFFECT, FUNCTIONS, line);
 	*known = str_starts_any(line, ignored);

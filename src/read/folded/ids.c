@@ -135,8 +135,7 @@ static size_t id_length(struct str before, struct str after)
 	/* A$$Lambda$12/1831932724.run, and LambdaForm$DMH/603742814.invoke. */
 	if (number > 0 && (str_ends(before, "$$Lambda") || is_lambda_form(before)))
 		return number;
-	/* A class that is named for its method ends in a hash: A$$Lambda$lambda$bind$1$1840021177.
-	 */
+	/* A class named for its method ends in a hash: A$$Lambda$lambda$bind$1$1840021177. */
 	if (number > SHORTEST_HASH && str_has(before, "$$Lambda$"))
 		return number;
 	/* Any hidden class has its address, as in A/0x0000000800c01000.run. */

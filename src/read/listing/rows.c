@@ -178,8 +178,7 @@ static bool extend_name(struct listed_row *row, struct str word, size_t *object_
 	return str_has(unsearched, "[/");
 }
 
-/* Whether a writer's remark starts here, after a name: at a sign like "#" or "<-", or a wide gap.
- */
+/* Whether a remark starts here, after a name: at a sign like "#" or "<-", or a wide gap. */
 static bool starts_remark(const struct listed_row *row, const struct word *word)
 {
 	static const char *const signs[] = {
