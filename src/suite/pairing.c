@@ -109,17 +109,17 @@ static struct str read_held_name(const struct file *file, struct arena *arena)
 	enum {
 		MOST_HEADER_LINES = 12
 	};
+	if (file == NULL || !file->is_regular)
+		return STR("");
 	struct arena passing = {0};
 	struct diag unheard = {.arena = &passing};
 	struct input input;
 	struct stream stream;
 	struct str line, name = STR("");
-	if (file != NULL && file->is_regular &&
-	    input_open(&input, file->path, &(struct read_options){0}, &unheard)) {
-		bool is_text = stream_open_text(&stream, &input, &unheard);
-		for (int i = 0;
-		     is_text && i < MOST_HEADER_LINES && stream_next_line(&stream, &line); i++)
-			if (name.len == 0 && str_eat(&line, "desc: " MEASURED_FUNCTION_LABEL ": "))
+	if (input_open(&input, file->path, &(struct read_options){0}, &unheard)) {
+		int left = stream_open_text(&stream, &input, &unheard) ? MOST_HEADER_LINES : 0;
+		while (name.len == 0 && left-- > 0 && stream_next_line(&stream, &line))
+			if (str_eat(&line, "desc: " MEASURED_FUNCTION_LABEL ": "))
 				name = arena_copy(arena, line);
 		input_close(&input, file->path);
 	}
@@ -130,10 +130,11 @@ static struct str read_held_name(const struct file *file, struct arena *arena)
 /* A harness's name for a benchmark may suit no file, so a recording of --bench holds it. */
 static void take_held_name(struct file_pair *pair, struct arena *arena)
 {
-	struct str held = STR("");
-	for (enum side side = BASE; side < SIDES && held.len == 0; side++)
-		if (str_ends(pair->name, BENCHMARK_FILE_ENDING))
-			held = read_held_name(pair->first[side], arena);
+	if (!str_ends(pair->name, BENCHMARK_FILE_ENDING))
+		return;
+	struct str held = read_held_name(pair->first[BASE], arena);
+	if (held.len == 0)
+		held = read_held_name(pair->first[CAND], arena);
 	int directory = (int)(pair->name.len - str_basename(pair->name).len);
 	if (held.len > 0)
 		pair->name =
