@@ -3,6 +3,9 @@
 
 #include "base/count.h"
 
+static const char lacks_history[] =
+        " in this shallow clone; fetch the history with: git fetch --unshallow";
+
 bool git_is_shallow(const struct git *git)
 {
 	const char *path = git_path(git, "shallow");
@@ -35,10 +38,8 @@ static bool resolve_one(const struct git *git, struct str revision, struct str *
 		return fail(diag, "unknown revision '%s'; did you mean '%s'?", name, remote);
 
 	bool shallow = git_is_shallow(git);
-	const char *where = shallow ? " in this shallow clone" : "";
 	if (strpbrk(name, "~^@:") != NULL || str_is(revision, "HEAD"))
-		return fail(diag, "unknown revision '%s'%s%s", name, where,
-		            shallow ? "; fetch the history with: git fetch --unshallow" : "");
+		return fail(diag, "unknown revision '%s'%s", name, shallow ? lacks_history : "");
 	struct str branch = str_from(name);
 	const char *destination = str_eat(&branch, "origin/") ? "refs/remotes/" : "";
 	bool is_hash = revision.len >= 7 && str_all(revision, is_hex);
@@ -47,7 +48,7 @@ static bool resolve_one(const struct git *git, struct str revision, struct str *
 	if (is_hash)
 		fetch = shallow ? "--unshallow origin" : "origin";
 	return fail(diag, "unknown revision '%s'%s; if the remote has it: git fetch %s", name,
-	            where, fetch);
+	            shallow ? " in this shallow clone" : "", fetch);
 }
 
 bool git_resolve(const struct git *git, const char *revision, struct range *range)
@@ -70,12 +71,11 @@ bool git_resolve(const struct git *git, const char *revision, struct range *rang
 	if (right.len > 0)
 		range->commits[CAND] = end;
 	range->is_merge_base = is_merge_base;
-	const char *cure = " in this shallow clone; fetch the history with: git fetch --unshallow";
 	return !is_merge_base ||
 	       git_try(git, ARGUMENTS("merge-base", range->commits[BASE].ptr, end.ptr),
 	               &range->commits[BASE]) ||
 	       fail(git->diag, "'%s' has no merge base%s", revision,
-	            git_is_shallow(git) ? cure : "");
+	            git_is_shallow(git) ? lacks_history : "");
 }
 
 /* From the commit as it is stored, which a shallow clone does not alter. */
