@@ -130,7 +130,7 @@ static void copy_part(const char *path, FILE *to, size_t number, const struct jo
 	FILE *from = fopen(path, "r");
 	if (from != NULL)
 		copy_header(from, to, number, join);
-	/* Massif's total for a process that allocated nothing. */
+	/* Massif's total for an empty heap. We read it, but callgrind_annotate complains. */
 	if (from != NULL && str_has(tail, "\ntotals: (null)") && fseek(from, 0, SEEK_END) == 0)
 		fputs("totals: 0\n", to);
 	if (from != NULL && join->trees != NULL)
